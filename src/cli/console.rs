@@ -1,0 +1,85 @@
+//! Standard output and standard error.
+
+use std::io::{self, BufWriter, IsTerminal, Write};
+
+use anstream::AutoStream;
+
+use super::progress::Progress;
+use super::report::diagnostic;
+use crate::Error;
+use crate::diagnostic::{Findings, Severity, counted};
+
+pub type Out = BufWriter<Stdout>;
+
+pub struct Console {
+    pub out: Out,
+    pub progress: Progress,
+    pub painter: diagnostic::Painter,
+    err: AutoStream<io::Stderr>,
+}
+
+/// Standard output, which takes the terminal over from the progress bar.
+pub struct Stdout {
+    stream: io::Stdout,
+    rival: Option<indicatif::ProgressBar>,
+}
+
+impl Write for Stdout {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if let Some(bar) = self.rival.take() {
+            bar.finish_and_clear();
+        }
+        self.stream.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.stream.flush()
+    }
+}
+
+impl Console {
+    pub fn new(color: clap::ColorChoice) -> Self {
+        let coloured = match color {
+            clap::ColorChoice::Auto => AutoStream::choice(&io::stderr()) != anstream::ColorChoice::Never,
+            choice => choice == clap::ColorChoice::Always,
+        };
+        let progress = Progress::new();
+        let stdout = Stdout { stream: io::stdout(), rival: io::stdout().is_terminal().then(|| progress.bar.clone()) };
+        let painter = diagnostic::Painter { coloured };
+        Self {
+            out: BufWriter::with_capacity(1 << 16, stdout),
+            progress,
+            painter,
+            err: AutoStream::always(io::stderr()),
+        }
+    }
+
+    /// Writes to standard error. If that fails, there is nobody left to tell.
+    pub fn tell(&mut self, text: &str) {
+        let _ = self.progress.bar.suspend(|| self.err.write_all(text.as_bytes()));
+    }
+
+    pub fn complain(&mut self, error: &anyhow::Error) {
+        self.progress.bar.finish_and_clear();
+        self.tell(&self.painter.headline(Severity::Error, &format!("{error:#}")));
+    }
+
+    /// Ends a run: the results go out first, then what was found, and `result` is handed back.
+    pub fn conclude(&mut self, result: Result<(), Error>, findings: &Findings) -> Result<(), Error> {
+        self.progress.bar.finish_and_clear();
+        if result.as_ref().is_err_and(super::is_closed_pipe) {
+            return result;
+        }
+        // A failure to flush shows again when the program ends.
+        let _ = self.out.flush();
+        for diagnostic in findings.iter() {
+            self.tell(&self.painter.diagnostic(diagnostic));
+        }
+        for (severity, noun) in [(Severity::Error, "more error"), (Severity::Warning, "more warning")] {
+            if let count @ 1.. = findings.omitted(severity) {
+                self.tell(&self.painter.headline(severity, &format!("{} not shown", counted(count, noun))));
+            }
+        }
+        result
+    }
+}

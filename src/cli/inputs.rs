@@ -1,0 +1,74 @@
+//! From the paths on a command line to sources.
+
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+
+use super::args::Files;
+use super::console::Console;
+use crate::diagnostic::escape;
+use crate::{Error, Source};
+
+pub struct Inputs {
+    pub sources: Vec<Source<'static>>,
+    /// Whether some input is a pipe or terminal, whose writer may be waiting for each result.
+    pub interactive: bool,
+}
+
+pub fn is_stdin(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// `paths`, or standard input if there are none.
+pub fn or_stdin(paths: &[PathBuf]) -> Vec<PathBuf> {
+    if paths.is_empty() { vec!["-".into()] } else { paths.to_vec() }
+}
+
+/// A path as messages show it.
+pub fn shown(path: &Path) -> String {
+    escape(path.as_os_str().as_encoded_bytes())
+}
+
+/// Checks every path before any is read, so that a mistyped one costs no time.
+pub fn open(paths: &[PathBuf], files: &Files, console: &mut Console, quiet: bool) -> Result<Inputs, Error> {
+    if paths.iter().filter(|path| is_stdin(path)).count() > 1 {
+        return Err(Error::Usage("standard input can be read only once".into()));
+    }
+    let (mut sources, mut size, mut typed) = (Vec::new(), Some(0), false);
+    for path in paths {
+        let source = if is_stdin(path) {
+            (size, typed) = (None, io::stdin().is_terminal());
+            Source::new("<stdin>", console.progress.bar.wrap_read(io::stdin()))
+        } else {
+            let unreadable = |error| Error::Read(shown(path), error);
+            let metadata = fs::metadata(path).map_err(unreadable)?;
+            if metadata.is_dir() {
+                return Err(unreadable(io::ErrorKind::IsADirectory.into()));
+            }
+            size = size.filter(|_| metadata.is_file()).map(|size| size + metadata.len());
+            Source::new(&shown(path), console.progress.bar.wrap_read(Unopened(path.clone(), None)))
+        };
+        sources.push(match &files.encoding {
+            Some(label) => source.with_encoding(label)?,
+            None => source,
+        });
+    }
+    match (quiet, typed) {
+        (true, _) => {}
+        (_, true) => console.tell("reading from the terminal; end the input with Ctrl-D, or name a file\n"),
+        _ => console.progress.start(size),
+    }
+    Ok(Inputs { sources, interactive: size.is_none() })
+}
+
+/// A file that is opened on first use, so that thousands can be named.
+struct Unopened(PathBuf, Option<File>);
+
+impl Read for Unopened {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match &mut self.1 {
+            Some(file) => file.read(buffer),
+            None => self.1.insert(File::open(&self.0)?).read(buffer),
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The command line: arguments in, reports out. Nothing else in the crate prints.
+
+mod args;
+mod audit;
+mod check;
+mod console;
+mod inputs;
+mod poll;
+mod progress;
+mod report;
+mod spam;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use self::args::{Arguments, Command};
+use self::console::Console;
+use crate::Error;
+
+const INVALID: u8 = 1;
+const TROUBLE: u8 = 2;
+
+/// Runs the program on the process's arguments and streams.
+#[must_use]
+pub fn run() -> ExitCode {
+    let (mut console, result) = match Arguments::try_parse() {
+        Ok(arguments) => {
+            let mut console = Console::new(arguments.color);
+            let result = dispatch(arguments.command, &mut console);
+            (console, result)
+        }
+        Err(usage) if usage.use_stderr() => {
+            // There is nobody left to tell if this fails.
+            let _ = usage.print();
+            return TROUBLE.into();
+        }
+        Err(help) => (Console::new(clap::ColorChoice::Auto), help.print().map_err(|error| Error::Report(error).into())),
+    };
+    let flushed = console.out.flush().map_err(Error::Report);
+    let error = match (result, flushed) {
+        (Ok(()), Ok(())) => return ExitCode::SUCCESS,
+        (Err(error), Err(lost)) if is_invalid(&error) && !is_closed_pipe(&lost) => lost.into(),
+        (Err(error), _) => error,
+        (_, Err(lost)) => lost.into(),
+    };
+    if is_invalid(&error) {
+        INVALID.into()
+    } else if error.downcast_ref().is_some_and(is_closed_pipe) {
+        ExitCode::SUCCESS
+    } else {
+        console.complain(&error);
+        TROUBLE.into()
+    }
+}
+
+fn dispatch(command: Command, console: &mut Console) -> anyhow::Result<()> {
+    // Both generators would panic on a failed write, so they write to memory.
+    let mut generated = Vec::new();
+    match command {
+        Command::Poll(arguments) => poll::run(*arguments, console)?,
+        Command::Spam(arguments) => spam::run(&arguments, console)?,
+        Command::Check(arguments) => check::run(&arguments, console)?,
+        Command::Completions { shell } => {
+            clap_complete::generate(shell, &mut Arguments::command(), "tallygram", &mut generated);
+        }
+        Command::Man => report::man::write(&mut generated, Arguments::command())?,
+    }
+    Ok(console.out.write_all(&generated).map_err(Error::Report)?)
+}
+
+fn is_invalid(error: &anyhow::Error) -> bool {
+    matches!(error.downcast_ref(), Some(Error::Invalid))
+}
+
+/// Whether the reader of our output has seen enough, which is no fault.
+fn is_closed_pipe(error: &Error) -> bool {
+    matches!(error, Error::Report(cause) if cause.kind() == io::ErrorKind::BrokenPipe)
+}

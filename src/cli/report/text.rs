@@ -1,0 +1,93 @@
+//! Plain text: the contests' own output, and sentences for people.
+
+use std::borrow::Cow;
+use std::io::{self, Write};
+
+use crate::cli::console::Out;
+use crate::diagnostic::counted;
+use crate::phone::Number;
+use crate::poll::Outcome;
+use crate::spam::{Chains, Person, Spread};
+
+/// A user's text with anything that could steer a terminal spelled out.
+pub fn inert(text: &str) -> Cow<'_, str> {
+    let steers = |c: char| c.is_control() || matches!(c, '\u{202D}' | '\u{202E}' | '\u{2028}' | '\u{2029}');
+    if is_printable_ascii(text.as_bytes()) || !text.contains(steers) {
+        return text.into();
+    }
+    text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.into() }).collect()
+}
+
+/// Without an early exit, so that it is vectorised.
+fn is_printable_ascii(text: &[u8]) -> bool {
+    text.iter().fold(true, |all, byte| all & (b' '..=b'~').contains(byte))
+}
+
+pub fn number(out: &mut Vec<u8>, written: &[u8], number: &Number) -> io::Result<()> {
+    if is_printable_ascii(written) {
+        out.write_all(written)?;
+    } else {
+        out.write_all(inert(&String::from_utf8_lossy(written)).as_bytes())?;
+    }
+    out.push(b'\t');
+    out.write_all(itoa::Buffer::new().format(u64::from(number.complete())).as_bytes())?;
+    out.write_all(b"\n")
+}
+
+pub fn poll(out: &mut Out, outcome: &Outcome) -> io::Result<()> {
+    outcome.percentages().try_for_each(|percent| writeln!(out, "{percent}%"))?;
+    writeln!(out, "Participants:{}", outcome.participants())
+}
+
+pub fn people(out: &mut Out, spread: &Spread<'_>) -> io::Result<()> {
+    let group = spread.group;
+    let is_plain = is_printable_ascii(group.attributes.joined().as_bytes());
+    let attributes: Vec<_> =
+        group.attributes.iter().map(|word| if is_plain { word.into() } else { inert(word) }).collect();
+    for person in group.friends.people() {
+        out.write_all(inert(group.name(person)).as_bytes())?;
+        out.write_all(b": ")?;
+        for (three, (_, _, band)) in attributes.chunks_exact(3).zip(spread.bands(person)) {
+            out.write_all(three[band].as_bytes())?;
+            out.write_all(b" ")?;
+        }
+        out.write_all(b"\n")?;
+    }
+    Ok(())
+}
+
+pub fn summary(out: &mut Out, group: u64, spread: &Spread<'_>) -> io::Result<()> {
+    for (message, summary) in (1..).zip(spread.summaries()) {
+        let attributes =
+            summary.attributes.map(|(attribute, people)| format!("{} {people}", inert(attribute))).join(", ");
+        let (origin, reached, mails) = (inert(summary.origin), summary.reached, summary.mails);
+        writeln!(
+            out,
+            "group {group}, message {message} from {origin}: reached {reached}, mails {mails}; {attributes}"
+        )?;
+    }
+    Ok(())
+}
+
+pub fn explanation(out: &mut Out, number: u64, spread: &Spread<'_>, person: Person, chains: &Chains) -> io::Result<()> {
+    let group = spread.group;
+    let name = |person| inert(group.name(person));
+    let friends = counted(group.friends.of(person).len() as u64, "friend");
+    writeln!(out, "{} (group {number}, person {}) has {friends}", name(person), person + 1)?;
+    for (index, (message, (reached, t, band))) in group.messages.iter().zip(spread.bands(person)).enumerate() {
+        let chain = if reached {
+            chains.from(message.origin).map(name).collect::<Vec<_>>().join(" -> ")
+        } else {
+            "never reached".into()
+        };
+        writeln!(out, "  message {} from {}: {chain}", index + 1, name(message.origin))?;
+        let [first, second] = message.thresholds;
+        let test = match band {
+            0 => format!("T < {first}"),
+            1 => format!("{first} <= T < {second}"),
+            _ => format!("T >= {second}"),
+        };
+        writeln!(out, "    T = {t}, and {test}: {}", inert(group.attributes_of(index)[band]))?;
+    }
+    Ok(())
+}

@@ -1,0 +1,209 @@
+//! Cuts decoded text into blocks, with one kind of line end and a limit on what is held.
+
+use std::mem;
+use std::sync::Arc;
+
+use memchr::{memchr, memchr_iter, memrchr};
+
+use super::decode::{Bytes, decode, failure, read_some};
+use super::{Block, Source};
+use crate::diagnostic::{Code, Diagnostic, Spot};
+use crate::error::Halt;
+use crate::text;
+
+/// The longest line, row or word, in bytes.
+pub(crate) const LIMIT: usize = 1 << 20;
+
+/// The most that one read asks for: small enough to be parsed while it is still in the cache.
+const READ: usize = 1 << 18;
+
+const CTRL_Z: u8 = 0x1A;
+
+/// What must never be split between blocks, and so what [`LIMIT`] applies to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Unit {
+    Line,
+    Word,
+}
+
+pub(crate) struct Reader<'a> {
+    file: Arc<str>,
+    /// `None` once the input has ended, so that a finished file is closed.
+    bytes: Option<Bytes<'a>>,
+    unit: Unit,
+    strict: bool,
+    scratch: Vec<u8>,
+    /// What has been read beyond the last block, and where it begins.
+    pending: Vec<u8>,
+    line: u64,
+    indent: usize,
+    /// Whether the last read ended in a CR, whose LF may still come.
+    after_cr: bool,
+    /// A block that was looked at but not taken.
+    ahead: Option<Block>,
+    /// Whether the last read gave less than was asked for, so that the next one may have to wait.
+    drained: bool,
+}
+
+impl<'a> Reader<'a> {
+    pub fn open(source: Source<'a>, unit: Unit, strict: bool) -> Result<Self, Halt> {
+        Ok(Self {
+            file: Arc::clone(&source.name),
+            bytes: Some(decode(source, strict)?),
+            unit,
+            strict,
+            scratch: Vec::new(),
+            pending: Vec::new(),
+            line: 1,
+            indent: 0,
+            after_cr: false,
+            ahead: None,
+            drained: false,
+        })
+    }
+
+    pub fn file(&self) -> &Arc<str> {
+        &self.file
+    }
+
+    /// The error for an input with nothing in it.
+    pub fn empty(&self) -> Diagnostic {
+        Diagnostic::new(Code::EmptyInput, Spot::new(&self.file, 1, b"", 0..0))
+    }
+
+    /// The next block, as soon as one whole unit has come.
+    pub fn next_block(&mut self) -> Result<Option<Block>, Halt> {
+        if let Some(block) = self.ahead.take() {
+            return Ok(Some(block));
+        }
+        let block = self.read_block();
+        if !matches!(block, Ok(Some(_))) {
+            (self.bytes, self.scratch, self.pending) = (None, Vec::new(), Vec::new());
+        }
+        block
+    }
+
+    /// Makes `block`, the one just taken, the next one again.
+    pub fn put_back(&mut self, block: Block) {
+        self.ahead = Some(block);
+    }
+
+    /// Whether asking for another block may mean waiting for a person or a slow pipe.
+    pub fn is_drained(&self) -> bool {
+        self.drained
+    }
+
+    fn read_block(&mut self) -> Result<Option<Block>, Halt> {
+        while let Some(bytes) = &mut self.bytes {
+            // Small inputs never pay for a large buffer.
+            self.scratch.resize((self.scratch.len() * 8).clamp(1 << 12, READ), 0);
+            let count = read_some(bytes, &mut self.scratch).map_err(|error| failure(&self.file, self.line, error))?;
+            self.drained = count < self.scratch.len();
+            if count == 0 {
+                (self.bytes, self.scratch) = (None, Vec::new());
+                return self.last_block();
+            }
+            let old = self.pending.len();
+            self.take_in(count)?;
+            if let Some(end) = self.cut_point(old)? {
+                return Ok(Some(self.cut(end)));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Appends what was just read, with CRLF and CR as LF.
+    fn take_in(&mut self, count: usize) -> Result<(), Halt> {
+        let pieces = memchr_iter(b'\r', &self.scratch[..count]).chain([count]);
+        self.pending.reserve(count);
+        let mut start = 0;
+        for end in pieces {
+            let mut piece = &self.scratch[mem::replace(&mut start, end + 1)..end];
+            if self.after_cr {
+                match piece.strip_prefix(b"\n") {
+                    Some(rest) => piece = rest,
+                    None if piece.is_empty() && end == count => break,
+                    None if self.strict => return Err(self.lone_cr()),
+                    None => {}
+                }
+            }
+            self.pending.extend_from_slice(piece);
+            self.after_cr = end < count;
+            if self.after_cr {
+                self.pending.push(b'\n');
+            }
+        }
+        Ok(())
+    }
+
+    /// Where the last whole unit ends. Only what was pending before `old` can have grown too long.
+    fn cut_point(&self, old: usize) -> Result<Option<usize>, Halt> {
+        let fresh = &self.pending[old..];
+        let first_end = match self.unit {
+            Unit::Line => memchr(b'\n', fresh),
+            Unit::Word => fresh.iter().position(u8::is_ascii_whitespace),
+        };
+        let start = match self.unit {
+            Unit::Word if old + READ > LIMIT => after_last_space(&self.pending[..old]),
+            _ => 0,
+        };
+        if old + first_end.unwrap_or(fresh.len()) - start > LIMIT {
+            let unit = if self.unit == Unit::Line { "line" } else { "word" };
+            let fault = self.fault(Code::LineTooLong, start..self.pending.len());
+            return Err(fault.saying(format!("this {unit} is too long")).into());
+        }
+        let lines = memrchr(b'\n', fresh).map(|end| old + end + 1);
+        let long = self.unit == Unit::Word && self.pending.len() > READ && first_end.is_some();
+        Ok(lines.or_else(|| long.then(|| after_last_space(&self.pending))))
+    }
+
+    fn cut(&mut self, end: usize) -> Block {
+        let rest = self.pending.split_off(end);
+        let mut block = self.block(Vec::new());
+        block.bytes = mem::replace(&mut self.pending, rest);
+        // An editor that adds a final line end may have put one after the Ctrl-Z.
+        if !self.strict && block.bytes.ends_with(&[b'\n', CTRL_Z, b'\n']) {
+            block.bytes.remove(block.bytes.len() - 2);
+        }
+        block.lines = memchr_iter(b'\n', &block.bytes).count();
+        self.line += block.lines as u64;
+        self.indent = if block.lines == 0 { self.indent + text::columns(&block.bytes) } else { 0 };
+        block
+    }
+
+    /// What is left at the end of the input, with the line end that it lacks.
+    fn last_block(&mut self) -> Result<Option<Block>, Halt> {
+        if self.strict && self.after_cr {
+            return Err(self.lone_cr());
+        }
+        while !self.strict && self.pending.last() == Some(&CTRL_Z) {
+            self.pending.pop();
+        }
+        if self.pending.is_empty() && self.indent == 0 {
+            return Ok(None);
+        }
+        self.pending.push(b'\n');
+        Ok(Some(Block { unterminated: true, ..self.cut(self.pending.len()) }))
+    }
+
+    fn lone_cr(&self) -> Halt {
+        let fault = match self.pending.len().checked_sub(1) {
+            Some(end) => self.fault(Code::NotPlainText, end..end),
+            None => Diagnostic::new(Code::NotPlainText, Spot::new(&self.file, self.line - 1, b"", 0..0)),
+        };
+        fault.saying("this line ends in a lone CR").into()
+    }
+
+    fn fault(&self, code: Code, span: std::ops::Range<usize>) -> Diagnostic {
+        let block = self.block(self.pending.clone());
+        Diagnostic::new(code, block.spot(&block.bytes[span]))
+    }
+
+    fn block(&self, bytes: Vec<u8>) -> Block {
+        Block { file: Arc::clone(&self.file), bytes, first_line: self.line, indent: self.indent, ..Block::default() }
+    }
+}
+
+fn after_last_space(text: &[u8]) -> usize {
+    text.iter().rposition(u8::is_ascii_whitespace).map_or(0, |space| space + 1)
+}

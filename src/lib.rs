@@ -1,0 +1,50 @@
+//! Recount SMS votes, follow chain mail and check phone numbers: exactly, and with reasons.
+//!
+//! Data flows one way. `input` makes lines of bytes; a nom grammar makes a typed AST of the lines;
+//! a small evaluator makes an answer of the AST; and the caller, or the CLI, reports it.
+//!
+//! | module | from | to | feature |
+//! |---|---|---|---|
+//! | [`phone`] | one number, in any spelling | its complete form, or the rule it breaks | |
+//! | `poll` | contest files, logs, gateway exports | votes, participants, each message's fate | `files` |
+//! | `spam` | contest files, edge lists | who gets each message, and their attribute | `files` |
+//! | [`diagnostic`] | | what is wrong with an input, and where | |
+//!
+//! The default feature `cli` adds the `tallygram` program. With `default-features = false` the
+//! crate depends on nom alone.
+//!
+//! ```
+//! use tallygram::phone::Parser;
+//!
+//! let parser = Parser::default();
+//! let (one, other) = (parser.parse("0912 555 0101")?, parser.parse("+98(912)555-0101")?);
+//! assert_eq!(one.complete(), other.complete());
+//! # Ok::<(), tallygram::phone::Error>(())
+//! ```
+
+#![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::print_stdout, clippy::print_stderr)]
+// The full build, which CI lints, uses everything; the smaller ones leave some of it idle.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+pub mod diagnostic;
+pub mod phone;
+mod text;
+
+#[cfg(feature = "files")]
+mod contest;
+#[cfg(feature = "files")]
+mod error;
+#[cfg(feature = "files")]
+mod input;
+#[cfg(feature = "files")]
+mod parallel;
+#[cfg(feature = "files")]
+pub mod poll;
+#[cfg(feature = "files")]
+pub mod spam;
+#[cfg(feature = "files")]
+pub use {error::Error, input::Source};
+
+#[cfg(feature = "cli")]
+#[doc(hidden)] // The program's entry point, and no part of the library's interface.
+pub mod cli;

@@ -1,0 +1,5 @@
+//! The `tallygram` program.
+
+fn main() -> std::process::ExitCode {
+    tallygram::cli::run()
+}

@@ -1,0 +1,62 @@
+//! The corrected spelling of an invalid number, where there is just one.
+
+use super::explain::LONGEST_SEARCHED;
+use super::{Error, Parser, Reading};
+use crate::diagnostic::Code;
+use crate::text;
+
+/// Mends one fault after another. A spelling is offered only if it is valid, and is the same
+/// number as the loose reading makes of the original.
+pub(super) fn correction(parser: &Parser, text: &[u8]) -> Option<String> {
+    let text = str::from_utf8(text).ok().filter(|text| text.len() <= LONGEST_SEARCHED)?;
+    parser.read(text.as_bytes()).err()?;
+    let meant = parser.with_reading(Reading::Loose).parse(text).ok();
+
+    let mut mended = Some(text::plain(text).collect::<String>());
+    while let Some(spelling) = &mended
+        && let Err(error) = parser.parse(spelling)
+    {
+        mended = mend(spelling, &error);
+    }
+    let Some(meant) = meant else {
+        return mended.map(|spelling| spelling.trim().to_owned());
+    };
+    let complete = meant.complete().to_string();
+    let national = meant.country().filter(|_| meant.country_filled_in());
+    let national = national.map(|country| format!("0{}", &complete[country.len()..]));
+    let mut candidates =
+        mended.map(|spelling| spelling.trim().to_owned()).into_iter().chain(national).chain([format!("+{complete}")]);
+    candidates.find(|spelling| parser.parse(spelling).is_ok_and(|number| number.complete() == meant.complete()))
+}
+
+/// The text with this fault mended. Each step leaves fewer characters, letters or dots, so mending ends.
+fn mend(text: &str, error: &Error) -> Option<String> {
+    let span = error.span();
+    let fault = text.get(span.clone()).filter(|fault| !fault.is_empty())?;
+    let after = &text[span.end..];
+    let replacement = match error.code() {
+        Code::SpreadsheetMark => return Some(after.trim_end().trim_end_matches('"').to_owned()),
+        Code::DoubleZero => "+".to_owned(),
+        Code::CountryInParentheses => fault.replace(['(', ')'], ""),
+        Code::Letter if fault.eq_ignore_ascii_case("o") => "0".to_owned(),
+        Code::DotOrSlash if after.starts_with(|c: char| c.is_ascii_digit()) => "-".to_owned(),
+        Code::DashByParenthesis
+        | Code::DecimalNumber
+        | Code::DotOrSlash
+        | Code::DoubleDash
+        | Code::DoublePlus
+        | Code::Extension
+        | Code::LeadingSeparator
+        | Code::Scheme
+        | Code::SeparatorAfterPlus
+        | Code::SeparatorAfterTrunk
+        | Code::SeparatorInArea
+        | Code::SeparatorInCountry
+        | Code::SpaceInNumber
+        | Code::SpaceInParentheses
+        | Code::TrailingSeparator
+        | Code::TrunkAndParentheses => String::new(),
+        _ => return None,
+    };
+    Some(format!("{}{replacement}{after}", &text[..span.start]))
+}

@@ -1,0 +1,39 @@
+//! The diagnostics for a number that stands in some input.
+
+use super::resolve::before_trunk_zero;
+use super::{Parser, Reading};
+use crate::diagnostic::{Code, Diagnostic, Severity, Spot, quote};
+
+/// Reads an invalid `text` again, to say why it is. `locate` finds the place of a slice of it.
+pub(crate) fn invalid(parser: &Parser, text: &[u8], locate: impl FnOnce(&[u8]) -> Spot) -> Diagnostic {
+    let Err(error) = parser.parse(text) else {
+        return Diagnostic::new(Code::UnexpectedCharacter, locate(text));
+    };
+    let accepts = |reading| parser.with_reading(reading).read(text).is_ok();
+    let flag = match parser.reading {
+        Reading::Strict if accepts(Reading::Default) => Some("drop --strict"),
+        Reading::Strict if accepts(Reading::Loose) => Some("pass --loose in place of --strict"),
+        Reading::Default if accepts(Reading::Loose) => Some("pass --loose"),
+        _ => None,
+    };
+    let remedy = match error.code() {
+        Code::NoDefaultArea => Some("pass --area with the area code".to_owned()),
+        Code::DestroyedNumber => Some("export the file again, and import this column as text".to_owned()),
+        Code::UnknownLength => Some("write it with `+` and its country code, or pass --country".to_owned()),
+        _ => parser.correction(text).map(|spelling| format!("write {}", quote(spelling))),
+    };
+    let flag = flag.map(|flag| format!("{flag} to accept it as it is"));
+    let help = remedy.into_iter().chain(flag).reduce(|remedy, flag| format!("{remedy}, or {flag}"));
+    Diagnostic::new(error.code(), locate(&text[error.span()])).helping(help)
+}
+
+/// The strict reading's warning for a valid number whose country could end before a trunk zero.
+pub(crate) fn ambiguous(parser: &Parser, text: &[u8], locate: impl FnOnce(&[u8]) -> Spot) -> Option<Diagnostic> {
+    let shape = (parser.reading == Reading::Strict).then(|| parser.shape(text).ok())??;
+    let number = parser.resolve(&shape).ok().filter(|_| shape.signed && shape.parentheses.is_none())?.complete();
+    let (zero, other) = before_trunk_zero(shape.run).find(|(_, other)| other.complete() != number)?;
+    let warning = Diagnostic::new(Code::AmbiguousCountry, locate(shape.digits_text(zero..zero + 1)))
+        .noting(format!("it is read as {number}, but could be {}", other.complete()))
+        .advising("put the area code in parentheses");
+    Some(warning.with_severity(Severity::Warning))
+}
