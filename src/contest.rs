@@ -1,19 +1,20 @@
 //! What the two contest formats have in common: whole numbers, the final `0`, and being mistaken
 //! for each other.
 
-use nom::multi::fold_many1;
-use nom::{IResult, Parser};
+use nom::IResult;
 
 use crate::diagnostic::{Code, Diagnostic, Severity, Spot};
-use crate::text::{self, character};
+use crate::text::{Class, many, one};
 
 /// natural = digit { digit }
 ///
 /// A number too large for the type is [`u64::MAX`], which no range of ours includes.
 #[inline(always)]
 pub(crate) fn natural(input: &[u8]) -> IResult<&[u8], u64, ()> {
-    let push = |value: u64, digit| value.saturating_mul(10).saturating_add(u64::from(digit));
-    fold_many1(character(text::digit_value), || 0, push).parse(input)
+    let (rest, first) = one(Class::DIGIT, input)?;
+    let push =
+        |value: u64, next: Class| if value < u64::MAX / 10 { value * 10 + u64::from(next.digit()) } else { u64::MAX };
+    Ok(many(Class::DIGIT, first.digit().into(), push, rest))
 }
 
 /// Whether a number is spelt as `--strict` wants: in ASCII, with no `+` or needless zero.

@@ -74,3 +74,23 @@ pub(crate) fn in_rounds<U: Send>(
         }
     }
 }
+
+/// Runs `produce`, and `consume` on all that it sends, in order: side by side if a second thread
+/// can be had. Once `consume` has failed, sending fails too, and `consume`'s error is the result.
+#[cfg(feature = "cli")]
+pub(crate) fn relay<T: Send, R>(
+    produce: impl FnOnce(&mut dyn FnMut(T) -> std::io::Result<()>) -> R,
+    consume: impl FnMut(T) -> std::io::Result<()> + Send,
+) -> std::io::Result<R> {
+    let consume = Mutex::new(consume);
+    let take = |item| consume.lock().unwrap_or_else(PoisonError::into_inner)(item);
+    thread::scope(|scope| {
+        let (sender, receiver) = std::sync::mpsc::sync_channel(2);
+        let Ok(consumer) = thread::Builder::new().spawn_scoped(scope, move || receiver.into_iter().try_for_each(take))
+        else {
+            return Ok(produce(&mut { take }));
+        };
+        let produced = produce(&mut move |item| sender.send(item).map_err(|_| std::io::ErrorKind::Other.into()));
+        consumer.join().unwrap_or_else(|cause| panic::resume_unwind(cause)).map(|()| produced)
+    })
+}

@@ -10,9 +10,9 @@ use super::args::Files;
 use super::console::{Console, Out};
 use super::inputs::{self, Inputs};
 use super::report::{chart, csv, dot, json, text};
-use crate::Error;
 use crate::diagnostic::{Findings, Spot, counted};
 use crate::spam::{self, Chains, Group, Options, Spread};
+use crate::{Error, Source, parallel};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -88,8 +88,11 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Error> {
         let edges = sources.remove(0);
         spam::read_network(edges, sources, &options, &mut findings)
             .and_then(|group| printer.print(&group).map_err(Error::Report))
-    } else {
+    } else if interactive || options.threads.get() == 1 || arguments.message.is_some() {
+        // Someone waits for each result, or printing may end the run, which must be at the same group every time.
         spam::read_groups(sources, &options, &mut findings, |group| printer.print(group))
+    } else {
+        read_while_printing(sources, &options, &mut findings, &mut printer)
     };
     if let Some(misfit) = printer.misfit {
         result = Err(Error::Usage(misfit));
@@ -100,6 +103,31 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Error> {
         result = Err(Error::Invalid);
     }
     console.conclude(result, &findings)
+}
+
+/// Reads on this thread and prints on another; each is about half of the work.
+fn read_while_printing(
+    sources: Vec<Source<'_>>,
+    options: &Options,
+    findings: &mut Findings,
+    printer: &mut Printer<'_>,
+) -> Result<(), Error> {
+    /// About how many bytes are handed over at once.
+    const BATCH: usize = 1 << 17;
+    let read = |send: &mut dyn FnMut(Vec<Group>) -> io::Result<()>| {
+        let (mut batch, mut size) = (Vec::new(), 0);
+        let result = spam::read_groups(sources, options, findings, |group| {
+            batch.push(group.clone());
+            size += group.size();
+            if size < BATCH {
+                return Ok(());
+            }
+            size = 0;
+            send(std::mem::take(&mut batch))
+        });
+        send(batch).map_err(Error::Report).and(result)
+    };
+    parallel::relay(read, |batch| batch.iter().try_for_each(|group| printer.print(group))).map_err(Error::Report)?
 }
 
 impl Arguments {

@@ -15,34 +15,43 @@ pub(crate) struct Run {
 
 impl Run {
     #[inline(always)]
-    pub fn join(self, separated: bool, tail: Self) -> Self {
-        let breaks = (tail.breaks | u32::from(separated)).unbounded_shl(self.digits.len());
-        Self { digits: self.digits.join(tail.digits), breaks: self.breaks | breaks }
+    pub fn push(self, separated: bool, group: Digits) -> Self {
+        Self {
+            digits: self.digits.join(group),
+            breaks: self.breaks | u32::from(separated).wrapping_shl(self.digits.len()),
+        }
     }
 
     /// Where the group that holds digit `index` ends.
     #[inline(always)]
     pub fn group_end(self, index: u32) -> u32 {
-        let to_next = self.breaks.unbounded_shr(index + 1).trailing_zeros();
+        let to_next = self.breaks.wrapping_shr(index + 1).trailing_zeros();
         self.digits.len().min(index + 1 + to_next)
     }
 }
 
 /// A number as written.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Shape<'a> {
     /// The input from just after the sign, for finding the places of digits.
     pub text: &'a [u8],
     /// Whether it begins with `+`, or what stands for one.
     pub signed: bool,
     pub run: Run,
-    /// Which digits stand in parentheses.
-    pub parentheses: Option<Range<u32>>,
+    /// How many digits stand before each parenthesis; both 0 if there are none.
+    pub opening: u32,
+    pub closing: u32,
 }
 
 impl<'a> Shape<'a> {
+    /// Which digits stand in parentheses.
+    #[inline(always)]
+    pub fn parentheses(&self) -> Option<Range<u32>> {
+        (self.closing > 0).then_some(self.opening..self.closing)
+    }
+
     fn digit_places(&self) -> impl Iterator<Item = Range<usize>> {
-        let digits = text::chars(self.text).filter(|&(_, c)| text::digit_value(c).is_some());
+        let digits = text::chars(self.text).filter(|&(_, c)| text::is_digit(c));
         digits.map(|(at, c)| at..at + c.len_utf8())
     }
 

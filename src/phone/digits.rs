@@ -25,6 +25,14 @@ impl Digits {
         digits
     }
 
+    /// `len` digits, one to a byte of `values` with the last lowest.
+    #[inline(always)]
+    pub const fn from_bytes(len: u32, values: u64) -> Self {
+        let pairs = (values + (values >> 4)) & 0x00FF_00FF_00FF_00FF;
+        let fours = (pairs + (pairs >> 8)) & 0x0000_FFFF_0000_FFFF;
+        Self { nibbles: (fours + (fours >> 16)) & 0xFFFF_FFFF, len }
+    }
+
     #[inline(always)]
     pub const fn push(self, digit: u8) -> Self {
         Self { nibbles: (self.nibbles << 4) + digit as u64, len: self.len.wrapping_add(1) }
@@ -32,7 +40,7 @@ impl Digits {
 
     #[inline(always)]
     pub fn join(self, tail: Self) -> Self {
-        let nibbles = self.nibbles.unbounded_shl(tail.len.wrapping_mul(4)) | tail.nibbles;
+        let nibbles = self.nibbles.wrapping_shl(tail.len.wrapping_mul(4)) | tail.nibbles;
         Self { nibbles, len: self.len.wrapping_add(tail.len) }
     }
 
@@ -41,11 +49,11 @@ impl Digits {
         self.len
     }
 
-    /// The first `count` digits, or all if there are fewer.
+    /// The first `count` digits, or all if there are fewer. `count` is not 0.
     #[inline(always)]
     pub fn take(self, count: u32) -> Self {
         let len = count.min(self.len);
-        Self { nibbles: self.nibbles.unbounded_shr((self.len - len).wrapping_mul(4)), len }
+        Self { nibbles: self.nibbles.wrapping_shr((self.len - len).wrapping_mul(4)), len }
     }
 
     /// All but the first `count` digits.
@@ -58,7 +66,7 @@ impl Digits {
     /// Whether there is a digit at `index`, and it is `0`.
     #[inline(always)]
     pub fn is_zero_at(self, index: u32) -> bool {
-        index < self.len && self.take(index + 1).nibbles.trailing_zeros() >= 4
+        index < self.len && self.nibbles.wrapping_shr((self.len - 1 - index).wrapping_mul(4)).trailing_zeros() >= 4
     }
 
     /// The digits as a number. Neighbouring fields are merged pairwise, without a loop.

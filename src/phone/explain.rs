@@ -106,7 +106,7 @@ fn is_extension(text: &[u8]) -> bool {
     let text = text.trim_start_matches([',', ';']).trim();
     let digits = ["extension", "ext", "x", "#"].iter().find_map(|word| text.strip_prefix(word));
     let digits = digits.unwrap_or("").trim_start_matches(['.', '=', ':', ' ']);
-    !digits.is_empty() && digits.chars().all(|c| text::digit_value(c).is_some())
+    !digits.is_empty() && digits.chars().all(text::is_digit)
 }
 
 /// Names the character at `at`, which the grammar has no place for.
@@ -114,7 +114,7 @@ fn stray(text: &[u8], at: usize) -> (Code, Range<usize>) {
     let mut span = char_span(text, at);
     let code = match text::first_char(&text[at..]).map(text::to_ascii) {
         None => Code::NotUtf8,
-        Some('+') if text::chars(&text[..at]).any(|(_, c)| text::digit_value(c).is_some()) => Code::PlusInside,
+        Some('+') if text::chars(&text[..at]).any(|(_, c)| text::is_digit(c)) => Code::PlusInside,
         Some('+') if text::chars(&text[..at]).any(|(_, c)| text::to_ascii(c) == '+') => Code::DoublePlus,
         Some('+') => Code::PlusInside,
         Some('(') => Code::SecondParentheses,

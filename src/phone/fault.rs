@@ -30,7 +30,7 @@ pub(crate) fn invalid(parser: &Parser, text: &[u8], locate: impl FnOnce(&[u8]) -
 /// The strict reading's warning for a valid number whose country could end before a trunk zero.
 pub(crate) fn ambiguous(parser: &Parser, text: &[u8], locate: impl FnOnce(&[u8]) -> Spot) -> Option<Diagnostic> {
     let shape = (parser.reading == Reading::Strict).then(|| parser.shape(text).ok())??;
-    let number = parser.resolve(&shape).ok().filter(|_| shape.signed && shape.parentheses.is_none())?.complete();
+    let number = parser.resolve(&shape).ok().filter(|_| shape.signed && shape.parentheses().is_none())?.complete();
     let (zero, other) = before_trunk_zero(shape.run).find(|(_, other)| other.complete() != number)?;
     let warning = Diagnostic::new(Code::AmbiguousCountry, locate(shape.digits_text(zero..zero + 1)))
         .noting(format!("it is read as {number}, but could be {}", other.complete()))

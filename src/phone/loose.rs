@@ -17,10 +17,10 @@ pub(super) fn by_table(parser: &Parser, shape: &Shape<'_>) -> Result<Number, Mis
     let mut shape = without_decimals(shape)?;
     let digits = shape.run.digits;
     ensure(digits.len() <= Digits::MOST, Miss::digits(Code::NumberTooLong, 0..digits.len()))?;
-    shape.signed |= parser.always_international && shape.parentheses.is_none() && !digits.is_zero_at(0);
+    shape.signed |= parser.always_international && shape.parentheses().is_none() && !digits.is_zero_at(0);
 
     // A separator is free to stand anywhere, so the rules get a second try without any.
-    let unbroken = Shape { run: Run { digits, breaks: 0 }, ..shape.clone() };
+    let unbroken = Shape { run: Run { digits, breaks: 0 }, ..shape };
     let by_rules = || by_rules(parser, &shape).or_else(|_| by_rules(parser, &unbroken));
     let home = || Plan::of_code(parser.country);
     match (shape.signed, Plan::of_number(digits)) {
@@ -37,21 +37,21 @@ fn without_decimals<'a>(shape: &Shape<'a>) -> Result<Shape<'a>, Miss> {
     let Run { digits, breaks } = shape.run;
     let whole = breaks.trailing_zeros();
     let decimal = breaks.is_power_of_two()
-        && shape.parentheses.is_none()
+        && shape.parentheses().is_none()
         && digits.skip(whole).value() == 0
         && text::trim(shape.separator_text(whole), text::is_mark) == b".";
     if decimal && whole + 1 == digits.len() {
-        return Ok(Shape { run: Run { digits: digits.take(whole), breaks: 0 }, ..shape.clone() });
+        return Ok(Shape { run: Run { digits: digits.take(whole), breaks: 0 }, ..*shape });
     }
     let doubtful = decimal && whole > LONGEST_LOCAL && !shape.signed && !digits.is_zero_at(0);
     ensure(!doubtful, Miss::digits(Code::DecimalNumber, whole..digits.len()))?;
-    Ok(shape.clone())
+    Ok(*shape)
 }
 
 /// Digits with no sign or trunk zero that the rules refuse: national, or as gateways write them.
 fn unmarked(home: &Plan, abroad: Option<&Plan>, shape: &Shape<'_>, miss: Miss) -> Result<Number, Miss> {
     let digits = shape.run.digits;
-    let begins_with_parenthesis = shape.parentheses.as_ref().is_some_and(|inner| inner.start == 0);
+    let begins_with_parenthesis = shape.parentheses().is_some_and(|inner| inner.start == 0);
     if begins_with_parenthesis || own_trunk_prefix(home, digits).is_some() || home.has_length(digits) {
         // With a default area, so few digits are a local number or nothing.
         ensure(begins_with_parenthesis || digits.len() > LONGEST_LOCAL || miss.code == Code::NoDefaultArea, miss)?;
@@ -97,6 +97,6 @@ fn complete(plan: &Plan, shape: &Shape<'_>, start: u32, written: Written) -> Res
     ensure(national.len() >= SHORTEST_NATIONAL, Miss::digits(Code::NationalTooShort, start..end))?;
     ensure(digits.len() <= LONGEST_COMPLETE, Miss::digits(Code::NumberTooLong, 0..end))?;
     // Areas and local numbers can have any length here, so only parentheses fix their border.
-    let inner = shape.parentheses.as_ref().filter(|inner| inner.contains(&start));
+    let inner = shape.parentheses().filter(|inner| inner.contains(&start));
     Ok(Number { digits, country: Some(plan.code.len()), area: inner.map(|inner| inner.end - start), written })
 }

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use super::ast::Shape;
 use super::digits::Digits;
+use super::resolve::Miss;
 use super::stop::Stop;
 use super::{Error, Number, correct, explain, grammar, loose, resolve};
 use crate::diagnostic::Code;
@@ -118,11 +119,12 @@ impl Parser {
 
     /// The number, at no cost for explaining if there is none.
     pub(crate) fn number(&self, text: &[u8]) -> Option<Number> {
-        self.read(text).ok()
+        self.resolve(&self.shape(text).ok()?).ok()
     }
 
     pub(super) fn read<'a>(&self, text: &'a [u8]) -> Result<Number, Stop<'a>> {
-        self.resolve(&self.shape(text)?)
+        let shape = self.shape(text)?;
+        self.resolve(&shape).map_err(|miss| miss.locate(&shape))
     }
 
     /// The shape of a text that is one number and nothing else.
@@ -140,12 +142,11 @@ impl Parser {
     }
 
     #[inline(always)]
-    pub(crate) fn resolve<'a>(&self, shape: &Shape<'a>) -> Result<Number, Stop<'a>> {
-        let resolved = match self.reading {
+    pub(crate) fn resolve(&self, shape: &Shape<'_>) -> Result<Number, Miss> {
+        match self.reading {
             Reading::Strict | Reading::Default => resolve::by_rules(self, shape),
             Reading::Loose => loose::by_table(self, shape),
-        };
-        resolved.map_err(|miss| miss.locate(shape))
+        }
     }
 
     #[inline(always)]

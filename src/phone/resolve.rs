@@ -16,7 +16,7 @@ pub(super) const LONGEST_LOCAL: u32 = 8;
 
 /// A broken rule, placed by counting digits.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Miss {
+pub(crate) struct Miss {
     pub code: Code,
     /// The digits at fault; if there are none, the separator before digit `from` is.
     from: u32,
@@ -58,7 +58,7 @@ pub(super) fn by_rules(parser: &Parser, shape: &Shape<'_>) -> Result<Number, Mis
         let country = Some(parser.country.len());
         Ok(Number { digits: parser.country.join(national), country, area, written })
     };
-    match (shape.signed, shape.parentheses.clone()) {
+    match (shape.signed, shape.parentheses()) {
         (true, None) => international(run),
         (true, Some(area)) => {
             ensure(area.start > 0, Miss::digits(Code::MissingCountry, area.clone()))?;
@@ -169,8 +169,8 @@ fn area_and_local(run: Run, mut start: u32) -> Result<(Digits, Option<u32>), Mis
     let shortest = national.len().saturating_sub(LONGEST_LOCAL).max(1);
     let longest = (national.len() - SHORTEST_LOCAL).min(LONGEST_CODE).min(run.group_end(start) - start);
     ensure(shortest <= longest, Miss::separator(Code::SeparatorInArea, start + longest))?;
-    let fits = |area| u32::from((shortest..=longest).contains(&area) && !national.is_zero_at(area)) << area;
-    let borders = fits(1) | fits(2) | fits(3);
+    let no_zero = |area| u32::from(!national.is_zero_at(area)) << area;
+    let borders = (no_zero(1) | no_zero(2) | no_zero(3)) & ((2 << longest) - (1 << shortest));
     ensure(borders != 0, Miss::digits(Code::LocalZero, start + longest..start + longest + 1))?;
     Ok((national, borders.is_power_of_two().then(|| borders.trailing_zeros())))
 }

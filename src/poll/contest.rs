@@ -125,7 +125,12 @@ impl<'a> Contest<'a> {
             poll.surplus = Some(spot());
         }
         poll.found += 1;
-        Intake { options: self.options, block, findings: self.findings }.take(number, text, line, &mut poll.batch);
+        Intake { phones: self.options.phones, options: self.options, block, findings: self.findings }.line(
+            number,
+            text,
+            line,
+            &mut poll.batch,
+        );
         if poll.batch.is_full() {
             poll.urn.empty(&mut poll.batch)?;
         }

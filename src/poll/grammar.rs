@@ -16,7 +16,6 @@ type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
 /// line = ( message | odd-message | count | blank | other ) LF
 ///
 /// Gives the line's text as well. It fails only where there is no line left.
-#[inline(always)]
 pub(super) fn line(reading: Reading, input: &[u8]) -> Parsed<'_, (&[u8], Line<'_>)> {
     let (rest, line) = match message(reading, input) {
         Ok((rest, written)) => (rest, Line::Message(written)),
@@ -29,7 +28,7 @@ pub(super) fn line(reading: Reading, input: &[u8]) -> Parsed<'_, (&[u8], Line<'_
 
 /// message = number ":" content
 #[inline(always)]
-fn message(reading: Reading, input: &[u8]) -> Parsed<'_, Written<'_>> {
+pub(super) fn message(reading: Reading, input: &[u8]) -> Parsed<'_, Written<'_>> {
     let (rest, shape) = number(reading, input).map_err(|_| nom::Err::Error(()))?;
     let sender = taken(input, rest);
     let (rest, _) = tag(":").parse(rest)?;

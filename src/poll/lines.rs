@@ -13,6 +13,8 @@ const LONGEST_CONTENT: usize = 30;
 
 /// The lines of one block, as they are taken.
 pub(super) struct Intake<'a> {
+    /// The parser of `options`, by value so that its reading can be known at compile time.
+    pub phones: phone::Parser,
     pub options: &'a Options,
     pub block: &'a Block,
     pub findings: &'a mut Findings,
@@ -20,39 +22,37 @@ pub(super) struct Intake<'a> {
 
 impl Intake<'_> {
     /// Adds line `number` to `batch` as a message, and reports what is wrong with it.
+    pub fn line(&mut self, number: u64, text: &[u8], line: &Line<'_>, batch: &mut Batch) {
+        if let Line::Message(written) = line {
+            return self.message(number, written, batch);
+        }
+        let fault = || Diagnostic::new(Code::MissingColon, self.block.spot_on(number, text));
+        fault::invalid_sender(self.options, self.findings, fault);
+        let sender = text::trim(text, char::is_whitespace);
+        batch.push(Message::new(None, None), Detail { line: number, time: b"", sender, content: b"" });
+    }
+
+    /// [`Intake::line`], for a line that is known to have its colon.
     #[inline(always)]
-    pub fn take(&mut self, number: u64, text: &[u8], line: &Line<'_>, batch: &mut Batch) {
-        let Line::Message(Written { sender, shape, content }) = line else {
-            self.missing_colon(number, text);
-            let sender = text::trim(text, char::is_whitespace);
-            return batch.push(Message::new(None, None), Detail { line: number, time: b"", sender, content: b"" });
-        };
-        let phones = &self.options.phones;
+    pub fn message(&mut self, number: u64, written: &Written<'_>, batch: &mut Batch) {
+        let Written { sender, shape, content } = *written;
+        let phones = self.phones;
         let strict = phones.reading() == Reading::Strict;
-        let complete = shape.as_ref().and_then(|shape| Some(phones.resolve(shape).ok()?.complete()));
+        let complete = if let Some(shape) = shape
+            && let Ok(number) = phones.resolve(&shape)
+        {
+            Some(number.complete())
+        } else {
+            None
+        };
         if complete.is_none() {
-            self.invalid_sender(number, sender);
+            invalid_sender(self.options, self.findings, self.block, number, sender);
         }
         if strict {
             self.check_promises(number, sender, content);
         }
         let message = Message::new(complete, self.options.choices.vote(content, strict));
         batch.push(message, Detail { line: number, time: b"", sender, content });
-    }
-
-    #[cold]
-    fn invalid_sender(&mut self, number: u64, sender: &[u8]) {
-        let locate = |part: &[u8]| self.block.spot_on(number, part);
-        fault::invalid_sender(self.options, self.findings, || {
-            phone::fault::invalid(&self.options.phones, sender, locate)
-        });
-    }
-
-    #[cold]
-    fn missing_colon(&mut self, number: u64, text: &[u8]) {
-        fault::invalid_sender(self.options, self.findings, || {
-            Diagnostic::new(Code::MissingColon, self.block.spot_on(number, text))
-        });
     }
 
     fn check_promises(&mut self, number: u64, sender: &[u8], content: &[u8]) {
@@ -67,4 +67,10 @@ impl Intake<'_> {
             self.findings.error(|| Diagnostic::new(Code::ContentTooLong, locate(&content[LONGEST_CONTENT..])));
         }
     }
+}
+
+#[cold]
+fn invalid_sender(options: &Options, findings: &mut Findings, block: &Block, number: u64, sender: &[u8]) {
+    let locate = |part: &[u8]| block.spot_on(number, part);
+    fault::invalid_sender(options, findings, || phone::fault::invalid(&options.phones, sender, locate));
 }

@@ -10,6 +10,7 @@ use crate::diagnostic::Findings;
 use crate::error::Halt;
 use crate::input::{Block, Reader};
 use crate::parallel::{self, Round};
+use crate::phone::Reading;
 
 /// Large enough that each shard gets thousands of messages for one trip into the cache.
 const ROUND: Round = Round { lines: 1 << 21, bytes: 1 << 26, prompt: false };
@@ -21,7 +22,11 @@ pub(super) fn log(
     findings: &mut Findings,
 ) -> Result<(), Halt> {
     let empty = urn.batch();
-    let read = |block| messages(&block, options, empty.clone());
+    // The grammar is compiled once more for the commonest reading, without the branches of the others.
+    let read = |block| match options.phones.reading() {
+        Reading::Default => messages(&block, Reading::Default, options, empty.clone()),
+        reading => messages(&block, reading, options, empty.clone()),
+    };
     parallel::in_rounds(options.threads, reader, ROUND, read, |round| {
         let batches = round.into_iter().map(|(batch, found)| {
             findings.absorb(found);
@@ -31,16 +36,26 @@ pub(super) fn log(
     })
 }
 
-fn messages(block: &Block, options: &Options, mut batch: Batch) -> (Batch, Findings) {
+#[inline(always)]
+fn messages(block: &Block, reading: Reading, options: &Options, mut batch: Batch) -> (Batch, Findings) {
     let mut findings = Findings::default();
-    let mut intake = Intake { options, block, findings: &mut findings };
+    let phones = options.phones.with_reading(reading);
     let (mut input, mut number) = (&block.bytes[..], block.first_line);
     batch.reserve(block.lines);
-    while let Ok((rest, (text, line))) = grammar::line(options.phones.reading(), input) {
-        if !matches!(line, Line::Blank) {
-            intake.take(number, text, &line, &mut batch);
+    loop {
+        // Nearly every line is a message. Asking for one first keeps its parts in registers.
+        if let Ok(([b'\n', rest @ ..], written)) = grammar::message(reading, input) {
+            Intake { phones, options, block, findings: &mut findings }.message(number, &written, &mut batch);
+            input = rest;
+        } else if let Ok((rest, (text, line))) = grammar::line(reading, input) {
+            if !matches!(line, Line::Blank) {
+                Intake { phones, options, block, findings: &mut findings }.line(number, text, &line, &mut batch);
+            }
+            input = rest;
+        } else {
+            break;
         }
-        (input, number) = (rest, number + 1);
+        number += 1;
     }
     batch.seal();
     (batch, findings)

@@ -35,6 +35,14 @@ impl Group {
         self.attributes.clear();
     }
 
+    /// About how many bytes it holds.
+    pub(crate) fn size(&self) -> usize {
+        size_of::<Self>()
+            + self.names.spaced().0.len()
+            + self.attributes.spaced().0.len()
+            + 4 * self.friends.edge_count()
+    }
+
     pub(crate) fn name(&self, person: Person) -> &str {
         self.names.get(person as usize)
     }

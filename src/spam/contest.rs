@@ -229,7 +229,7 @@ impl Contest<'_, '_> {
             findings.error(|| Diagnostic::new(Code::InvalidWord, self.tokens.spot()));
         } else {
             let words = if record == Record::Name { &mut self.group.names } else { &mut self.group.attributes };
-            words.push(fault::text(word, || self.tokens.spot(), findings));
+            words.push(self.tokens.ascii_word().unwrap_or_else(|| fault::text(word, || self.tokens.spot(), findings)));
         }
         self.check_layout(record, ends);
         Ok(())

@@ -37,7 +37,7 @@ pub(super) fn thresholds(numbers: [i128; 2], spot: impl Fn(usize) -> Spot, findi
 /// Whether a word is the start of a poll's message or of a table's row.
 fn belongs_to_poll(word: &[u8]) -> bool {
     let before_colon = word.iter().position(|&byte| byte == b':').map(|colon| &word[..colon]);
-    before_colon.is_some_and(|sender| text::chars(sender).any(|(_, c)| text::digit_value(c).is_some()))
+    before_colon.is_some_and(|sender| text::chars(sender).any(|(_, c)| text::is_digit(c)))
 }
 
 /// The error for a word that is no number, if its line shows it to be of the other format.

@@ -2,14 +2,14 @@
 //! `grammar-notes/spam-contest.md`, `edge-list.md` and `message-list.md`.
 
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till, take_while};
-use nom::combinator::{all_consuming, opt, recognize, verify};
-use nom::multi::{fold_many0, many0, many0_count};
-use nom::sequence::{delimited, preceded, terminated};
+use nom::bytes::complete::{tag, take_till};
+use nom::combinator::{recognize, verify};
+use nom::multi::{many0, many0_count};
+use nom::sequence::{delimited, terminated};
 use nom::{IResult, Parser};
 
 use crate::contest::natural;
-use crate::text::{self, character, taken};
+use crate::text::{self, Class, many, one, skip, skip_solid, taken};
 
 type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
 
@@ -25,41 +25,31 @@ pub(super) struct Gap {
 #[inline(always)]
 pub(super) fn token(input: &[u8]) -> Parsed<'_, (&[u8], Gap)> {
     let (rest, word) = word(input)?;
-    let (rest, gap) = gap(rest)?;
+    let (rest, gap) = gap(rest);
     Ok((rest, (word, gap)))
 }
 
 /// word = any bytes up to white space
 #[inline(always)]
 fn word(input: &[u8]) -> Parsed<'_, &[u8]> {
-    let graphic = |rest| take_while(|byte: u8| byte.is_ascii_graphic()).parse(rest);
-    let (mut rest, _) = graphic(input)?;
-    while let [_, after @ ..] = rest
-        && !text::first_char(rest).is_some_and(char::is_whitespace)
-    {
-        (rest, _) = graphic(after)?;
-    }
-    if rest.len() == input.len() { Err(nom::Err::Error(())) } else { Ok((rest, taken(input, rest))) }
+    one(Class::SOLID, input)?;
+    let rest = skip_solid(input);
+    Ok((rest, taken(input, rest)))
 }
 
 /// gap = { white space | mark }
 #[inline(always)]
-pub(super) fn gap(input: &[u8]) -> Parsed<'_, Gap> {
-    let blank = character(|c| text::is_blank(c).then_some(c == '\n'));
-    let (rest, ends_line) = fold_many0(blank, || false, |ended, ends| ended | ends).parse(input)?;
-    Ok((rest, Gap { ends_line, is_plain: matches!(taken(input, rest), b" " | b"\n") }))
+pub(super) fn gap(input: &[u8]) -> (&[u8], Gap) {
+    let (rest, kinds) = many(Class::BLANK.or(Class::LINE_END), Class::NONE, Class::or, input);
+    (rest, Gap { ends_line: kinds.is(Class::LINE_END), is_plain: matches!(taken(input, rest), [b' ' | b'\n']) })
 }
 
 /// integer = [ "+" | "-" ] natural { mark }, as a whole word
 #[inline(always)]
 pub(super) fn integer(word: &[u8]) -> Option<i128> {
-    let sign = character(|c| "+-".find(text::to_ascii(c)).map(|negative| negative == 1));
-    let marks = many0_count(character(|c| text::is_mark(c).then_some(())));
-    let (_, (negative, value)) = match natural(word) {
-        Ok(([], value)) => return Some(value.into()),
-        _ => all_consuming(terminated((opt(sign), natural), marks)).parse(word).ok()?,
-    };
-    Some(if negative == Some(true) { -i128::from(value) } else { value.into() })
+    let (rest, sign) = one::<()>(Class::PLUS.or(Class::DASH), word).unwrap_or((word, Class::PLUS));
+    let (rest, value) = natural(rest).ok()?;
+    skip(Class::MARK, rest).is_empty().then_some(if sign.is(Class::DASH) { -i128::from(value) } else { value.into() })
 }
 
 /// What separates the columns of an edge list.
@@ -83,7 +73,7 @@ pub(super) enum Line<'a> {
 /// Gives the line's text as well. It fails only where there is no line left.
 #[inline(always)]
 pub(super) fn edge_line(separator: Separator, input: &[u8]) -> Parsed<'_, (&[u8], Line<'_>)> {
-    let (start, ()) = spaces(input)?;
+    let start = spaces(input);
     let (rest, line) = if is_nothing(start) {
         (start, Line::Nothing)
     } else {
@@ -105,8 +95,7 @@ fn is_nothing(line: &[u8]) -> bool {
 fn edge(separator: Separator, input: &[u8]) -> Parsed<'_, [&[u8]; 2]> {
     let Separator::Mark(mark) = separator else {
         let (rest, from) = word(input)?;
-        let (rest, ()) = spaces(rest)?;
-        return word(rest).map(|(rest, to)| (rest, [from, to]));
+        return word(spaces(rest)).map(|(rest, to)| (rest, [from, to]));
     };
     let cell = |input| cell(mark, input);
     (terminated(cell, tag(&[mark][..])), cell).map(<[_; 2]>::from).parse(input)
@@ -115,9 +104,9 @@ fn edge(separator: Separator, input: &[u8]) -> Parsed<'_, [&[u8]; 2]> {
 /// cell = spaces ( quoted spaces | any bytes up to the separator ), not empty
 fn cell(mark: u8, input: &[u8]) -> Parsed<'_, &[u8]> {
     let ends = move |byte| byte == mark || byte == b'\n';
-    let (start, ()) = spaces(input)?;
+    let start = spaces(input);
     let (rest, cell) = if start.starts_with(b"\"") {
-        terminated(quoted, spaces).parse(start)?
+        quoted(start).map(|(rest, cell)| (spaces(rest), cell))?
     } else {
         take_till(ends).parse(start)?
     };
@@ -134,9 +123,8 @@ fn quoted(input: &[u8]) -> Parsed<'_, &[u8]> {
 
 /// spaces = { white space but LF | mark }
 #[inline(always)]
-fn spaces(input: &[u8]) -> Parsed<'_, ()> {
-    let space = character(|c| (text::is_space(c) || text::is_mark(c)).then_some(()));
-    fold_many0(space, || (), |(), ()| ()).parse(input)
+fn spaces(input: &[u8]) -> &[u8] {
+    skip(Class::BLANK, input)
 }
 
 /// A line of a message list.
@@ -151,8 +139,7 @@ pub(super) enum MessageLine<'a> {
 /// message-line = spaces [ comment | originator word word word word word ], where
 /// originator = word { spaces word }
 pub(super) fn message_line(line: &[u8]) -> MessageLine<'_> {
-    let words =
-        preceded(spaces, many0(terminated(word, spaces))).parse(line).map(|(_, words)| words).unwrap_or_default();
+    let words = many0(|rest| word(spaces(rest))).parse(line).map(|(_, words)| words).unwrap_or_default();
     match words.split_last_chunk() {
         _ if words.first().is_none_or(|first| is_nothing(first)) => MessageLine::Nothing,
         Some(([first, ..], &five)) => {

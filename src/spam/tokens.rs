@@ -12,6 +12,8 @@ pub(super) struct Tokens<'a> {
     pub reader: Reader<'a>,
     /// The block of the current word, which stays when the input ends.
     block: Rc<Block>,
+    /// The block as text if it is all ASCII, so that its words need not be checked one by one.
+    ascii: String,
     word: Range<usize>,
     /// What follows the current word, and where the next one begins.
     pub gap: Gap,
@@ -55,7 +57,15 @@ impl Mark {
 
 impl<'a> Tokens<'a> {
     pub fn new(reader: Reader<'a>) -> Self {
-        Self { reader, block: Rc::default(), word: 0..0, gap: Gap::default(), next: 0, loose_space: None }
+        Self {
+            reader,
+            block: Rc::default(),
+            ascii: String::new(),
+            word: 0..0,
+            gap: Gap::default(),
+            next: 0,
+            loose_space: None,
+        }
     }
 
     /// Moves on to the next word; `false` at the end of the input.
@@ -74,11 +84,13 @@ impl<'a> Tokens<'a> {
     fn refill(&mut self) -> Result<bool, Halt> {
         while let Some(block) = self.reader.next_block()? {
             let block = Rc::new(block);
-            let start = grammar::gap(&block.bytes).map_or(0, |(rest, _)| block.bytes.len() - rest.len());
+            let start = block.bytes.len() - grammar::gap(&block.bytes).0.len();
             if start > 0 {
                 self.loose_space.get_or_insert_with(|| Mark(Rc::clone(&block), 0..0));
             }
             if start < block.bytes.len() {
+                self.ascii.clear();
+                self.ascii += str::from_utf8(&block.bytes).ok().filter(|text| text.is_ascii()).unwrap_or("");
                 (self.block, self.next) = (block, start);
                 return Ok(true);
             }
@@ -89,6 +101,12 @@ impl<'a> Tokens<'a> {
     #[inline(always)]
     pub fn word(&self) -> &[u8] {
         &self.block.bytes[self.word.clone()]
+    }
+
+    /// The current word as text, if that is known without looking at it.
+    #[inline(always)]
+    pub fn ascii_word(&self) -> Option<&str> {
+        self.ascii.get(self.word.clone())
     }
 
     #[inline(always)]

@@ -2,8 +2,9 @@
 
 #[derive(Clone, Debug)]
 pub(crate) struct Words {
+    /// Each word and a space, which is how the contest prints attributes.
     text: String,
-    /// Where each word begins, and where the last ends.
+    /// Where each word begins, and where a next one would.
     bounds: Vec<usize>,
 }
 
@@ -17,6 +18,7 @@ impl Words {
     #[inline]
     pub fn push(&mut self, word: &str) {
         self.text.push_str(word);
+        self.text.push(' ');
         self.bounds.push(self.text.len());
     }
 
@@ -31,15 +33,15 @@ impl Words {
 
     #[inline]
     pub fn get(&self, index: usize) -> &str {
-        &self.text[self.bounds[index]..self.bounds[index + 1]]
+        &self.text[self.bounds[index]..self.bounds[index + 1] - 1]
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &str> + Clone {
         (0..self.len()).map(|index| self.get(index))
     }
 
-    /// All the words, with nothing between them.
-    pub fn joined(&self) -> &str {
-        &self.text
+    /// All the words, each followed by a space, and where each begins and a next one would.
+    pub fn spaced(&self) -> (&str, &[usize]) {
+        (&self.text, &self.bounds)
     }
 }

@@ -40,18 +40,32 @@ pub fn poll(out: &mut Out, outcome: &Outcome) -> io::Result<()> {
 }
 
 pub fn people(out: &mut Out, spread: &Spread<'_>) -> io::Result<()> {
+    // A copy of a fixed size is a single instruction; what it takes too much is overwritten.
+    const COPY: usize = 16;
     let group = spread.group;
-    let is_plain = is_printable_ascii(group.attributes.joined().as_bytes());
-    let attributes: Vec<_> =
-        group.attributes.iter().map(|word| if is_plain { word.into() } else { inert(word) }).collect();
+    let mut attributes = Cow::Borrowed(&group.attributes);
+    if !is_printable_ascii(attributes.spaced().0.as_bytes()) {
+        attributes.to_mut().clear();
+        group.attributes.iter().for_each(|word| attributes.to_mut().push(&inert(word)));
+    }
+    let (words, bounds) = attributes.spaced();
+    let words = [words.as_bytes(), &[0; COPY]].concat();
+    let mut line = vec![0; words.len()];
+
     for person in group.friends.people() {
-        out.write_all(inert(group.name(person)).as_bytes())?;
-        out.write_all(b": ")?;
-        for (three, (_, _, band)) in attributes.chunks_exact(3).zip(spread.bands(person)) {
-            out.write_all(three[band].as_bytes())?;
-            out.write_all(b" ")?;
+        let mut length = 0;
+        for (three, (_, _, band)) in bounds.windows(4).step_by(3).zip(spread.bands(person)) {
+            let (start, size) = (three[band], three[band + 1] - three[band]);
+            if size <= COPY {
+                line[length..][..COPY].copy_from_slice(&words[start..][..COPY]);
+            } else {
+                line[length..][..size].copy_from_slice(&words[start..][..size]);
+            }
+            length += size;
         }
-        out.write_all(b"\n")?;
+        [inert(group.name(person)).as_bytes(), b": ", &line[..length], b"\n"]
+            .iter()
+            .try_for_each(|part| out.write_all(part))?;
     }
     Ok(())
 }

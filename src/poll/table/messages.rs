@@ -194,7 +194,7 @@ impl<'a> Tables<'a> {
 pub(super) fn has_three_digits(cell: &[u8]) -> bool {
     let mut run = 0;
     text::chars(cell).any(|(_, c)| {
-        run = if text::digit_value(c).is_some() { run + 1 } else { 0 };
+        run = if text::is_digit(c) { run + 1 } else { 0 };
         run == 3
     })
 }

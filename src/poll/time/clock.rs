@@ -198,7 +198,7 @@ pub(in crate::poll) fn is_time_like(cell: &[u8]) -> bool {
     match stamp(cell) {
         Some(Stamp::Exact(time)) if !cell.contains(' ') => (1_000_000_000..2_000_000_000).contains(&time.as_second()),
         Some(_) => true,
-        None => cell.chars().any(|c| text::digit_value(c).is_none()) && grammar::near_miss(fold(cell).as_bytes()),
+        None => cell.chars().any(|c| !text::is_digit(c)) && grammar::near_miss(fold(cell).as_bytes()),
     }
 }
 

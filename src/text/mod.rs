@@ -1,10 +1,10 @@
 //! Characters as people type them, shared by every grammar.
 //!
-//! The grammars read bytes, so that input which is not UTF-8 gets a located error and ASCII costs
-//! one comparison. nom's own character parsers misread bytes above 0x7F; these do not.
+//! The grammars read bytes, so that input which is not UTF-8 gets a located error.
 
-use nom::IResult;
-use nom::error::{ErrorKind, ParseError};
+mod class;
+
+pub(crate) use class::{Class, eight_digits, many, one, skip, skip_solid};
 
 /// The character that `input` begins with, unless it begins with broken UTF-8.
 #[inline(always)]
@@ -20,43 +20,14 @@ pub(crate) fn first_char(input: &[u8]) -> Option<char> {
     }
 }
 
-/// A parser for one character, giving what `class` makes of it.
-#[inline(always)]
-pub(crate) fn character<'a, T, E: ParseError<&'a [u8]>>(
-    class: impl Fn(char) -> Option<T>,
-) -> impl Fn(&'a [u8]) -> IResult<&'a [u8], T, E> {
-    #[inline(always)]
-    move |input| {
-        let found = match input {
-            [byte @ 0..0x80, rest @ ..] => class(char::from(*byte)).map(|value| (rest, value)),
-            _ => first_char(input).and_then(|c| Some((input.get(c.len_utf8()..)?, class(c)?))),
-        };
-        found.ok_or_else(|| nom::Err::Error(E::from_error_kind(input, ErrorKind::Satisfy)))
-    }
-}
-
-/// The value of an ASCII, Arabic-Indic, Persian or full-width digit.
-#[inline(always)]
-pub(crate) fn digit_value(c: char) -> Option<u8> {
-    let zero = match c {
-        '0'..='9' => '0',
-        '\u{660}'..='\u{669}' => '\u{660}',
-        '\u{6F0}'..='\u{6F9}' => '\u{6F0}',
-        '\u{FF10}'..='\u{FF19}' => '\u{FF10}',
-        _ => return None,
-    };
-    u8::try_from(u32::from(c) - u32::from(zero)).ok()
-}
-
-/// Any Unicode white space that does not end a line.
-#[inline(always)]
-pub(crate) fn is_space(c: char) -> bool {
-    c != '\n' && c.is_whitespace()
+/// Whether `c` is an ASCII, Arabic-Indic, Persian or full-width digit.
+pub(crate) fn is_digit(c: char) -> bool {
+    to_ascii(c).is_ascii_digit()
 }
 
 /// An invisible mark: direction, zero-width, soft hyphen or variation selector.
 #[inline(always)]
-pub(crate) fn is_mark(c: char) -> bool {
+pub(crate) const fn is_mark(c: char) -> bool {
     matches!(c,
         '\u{AD}' | '\u{61C}' | '\u{180E}' | '\u{FEFF}'
         | '\u{200B}'..='\u{200F}' | '\u{202A}'..='\u{202E}' | '\u{2060}'..='\u{2069}'
@@ -70,15 +41,17 @@ pub(crate) fn is_blank(c: char) -> bool {
 }
 
 /// The ASCII character that `c` stands for, if it is a digit, a dash or a full-width `+()`.
-#[inline(always)]
-pub(crate) fn to_ascii(c: char) -> char {
+pub(crate) const fn to_ascii(c: char) -> char {
     match c {
-        '\0'..='\x7F' => c,
+        // Each script's zero is at a multiple of 16.
+        '\u{660}'..='\u{669}' | '\u{6F0}'..='\u{6F9}' | '\u{FF10}'..='\u{FF19}' => {
+            (b'0' + (c as u32 % 16) as u8) as char
+        }
         '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{FE58}' | '\u{FE63}' | '\u{FF0D}' => '-',
         '\u{FF0B}' => '+',
         '\u{FF08}' => '(',
         '\u{FF09}' => ')',
-        _ => digit_value(c).map_or(c, |value| char::from(b'0' + value)),
+        _ => c,
     }
 }
 
