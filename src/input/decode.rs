@@ -104,10 +104,13 @@ fn not_text(head: &[u8], utf16: bool) -> Option<(&'static str, &'static str)> {
         [0, 1..=255, 0, 1..=255, ..] => Some(("UTF-16 without a byte-order mark", "pass --encoding utf-16be")),
         _ => {
             // What follows a colon is a message's content, which may be anything.
-            let lines = head.split(|byte| b"\r\n".contains(byte));
-            let bytes = lines.flat_map(|line| line.iter().take_while(|&&byte| byte != b':'));
-            let controls = bytes.filter(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31)).count();
-            (controls * 32 > head.len().max(64)).then_some(("a binary file", "check the file's name"))
+            let mut controls = head.split(|byte| b"\r\n".contains(byte)).map(|line| {
+                let field = line.iter().take_while(|&&byte| byte != b':');
+                field.filter(|byte| matches!(byte, 0..=8 | 14..=25 | 28..=31)).count()
+            });
+            let is_binary =
+                controls.next().is_some_and(|in_first_line| in_first_line > 3) || controls.sum::<usize>() > 8;
+            is_binary.then_some(("a binary file", "check the file's name"))
         }
     }
 }

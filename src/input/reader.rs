@@ -152,7 +152,13 @@ impl<'a> Reader<'a> {
             let fault = self.fault(Code::LineTooLong, start..self.pending.len());
             return Err(fault.saying(format!("this {unit} is too long")).into());
         }
-        let lines = memrchr(b'\n', fresh).map(|end| old + end + 1);
+        let mut lines = memrchr(b'\n', fresh).map(|end| old + end + 1);
+        // A line that ends in Ctrl-Z waits until it is known whether it is the last.
+        if !self.strict
+            && let Some(held) = self.pending.strip_suffix(&[CTRL_Z, b'\n'])
+        {
+            lines = memrchr(b'\n', held).map(|end| end + 1);
+        }
         let long = self.unit == Unit::Word && self.pending.len() > READ && first_end.is_some();
         Ok(lines.or_else(|| long.then(|| after_last_space(&self.pending))))
     }
@@ -161,10 +167,6 @@ impl<'a> Reader<'a> {
         let rest = self.pending.split_off(end);
         let mut block = self.block(Vec::new());
         block.bytes = mem::replace(&mut self.pending, rest);
-        // An editor that adds a final line end may have put one after the Ctrl-Z.
-        if !self.strict && block.bytes.ends_with(&[b'\n', CTRL_Z, b'\n']) {
-            block.bytes.remove(block.bytes.len() - 2);
-        }
         block.lines = memchr_iter(b'\n', &block.bytes).count();
         self.line += block.lines as u64;
         self.indent = if block.lines == 0 { self.indent + text::columns(&block.bytes) } else { 0 };
@@ -176,14 +178,15 @@ impl<'a> Reader<'a> {
         if self.strict && self.after_cr {
             return Err(self.lone_cr());
         }
-        while !self.strict && self.pending.last() == Some(&CTRL_Z) {
-            self.pending.pop();
-        }
+        // An editor that adds a final line end may have put one after the Ctrl-Z.
+        let terminated = self.pending.pop_if(|last| *last == b'\n').is_some();
+        while !self.strict && self.pending.pop_if(|last| *last == CTRL_Z).is_some() {}
         if self.pending.is_empty() && self.indent == 0 {
             return Ok(None);
         }
+        let terminated = self.pending.pop_if(|last| *last == b'\n').is_some() || terminated;
         self.pending.push(b'\n');
-        Ok(Some(Block { unterminated: true, ..self.cut(self.pending.len()) }))
+        Ok(Some(Block { unterminated: !terminated, ..self.cut(self.pending.len()) }))
     }
 
     fn lone_cr(&self) -> Halt {

@@ -26,7 +26,7 @@ pub(super) fn by_table(parser: &Parser, shape: &Shape<'_>) -> Result<Number, Mis
     match (shape.signed, Plan::of_number(digits)) {
         (true, Some(plan)) => international(plan, &shape).or_else(|miss| by_rules().or(Err(miss))),
         (true, None) => by_rules(),
-        (false, _) if digits.is_zero_at(0) => national(&home(), &shape),
+        (false, _) if digits.is_zero_at(0) => national(&home(), &shape).or_else(|miss| by_rules().or(Err(miss))),
         (false, plan) => by_rules().or_else(|miss| unmarked(&home(), plan, &shape, miss)),
     }
 }

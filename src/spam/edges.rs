@@ -10,6 +10,7 @@ use crate::diagnostic::{Code, Diagnostic, Findings, Severity, Spot};
 use crate::error::Halt;
 use crate::input::{Block, Reader};
 use crate::parallel::{self, Round};
+use crate::text;
 
 const ROUND: Round = Round { lines: 1 << 19, bytes: 1 << 24, prompt: false };
 const HEADERS: [[&str; 2]; 3] = [["source", "target"], ["from", "to"], ["u", "v"]];
@@ -46,14 +47,14 @@ pub(super) fn edge_list(
     options: &Options,
     findings: &mut Findings,
 ) -> Result<(Labels, Graph), Halt> {
-    let (separator, first, two_words) = first_edge(reader)?;
+    let (separator, first) = first_edge(reader)?;
     let mut network = Network::default();
     let read = |block| parse(&block, separator);
     parallel::in_rounds(options.threads, reader, ROUND, read, |round| {
         let added = round.into_iter().try_for_each(|parsed| network.add(parsed, findings));
         Ok(added.ok_or_else(|| fault::too_many_people(first.clone()))?)
     })?;
-    if two_words && network.words == 2 && network.listed + network.loops > 1 {
+    if network.is_words_above_numbers() {
         network.drop_header();
     }
     if network.labels.names.len() == 0 && !findings.has_errors() {
@@ -71,9 +72,8 @@ pub(super) fn edge_list(
     Ok((labels, graph))
 }
 
-/// Finds the separator, and takes a known header off. Tells where the first edge or header is, and
-/// whether it is two different words, which may yet prove to be a header.
-fn first_edge(reader: &mut Reader<'_>) -> Result<(Separator, Spot, bool), Halt> {
+/// Finds the separator, and takes a known header off. Tells where the first edge or header is.
+fn first_edge(reader: &mut Reader<'_>) -> Result<(Separator, Spot), Halt> {
     let mut declared = None;
     loop {
         let mut block = reader.next_block()?.ok_or_else(|| reader.empty())?;
@@ -102,13 +102,25 @@ fn first_edge(reader: &mut Reader<'_>) -> Result<(Separator, Spot, bool), Halt> 
             let is_header = HEADERS
                 .iter()
                 .any(|header| header.iter().zip(&labels).all(|(name, label)| label.eq_ignore_ascii_case(name)));
-            let two_words = !is_header && labels[0] != labels[1] && !labels.iter().any(|label| is_number(label));
+
             let spot = block.spot(text);
+            if !is_header && names_other_columns(text) {
+                return Err(Diagnostic::new(Code::EdgeColumns, spot).into());
+            }
             block.advance(block.bytes.len() - if is_header { rest.len() } else { line.len() });
             reader.put_back(block);
-            return Ok((separator, spot, two_words));
+            return Ok((separator, spot));
         }
     }
+}
+
+/// Whether a line such as `id,source,target` names the ends of an edge.
+fn names_other_columns(line: &[u8]) -> bool {
+    let has = |name: &&str| {
+        line.split(|byte| b",;\t \"".contains(byte)).any(|cell| cell.eq_ignore_ascii_case(name.as_bytes()))
+    };
+    // `u` and `v` could as well be people.
+    HEADERS[..2].iter().any(|header| header.iter().all(has))
 }
 
 fn parse(block: &Block, separator: Separator) -> Parsed {
@@ -143,15 +155,8 @@ impl Parsed {
             self.words += u64::from(!is_number(text));
             self.texts.push(&canonical(text));
         }
-        // `Mary Ann<TAB>Bob` is an edge from Mary to Ann, which is hardly what was meant.
-        let pair = &line[..crate::text::span_of(line, labels[1]).end];
-        let other_separator = pair.iter().any(|byte| b",;\"".contains(byte))
-            || (!pair.contains(&b'\t') && line.trim_ascii_end().contains(&b'\t'));
-        if separator == Separator::Space
-            && self.words > words_before
-            && other_separator
-            && line.trim_ascii_end().len() > pair.len()
-        {
+        let pair = &line[..text::span_of(line, labels[1]).end];
+        if separator == Separator::Space && self.words > words_before && is_split_wrongly(line.trim_ascii_end(), pair) {
             self.findings.add(Severity::Warning, || {
                 Diagnostic::new(Code::MixedSeparators, block.spot(pair))
                     .advising("for labels with spaces, separate the columns with commas")
@@ -185,6 +190,12 @@ impl Network {
         Some(())
     }
 
+    /// Whether the first edge is two words, and all other edges are numbers.
+    fn is_words_above_numbers(&self) -> bool {
+        let two_words = self.labels.names.iter().take(2).filter(|label| !is_number(label)).count() == 2;
+        two_words && self.words == 2 && self.edges.first() == Some(&[0, 1]) && self.listed + self.loops > 1
+    }
+
     /// Takes out the first edge, whose two people are the first and are in no other.
     fn drop_header(&mut self) {
         self.edges.remove(0);
@@ -194,6 +205,13 @@ impl Network {
             self.labels.enrol(label);
         }
     }
+}
+
+/// Whether `pair`, the first two words of `line`, are hardly what was meant: `Mary Ann<TAB>Bob`.
+fn is_split_wrongly(line: &[u8], pair: &[u8]) -> bool {
+    let mut cells = line.split(|&byte| byte == b'\t').take(2);
+    let spaced_cell = line.contains(&b'\t') && cells.any(|cell| cell.trim_ascii().contains(&b' '));
+    spaced_cell || pair.iter().any(|byte| b",;\"".contains(byte))
 }
 
 fn is_number(label: &str) -> bool {

@@ -32,9 +32,13 @@ pub(super) fn small_number(label: &[u8]) -> Option<u32> {
     value.filter(|&value| value < SMALL)
 }
 
-/// A label with its accents composed, so that it is the same however they were stored.
+/// A label with composed accents and plain spaces, so that it is the same however they were stored.
 pub(crate) fn canonical(label: &str) -> Cow<'_, str> {
-    if label.is_ascii() { label.into() } else { label.nfc().collect::<String>().into() }
+    if label.is_ascii() {
+        label.into()
+    } else {
+        label.nfc().map(|c| if c.is_whitespace() && !c.is_ascii() { ' ' } else { c }).collect()
+    }
 }
 
 /// The label that is fewest edits away from `wanted`, not counting case; of several, the first.

@@ -44,8 +44,15 @@ impl Slips {
     /// The group was read to its end, so all findings stand.
     pub fn close(self, findings: &mut Findings, strict: bool) {
         findings.absorb(self.echoes);
-        if let Some((name, Record::Name, _)) = self.first.filter(|_| !strict) {
-            findings.add(Severity::Warning, || Diagnostic::new(Code::NamesShareLine, name.spot()));
+        match self.first.filter(|_| !strict) {
+            Some((name, Record::Name, _)) => {
+                findings.add(Severity::Warning, || Diagnostic::new(Code::NamesShareLine, name.spot()))
+            }
+            // Without its count, a group can still parse: the first friend takes the count's place.
+            Some((count, Record::Count, ends)) if self.before_names == 1 => {
+                findings.add(Severity::Warning, || likely_slip(&count, Record::Count, ends))
+            }
+            _ => {}
         }
     }
 
@@ -54,27 +61,29 @@ impl Slips {
         let shifts =
             matches!(fault.code(), Code::ExpectedNumber | Code::ExpectedCount | Code::CutShort | Code::MissingName);
         let slip = self.first.filter(|(word, record, _)| {
-            shifts && *record != Record::Count && self.before_names <= MOST_FROM_ONE_SLIP && !word.is(last)
+            let most = if *record == Record::Count { 1 } else { MOST_FROM_ONE_SLIP };
+            shifts && self.before_names <= most && !word.is(last)
         });
         let Some((word, record, record_ends)) = slip else {
             findings.absorb(self.echoes);
             return fault;
         };
-        let (message, label) = match (record, record_ends) {
-            (Record::FriendList, false) => ("this list of friends seems to lack its `0`", "expected `0` after this"),
-            (Record::FriendList, true) => ("this list of friends seems to end too early", "this `0` ends it"),
-            (Record::Message, false) => (
-                "this line is read as a message, and has fewer than six words",
-                "is a word missing, or is the count too small?",
-            ),
-            (Record::Message, true) => ("this message seems to have more than six words", "the sixth word"),
-            (Record::Name, _) => ("this line is read as more than one name", "a name cannot have a space in it"),
-            _ => ("this `0` ends the messages, but not its line", "the end of the messages"),
-        };
-        let consequence = format!("and so: {}", fault.message());
-        Diagnostic::new(Code::LikelySlip, word.spot())
-            .saying(message)
-            .labelled(label)
-            .relating(fault.spot().clone(), consequence)
+        likely_slip(&word, record, record_ends).relating(fault.spot().clone(), format!("and so: {}", fault.message()))
     }
+}
+
+fn likely_slip(word: &Mark, record: Record, record_ends: bool) -> Diagnostic {
+    let (message, label) = match (record, record_ends) {
+        (Record::FriendList, false) => ("this list of friends seems to lack its `0`", "expected `0` after this"),
+        (Record::FriendList, true) => ("this list of friends seems to end too early", "this `0` ends it"),
+        (Record::Message, false) => (
+            "this line is read as a message, and has fewer than six words",
+            "is a word missing, or is the count too small?",
+        ),
+        (Record::Message, true) => ("this message seems to have more than six words", "the sixth word"),
+        (Record::Name, _) => ("this line is read as more than one name", "a name cannot have a space in it"),
+        (Record::Count, _) => ("this is read as a count, though its line goes on", "is the count missing?"),
+        (Record::EndOfMessages, _) => ("this `0` ends the messages, but not its line", "the end of the messages"),
+    };
+    Diagnostic::new(Code::LikelySlip, word.spot()).saying(message).labelled(label)
 }

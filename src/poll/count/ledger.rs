@@ -16,7 +16,7 @@ use crate::poll::{Fate, Keep, Options, Outcome, Record, time};
 /// With more undecided files than this, their combinations are not tried.
 const MOST_OPEN_FILES: usize = 4;
 
-/// Stands for a time that could not be read, which only a message that was not received may have.
+/// Stands for a time that could not be read, which only a message that cannot count may have.
 const NO_TIME: Instant = Instant::MIN;
 
 /// What a file shows of the order of day and month in its dates.
@@ -112,7 +112,7 @@ impl Ledger {
         let mut tally = Tally::new(rules);
         let mut fates = vec![Fate::Counted; order.len()];
         for &index in &order {
-            fates[index] = tally.count(self.messages[index], times.get(index).copied());
+            fates[index] = tally.count(self.messages[index], times.get(index).copied().filter(|&time| time != NO_TIME));
         }
         Verdict { times, order, fates, outcome: tally.finish() }
     }

@@ -81,7 +81,7 @@ impl Header {
             at = row.end;
         }
         if rows.is_empty() {
-            rows.push(Sample { span: at.min(head.bytes.len())..head.bytes.len(), cells: Vec::new() });
+            rows.push(Sample::default());
         }
         let roles = |row: &Sample| {
             // Under a position, a title's blank cells are no columns, but a message's are.
@@ -102,9 +102,10 @@ impl Header {
         &self.rows[self.index]
     }
 
-    /// Whether the row has columns for both senders and contents.
+    /// Whether the row has columns for both senders and contents, and is no line of a log, whose
+    /// content could be anything.
     pub fn is_known(&self) -> bool {
-        self.roles == 2
+        self.roles == 2 && !self.row().cells[0].contains(':')
     }
 
     pub fn layout(&self, head: &Block, columns: &Columns) -> Result<Layout, Diagnostic> {

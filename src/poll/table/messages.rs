@@ -142,13 +142,13 @@ impl<'a> Tables<'a> {
             }
         }
 
-        let direction = layout.direction.map(|column| (column, known::is_received(row.cell(column))));
-        if let Some((column, None)) = direction {
-            table.findings.error(|| fault::unknown_direction(row.cell(column), placed.spot(column)));
+        let received = layout.direction.is_none_or(|column| is_received(table, placed, column));
+        let is_name = is_name(row.cell(layout.sender));
+        let time = layout.time.map_or(&b""[..], |column| self.time(table, placed, column, received && !is_name));
+        if received && is_name {
+            self.names.get_or_insert_with(|| (placed.spot(layout.sender), 0)).1 += 1;
         }
-        let received = direction.is_none_or(|(_, received)| received == Some(true));
-        let time = layout.time.map_or(&b""[..], |column| self.time(table, placed, column, received));
-        let sender = self.sender(table, placed, received);
+        let sender = self.sender(table, placed, received && !is_name);
         let choice = self.options.choices.vote(row.cell(layout.content), false);
         let detail =
             Detail { line, time, sender: row.untrimmed(layout.sender), content: row.untrimmed(layout.content) };
@@ -156,28 +156,26 @@ impl<'a> Tables<'a> {
         Ok(())
     }
 
-    /// Adds the row's time to the batch, and gives it as written. Only a received message needs one.
-    fn time<'r>(&mut self, table: &mut Table<'_>, placed: Placed<'r>, column: usize, received: bool) -> &'r [u8] {
+    /// Adds the row's time to the batch, and gives it as written. Only a possible vote needs one.
+    fn time<'r>(&mut self, table: &mut Table<'_>, placed: Placed<'r>, column: usize, needed: bool) -> &'r [u8] {
         let (cell, spot) = (placed.row.cell(column), || placed.spot(column));
         let read = self.clock.read(cell, spot);
         match read {
             Ok(read) => table.evidence.add(read.instants, read.has_clock, spot),
-            Err(code) if received => table.findings.error(|| self.clock.fault(code, cell, spot())),
+            Err(code) if needed => table.findings.error(|| self.clock.fault(code, cell, spot())),
             Err(_) => {}
         }
         table.batch.push_times(read.map(|read| read.instants).unwrap_or_default());
         cell
     }
 
-    fn sender(&mut self, table: &mut Table<'_>, placed: Placed<'_>, received: bool) -> Option<CompleteForm> {
+    fn sender(&self, table: &mut Table<'_>, placed: Placed<'_>, needed: bool) -> Option<CompleteForm> {
         let column = table.layout.sender;
         let cell = placed.row.cell(column);
         if let Some(number) = table.phones.number(cell) {
             return Some(number.complete());
         }
-        if received && text::first_char(cell).map_or(cell.is_empty(), char::is_alphabetic) && !has_three_digits(cell) {
-            self.names.get_or_insert_with(|| (placed.spot(column), 0)).1 += 1;
-        } else if received {
+        if needed {
             let written = placed.row.written(column);
             let locate = |part: &[u8]| match memchr::memmem::find(written, cell) {
                 Some(at) => placed.block.spot(&written[at..][text::span_of(cell, part)]),
@@ -189,6 +187,22 @@ impl<'a> Tables<'a> {
         }
         None
     }
+}
+
+/// A row without sender and direction, such as a total or a remark, is left to be set aside.
+fn is_received(table: &mut Table<'_>, placed: Placed<'_>, column: usize) -> bool {
+    let cell = placed.row.cell(column);
+    known::is_received(cell).unwrap_or_else(|| {
+        if !(cell.is_empty() && placed.row.cell(table.layout.sender).is_empty()) {
+            table.findings.error(|| fault::unknown_direction(cell, placed.spot(column)));
+        }
+        cell.is_empty()
+    })
+}
+
+/// Whether a sender is empty, or a name such as `Irancell`.
+fn is_name(cell: &[u8]) -> bool {
+    text::first_char(cell).map_or(cell.is_empty(), char::is_alphabetic) && !has_three_digits(cell)
 }
 
 pub(super) fn has_three_digits(cell: &[u8]) -> bool {

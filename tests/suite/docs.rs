@@ -1,0 +1,56 @@
+//! Keeps the README and the manual true.
+
+use std::fs;
+
+use tallygram::diagnostic::Code;
+
+use crate::support::{Folder, files, project, run};
+
+/// In a `console` block, each `$ ` line is run, and must print the lines that follow it.
+#[test]
+fn every_command_prints_what_the_page_shows() {
+    let mut commands = 0;
+    for path in files("docs").into_iter().chain([project("README.md")]).filter(|path| path.extension().unwrap() == "md")
+    {
+        let folder = Folder::with(&[]);
+        std::os::unix::fs::symlink(project("fixtures"), folder.path().join("fixtures")).unwrap();
+        let page = fs::read_to_string(&path).unwrap();
+        for block in page.split("```console").skip(1).map(|block| block.split("```").next().unwrap()) {
+            for step in block.split("\n$ ").skip(1) {
+                let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
+                let ran =
+                    folder.shell(&format!("exec 2>&1; {}", command.replace("cargo run -q --release --", "tallygram")));
+                assert_eq!(ran.out.trim_end(), shown.trim_end(), "{}: {command}", path.display());
+                commands += 1;
+            }
+        }
+    }
+    assert!(commands > 10);
+}
+
+#[test]
+fn the_reference_lists_every_diagnostic_code_and_no_other() {
+    let page = fs::read_to_string(project("docs/diagnostics.md")).unwrap();
+    let listed: Vec<_> = page.lines().filter(|line| line.starts_with("| `")).collect();
+    let codes: Vec<_> = Code::ALL.iter().map(|code| format!("| `{code}` | {} |", code.rule())).collect();
+    assert_eq!(listed, codes);
+}
+
+#[test]
+fn every_code_is_expected_by_some_test_or_example() {
+    let pages = files("grammar-notes").into_iter().chain(files("tests/suite"));
+    let text: String = pages.map(|path| fs::read_to_string(path).unwrap()).collect();
+    let untested: Vec<_> = Code::ALL
+        .iter()
+        .filter(|code| !text.contains(&format!(" {code} ")) && !text.contains(&format!("`{code}`")))
+        .collect();
+    assert!(untested.is_empty(), "{untested:?}");
+}
+
+#[test]
+fn the_picture_is_drawn_from_todays_output() {
+    let dot = run("spam --graph fixtures/spam/office.csv fixtures/spam/office.messages --format dot", "").out;
+    let picture = fs::read_to_string(project("docs/spread.svg")).unwrap();
+    assert_eq!(picture.matches("class=\"edge\"").count(), dot.matches(" -> ").count());
+    assert_eq!(picture.matches("class=\"node\"").count(), dot.matches("[label=").count());
+}

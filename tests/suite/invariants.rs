@@ -1,0 +1,264 @@
+//! What must hold for any bytes at all. The property tests and the fuzz targets both call these.
+
+use std::io::Read;
+
+use tallygram::diagnostic::{Code, Findings};
+use tallygram::phone::{Parser, Reading};
+use tallygram::poll::{self, Event, Fate, Keep, Kind, Outcome};
+use tallygram::spam::{self, Group, Spread};
+use tallygram::{Error, Source};
+
+/// Each invariant, under the name of its fuzz target.
+pub const ALL: [(&str, fn(&[u8])); 8] = [
+    ("phone", phone),
+    ("poll_contest", poll_contest),
+    ("poll_log", poll_log),
+    ("table", table),
+    ("time", time),
+    ("spam_contest", spam_contest),
+    ("edge_list", edge_list),
+    ("message_list", message_list),
+];
+
+/// A reader that gives at most this many bytes at a time, as a slow pipe does.
+pub struct Trickle<'a>(pub &'a [u8], pub usize);
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        let most = buffer.len().min(self.1);
+        self.0.read(&mut buffer[..most])
+    }
+}
+
+const WHOLE: usize = usize::MAX;
+
+fn source(input: &[u8], step: usize) -> Source<'_> {
+    Source::new("input", Trickle(input, step))
+}
+
+/// Whether the input is read as it is, and not unpacked or decoded first.
+fn is_plain(input: &[u8]) -> bool {
+    ![b"\x1f\x8b", b"\xff\xfe", b"\xfe\xff"].iter().any(|magic| input.starts_with(*magic))
+}
+
+/// A run fails exactly if it has errors, and every place lies inside the input.
+fn check_findings<T>(input: &[u8], result: &Result<T, Error>, findings: &Findings) {
+    assert!(matches!((result, findings.has_errors()), (Ok(_), false) | (Err(Error::Invalid), true)));
+    let text = input.iter().map(|&byte| char::from(byte)).collect::<String>().replace("\r\n", "\n");
+    let lines: Vec<_> = text.split(['\n', '\r']).collect();
+    for spot in findings.iter().map(|found| found.spot()).filter(|spot| spot.file() == "input" && is_plain(input)) {
+        let line = lines.get(usize::try_from(spot.line()).unwrap() - 1).expect("a line of the input");
+        assert!((1..=line.chars().count() + 1).contains(&spot.column()), "{spot:?}");
+    }
+}
+
+/// Each reading accepts what the one before does, as the same number unless loose follows the table.
+pub fn phone(input: &[u8]) {
+    let home = |country: &str| Parser::default().with_country(country.parse().unwrap());
+    let russia = home("7").with_area("812".parse().unwrap());
+    for parser in [home("98"), home("39"), home("36"), home("1"), home("999"), russia] {
+        let [strict, default, loose] = [Reading::Strict, Reading::Default, Reading::Loose].map(|reading| {
+            let parser = parser.with_reading(reading);
+            let parsed = parser.parse(input);
+            match &parsed {
+                Ok(number) => {
+                    let complete = number.complete().to_string();
+                    assert!((5..=15).contains(&complete.len()));
+                    assert!(complete.starts_with(&number.country().unwrap_or_default()));
+                    if let (Some(country), Some(area), Some(local)) = (number.country(), number.area(), number.local())
+                    {
+                        assert_eq!(country + &area + &local, complete);
+                    }
+                }
+                Err(error) => {
+                    assert!(input.get(error.span()).is_some());
+                    assert!(parser.correction(input).is_none_or(|spelling| parser.parse(spelling).is_ok()));
+                }
+            }
+            parsed.ok()
+        });
+        if let Some(strict) = strict {
+            assert_eq!(default.map(|number| number.complete()), Some(strict.complete()));
+        }
+        if let Some(default) = default {
+            let loose = loose.expect("loose accepts what default does");
+            let country = loose.country().unwrap_or_default();
+            let mut table = include_str!("../../src/phone/calling-codes.tsv").lines();
+            let row = table.find(|row| row.split('\t').next() == Some(&country));
+            let knows_better = row.is_some_and(|row| {
+                loose.country() != default.country() || row.ends_with("yes") || row.contains("\t06\t")
+            });
+            assert!(loose.complete() == default.complete() || knows_better);
+        }
+    }
+}
+
+/// What a recount reported, whether it succeeded, and the codes of its diagnostics.
+#[derive(Debug, PartialEq)]
+struct Recount {
+    polls: Vec<Outcome>,
+    valid: bool,
+    codes: Vec<Code>,
+}
+
+/// Recounts `input`, and checks that the audit, if there is one, adds up to each result.
+fn recount(input: &[u8], step: usize, set: impl FnOnce(&mut poll::Options)) -> Recount {
+    let (mut options, mut findings) = (poll::Options::default(), Findings::default());
+    set(&mut options);
+    let (mut polls, mut fates) = (Vec::new(), Vec::new());
+    let result = poll::recount(vec![source(input, step)], &options, &mut findings, |event| {
+        match event {
+            Event::Message(record) => {
+                assert_eq!(record.counted_instead.is_some(), record.fate == Fate::Repeat);
+                fates.push(record.fate);
+            }
+            Event::Poll(outcome) => {
+                assert_eq!(outcome.votes().iter().sum::<u64>(), outcome.messages(Fate::Counted));
+                for &fate in Fate::ALL.iter().filter(|_| options.audit) {
+                    assert_eq!(fates.iter().filter(|&&other| other == fate).count() as u64, outcome.messages(fate));
+                }
+                fates.clear();
+                polls.push(outcome.clone());
+            }
+            _ => {}
+        }
+        Ok(())
+    });
+    check_findings(input, &result, &findings);
+    Recount { polls, valid: result.is_ok(), codes: findings.iter().map(|found| found.code()).collect() }
+}
+
+/// What is taken for binary depends on how much has come when the first line is whole.
+fn assert_same_in_pieces(whole: &Recount, pieces: &Recount) {
+    if !whole.codes.contains(&Code::BinaryFile) {
+        assert_eq!(whole.valid, pieces.valid);
+        assert!(!whole.valid || whole == pieces, "{whole:?} against {pieces:?}");
+    }
+}
+
+/// Recounts under `readings`, narrowest first, and compares each with the next.
+fn widening(input: &[u8], kind: Kind, readings: &[Reading]) {
+    let read = |reading, step, audit| {
+        recount(input, step, |options| {
+            (options.kind, options.audit) = (Some(kind), audit);
+            options.phones = options.phones.with_reading(reading);
+        })
+    };
+    let results: Vec<_> = readings.iter().map(|&reading| (reading, read(reading, WHOLE, false))).collect();
+    for ((_, narrow), (reading, wide)) in results.iter().zip(&results[1..]).filter(|((_, narrow), _)| narrow.valid) {
+        // Only the country of an international number can be read otherwise by the table.
+        let follows_table = *reading == Reading::Loose && (input.contains(&b'+') || !input.is_ascii());
+        assert!(wide.valid && (follows_table || narrow.polls == wide.polls), "{narrow:?} against {wide:?}");
+    }
+    assert_same_in_pieces(&read(Reading::Default, WHOLE, false), &read(Reading::Default, 3, true));
+}
+
+pub fn poll_contest(input: &[u8]) {
+    widening(input, Kind::Contest, &[Reading::Strict, Reading::Default, Reading::Loose]);
+}
+
+pub fn poll_log(input: &[u8]) {
+    widening(input, Kind::Log, &[Reading::Default, Reading::Loose]);
+    let last = |audit| {
+        recount(input, WHOLE, |options| (options.keep, options.skip_invalid, options.audit) = (Keep::Last, true, audit))
+    };
+    assert_eq!(last(false), last(true));
+}
+
+pub fn table(input: &[u8]) {
+    let read = |step, audit| recount(input, step, |options| (options.kind, options.audit) = (Some(Kind::Table), audit));
+    assert_same_in_pieces(&read(WHOLE, false), &read(5, true));
+    recount(input, WHOLE, |options| {
+        options.columns.sender = poll::Column::At(1.try_into().unwrap());
+        options.columns.content = poll::Column::At(2.try_into().unwrap());
+        (options.skip_invalid, options.audit) = (true, true);
+    });
+}
+
+/// The time that the audit gives for a message with this time cell, if it can be read.
+pub fn audited_time(cell: &[u8], set: impl FnOnce(&mut poll::Options)) -> Result<String, Code> {
+    let quoted = cell.split(|&byte| byte == b'"').collect::<Vec<_>>().join(&b"\"\""[..]);
+    let input = [b"phone,text,time\n6616,1,\"", &quoted[..], b"\"\n"].concat();
+    let (mut options, mut findings, mut time) = (poll::Options::default(), Findings::default(), String::new());
+    options.audit = true;
+    set(&mut options);
+    let result = poll::recount(vec![source(&input, WHOLE)], &options, &mut findings, |event| {
+        if let Event::Message(record) = event {
+            record.time.unwrap().clone_into(&mut time);
+        }
+        Ok(())
+    });
+    check_findings(&input, &result, &findings);
+    result.map(|()| time).map_err(|_| findings.iter().next().unwrap().code())
+}
+
+/// A time that was read is read the same from the audit.
+pub fn time(input: &[u8]) {
+    for (format, zone) in [("dmy", "Europe/Berlin"), ("mdy", "+03:30"), ("%d/%m/%y %I:%M %p", "UTC")] {
+        let read = audited_time(input, |options| {
+            (options.time_format, options.time_zone) = (format.parse().ok(), zone.parse().ok());
+        });
+        if let Ok(time) = read {
+            assert_eq!(audited_time(time.as_bytes(), |_| {}), Ok(time));
+        }
+    }
+}
+
+/// Everyone's name and attributes, after checking them against the summaries.
+fn attributes(group: &Group) -> Vec<(String, Vec<String>)> {
+    let spread = Spread::new(group);
+    let people: Vec<(_, Vec<_>)> = spread.people().map(|(name, acquired)| (name, acquired.collect())).collect();
+    for (index, summary) in spread.summaries().iter().enumerate() {
+        assert!(people.iter().any(|(name, acquired)| *name == summary.origin && acquired[index].reached));
+        assert_eq!(people.iter().map(|(_, acquired)| acquired[index].t).sum::<u64>(), summary.mails);
+        assert_eq!(summary.attributes.iter().map(|(_, count)| count).sum::<u64>(), people.len() as u64);
+    }
+    people
+        .iter()
+        .map(|(name, acquired)| ((*name).into(), acquired.iter().map(|got| got.attribute.into()).collect()))
+        .collect()
+}
+
+pub fn spam_contest(input: &[u8]) {
+    let read = |strict, step| {
+        let (mut options, mut findings, mut groups) = (spam::Options::default(), Findings::default(), Vec::new());
+        options.strict = strict;
+        let result = spam::read_groups(vec![source(input, step)], &options, &mut findings, |group| {
+            groups.push(attributes(group));
+            Ok(())
+        });
+        check_findings(input, &result, &findings);
+        result.ok().map(|()| groups)
+    };
+    let (strict, default) = (read(true, WHOLE), read(false, WHOLE));
+    assert!(strict.is_none() || strict == default);
+    assert!(default.is_none() || default == read(false, 3));
+}
+
+fn network(
+    input: &[u8],
+    edges: Source<'_>,
+    messages: Source<'_>,
+    undirected: bool,
+) -> Option<Vec<(String, Vec<String>)>> {
+    let (mut options, mut findings) = (spam::Options::default(), Findings::default());
+    options.undirected = undirected;
+    let result = spam::read_network(edges, vec![messages], &options, &mut findings);
+    check_findings(input, &result, &findings);
+    result.ok().as_ref().map(attributes)
+}
+
+/// The people of an edge list do not depend on its direction, or on how it arrives, and are distinct.
+pub fn edge_list(input: &[u8]) {
+    let read = |step, undirected| network(input, source(input, step), Source::new("none", &b""[..]), undirected);
+    if let Some(mut people) = read(WHOLE, false) {
+        assert_eq!(Some(&people), read(3, true).as_ref());
+        people.sort();
+        assert!(people.windows(2).all(|pair| pair[0] != pair[1]));
+    }
+}
+
+pub fn message_list(input: &[u8]) {
+    let read = |step| network(input, Source::new("edges", &b"a,b\nb,c d\n1,a\n"[..]), source(input, step), false);
+    assert!(read(WHOLE).is_none_or(|whole| Some(whole) == read(3)));
+}

@@ -1,0 +1,124 @@
+//! Runs the examples in `grammar-notes/`, and finds each of their rules in the source.
+
+use std::fs;
+
+use tallygram::phone::{Parser, Reading};
+
+use crate::invariants::audited_time;
+use crate::support::{files, project, run};
+
+fn page(name: &str) -> String {
+    fs::read_to_string(project(&format!("grammar-notes/{name}.md"))).unwrap()
+}
+
+/// The rows of the tables under "Accepted" and "Refused", without their backticks.
+fn examples(name: &str) -> Vec<Vec<String>> {
+    let page = page(name);
+    let (_, examples) = page.split_once("## Accepted").unwrap();
+    let rows = examples.lines().take_while(|&line| line != "## Choices").filter(|line| line.starts_with("| `"));
+    let rows: Vec<_> =
+        rows.map(|row| row.split('|').skip(1).map(|cell| cell.trim().trim_matches('`').to_owned()).collect()).collect();
+    assert!(rows.len() > 5 && examples.contains("## Refused"));
+    rows
+}
+
+/// The text that `\n`, `\t` and `\u{…}` stand for.
+fn unescape(text: &str) -> String {
+    let mut pieces = text.split("\\u{");
+    let first = pieces.next().unwrap().to_owned();
+    let text = pieces.fold(first, |text, piece| {
+        let (code, rest) = piece.split_once('}').unwrap();
+        format!("{text}{}{rest}", char::from_u32(u32::from_str_radix(code, 16).unwrap()).unwrap())
+    });
+    text.replace("\\n", "\n").replace("\\t", "\t")
+}
+
+/// Checks rows of input, options and result.
+fn check(name: &str, result: impl Fn(&str, &str) -> String) {
+    let found = examples(name).into_iter().map(|row| (result(&unescape(&row[0]), &row[1]), row));
+    let wrong: Vec<_> = found.filter(|(found, row)| *found != row[2]).collect();
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+fn check_command(name: &str, command: &str) {
+    check(name, |input, options| run(&format!("{command} {options}"), input).summary());
+}
+
+#[test]
+fn phone() {
+    let mut wrong = Vec::new();
+    for row in examples("phone") {
+        let mut expected = "";
+        for (reading, cell) in [Reading::Strict, Reading::Default, Reading::Loose].into_iter().zip(&row[1..]) {
+            expected = if cell.is_empty() { expected } else { cell };
+            let parsed = Parser::default().with_reading(reading).parse(unescape(&row[0]));
+            let found = parsed.map_or_else(|error| error.code().to_string(), |number| number.complete().to_string());
+            if found != expected {
+                wrong.push(format!("{} under {reading:?}: {found}, not {expected}", row[0]));
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+#[test]
+fn time() {
+    check("time", |input, option| {
+        let read = audited_time(input.as_bytes(), |options| match option.split_once(' ') {
+            Some(("--time-zone", zone)) => options.time_zone = Some(zone.parse().unwrap()),
+            Some((_, format)) => options.time_format = Some(format.trim_matches('\'').parse().unwrap()),
+            None => {}
+        });
+        read.unwrap_or_else(|code| code.to_string())
+    });
+}
+
+#[test]
+fn polls() {
+    for name in ["poll-contest", "poll-log", "table"] {
+        check_command(name, "poll --choices 2");
+    }
+}
+
+#[test]
+fn spam_contest() {
+    check_command("spam-contest", "spam");
+}
+
+#[test]
+fn edge_list() {
+    check("edge-list", |input, options| {
+        let mut ran = run(&format!("spam --graph - fixtures/spam/no-messages.txt --format dot {options}"), input);
+        let names: Vec<_> =
+            ran.out.lines().filter_map(|line| line.split_once("[label=\"")?.1.strip_suffix("\"];")).collect();
+        let name = |node: &str| names[node.trim_matches(['p', ' ', ';']).parse::<usize>().unwrap() - 1];
+        let edges = ran.out.lines().filter_map(|line| line.split_once(" -> "));
+        ran.out = edges.map(|(from, to)| format!("{}>{}", name(from), name(to))).collect::<Vec<_>>().join(", ");
+        ran.err = ran.err.replace("warning[no-messages]", "");
+        ran.summary()
+    });
+}
+
+#[test]
+fn message_list() {
+    check_command("message-list", "spam --graph fixtures/spam/pair.csv");
+}
+
+#[test]
+fn every_rule_is_a_function_of_the_same_name() {
+    let source: String = files("src").iter().map(|path| fs::read_to_string(path).unwrap()).collect();
+    for path in files("grammar-notes") {
+        let page = fs::read_to_string(&path).unwrap();
+        let rules = page.split("```ebnf\n").skip(1).flat_map(|block| block.split("```").next().unwrap().lines());
+        for rule in
+            rules.filter(|line| line.starts_with(char::is_alphabetic)).map(|line| line.split(' ').next().unwrap())
+        {
+            let name = rule.replace('-', "_");
+            assert!(
+                source.contains(&format!("fn {name}(")) || source.contains(&format!("fn {name}<")),
+                "{}: {rule}",
+                path.display()
+            );
+        }
+    }
+}
