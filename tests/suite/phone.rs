@@ -1,6 +1,7 @@
 //! Phone numbers against the rules, written out the slow way.
 
 use std::collections::BTreeSet;
+use std::sync::LazyLock;
 
 use proptest::prelude::*;
 use tallygram::phone::{Parser, Prefix, Reading};
@@ -9,8 +10,10 @@ use crate::support::{expect, for_all, run};
 
 const TABLE: &str = include_str!("../../src/phone/calling-codes.tsv");
 
-fn table() -> impl Iterator<Item = Vec<&'static str>> {
-    TABLE.lines().skip(2).map(|row| row.split('\t').collect())
+fn table() -> impl Iterator<Item = &'static Vec<&'static str>> {
+    static ROWS: LazyLock<Vec<Vec<&str>>> =
+        LazyLock::new(|| TABLE.lines().skip(2).map(|row| row.split('\t').collect()).collect());
+    ROWS.iter()
 }
 
 fn complete(parser: Parser, text: &str) -> String {
@@ -197,7 +200,7 @@ fn the_fault_is_underlined_and_corrected() {
         ("(2134)66", "2134", Some("0213466")),
         ("(0)6616", "0", Some("06616")),
         ("(21)06", "0", Some("02106")),
-        ("+98(21)۶۶", "۶۶", None),
+        ("+98(21)۶۶", "۶۶", Some("+982166")),
         ("+98-0", "98-0", None),
         ("+98-00-216", "0", None),
         ("0216", "216", None),

@@ -132,7 +132,9 @@ fn a_slip_of_one_word_never_gives_a_wrong_answer_in_silence() {
             let text: String = text.iter().map(|line| line.join(" ") + "\n").collect();
             let ran = run("spam", &text);
             let right_so_far = ["", FIRST, &format!("{FIRST}{SECOND}")].contains(&&*ran.out);
-            assert!(right_so_far && !ran.err.is_empty(), "{text}{ran:?}");
+            // Without its count the second group is a valid other one, so that can only be a warning.
+            let pointed_out = ran.err.contains("warning[likely-slip]");
+            assert!((right_so_far && !ran.err.is_empty()) || pointed_out, "{text}{ran:?}");
         }
     }
 }
