@@ -18,15 +18,19 @@ pub(super) fn correction(parser: &Parser, text: &[u8]) -> Option<String> {
     {
         mended = mend(spelling, &error);
     }
-    let Some(meant) = meant else {
-        return mended.map(|spelling| spelling.trim().to_owned());
-    };
+    let mended = mended.map(|spelling| spelling.trim().to_owned());
+    let Some(meant) = meant else { return mended };
+    let read =
+        |spelling: &String| parser.number(spelling.as_bytes()).filter(|number| number.complete() == meant.complete());
+
+    // Failing that, the plainest spelling will do, unless the rules would move it to another country.
     let complete = meant.complete().to_string();
     let national = meant.country().filter(|_| meant.country_filled_in());
     let national = national.map(|country| format!("0{}", &complete[country.len()..]));
-    let mut candidates =
-        mended.map(|spelling| spelling.trim().to_owned()).into_iter().chain(national).chain([format!("+{complete}")]);
-    candidates.find(|spelling| parser.parse(spelling).is_ok_and(|number| number.complete() == meant.complete()))
+    let mut plainest = national.into_iter().chain([format!("+{complete}")]);
+    mended
+        .filter(|spelling| read(spelling).is_some())
+        .or_else(|| plainest.find(|spelling| read(spelling).is_some_and(|number| number.country() == meant.country())))
 }
 
 /// The text with this fault mended. Each step leaves fewer characters, letters or dots, so mending ends.

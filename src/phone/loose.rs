@@ -19,15 +19,16 @@ pub(super) fn by_table(parser: &Parser, shape: &Shape<'_>) -> Result<Number, Mis
     ensure(digits.len() <= Digits::MOST, Miss::digits(Code::NumberTooLong, 0..digits.len()))?;
     shape.signed |= parser.always_international && shape.parentheses().is_none() && !digits.is_zero_at(0);
 
-    // A separator is free to stand anywhere, so the rules get a second try without any.
+    // Where the table has nothing to say, separators are still free to stand anywhere.
     let unbroken = Shape { run: Run { digits, breaks: 0 }, ..shape };
-    let by_rules = || by_rules(parser, &shape).or_else(|_| by_rules(parser, &unbroken));
+    let by_rules_freely = || by_rules(parser, &shape).or_else(|_| by_rules(parser, &unbroken));
+    let or_by_rules = |miss| by_rules(parser, &shape).or(Err(miss));
     let home = || Plan::of_code(parser.country);
     match (shape.signed, Plan::of_number(digits)) {
-        (true, Some(plan)) => international(plan, &shape).or_else(|miss| by_rules().or(Err(miss))),
-        (true, None) => by_rules(),
-        (false, _) if digits.is_zero_at(0) => national(&home(), &shape).or_else(|miss| by_rules().or(Err(miss))),
-        (false, plan) => by_rules().or_else(|miss| unmarked(&home(), plan, &shape, miss)),
+        (true, Some(plan)) => international(plan, &shape).or_else(or_by_rules),
+        (true, None) => by_rules_freely(),
+        (false, _) if digits.is_zero_at(0) => national(&home(), &shape).or_else(or_by_rules),
+        (false, plan) => by_rules_freely().or_else(|miss| unmarked(&home(), plan, &shape, miss)),
     }
 }
 

@@ -25,9 +25,7 @@ mod graph;
 mod labels;
 mod network;
 mod options;
-mod slips;
 mod spread;
-mod tokens;
 mod words;
 
 pub use ast::Group;

@@ -150,6 +150,8 @@ fn a_slip_is_reported_where_it_is() {
         ("f\n0\n", "f\n", "error expected-number 7:1"),
         ("f\n0\n", "f\n0 0\n", "error likely-slip 7:1"),
         ("Bob\n", "", "error missing-name 10:1"),
+        ("3 0\n0\n2 1", "3 0\n0 0\n2 1", "error likely-slip 4:1"),
+        ("3 0\n0\n2 1 2 a b c", "3 0\n0 0\n2 1 2 0 b c", "error likely-slip 4:1"),
         ("3\n2 3", "4\n2 3", "error expected-number 5:7"),
     ] {
         let ran = run("spam", GROUPS.replacen(from, to, 1));
@@ -158,6 +160,7 @@ fn a_slip_is_reported_where_it_is() {
         assert_eq!(errors, expected, "{to}");
     }
     assert!(run("spam", GROUPS.replacen("2 3 0", "2 3", 1)).err.contains("seems to lack its `0`"));
+    expect("spam", &[("1\n0\n0\nAnn 1\n0\n0\nBob\n0\n", "Ann: Bob:; warning names-share-line 4:1")]);
     // Where lines are broken freely, they show nothing.
     expect(
         "spam",

@@ -25,6 +25,7 @@ pub(super) struct Slips {
     first: Option<(Mark, Record, bool)>,
     /// How many such words there are before the names.
     before_names: usize,
+    pub last_name_ends_line: bool,
     /// What was found after the first slip, and may be no more than its echo.
     echoes: Findings,
 }
@@ -34,6 +35,18 @@ impl Slips {
     pub fn note(&mut self, word: Mark, record: Record, record_ends: bool) {
         self.first.get_or_insert((word, record, record_ends));
         self.before_names += usize::from(record != Record::Name);
+    }
+
+    /// Whether the records stood on their own lines, up to a slip that leaves the last name on the
+    /// line of the next count.
+    pub fn runs_into_next_count(&self) -> bool {
+        !self.last_name_ends_line && self.likely().is_some_and(|(_, record, _)| *record != Record::Count)
+    }
+
+    /// The first slip, unless there are so many that the lines are just broken freely.
+    fn likely(&self) -> Option<&(Mark, Record, bool)> {
+        let most = |record| if record == Record::Count { 1 } else { MOST_FROM_ONE_SLIP };
+        self.first.as_ref().filter(|(_, record, _)| self.before_names <= most(*record))
     }
 
     /// Where to put a finding for now.
@@ -58,13 +71,12 @@ impl Slips {
 
     /// Reading stopped with `fault` at the word `last`. Gives the fault, or the slip behind it.
     pub fn blame(self, fault: Diagnostic, last: &Mark, findings: &mut Findings) -> Diagnostic {
-        let shifts =
-            matches!(fault.code(), Code::ExpectedNumber | Code::ExpectedCount | Code::CutShort | Code::MissingName);
-        let slip = self.first.filter(|(word, record, _)| {
-            let most = if *record == Record::Count { 1 } else { MOST_FROM_ONE_SLIP };
-            shifts && self.before_names <= most && !word.is(last)
-        });
-        let Some((word, record, record_ends)) = slip else {
+        let shifts = matches!(
+            fault.code(),
+            Code::ExpectedNumber | Code::ExpectedCount | Code::CutShort | Code::MissingName | Code::TextAfterEnd
+        );
+        let Some((word, record, record_ends)) = self.likely().filter(|(word, ..)| shifts && !word.is(last)).cloned()
+        else {
             findings.absorb(self.echoes);
             return fault;
         };

@@ -3,10 +3,10 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::grammar::{self, Gap};
 use crate::diagnostic::Spot;
 use crate::error::Halt;
 use crate::input::{Block, Reader};
+use crate::spam::grammar::{self, Gap};
 
 pub(super) struct Tokens<'a> {
     pub reader: Reader<'a>,

@@ -1,114 +1,24 @@
-//! contest = { group } "0", read word by word: `grammar-notes/spam-contest.md`.
+//! The records of one group.
 
 use std::collections::HashSet;
-use std::{io, mem};
 
-use super::ast::{Group, MOST_PEOPLE, Message, Person};
-use super::slips::{Record, Slips};
+use super::slips::Record;
 use super::tokens::{Mark, Tokens};
-use super::{Options, fault, grammar};
-use crate::diagnostic::{Code, Diagnostic, Findings, Severity};
+use super::{Contest, fault};
+use crate::contest;
+use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::error::Halt;
-use crate::input::{Reader, Unit};
-use crate::{Error, Source, contest};
+use crate::spam::ast::{Message, Person};
+use crate::spam::fault::{text, thresholds};
+use crate::spam::grammar;
 
 const PEOPLE: std::ops::RangeInclusive<u32> = 2..=20;
 const MOST_MESSAGES: usize = 100;
 const LONGEST_WORD: usize = 20;
 
-/// Reads contest files, and gives each group to `report` as soon as it is known to be whole.
-///
-/// After an error nothing more is reported, but reading goes on to find further faults. Errors and
-/// warnings are added to `findings`.
-///
-/// # Errors
-///
-/// [`Error::Invalid`] if `findings` has errors, and any failure to read or of `report`.
-pub fn read_groups(
-    sources: Vec<Source<'_>>,
-    options: &Options,
-    findings: &mut Findings,
-    mut report: impl FnMut(&Group) -> io::Result<()>,
-) -> Result<(), Error> {
-    for source in sources {
-        let read = Reader::open(source, Unit::Word, options.strict).and_then(|reader| {
-            let (tokens, strict) = (Tokens::new(reader), options.strict);
-            Contest { tokens, strict, findings, slips: Slips::default(), group: Group::default(), people: 0 }
-                .contest(&mut report)
-        });
-        findings.settle(read)?;
-    }
-    findings.verdict()
-}
-
-struct Contest<'a, 'f> {
-    tokens: Tokens<'a>,
-    strict: bool,
-    findings: &'f mut Findings,
-    slips: Slips,
-    group: Group,
-    /// The current group's count.
-    people: u32,
-}
-
 impl Contest<'_, '_> {
-    fn contest(&mut self, report: &mut dyn FnMut(&Group) -> io::Result<()>) -> Result<(), Halt> {
-        let mut count = Some(self.count()?.ok_or_else(|| self.tokens.reader.empty())?);
-        while let Some(people @ 1..) = count {
-            let read = self.group(people).and_then(|()| self.next_count());
-            let slips = mem::take(&mut self.slips);
-            count = match read {
-                Ok(count) => count,
-                Err(Halt::Fault(fault)) => return Err(slips.blame(fault, &self.tokens.mark(), self.findings).into()),
-                Err(error) => return Err(error),
-            };
-            slips.close(self.findings, self.strict);
-            if !self.findings.has_errors() {
-                report(&self.group).map_err(Error::Report)?;
-            }
-        }
-        if count.is_none() {
-            self.complain(contest::severity(self.strict), |tokens| {
-                Diagnostic::new(Code::MissingEnd, tokens.mark().end())
-            });
-            return Ok(());
-        }
-        self.end()
-    }
-
-    /// count = natural
-    fn count(&mut self) -> Result<Option<u32>, Halt> {
-        if !self.advance()? {
-            return Ok(None);
-        }
-        match grammar::integer(self.tokens.word()) {
-            Some(count) if count > MOST_PEOPLE.into() => Err(fault::too_many_people(self.tokens.spot()).into()),
-            Some(count @ 0..) => Ok(count.try_into().ok()),
-            _ => Err(fault::expected_count(&self.tokens.mark()).into()),
-        }
-    }
-
-    /// The count after a group, which also shows whether the group's last name was one.
-    fn next_count(&mut self) -> Result<Option<u32>, Halt> {
-        let (last_name, name_ends_line) = (self.tokens.mark(), self.tokens.gap.ends_line);
-        let is_number = |name: &[u8]| grammar::integer(name).is_some();
-        let doubtful = is_number(last_name.text())
-            && (last_name.text() == b"0" || !self.group.names.iter().all(|name| is_number(name.as_bytes())));
-        let count = self.count()?;
-        if doubtful && !(name_ends_line && self.tokens.gap.ends_line && count.is_some() && last_name.text() != b"0") {
-            return Err(Diagnostic::new(Code::MissingName, last_name.spot()).into());
-        }
-        if doubtful {
-            self.complain(Severity::Warning, |_| Diagnostic::new(Code::MissingName, last_name.spot()));
-        }
-        if count.is_none() && last_name.is_unterminated() {
-            return Err(contest::maybe_cut_short(last_name.end()).into());
-        }
-        Ok(count)
-    }
-
     /// group = count { friend-list } { message } "0" { name }
-    fn group(&mut self, people: u32) -> Result<(), Halt> {
+    pub(super) fn group(&mut self, people: u32) -> Result<(), Halt> {
         self.people = people;
         self.group.clear();
         self.check_number();
@@ -172,7 +82,7 @@ impl Contest<'_, '_> {
 
         let (first, second) = (self.threshold()?, self.threshold()?);
         let spots = |which: usize| [&first.1, &second.1][which].spot();
-        let thresholds = fault::thresholds([first.0, second.0], spots, self.slips.findings(self.findings));
+        let thresholds = thresholds([first.0, second.0], spots, self.slips.findings(self.findings));
         self.group.messages.push(Message { origin: origin.unwrap_or(0), thresholds });
         for ends in [false, false, true] {
             self.word(Record::Message, ends)?;
@@ -186,29 +96,6 @@ impl Contest<'_, '_> {
         let number = self.number(Record::Message, "a threshold")?;
         self.check_layout(Record::Message, false);
         Ok((number, self.tokens.mark()))
-    }
-
-    /// end = "0" { "0" }
-    fn end(&mut self) -> Result<(), Halt> {
-        let (zero, gap) = (self.tokens.mark(), self.tokens.gap);
-        let gap_spot = (self.strict && !(gap.is_plain && gap.ends_line)).then(|| self.tokens.gap_spot());
-        self.check_number();
-        while self.advance()? {
-            if self.strict || grammar::integer(self.tokens.word()) != Some(0) {
-                self.complain(contest::severity(self.strict), |tokens| {
-                    Diagnostic::new(Code::TextAfterEnd, tokens.spot())
-                });
-                return Ok(());
-            }
-        }
-        match gap_spot {
-            Some(spot) => self.findings.error(|| Diagnostic::new(Code::TextAfterEnd, spot)),
-            None if self.strict && zero.is_unterminated() => {
-                self.findings.error(|| contest::missing_line_end(zero.end()));
-            }
-            None => {}
-        }
-        Ok(())
     }
 
     #[inline(always)]
@@ -229,7 +116,7 @@ impl Contest<'_, '_> {
             findings.error(|| Diagnostic::new(Code::InvalidWord, self.tokens.spot()));
         } else {
             let words = if record == Record::Name { &mut self.group.names } else { &mut self.group.attributes };
-            words.push(self.tokens.ascii_word().unwrap_or_else(|| fault::text(word, || self.tokens.spot(), findings)));
+            words.push(self.tokens.ascii_word().unwrap_or_else(|| text(word, || self.tokens.spot(), findings)));
         }
         self.check_layout(record, ends);
         Ok(())
@@ -252,7 +139,7 @@ impl Contest<'_, '_> {
     }
 
     #[inline(always)]
-    fn advance(&mut self) -> Result<bool, Halt> {
+    pub(super) fn advance(&mut self) -> Result<bool, Halt> {
         let more = self.tokens.advance()?;
         if self.strict
             && let Some(space) = self.tokens.loose_space.take()
@@ -265,7 +152,7 @@ impl Contest<'_, '_> {
     }
 
     #[inline(always)]
-    fn check_number(&mut self) {
+    pub(super) fn check_number(&mut self) {
         if self.strict && !contest::is_canonical(self.tokens.word()) {
             self.complain(Severity::Error, |tokens| {
                 contest::layout(tokens.spot(), "this number is not in plain digits")
@@ -286,7 +173,7 @@ impl Contest<'_, '_> {
     }
 
     #[cold]
-    fn complain(&mut self, severity: Severity, explain: impl FnOnce(&Tokens<'_>) -> Diagnostic) {
+    pub(super) fn complain(&mut self, severity: Severity, explain: impl FnOnce(&Tokens<'_>) -> Diagnostic) {
         self.slips.findings(self.findings).add(severity, || explain(&self.tokens));
     }
 }
