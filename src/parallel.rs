@@ -7,6 +7,9 @@ use std::{iter, panic, thread};
 use crate::error::Halt;
 use crate::input::{Block, Reader};
 
+/// A slow pipe gives a block for each line, and each result has some size of its own.
+const MOST_BLOCKS: usize = 1024;
+
 /// How many lines, and how many bytes, one round of [`in_rounds`] takes at most.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Round {
@@ -68,7 +71,7 @@ pub(crate) fn in_rounds<U: Send>(
                 }
             }
         });
-        take(map(threads, blocks, &work))?;
+        take(map(threads, blocks.take(MOST_BLOCKS), &work))?;
         if let Some(end) = end {
             return end;
         }

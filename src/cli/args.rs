@@ -99,7 +99,7 @@ pub struct Files {
 
 impl Files {
     pub fn threads(&self) -> NonZeroUsize {
-        // A round of work has no more pieces than this.
+        // A poll has no more shards than this.
         const MOST: NonZeroUsize = NonZeroUsize::new(256).unwrap();
         self.threads
             .or_else(|| std::thread::available_parallelism().ok())

@@ -75,7 +75,11 @@ fn read_head(bytes: &mut Bytes<'_>) -> io::Result<Vec<u8>> {
     let mut filled = 0;
     while filled < head.len() && !head[..filled].contains(&b'\n') {
         match read_some(bytes, &mut head[filled..])? {
-            0 => break,
+            0 => {
+                // A terminal would wait for a second Ctrl-D.
+                *bytes = Box::new(io::empty());
+                break;
+            }
             count => filled += count,
         }
     }
