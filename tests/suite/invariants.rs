@@ -2,14 +2,16 @@
 
 use std::io::Read;
 
-use tallygram::diagnostic::{Code, Findings};
+use tallygram::diagnostic::{Code, Diagnostic, Findings};
 use tallygram::phone::{Parser, Reading};
 use tallygram::poll::{self, Event, Fate, Keep, Kind, Outcome};
 use tallygram::spam::{self, Group, Spread};
 use tallygram::{Error, Source};
 
+pub type Invariant = fn(&[u8]);
+
 /// Each invariant, under the name of its fuzz target.
-pub const ALL: [(&str, fn(&[u8])); 8] = [
+pub const ALL: [(&str, Invariant); 8] = [
     ("phone", phone),
     ("poll_contest", poll_contest),
     ("poll_log", poll_log),
@@ -46,7 +48,7 @@ fn check_findings<T>(input: &[u8], result: &Result<T, Error>, findings: &Finding
     assert!(matches!((result, findings.has_errors()), (Ok(_), false) | (Err(Error::Invalid), true)));
     let text = input.iter().map(|&byte| char::from(byte)).collect::<String>().replace("\r\n", "\n");
     let lines: Vec<_> = text.split(['\n', '\r']).collect();
-    for spot in findings.iter().map(|found| found.spot()).filter(|spot| spot.file() == "input" && is_plain(input)) {
+    for spot in findings.iter().map(Diagnostic::spot).filter(|spot| spot.file() == "input" && is_plain(input)) {
         let line = lines.get(usize::try_from(spot.line()).unwrap() - 1).expect("a line of the input");
         assert!((1..=line.chars().count() + 1).contains(&spot.column()), "{spot:?}");
     }
@@ -125,7 +127,7 @@ fn recount(input: &[u8], step: usize, set: impl FnOnce(&mut poll::Options)) -> R
         Ok(())
     });
     check_findings(input, &result, &findings);
-    Recount { polls, valid: result.is_ok(), codes: findings.iter().map(|found| found.code()).collect() }
+    Recount { polls, valid: result.is_ok(), codes: findings.iter().map(Diagnostic::code).collect() }
 }
 
 /// What is taken for binary depends on how much has come when the first line is whole.

@@ -1,5 +1,7 @@
 //! The one test binary: a file for each topic.
 
+#![allow(clippy::format_collect, clippy::needless_for_each, reason = "inputs are built for brevity")]
+
 mod audit;
 mod cli;
 mod docs;

@@ -59,11 +59,11 @@ impl Slips {
         findings.absorb(self.echoes);
         match self.first.filter(|_| !strict) {
             Some((name, Record::Name, _)) => {
-                findings.add(Severity::Warning, || Diagnostic::new(Code::NamesShareLine, name.spot()))
+                findings.add(Severity::Warning, || Diagnostic::new(Code::NamesShareLine, name.spot()));
             }
             // Without its count, a group can still parse: the first friend takes the count's place.
             Some((count, Record::Count, ends)) if self.before_names == 1 => {
-                findings.add(Severity::Warning, || likely_slip(&count, Record::Count, ends))
+                findings.add(Severity::Warning, || likely_slip(&count, Record::Count, ends));
             }
             _ => {}
         }
