@@ -35,7 +35,7 @@ pub struct Number {
     pub(super) digits: Digits,
     /// How many digits the country code has, if that is fixed.
     pub(super) country: Option<u32>,
-    /// How many digits the area code has, if that is fixed.
+    /// How many digits the area code has, if that is fixed once the country's are.
     pub(super) area: Option<u32>,
     pub(super) written: Written,
 }

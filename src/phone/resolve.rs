@@ -62,7 +62,7 @@ pub(super) fn by_rules(parser: &Parser, shape: &Shape<'_>) -> Result<Number, Mis
         (true, None) => international(run),
         (true, Some(area)) => {
             ensure(area.start > 0, Miss::digits(Code::MissingCountry, area.clone()))?;
-            let trunk = area.start > 1 && run.digits.is_zero_at(area.start - 1);
+            let trunk = run.digits.is_zero_at(area.start - 1);
             country_code(run, area.start).map_err(|miss| match miss.code {
                 Code::CountryZero => miss,
                 _ if trunk => Miss::digits(Code::TrunkAndParentheses, area.start - 1..area.start),
@@ -115,7 +115,7 @@ fn international(run: Run) -> Result<Number, Miss> {
 fn unassigned(run: Run) -> Option<Number> {
     before_trunk_zero(run).next().map(|(_, number)| number).or_else(|| {
         let valid = (1..=LONGEST_CODE).filter_map(|country| with_country(run, country).ok());
-        valid.reduce(|number, _| Number { country: None, area: None, ..number })
+        valid.reduce(|number, _| Number { country: None, ..number })
     })
 }
 

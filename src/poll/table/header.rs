@@ -59,11 +59,14 @@ impl Header {
         if let [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator @ (b'\t' | b'#'..=b'~'), ..] = unquoted {
             return Self::under(*separator, head, first.len() + 1, columns);
         }
-        // The right separator gives the header's width to the most rows.
+        // The first row with known names is the header: a later one is some message's text. Otherwise
+        // the right separator gives the header's width to the most rows.
+        let by_position = matches!((&columns.sender, &columns.content), (Column::At(_), Column::At(_)));
         let rank = |header: &Self| {
             let width = header.row().cells.len();
             let alike = header.rows[header.index..].iter().filter(|row| width > 1 && row.cells.len() == width).count();
-            (header.roles, alike, width)
+            let named_at = (header.roles == 2 && !by_position).then_some(Reverse(header.row().span.start));
+            (header.roles, named_at, alike, width)
         };
         let [comma, others @ ..] = [b',', b';', b'\t'].map(|separator| Self::under(separator, head, 0, columns));
         others.into_iter().fold(comma, |best, other| if rank(&other) > rank(&best) { other } else { best })
@@ -140,10 +143,7 @@ impl Header {
         if sender == content {
             return Err(fault::same_column(header));
         }
-        if let Some(above) = self.rows[..self.index]
-            .iter()
-            .find(|above| above.has_number_at(sender) && above.cells.len() >= row.cells.len())
-        {
+        if let Some(above) = self.message_above(sender) {
             return Err(Diagnostic::new(Code::RowAboveHeader, spot(above)).relating(header, "the header"));
         }
 
@@ -166,6 +166,17 @@ impl Header {
         })
     }
 
+    /// A row above the header that is no title. One title may well give the show's own number.
+    fn message_above(&self, sender: usize) -> Option<&Sample> {
+        let above = self.rows[..self.index].iter();
+        let fits = |row: &&Sample| {
+            row.cells.len() >= self.row().cells.len() && row.cells.get(sender).is_some_and(|cell| is_whole_number(cell))
+        };
+        let has_number =
+            |row: &&Sample| row.cells.iter().flat_map(|cell| cell.split([',', ';', '\t', '"'])).any(is_whole_number);
+        above.clone().find(fits).or_else(|| above.filter(has_number).nth(1))
+    }
+
     fn holds_directions(&self, column: usize) -> bool {
         let mut cells = self.rows[self.index + 1..].iter().filter_map(|row| row.cells.get(column));
         cells.any(|cell| known::is_received(cell.as_bytes()).is_some())
@@ -179,12 +190,6 @@ impl Sample {
         self.cells.get(sender.get() - 1).is_some_and(|cell| super::messages::has_three_digits(cell.as_bytes()))
     }
 
-    /// Whether the cell is a whole phone number; a title may well hold a short code.
-    fn has_number_at(&self, column: usize) -> bool {
-        let phones = phone::Parser::default().with_reading(Reading::Loose);
-        self.cells.get(column).is_some_and(|cell| cell.len() > 8 && phones.parse(cell).is_ok())
-    }
-
     /// The product that has the most columns and all of them here, unless another has as many.
     fn export(&self) -> Option<&'static Export> {
         let names: Vec<_> = self.cells.iter().map(|cell| known::fold(cell.as_bytes())).collect();
@@ -195,6 +200,12 @@ impl Sample {
         fitting.retain(|export| columns(export).count() == most);
         fitting.pop().filter(|_| fitting.is_empty())
     }
+}
+
+/// Whether a cell is a phone number, and too long to be a short code or a date.
+fn is_whole_number(cell: &str) -> bool {
+    let digits = cell.chars().filter(|&c| text::is_digit(c)).count();
+    digits > 8 && phone::Parser::default().with_reading(Reading::Loose).parse(cell).is_ok()
 }
 
 /// The columns of `row` that could have `role`.
