@@ -145,3 +145,24 @@ pub(crate) fn skip_solid(input: &[u8]) -> &[u8] {
     let plain = eight_in(b'!', b'~', input).map_or(0, |(count, _)| count as usize);
     skip(Class::SOLID, &input[plain..])
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The callers fall back on [`many`], so from outside a fast path that never runs looks right.
+    #[test]
+    fn eight_at_a_time_stops_where_one_at_a_time_does() {
+        for (at, byte) in (0..8).flat_map(|at| (0..=u8::MAX).map(move |byte| (at, byte))) {
+            let mut input = *b"90817263x";
+            input[at] = byte;
+            let run = |class: fn(&u8) -> bool| input[..8].iter().take_while(|byte| class(byte)).count();
+            assert_eq!(eight_in(b'!', b'~', &input).map(|(count, _)| count as usize), Some(run(u8::is_ascii_graphic)));
+
+            let (digits, rest) = input.split_at(run(u8::is_ascii_digit));
+            let values = digits.iter().fold(0, |values, digit| (values << 8) + u64::from(digit - b'0'));
+            let found = eight_digits(&input).map(|(rest, count, values)| (rest, count as usize, values));
+            assert_eq!(found, (!digits.is_empty()).then_some((rest, digits.len(), values)));
+        }
+    }
+}
