@@ -9,8 +9,10 @@ use crate::text;
 /// number as the loose reading makes of the original.
 pub(super) fn correction(parser: &Parser, text: &[u8]) -> Option<String> {
     let text = str::from_utf8(text).ok().filter(|text| text.len() <= LONGEST_SEARCHED)?;
-    parser.read(text.as_bytes()).err()?;
-    let meant = parser.with_reading(Reading::Loose).parse(text).ok();
+    if parser.number(text.as_bytes()).is_some() {
+        return None;
+    }
+    let meant = parser.with_reading(Reading::Loose).number(text.as_bytes());
 
     let mut mended = Some(text::plain(text).collect::<String>());
     while let Some(spelling) = &mended

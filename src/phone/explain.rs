@@ -71,7 +71,7 @@ fn something_else(parser: &Parser, text: &[u8]) -> Option<(Code, Range<usize>)> 
     }
 
     let loose = parser.with_reading(Reading::Loose);
-    if loose.read(text).is_ok() {
+    if loose.number(text).is_some() {
         let decimals = all.end.saturating_sub(2)..all.end;
         let whole = text[all.start..decimals.start.max(all.start)].iter().all(u8::is_ascii_digit);
         return (whole && trimmed.ends_with(b".0")).then_some((Code::DecimalNumber, decimals));
@@ -80,8 +80,8 @@ fn something_else(parser: &Parser, text: &[u8]) -> Option<(Code, Range<usize>)> 
         let (before, after) = text.split_at(at);
         let second = text::trim(&after[c.len_utf8()..], text::is_blank);
         let is_whole =
-            |part| loose.shape(part).is_ok_and(|shape| shape.run.digits.len() >= 7) && loose.read(part).is_ok();
-        if is_extension(after) && loose.read(before).is_ok() {
+            |part| loose.shape(part).is_ok_and(|shape| shape.run.digits.len() >= 7) && loose.number(part).is_some();
+        if is_extension(after) && loose.number(before).is_some() {
             Some((Code::Extension, at..all.end.max(at)))
         } else if (text::is_blank(c) || "/,;|&\u{60C}".contains(c)) && is_whole(before) && is_whole(second) {
             Some((Code::TwoNumbers, text::span_of(text, second)))

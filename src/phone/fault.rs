@@ -9,7 +9,7 @@ pub(crate) fn invalid(parser: &Parser, text: &[u8], locate: impl FnOnce(&[u8]) -
     let Err(error) = parser.parse(text) else {
         return Diagnostic::new(Code::UnexpectedCharacter, locate(text));
     };
-    let accepts = |reading| parser.with_reading(reading).read(text).is_ok();
+    let accepts = |reading| parser.with_reading(reading).number(text).is_some();
     let flag = match parser.reading {
         Reading::Strict if accepts(Reading::Default) => Some("drop --strict"),
         Reading::Strict if accepts(Reading::Loose) => Some("pass --loose in place of --strict"),

@@ -122,7 +122,7 @@ impl Parser {
         self.resolve(&self.shape(text).ok()?).ok()
     }
 
-    pub(super) fn read<'a>(&self, text: &'a [u8]) -> Result<Number, Stop<'a>> {
+    fn read<'a>(&self, text: &'a [u8]) -> Result<Number, Stop<'a>> {
         let shape = self.shape(text)?;
         self.resolve(&shape).map_err(|miss| miss.locate(&shape))
     }
