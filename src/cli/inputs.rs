@@ -4,8 +4,8 @@ use std::fs::{self, File};
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use super::args::Files;
 use super::console::Console;
+use super::options::Files;
 use crate::diagnostic::escape;
 use crate::{Error, Source};
 

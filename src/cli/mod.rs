@@ -1,10 +1,11 @@
 //! The command line: arguments in, reports out. Nothing else in the crate prints.
 
 mod args;
-mod audit;
 mod check;
 mod console;
 mod inputs;
+mod options;
+mod output;
 mod poll;
 mod progress;
 mod report;

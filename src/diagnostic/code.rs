@@ -150,6 +150,28 @@ codes! {
     DroppedEdges "dropped-edges" "repeated edges count once, and self-loops are dropped" "in this edge list"
     IncompleteMessage "incomplete-message" "a message is an originator, two thresholds and three attributes" "fewer than six words"
     UnknownPerson "unknown-person" "a person is named by a label that the input has" "nobody has this label"
+
+    // Codes are only ever added at the end, since programs may rely on their discriminants.
+    ImpossibleLength "impossible-length" "a country's numbers have one of its own lengths" "no number there has this length"
+    UnassignedCode "unassigned-code" "a number begins with a calling code that is assigned" "no country has this code"
+    AssumedCountry "assumed-country" "numbers without a country are taken as Iranian, but most others here are not" "completed with 98"
+    BrokenFile "broken-file" "a workbook, archive, JSON or XML file must be whole and well formed" "nothing can be read from here on"
+    TooLarge "too-large" "a workbook or archive must keep within the limits on size and nesting" "past the limit"
+    PassedOver "passed-over" "what holds no messages is passed over" "not read"
+    MissingSheet "missing-sheet" "a sheet is picked by a name that the workbook has" "this workbook"
+    RepeatedHeader "repeated-header" "a header that comes again has the same columns in the same order" "another header"
+    RowsInCell "rows-in-cell" "a quoted cell whose lines look like rows may come from stray quotes" "all this is read as one cell"
+    BackslashEscape "backslash-escape" "a quote in a quoted cell is doubled, not escaped with a backslash" "a backslash escape"
+    AuditAsInput "audit-as-input" "an audit file is a result, not an export" "an audit's header"
+    NamesOnly "names-only" "the senders' column holds numbers, not only names" "a name"
+    LostReplies "lost-replies" "a text that matches no choice is no vote" "the first of them"
+    Overlap "overlap" "a message that stands in two files counts twice" "also in an earlier file"
+    InvalidRules "invalid-rules" "a rules file is TOML with `version = 1`, and its keys are the long flags" "here"
+    NotEdgeList "not-edge-list" "a network is read from an edge list, one friendship a line" "not an edge"
+    Bipartite "bipartite" "the two sides of a bipartite network are both numbered from 1, and would be confused" "two kinds of node"
+    AdjacencyList "adjacency-list" "an edge list has one friend a row; further cells are not read" "one more person"
+    DroppedWords "dropped-words" "a line that is split at spaces has two labels; further words are not read" "not read"
+    UnknownHeader "unknown-header" "the columns of an edge list under an unknown header are not guessed" "a header, or an edge?"
 }
 
 impl fmt::Display for Code {

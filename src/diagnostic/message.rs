@@ -2,7 +2,9 @@
 
 use std::fmt;
 
-use super::{Code, Spot};
+use super::code::Code;
+use super::spot::Spot;
+use super::words::without_flags;
 
 /// Whether a diagnostic makes the input invalid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,60 +18,69 @@ pub enum Severity {
 
 /// An error or a warning: what is wrong, where, and what to do about it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Diagnostic(pub(crate) Box<Parts>);
+pub struct Diagnostic(Box<Inner>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Parts {
-    pub severity: Severity,
-    pub code: Code,
+struct Inner {
+    severity: Severity,
+    code: Code,
+    spot: Spot,
+    wording: Wording,
+    /// The message and the help with options in place of flags, where that differs.
+    message: Option<String>,
+    help: Option<String>,
+}
+
+/// All the words of a diagnostic, for drawing it. Here an option is spelt as its flag: `--time-zone`.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Wording {
+    /// What is wrong, in one line.
     pub message: String,
-    pub spot: Spot,
+    /// What to write under the fault.
     pub label: String,
     /// A second place that takes part in the fault, with its label.
     pub related: Option<(Spot, String)>,
+    /// The rule, or more particulars.
     pub note: Option<String>,
+    /// What to do about it.
     pub help: Option<String>,
 }
 
 impl Diagnostic {
     /// An error in the catalogue's words.
     pub(crate) fn new(code: Code, spot: Spot) -> Self {
-        Self(Box::new(Parts {
-            severity: Severity::Error,
-            code,
-            message: code.rule().into(),
-            spot,
-            label: code.label().into(),
-            related: None,
-            note: None,
-            help: None,
-        }))
+        let wording = Wording { message: code.rule().into(), label: code.label().into(), ..Wording::default() };
+        Self(Box::new(Inner { severity: Severity::Error, code, spot, wording, message: None, help: None }))
     }
 
     /// Puts the particulars in the headline, and the rule in a note.
     pub(crate) fn saying(mut self, message: impl Into<String>) -> Self {
-        self.0.message = message.into();
+        self.0.wording.message = message.into();
+        self.0.message = without_flags(&self.0.wording.message);
         let rule = self.0.code.rule();
         self.noting(rule)
     }
 
     pub(crate) fn labelled(mut self, label: impl Into<String>) -> Self {
-        self.0.label = label.into();
+        self.0.wording.label = label.into();
         self
     }
 
     pub(crate) fn relating(mut self, spot: Spot, label: impl Into<String>) -> Self {
-        self.0.related = Some((spot, label.into()));
+        self.0.wording.related = Some((spot, label.into()));
         self
     }
 
     pub(crate) fn noting(mut self, note: impl Into<String>) -> Self {
-        self.0.note = Some(note.into());
+        self.0.wording.note = Some(note.into());
         self
     }
 
+    /// Write an option as its flag, as in "pass --loose". The library's callers read "set `loose`".
     pub(crate) fn helping(mut self, help: impl Into<Option<String>>) -> Self {
-        self.0.help = help.into();
+        self.0.wording.help = help.into();
+        self.0.help = self.0.wording.help.as_deref().and_then(without_flags);
         self
     }
 
@@ -97,7 +108,7 @@ impl Diagnostic {
     /// What is wrong, in one line.
     #[must_use]
     pub fn message(&self) -> &str {
-        &self.0.message
+        self.0.message.as_ref().unwrap_or(&self.0.wording.message)
     }
 
     /// Where the fault is.
@@ -109,20 +120,21 @@ impl Diagnostic {
     /// What to do about it, where that is known.
     #[must_use]
     pub fn help(&self) -> Option<&str> {
-        self.0.help.as_deref()
+        self.0.help.as_deref().or(self.0.wording.help.as_deref())
+    }
+
+    /// All its words, as a command line shows them.
+    #[must_use]
+    pub fn wording(&self) -> &Wording {
+        &self.0.wording
     }
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Parts { spot, message, code, .. } = &*self.0;
-        write!(f, "{}:{}:{}: {message} [{code}]", spot.file, spot.line, spot.column)
+        let Inner { spot, code, .. } = &*self.0;
+        write!(f, "{}:{}:{}: {} [{code}]", spot.file, spot.line, spot.column, self.message())
     }
 }
 
 impl std::error::Error for Diagnostic {}
-
-/// `1 message`, `2 messages`.
-pub(crate) fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}

@@ -7,16 +7,16 @@ mod findings;
 mod message;
 #[cfg(feature = "files")]
 mod spot;
+#[cfg(feature = "files")]
+mod words;
 
 pub use code::Code;
 #[cfg(feature = "files")]
+pub(crate) use words::without_flags;
+#[cfg(feature = "files")]
 pub use {
     findings::Findings,
-    message::{Diagnostic, Severity},
+    message::{Diagnostic, Severity, Wording},
     spot::Spot,
-};
-#[cfg(feature = "files")]
-pub(crate) use {
-    message::counted,
-    spot::{escape, quote},
+    words::{counted, escape, quote},
 };

@@ -1,13 +1,10 @@
 //! A place in the input, with enough of its line to show it.
 
-use std::fmt::Write;
 use std::ops::Range;
 use std::sync::Arc;
 
+use super::words::{SHOWN, escape};
 use crate::text;
-
-/// How many bytes of a long line are shown on each side of a fault, and of the fault itself.
-const SHOWN: usize = 60;
 
 /// A place in the input.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -46,7 +43,8 @@ impl Spot {
     }
 
     /// The value of an option.
-    pub(crate) fn on_command_line(flag: &str, value: &str) -> Self {
+    #[must_use]
+    pub fn on_command_line(flag: &str, value: &str) -> Self {
         let text = format!("{flag} {value}");
         Self::new(&"<command line>".into(), 1, text.as_bytes(), flag.len() + 1..text.len())
     }
@@ -68,30 +66,16 @@ impl Spot {
     pub fn column(&self) -> usize {
         self.column
     }
-}
 
-/// `text` with all that is invisible or could steer a terminal spelled out.
-pub(crate) fn escape(text: &[u8]) -> String {
-    let mut shown = String::new();
-    for chunk in text.utf8_chunks() {
-        for c in chunk.valid().chars() {
-            if c.is_control() || text::is_mark(c) || matches!(c, '\u{2028}' | '\u{2029}') {
-                shown.extend(c.escape_default());
-            } else {
-                shown.push(c);
-            }
-        }
-        for byte in chunk.invalid() {
-            let _ = write!(shown, "\\x{byte:02x}");
-        }
+    /// The line: escaped, and cut around the fault if it is long.
+    #[must_use]
+    pub fn excerpt(&self) -> &str {
+        &self.excerpt
     }
-    shown
-}
 
-/// A user's text as a message quotes it: escaped, shortened and in backticks.
-pub(crate) fn quote(text: impl AsRef<[u8]>) -> String {
-    let text = text.as_ref();
-    let end = text::chars(text).map(|(at, _)| at).find(|&at| at >= SHOWN);
-    let end = end.unwrap_or(text.len()).min(SHOWN + 3);
-    format!("`{}{}`", escape(&text[..end]), if end < text.len() { "..." } else { "" })
+    /// The bytes of the [`excerpt`](Self::excerpt) that are at fault.
+    #[must_use]
+    pub fn underline(&self) -> Range<usize> {
+        self.underline.clone()
+    }
 }

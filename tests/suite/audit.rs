@@ -84,17 +84,28 @@ fn polls_are_numbered_through_all_contest_files() {
 
 #[test]
 fn a_failed_run_leaves_an_earlier_audit_as_it_was() {
-    let folder =
-        Folder::with(&[("audit", "earlier"), ("bad", "1\n661:1\n2\n661:1\n0\n"), ("big", &"6616:1\n".repeat(5000))]);
+    let folder = Folder::with(&[("good", "661:1\n"), ("bad", "1\n661:1\n1\n66:1\n0\n")]);
+    let earlier = folder.shell("tallygram poll good --audit audit > /dev/null; cat audit").out;
     assert_eq!(folder.shell("tallygram poll bad --audit audit").status, 1);
-    let full = folder.shell("trap '' XFSZ; ulimit -f 16; tallygram poll big --audit audit");
-    assert!(full.status == 2 && full.err.contains("cannot write the audit file"), "{full:?}");
-    assert_eq!(folder.shell("cat audit").out, "earlier");
-    assert_eq!(folder.names(), ["audit", "bad", "big"]);
+    assert_eq!(folder.shell("tallygram poll bad --audit other").status, 1);
+    assert_eq!(folder.shell("tallygram poll good --audit other > /dev/full").status, 2);
+    assert_eq!(folder.shell("cat audit").out, earlier);
+    assert_eq!(folder.names(), ["audit", "bad", "good"]);
 }
 
 #[test]
-fn a_killed_run_leaves_nothing() {
+fn only_an_empty_file_or_an_earlier_audit_is_replaced() {
+    let export = "phone,text\n661,1\n";
+    let folder = Folder::with(&[("a.csv", export), ("b.csv", export), ("empty", ""), ("short", "poll,file\n")]);
+    for (audit, status) in [("*.csv", 2), ("short b.csv", 2), ("empty b.csv", 0), ("empty a.csv", 0)] {
+        assert_eq!(folder.shell(&format!("tallygram poll --audit {audit}")).status, status, "{audit}");
+    }
+    assert_eq!(folder.shell("cat a.csv short").out, format!("{export}poll,file\n"));
+    assert!(folder.shell("cat empty").out.contains("1,a.csv,2,"));
+}
+
+#[test]
+fn a_killed_run_leaves_no_audit() {
     let folder = Folder::with(&[]);
     let mut command = Command::new(PROGRAM);
     command.args(["poll", "--audit", "audit"]).current_dir(folder.path()).stdin(Stdio::piped()).stdout(Stdio::null());
@@ -103,7 +114,7 @@ fn a_killed_run_leaves_nothing() {
     child.stdin.as_mut().unwrap().write_all(format!("100\n{}", "6616:1\n".repeat(100)).repeat(300).as_bytes()).unwrap();
     child.kill().unwrap();
     child.wait().unwrap();
-    assert_eq!(folder.names(), [""; 0]);
+    assert!(folder.names().iter().all(|name| name.starts_with(".tallygram-")));
 }
 
 #[test]

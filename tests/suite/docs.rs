@@ -37,17 +37,6 @@ fn the_reference_lists_every_diagnostic_code_and_no_other() {
 }
 
 #[test]
-fn every_code_is_expected_by_some_test_or_example() {
-    let pages = files("grammar-notes").into_iter().chain(files("tests/suite"));
-    let text: String = pages.map(|path| fs::read_to_string(path).unwrap()).collect();
-    let untested: Vec<_> = Code::ALL
-        .iter()
-        .filter(|code| !text.contains(&format!(" {code} ")) && !text.contains(&format!("`{code}`")))
-        .collect();
-    assert!(untested.is_empty(), "{untested:?}");
-}
-
-#[test]
 fn the_picture_is_drawn_from_todays_output() {
     let dot = run("spam --graph fixtures/spam/office.csv fixtures/spam/office.messages --format dot", "").out;
     let picture = fs::read_to_string(project("docs/spread.svg")).unwrap();

@@ -5,6 +5,7 @@
 mod audit;
 mod cli;
 mod docs;
+mod ebnf;
 mod fixtures;
 mod invariants;
 mod large;
@@ -12,6 +13,7 @@ mod network;
 mod notes;
 mod phone;
 mod poll;
+mod review;
 mod robustness;
 mod saved;
 mod spam;

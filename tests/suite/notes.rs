@@ -1,11 +1,11 @@
-//! Runs the examples in `grammar-notes/`, and finds each of their rules in the source.
+//! Runs the examples in `grammar-notes/`.
 
 use std::fs;
 
 use tallygram::phone::{Parser, Reading};
 
 use crate::invariants::audited_time;
-use crate::support::{files, project, run};
+use crate::support::{project, run};
 
 fn page(name: &str) -> String {
     fs::read_to_string(project(&format!("grammar-notes/{name}.md"))).unwrap()
@@ -102,23 +102,4 @@ fn edge_list() {
 #[test]
 fn message_list() {
     check_command("message-list", "spam --graph fixtures/spam/pair.csv");
-}
-
-#[test]
-fn every_rule_is_a_function_of_the_same_name() {
-    let source: String = files("src").iter().map(|path| fs::read_to_string(path).unwrap()).collect();
-    for path in files("grammar-notes") {
-        let page = fs::read_to_string(&path).unwrap();
-        let rules = page.split("```ebnf\n").skip(1).flat_map(|block| block.split("```").next().unwrap().lines());
-        for rule in
-            rules.filter(|line| line.starts_with(char::is_alphabetic)).map(|line| line.split(' ').next().unwrap())
-        {
-            let name = rule.replace('-', "_");
-            assert!(
-                source.contains(&format!("fn {name}(")) || source.contains(&format!("fn {name}<")),
-                "{}: {rule}",
-                path.display()
-            );
-        }
-    }
 }

@@ -11,20 +11,21 @@ pub struct Painter {
 
 impl Painter {
     pub fn diagnostic(self, diagnostic: &Diagnostic) -> String {
-        let (parts, spot) = (&*diagnostic.0, diagnostic.spot());
+        let (parts, spot) = (diagnostic.wording(), diagnostic.spot());
         let mut places = vec![(spot, AnnotationKind::Primary, &parts.label)];
         places.extend(parts.related.iter().map(|(spot, label)| (spot, AnnotationKind::Context, label)));
 
         let snippets = places.iter().map(|&(spot, kind, label)| {
             // An empty source would be drawn as no line at all.
-            let source = if spot.excerpt.is_empty() { " " } else { &spot.excerpt };
-            let snippet = Snippet::source(source).path(spot.file()).line_start(spot.line.try_into().unwrap_or(0));
-            snippet.annotation(kind.span(spot.underline.clone()).label(label))
+            let source = if spot.excerpt().is_empty() { " " } else { spot.excerpt() };
+            let snippet = Snippet::source(source).path(spot.file()).line_start(spot.line().try_into().unwrap_or(0));
+            snippet.annotation(kind.span(spot.underline()).label(label))
         });
-        let group = Group::with_title(level(parts.severity).primary_title(&parts.message).id(parts.code.name()))
-            .elements(snippets)
-            .elements(parts.note.iter().map(|note| Level::NOTE.message(note)))
-            .elements(parts.help.iter().map(|help| Level::HELP.message(help)));
+        let group =
+            Group::with_title(level(diagnostic.severity()).primary_title(&parts.message).id(diagnostic.code().name()))
+                .elements(snippets)
+                .elements(parts.note.iter().map(|note| Level::NOTE.message(note)))
+                .elements(parts.help.iter().map(|help| Level::HELP.message(help)));
         places.iter().fold(self.draw(group) + "\n", |drawn, (spot, ..)| with_true_column(&drawn, spot))
     }
 
@@ -46,6 +47,6 @@ fn level(severity: Severity) -> Level<'static> {
 
 /// The renderer counts columns in the excerpt, which is escaped and may be cut.
 fn with_true_column(drawn: &str, spot: &Spot) -> String {
-    let place = |column| format!("{}:{}:{column}\n", spot.file(), spot.line);
-    drawn.replacen(&place(spot.excerpt[..spot.underline.start].chars().count() + 1), &place(spot.column), 1)
+    let place = |column| format!("{}:{}:{column}\n", spot.file(), spot.line());
+    drawn.replacen(&place(spot.excerpt()[..spot.underline().start].chars().count() + 1), &place(spot.column()), 1)
 }

@@ -1,15 +1,20 @@
 //! `tallygram spam`
 
+mod chart;
+mod csv;
+mod dot;
+mod json;
+mod text;
+
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::args::Files;
 use super::console::{Console, Out};
 use super::inputs::{self, Inputs};
-use super::report::{chart, csv, dot, json, text};
+use super::options::Files;
 use crate::diagnostic::{Findings, Spot, counted};
 use crate::spam::{self, Chains, Group, Options, Spread};
 use crate::{Error, Source, parallel};

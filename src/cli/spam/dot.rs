@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::text::inert;
 use crate::cli::console::Out;
+use crate::cli::report::text::inert;
 use crate::spam::Spread;
 
 /// Fills for those who are reached, by attribute: light to dark, so they differ without colour too.

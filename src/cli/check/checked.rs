@@ -49,9 +49,9 @@ impl<'a> Checked<'a> {
             Err(fault) => {
                 let error = Fault {
                     code: fault.code().name(),
-                    message: fault.message(),
+                    message: &fault.wording().message,
                     column: fault.spot().column(),
-                    help: fault.help(),
+                    help: fault.wording().help.as_deref(),
                 };
                 Self { input, error: Some(error), ..Self::default() }
             }

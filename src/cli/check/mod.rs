@@ -1,5 +1,8 @@
 //! `tallygram check`
 
+mod checked;
+mod print;
+
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -7,12 +10,13 @@ use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 
-use super::args::{Files, Phones};
+use self::checked::Checked;
 use super::console::Console;
 use super::inputs;
+use super::options::{Files, Phones};
 use super::report::csv;
 use super::report::diagnostic::Painter;
-use super::report::{Checked, json, text};
+use super::report::json;
 use crate::diagnostic::{Findings, Spot};
 use crate::error::Halt;
 use crate::input::{Block, Reader, Unit};
@@ -153,10 +157,10 @@ impl Checker {
             sheet.diagnostics.push((sheet.out.len(), self.painter.diagnostic(diagnostic)));
         }
         match (format, &result) {
-            (Format::Text, Ok(number)) => text::number(&mut sheet.out, written, number),
+            (Format::Text, Ok(number)) => print::text(&mut sheet.out, written, number),
             (Format::Text, Err(_)) => Ok(()),
-            (Format::Json, _) => json::number(&mut sheet.out, &Checked::new(written, &result)),
-            (Format::Csv, _) => csv::number(&mut sheet.out, &Checked::new(written, &result)),
+            (Format::Json, _) => json::line(&mut sheet.out, &Checked::new(written, &result)),
+            (Format::Csv, _) => print::csv(&mut sheet.out, &Checked::new(written, &result)),
         }
     }
 }
@@ -171,7 +175,7 @@ impl Printer {
     fn print(&mut self, sheet: &Sheet, console: &mut Console) -> io::Result<()> {
         self.invalid |= sheet.invalid;
         if sheet.numbers > 0 && std::mem::take(&mut self.header) {
-            writeln!(console.out, "{}", csv::NUMBER)?;
+            console.out.write_all(&csv::header::<print::Row<'_>>()?)?;
         }
         // Results and diagnostics keep their order where both go to one place.
         let mut printed = 0;

@@ -1,5 +1,8 @@
 //! `tallygram poll`
 
+mod audit;
+pub mod print;
+
 use std::convert::Infallible;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -7,11 +10,11 @@ use std::path::PathBuf;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueEnum};
 
-use super::args::{Files, Phones};
-use super::audit::Audit;
 use super::console::{Console, Out};
 use super::inputs::{self, Inputs};
-use super::report::{chart, csv, json, text};
+use super::options::{Files, Phones};
+use super::output::Output;
+use super::report::{csv, json};
 use crate::diagnostic::Findings;
 use crate::poll::{
     self, Choices, Column, Columns, Event, Keep, Kind, Moment, Options, Outcome, TimeFormat, VoteLimit, Zone,
@@ -124,20 +127,24 @@ fn column_or_none(text: &str) -> Result<Column, Infallible> {
 
 pub fn run(arguments: Arguments, console: &mut Console) -> anyhow::Result<()> {
     let paths = inputs::or_stdin(&arguments.paths);
-    let mut audit = arguments.audit.as_deref().map(|path| Audit::create(path, &paths)).transpose()?;
+    let mut audit = arguments.audit.as_deref().map(|path| Output::create(path, audit::FILE, &paths)).transpose()?;
+    let mut rows = csv::header::<audit::Row<'_>>()?;
     let Inputs { sources, interactive } = inputs::open(&paths, &arguments.files, console, false)?;
     let (format, options) = (arguments.format, options(arguments));
 
     let (mut number, mut findings, mut audit_error) = (1, Findings::default(), None);
     let result = poll::recount(sources, &options, &mut findings, |event| match (event, &mut audit) {
-        (Event::Message(record), Some(audit)) => audit.write(number, &record).map_err(|error| {
-            audit_error = Some(error);
-            io::ErrorKind::Other.into()
-        }),
+        (Event::Message(record), Some(audit)) => {
+            csv::write(&mut rows, false, [audit::Row::new(number, &record)])?;
+            audit.write(&std::mem::take(&mut rows)).map_err(|error| {
+                audit_error = Some(error);
+                io::ErrorKind::Other.into()
+            })
+        }
         (Event::Poll(outcome), audit) => {
             let printed = print(&mut console.out, format, number, &options.choices, outcome);
             number += 1;
-            match printed.and_then(|()| if interactive { console.out.flush() } else { Ok(()) }) {
+            match printed.and_then(|()| if interactive || audit.is_some() { console.out.flush() } else { Ok(()) }) {
                 // Whoever reads the results has seen enough, but the audit is still wanted.
                 Err(error) if error.kind() == io::ErrorKind::BrokenPipe && audit.is_some() => Ok(()),
                 printed => printed,
@@ -148,7 +155,7 @@ pub fn run(arguments: Arguments, console: &mut Console) -> anyhow::Result<()> {
     let result = console.conclude(result, &findings);
     audit_error.map_or(Ok(()), Err)?;
     result?;
-    audit.map_or(Ok(()), Audit::commit)
+    audit.map_or(Ok(()), |mut audit| audit.write(&rows).and_then(|()| audit.commit()))
 }
 
 fn options(arguments: Arguments) -> Options {
@@ -177,9 +184,9 @@ fn options(arguments: Arguments) -> Options {
 
 fn print(out: &mut Out, format: Format, number: u64, choices: &Choices, outcome: &Outcome) -> io::Result<()> {
     match format {
-        Format::Text => text::poll(out, outcome),
-        Format::Json => json::poll(out, number, choices, outcome),
-        Format::Csv => csv::poll(out, number, choices, outcome),
-        Format::Chart => chart::poll(out, number, choices, outcome),
+        Format::Text => print::text(out, outcome),
+        Format::Json => json::line(out, &print::Json::new(number, choices, outcome)),
+        Format::Csv => print::csv(out, number, choices, outcome),
+        Format::Chart => print::chart(out, number, choices, outcome),
     }
 }

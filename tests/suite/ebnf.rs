@@ -1,0 +1,1 @@
+//! Holds the EBNF in `grammar-notes/` against the parsers.

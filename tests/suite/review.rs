@@ -1,0 +1,1 @@
+//! `tallygram review`.
