@@ -7,10 +7,13 @@ use serde::{Serialize, Serializer};
 /// An object with these fields, in this order.
 macro_rules! object {
     ($($field:ident: $value:expr),* $(,)?) => {{
+        // On a module, so that it covers the derived `impl` too.
         #[allow(non_camel_case_types, reason = "each type parameter is named after its field")]
-        #[derive(serde::Serialize)]
-        struct Object<$($field),*> { $($field: $field),* }
-        Object { $($field: $value),* }
+        mod fields {
+            #[derive(serde::Serialize)]
+            pub struct Object<$($field),*> { $(pub $field: $field),* }
+        }
+        fields::Object { $($field: $value),* }
     }};
 }
 pub(crate) use object;
