@@ -26,6 +26,9 @@
 // The full build, which CI lints, uses everything; the smaller ones leave some of it idle.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+/// The parser library that the public grammars are written with, for composing them with your own.
+pub use nom;
+
 pub mod diagnostic;
 pub mod phone;
 mod text;

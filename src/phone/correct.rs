@@ -1,29 +1,33 @@
 //! The corrected spelling of an invalid number, where there is just one.
 
-use super::explain::LONGEST_SEARCHED;
-use super::{Error, Parser, Reading};
+use super::error::Error;
+use super::explain::explained;
+use super::lookalike::LONGEST_SEARCHED;
+use super::read;
+use super::settings::{Reading, Settings};
 use crate::diagnostic::Code;
 use crate::text;
 
 /// Mends one fault after another. A spelling is offered only if it is valid, and is the same
 /// number as the loose reading makes of the original.
-pub(super) fn correction(parser: &Parser, text: &[u8]) -> Option<String> {
+pub(super) fn correction(settings: Settings, text: &[u8]) -> Option<String> {
     let text = str::from_utf8(text).ok().filter(|text| text.len() <= LONGEST_SEARCHED)?;
-    if parser.number(text.as_bytes()).is_some() {
+    if read::number(settings, text.as_bytes()).is_some() {
         return None;
     }
-    let meant = parser.with_reading(Reading::Loose).number(text.as_bytes());
+    let meant = read::number(settings.with_reading(Reading::Loose), text.as_bytes());
 
     let mut mended = Some(text::plain(text).collect::<String>());
     while let Some(spelling) = &mended
-        && let Err(error) = parser.parse(spelling)
+        && let Err(error) = explained(settings, spelling.as_bytes())
     {
         mended = mend(spelling, &error);
     }
     let mended = mended.map(|spelling| spelling.trim().to_owned());
     let Some(meant) = meant else { return mended };
-    let read =
-        |spelling: &String| parser.number(spelling.as_bytes()).filter(|number| number.complete() == meant.complete());
+    let same = |spelling: &String| {
+        read::number(settings, spelling.as_bytes()).filter(|number| number.complete() == meant.complete())
+    };
 
     // Failing that, the plainest spelling will do, unless the rules would move it to another country.
     let complete = meant.complete().to_string();
@@ -31,8 +35,8 @@ pub(super) fn correction(parser: &Parser, text: &[u8]) -> Option<String> {
     let national = national.map(|country| format!("0{}", &complete[country.len()..]));
     let mut plainest = national.into_iter().chain([format!("+{complete}")]);
     mended
-        .filter(|spelling| read(spelling).is_some())
-        .or_else(|| plainest.find(|spelling| read(spelling).is_some_and(|number| number.country() == meant.country())))
+        .filter(|spelling| same(spelling).is_some())
+        .or_else(|| plainest.find(|spelling| same(spelling).is_some_and(|number| number.country() == meant.country())))
 }
 
 /// The text with this fault mended. Each step leaves fewer characters, letters or dots, so mending ends.

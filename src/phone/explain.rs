@@ -1,134 +1,102 @@
-//! Turns the place where reading stopped into the fault that a person would name.
+//! Takes the three steps again for a text that is no number, and names its fault as a person would.
 
-use std::fmt;
 use std::ops::Range;
 
-use super::stop::Stop;
-use super::{Parser, Reading};
+use nom::Finish;
+
+use super::error::Error;
+use super::lookalike::lookalike;
+use super::number::Number;
+use super::settings::{Reading, Settings};
+use super::syntax_error::SyntaxError;
+use super::validate::{Misspelling, validate};
+use super::{grammar, read, spans};
 use crate::diagnostic::Code;
-use crate::text;
+use crate::text::{self, Class};
 
-/// Texts longer than this are not searched for a second number or a correction.
-pub(super) const LONGEST_SEARCHED: usize = 200;
-
-/// Why a text is not a phone number.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error {
-    code: Code,
-    span: Range<usize>,
+/// The number that is the whole of `text`, or why there is none.
+pub(super) fn explained(settings: Settings, text: &[u8]) -> Result<Number, Error> {
+    steps(settings, text).map_err(|error| lookalike(settings, text).unwrap_or(error))
 }
 
-impl Error {
-    /// The rule that is broken.
-    #[must_use]
-    pub fn code(&self) -> Code {
-        self.code
+fn steps(settings: Settings, text: &[u8]) -> Result<Number, Error> {
+    let (rest, field) = grammar::field(text).finish().map_err(|error| unfinished(settings.reading, text, error))?;
+    let shape = validate(settings.reading, &field).map_err(|misspelling| misspelt(text, misspelling))?;
+    if !rest.is_empty() {
+        return Err(stray(text, text.len() - rest.len()));
     }
+    read::of_shape(settings, &shape).map_err(|broken| Error::new(broken.code, spans::of_digits(&field, broken.digits)))
+}
 
-    /// The bytes of the text that break it; empty where something is missing.
-    #[must_use]
-    pub fn span(&self) -> Range<usize> {
-        self.span.clone()
+fn misspelt(text: &[u8], Misspelling { code, at, .. }: Misspelling<'_>) -> Error {
+    let span = text::span_of(text, at);
+    match places(text, Class::CLOSING).next() {
+        Some(closing) if code == Code::CountryInParentheses => Error::new(code, span.start..closing.end),
+        _ => Error::new(code, span),
     }
 }
 
-impl fmt::Display for Error {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(self.code.rule())
+/// The fault of a number that begins but does not end.
+fn unfinished(reading: Reading, text: &[u8], SyntaxError { code, rest }: SyntaxError<'_>) -> Error {
+    // A `)` may have a separator before it.
+    let rest = if code == Code::UnclosedParenthesis { text::skip(Class::SEPARATOR, rest) } else { rest };
+    let begun = text::taken(text, rest);
+    let last = |class| places(begun, class).last();
+    let unclosed = last(Class::OPENING).filter(|open| last(Class::CLOSING).is_none_or(|close| close.end <= open.start));
+    if let Some(earlier) = earlier_misspelling(reading, begun, unclosed.is_some()) {
+        return earlier;
     }
-}
-
-impl std::error::Error for Error {}
-
-#[cold]
-pub(super) fn explain(parser: &Parser, text: &[u8], stop: Stop<'_>) -> Error {
-    let span = text::span_of(text, stop.at);
-    let (code, span) = something_else(parser, text).unwrap_or_else(|| match stop.code {
-        Code::UnclosedParenthesis if !text::chars(&text[span.end..]).any(|(_, c)| text::to_ascii(c) == ')') => {
-            (stop.code, char_span(text, span.start))
+    let stop = begun.len();
+    match (code, unclosed, places(text, Class::CLOSING).find(|closing| closing.start >= stop)) {
+        (Code::SpreadsheetMark, ..) => {
+            let start = text.len() - text::skip(Class::SEPARATOR, text).len();
+            Error::new(code, start..start + "=\"".len())
         }
-        Code::UnclosedParenthesis => stray(text, span.end),
+        (Code::EmptyParentheses, Some(opening), Some(closing)) if closing.start == stop => {
+            Error::new(code, opening.start..closing.end)
+        }
+        (Code::EmptyParentheses | Code::UnclosedParenthesis, Some(opening), None) => {
+            Error::new(Code::UnclosedParenthesis, opening)
+        }
         // Something is missing only if nothing else stands in its place.
-        _ if span.is_empty() && span.start < text.len() => stray(text, span.start),
-        code => (code, span),
-    });
-    Error { code, span }
+        _ if rest.is_empty() => Error::new(code, stop..stop),
+        _ => stray(text, stop),
+    }
 }
 
-/// Texts that are not a misspelt number, but another thing altogether.
-fn something_else(parser: &Parser, text: &[u8]) -> Option<(Code, Range<usize>)> {
-    let trimmed = text::trim(text, text::is_blank);
-    let all = text::span_of(text, trimmed);
-    if text.len() > LONGEST_SEARCHED {
-        return None;
-    }
-    let plain: String = text::plain(str::from_utf8(trimmed).ok()?).collect();
-    if plain.contains('@') {
-        return Some((Code::EmailAddress, all));
-    }
-    if is_scientific(&plain) {
-        return Some((Code::DestroyedNumber, all));
-    }
-
-    let loose = parser.with_reading(Reading::Loose);
-    if loose.number(text).is_some() {
-        let decimals = all.end.saturating_sub(2)..all.end;
-        let whole = text[all.start..decimals.start.max(all.start)].iter().all(u8::is_ascii_digit);
-        return (whole && trimmed.ends_with(b".0")).then_some((Code::DecimalNumber, decimals));
-    }
-    text::chars(text).find_map(|(at, c)| {
-        let (before, after) = text.split_at(at);
-        let second = text::trim(&after[c.len_utf8()..], text::is_blank);
-        let is_whole =
-            |part| loose.shape(part).is_ok_and(|shape| shape.run.digits.len() >= 7) && loose.number(part).is_some();
-        if is_extension(after) && loose.number(before).is_some() {
-            Some((Code::Extension, at..all.end.max(at)))
-        } else if (text::is_blank(c) || "/,;|&\u{60C}".contains(c)) && is_whole(before) && is_whole(second) {
-            Some((Code::TwoNumbers, text::span_of(text, second)))
-        } else {
-            None
-        }
-    })
-}
-
-/// `9.89128E+11`, with a decimal point or comma.
-fn is_scientific(text: &str) -> bool {
-    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-    text.split_once(['e', 'E']).is_some_and(|(mantissa, exponent)| {
-        let (whole, fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, "0"));
-        whole.len() == 1 && [whole, fraction, exponent.strip_prefix('+').unwrap_or(exponent)].into_iter().all(is_digits)
-    })
-}
-
-/// `x12`, `ext. 12`, `#12`, `;ext=12`.
-fn is_extension(text: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(text).to_lowercase();
-    let text = text.trim_start_matches([',', ';']).trim();
-    let digits = ["extension", "ext", "x", "#"].iter().find_map(|word| text.strip_prefix(word));
-    let digits = digits.unwrap_or("").trim_start_matches(['.', '=', ':', ' ']);
-    !digits.is_empty() && digits.chars().all(text::is_digit)
+/// The first fault is the one to report, so what was `begun` is given an ending and validated. A
+/// parenthesis that is `unclosed` is itself the fault, and what stands next to it is not blamed.
+fn earlier_misspelling(reading: Reading, begun: &[u8], unclosed: bool) -> Option<Error> {
+    let endings = ["\"", "1", "1\"", ")1", ")1\"", "1)1", "1)1\""];
+    let finished = endings.map(|ending| [begun, ending.as_bytes()].concat());
+    let (text, field) = finished.iter().find_map(|text| Some((text, read::field(text)?)))?;
+    let misspelling = validate(reading.max(Reading::Default), &field).err()?;
+    let error = misspelt(text, misspelling);
+    (error.span().end <= begun.len() && !(unclosed && misspelling.by_parenthesis)).then_some(error)
 }
 
 /// Names the character at `at`, which the grammar has no place for.
-fn stray(text: &[u8], at: usize) -> (Code, Range<usize>) {
-    let mut span = char_span(text, at);
-    let code = match text::first_char(&text[at..]).map(text::to_ascii) {
+fn stray(text: &[u8], at: usize) -> Error {
+    let first = text::first_char(&text[at..]);
+    let mut end = at + first.map_or(1, char::len_utf8);
+    let follows = |class| places(&text[..at], class).next().is_some();
+    let code = match first.map(text::to_ascii) {
         None => Code::NotUtf8,
-        Some('+') if text::chars(&text[..at]).any(|(_, c)| text::is_digit(c)) => Code::PlusInside,
-        Some('+') if text::chars(&text[..at]).any(|(_, c)| text::to_ascii(c) == '+') => Code::DoublePlus,
+        Some('+') if follows(Class::PLUS) && !follows(Class::DIGIT) => Code::DoublePlus,
         Some('+') => Code::PlusInside,
         Some('(') => Code::SecondParentheses,
         Some(')') => Code::UnopenedParenthesis,
         Some(c) if c.is_alphabetic() => {
             let word = text::chars(&text[at..]).find(|(_, c)| !c.is_alphabetic());
-            span.end = word.map_or(text.len(), |(length, _)| at + length);
+            end = word.map_or(text.len(), |(length, _)| at + length);
             Code::Letter
         }
         Some(_) => Code::UnexpectedCharacter,
     };
-    (code, span)
+    Error::new(code, at..end)
 }
 
-fn char_span(text: &[u8], at: usize) -> Range<usize> {
-    at..text.len().min(at + text::first_char(&text[at..]).map_or(1, char::len_utf8))
+/// The span of each character of this class.
+fn places(text: &[u8], wanted: Class) -> impl Iterator<Item = Range<usize>> {
+    text::classes(text).filter(move |(class, _)| class.is(wanted)).map(|(_, c)| text::span_of(text, c))
 }

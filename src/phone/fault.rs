@@ -1,7 +1,10 @@
 //! The diagnostics for a number that stands in some input.
 
-use super::resolve::before_trunk_zero;
-use super::{Parser, Reading};
+use super::evaluate::before_trunk_zero;
+use super::parser::Parser;
+use super::settings::Reading;
+use super::validate::validate;
+use super::{read, spans};
 use crate::diagnostic::{Code, Diagnostic, Severity, Spot, quote};
 
 /// Reads an invalid `text` again, to say why it is. `locate` finds the place of a slice of it.
@@ -10,7 +13,7 @@ pub(crate) fn invalid(parser: &Parser, text: &[u8], locate: impl FnOnce(&[u8]) -
         return Diagnostic::new(Code::UnexpectedCharacter, locate(text));
     };
     let accepts = |reading| parser.with_reading(reading).number(text).is_some();
-    let flag = match parser.reading {
+    let flag = match parser.reading() {
         Reading::Strict if accepts(Reading::Default) => Some("drop --strict"),
         Reading::Strict if accepts(Reading::Loose) => Some("pass --loose in place of --strict"),
         Reading::Default if accepts(Reading::Loose) => Some("pass --loose"),
@@ -29,10 +32,11 @@ pub(crate) fn invalid(parser: &Parser, text: &[u8], locate: impl FnOnce(&[u8]) -
 
 /// The strict reading's warning for a valid number whose country could end before a trunk zero.
 pub(crate) fn ambiguous(parser: &Parser, text: &[u8], locate: impl FnOnce(&[u8]) -> Spot) -> Option<Diagnostic> {
-    let shape = (parser.reading == Reading::Strict).then(|| parser.shape(text).ok())??;
-    let number = parser.resolve(&shape).ok().filter(|_| shape.signed && shape.parentheses().is_none())?.complete();
-    let (zero, other) = before_trunk_zero(shape.run).find(|(_, other)| other.complete() != number)?;
-    let warning = Diagnostic::new(Code::AmbiguousCountry, locate(shape.digits_text(zero..zero + 1)))
+    let field = (parser.reading() == Reading::Strict).then(|| read::field(text))??;
+    let shape = validate(Reading::Strict, &field).ok().filter(|shape| shape.signed && shape.parentheses.is_none())?;
+    let number = read::of_shape(parser.0, &shape).ok()?.complete();
+    let (zero, other) = before_trunk_zero(&shape).find(|(_, other)| other.complete() != number)?;
+    let warning = Diagnostic::new(Code::AmbiguousCountry, locate(&text[spans::of_digits(&field, zero..zero + 1)]))
         .noting(format!("it is read as {number}, but could be {}", other.complete()))
         .advising("put the area code in parentheses");
     Some(warning.with_severity(Severity::Warning))

@@ -1,210 +1,172 @@
-//! The one grammar of phone numbers, for all three readings: `grammar-notes/phone.md`.
+//! The syntax of phone numbers, as nom parsers: one for each rule of `grammar-notes/phone.md`.
 //!
-//! It knows the widest spelling. What the reading does not allow is still recognised, and then
-//! refused by name, so that each way to break a rule has its own code. Lengths, defaults and the
-//! calling codes are left to `resolve` and `loose`.
+//! There is one grammar for all three readings, and it takes the widest spelling. Whether a reading
+//! allows that spelling, and whether the lengths are right, is asked of the tree afterwards, by
+//! [`Parser::evaluate`](crate::phone::Parser::evaluate).
+//!
+//! The parsers read bytes, and do not allocate. Where no number begins, [`number`] gives nom's
+//! `Error`, so that `alt` and `opt` go on. After a sign or a `(` it is committed, and gives `Failure`.
 
+use nom::Parser;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, tag_no_case};
-use nom::combinator::opt;
-use nom::{IResult, Parser};
+use nom::combinator::{opt, recognize};
+use nom::multi::many0_count;
 
-use super::Reading;
-use super::ast::{Run, Shape};
-use super::digits::Digits;
-use super::gap::{Gap, Place};
-use super::stop::{Refusal, Stop, refuse};
+use super::ast::leaf::{Closing, Digits, Opening, Scheme, Separator, Sign, TextMark};
+use super::ast::tree::{Area, Country, Field, Number, Parts, Quoting};
+use super::syntax_error::expect;
+pub use super::syntax_error::{Parsed, SyntaxError};
 use crate::diagnostic::Code;
-use crate::text::{self, Class, eight_digits, many, one, skip, taken};
+use crate::text::{Class, one_of, run0, run1};
 
-type Parsed<'a, T> = IResult<&'a [u8], T, Stop<'a>>;
-
-/// number = gap [ wrapper ] bare [ `'"'` blanks ]
-#[inline(always)]
-pub(crate) fn number(reading: Reading, input: &[u8]) -> Parsed<'_, Shape<'_>> {
-    let (rest, leading) = gap(input);
-    leading.allow(reading, Place::Start)?;
-    let is_bare = one::<()>(Class::DIGIT.or(Class::PLUS).or(Class::OPENING), rest).is_ok();
-    let (rest, formula) = if is_bare { (rest, None) } else { wrapper(reading, rest)? };
-    let (mut rest, shape) = bare(reading, rest)?;
-    if let Some(opening) = formula {
-        rest = blanks(rest.strip_prefix(b"\"").ok_or_else(|| refuse(Code::SpreadsheetMark, opening))?);
-    }
-    if reading == Reading::Strict {
-        strict_alphabet(taken(input, rest))?;
-    }
-    Ok((rest, shape))
-}
-
-/// wrapper = [ ( `'="'` | "'" ) blanks ] [ scheme ]
+/// `field = separator ( formula | cell )`
 ///
-/// Gives the `="`, if there is one for a quote to close.
-#[cold]
-fn wrapper(reading: Reading, input: &[u8]) -> Parsed<'_, Option<&[u8]>> {
-    let (rest, mark) = opt(alt((tag("=\""), tag("'")))).parse(input)?;
-    mark.map_or(Ok(()), |mark| only_loose(reading, Code::SpreadsheetMark, mark))?;
-    let (rest, prefix) = opt(scheme).parse(blanks(rest))?;
-    prefix.map_or(Ok(()), |prefix| only_loose(reading, Code::Scheme, prefix))?;
-    Ok((rest, mark.filter(|mark| mark.starts_with(b"="))))
-}
-
-/// scheme = ( "tel" | "sms" | "whatsapp" ) ":" blanks
-pub(crate) fn scheme(input: &[u8]) -> Parsed<'_, &[u8]> {
-    let mut name = alt((tag_no_case("tel:"), tag_no_case("sms:"), tag_no_case("whatsapp:")));
-    let rest = blanks(name.parse(input)?.0);
-    Ok((rest, taken(input, rest)))
-}
-
-/// bare = [ sign | country-in-parentheses ] ( run | [ run ] parentheses run )
-#[inline(always)]
-fn bare(reading: Reading, input: &[u8]) -> Parsed<'_, Shape<'_>> {
-    let mut shape = Shape { text: input, signed: false, run: Run::default(), opening: 0, closing: 0 };
-    let mut rest = input;
-    if let Some((after, ())) = optional(sign(reading, input))? {
-        (rest, shape.text, shape.signed) = (after, after, true);
-    } else if let Some((after, (text, country))) = optional(country_in_parentheses(reading, input))? {
-        (rest, shape.text, shape.signed, shape.run) = (after, text, true, country);
-    }
-    let mut last = Gap::default();
-    if let Some(parsed) = optional(run(reading, shape.run, rest))? {
-        (rest, (shape.run, last)) = parsed;
-    }
-    if let Some((after, with_area)) = optional(parentheses(reading, shape.run, rest))? {
-        last.allow(reading, Place::OutsideParenthesis)?;
-        (shape.opening, shape.closing) = (shape.run.digits.len(), with_area.digits.len());
-        (rest, (shape.run, last)) = required(run(reading, with_area, after), Code::MissingLocal)?;
-    } else if shape.run.digits.len() == 0 {
-        return Err(refuse(if shape.signed { Code::MissingCountry } else { Code::EmptyNumber }, &rest[..0]));
-    }
-    last.allow(reading, Place::End)?;
-    Ok((rest, shape))
-}
-
-/// sign = ( "+" | "0" gap "0" ) gap
-#[inline(always)]
-fn sign(reading: Reading, input: &[u8]) -> Parsed<'_, ()> {
-    let (rest, place) = if let Ok((rest, _)) = one::<()>(Class::PLUS, input) {
-        (rest, Place::AfterPlus)
-    } else {
-        let (rest, _) = one(Class::ZERO, input)?;
-        let (rest, _) = gap(rest);
-        let (rest, _) = one(Class::ZERO, rest)?;
-        only_loose(reading, Code::DoubleZero, taken(input, rest))?;
-        (rest, Place::BetweenDigits)
-    };
-    let (rest, after) = gap(rest);
-    after.allow(reading, place)?;
-    Ok((rest, ()))
-}
-
-/// country-in-parentheses = "(" gap sign run ")" gap
-#[inline(always)]
-fn country_in_parentheses(reading: Reading, input: &[u8]) -> Parsed<'_, (&[u8], Run)> {
-    let (rest, _) = one(Class::OPENING, input)?;
-    let (rest, leading) = gap(rest);
-    let (text, ()) = sign(Reading::Loose, rest)?;
-    leading.allow(Reading::Loose, Place::Start)?;
-    let (rest, (country, _)) = required(run(Reading::Loose, Run::default(), text), Code::MissingCountry)?;
-    let (rest, ()) = closing(input, rest)?;
-    only_loose(reading, Code::CountryInParentheses, taken(input, rest))?;
-    let (rest, _) = gap(rest);
-    Ok((rest, (text, country)))
-}
-
-/// parentheses = "(" gap run ")" gap
-#[inline(always)]
-fn parentheses(reading: Reading, before: Run, input: &[u8]) -> Parsed<'_, Run> {
-    let (rest, _) = one(Class::OPENING, input)?;
-    let (rest, first) = gap(rest);
-    let inner = optional(run(reading, before, rest))?;
-    let (rest, ()) = closing(input, inner.map_or(rest, |(rest, _)| rest))?;
-    let (_, (area, last)) = inner.ok_or_else(|| refuse(Code::EmptyParentheses, taken(input, rest)))?;
-    let (rest, after) = gap(rest);
-    first.allow(reading, Place::InsideParenthesis)?;
-    last.allow(reading, Place::InsideParenthesis)?;
-    after.allow(reading, Place::OutsideParenthesis)?;
-    Ok((rest, area))
-}
-
-/// The ")" that must close the "(" at the start of `opened`.
-#[inline(always)]
-fn closing<'a>(opened: &'a [u8], input: &'a [u8]) -> Parsed<'a, ()> {
-    one::<()>(Class::CLOSING, input)
-        .map(|(rest, _)| (rest, ()))
-        .map_err(|_| refuse(Code::UnclosedParenthesis, taken(opened, input)))
-}
-
-/// run = group { gap group } gap
+/// A number with all that may surround it in a cell or on a line.
 ///
-/// The digits are added to those `before`. The last gap is handed back, since what follows it
-/// decides what it may hold.
-#[inline(always)]
-fn run(reading: Reading, before: Run, input: &[u8]) -> Parsed<'_, (Run, Gap<'_>)> {
-    let (mut input, first) = group(input)?;
-    let mut run = before.push(false, first);
-    loop {
-        let (rest, between) = gap(input);
-        let Ok((rest, next)) = group(rest) else {
-            return Ok((rest, (run, between)));
-        };
-        between.allow(reading, Place::BetweenDigits)?;
-        (input, run) = (rest, run.push(between.separates(), next));
-    }
-}
-
-/// group = digit { digit }
+/// # Errors
 ///
-/// It may stop early, since two groups with an empty gap between them are one.
-#[inline(always)]
-fn group(input: &[u8]) -> Parsed<'_, Digits> {
-    one(Class::DIGIT, input)?;
-    if let Some((rest, count, values)) = eight_digits(input) {
-        return Ok((rest, Digits::from_bytes(count, values)));
-    }
-    Ok(many(Class::DIGIT, Digits::default(), |digits, next| digits.push(next.digit()), input))
+/// If there is no number, or a parenthesis or quote is not closed.
+pub fn field(input: &[u8]) -> Parsed<'_, Field<'_>> {
+    (separator, alt((formula, cell))).map(|(before, field)| Field { before, ..field }).parse(input)
 }
 
-/// gap = { space | mark | dash | "." | "/" }
-#[inline(always)]
-fn gap(input: &[u8]) -> (&[u8], Gap<'_>) {
-    let (rest, kinds) = many(Gap::KINDS, Class::NONE, Class::or, input);
-    (rest, Gap { text: taken(input, rest), kinds })
+/// `formula = formula-opening address formula-closing`
+fn formula(input: &[u8]) -> Parsed<'_, Field<'_>> {
+    (formula_opening, address, expect(formula_closing, Code::SpreadsheetMark))
+        .map(|(opening, field, closing)| Field { quoting: Some(Quoting { opening, closing: Some(closing) }), ..field })
+        .parse(input)
 }
 
-/// blanks = { space | mark }
-fn blanks(input: &[u8]) -> &[u8] {
-    skip(Class::BLANK, input)
+/// `cell = [ apostrophe ] address`
+fn cell(input: &[u8]) -> Parsed<'_, Field<'_>> {
+    (opt(apostrophe), address)
+        .map(|(mark, field)| Field { quoting: mark.map(|opening| Quoting { opening, closing: None }), ..field })
+        .parse(input)
 }
 
-/// All that the strict reading adds to the default one: ASCII, and no spaces.
-fn strict_alphabet(number: &[u8]) -> Result<(), Refusal<'_>> {
-    let Some((at, c)) = text::chars(number).find(|(_, c)| !c.is_ascii_graphic()) else {
-        return Ok(());
-    };
-    let code = if c.is_whitespace() { Code::SpaceInNumber } else { Code::NotAscii };
-    Err(refuse(code, &number[at..at + c.len_utf8()]))
+/// `address = [ scheme ] number separator`
+fn address(input: &[u8]) -> Parsed<'_, Field<'_>> {
+    (opt(scheme), expect(number, Code::EmptyNumber), separator)
+        .map(|(scheme, number, after)| Field { scheme, after, ..number.into() })
+        .parse(input)
 }
 
-#[inline(always)]
-fn only_loose(reading: Reading, code: Code, at: &[u8]) -> Result<(), Refusal<'_>> {
-    if reading == Reading::Loose { Ok(()) } else { Err(refuse(code, at)) }
+/// `number = signed | country-in-parentheses | unsigned`
+///
+/// The number alone, from its first sign, parenthesis or digit to its last digit.
+///
+/// # Errors
+///
+/// If no number begins here, or one that has begun is not finished.
+pub fn number(input: &[u8]) -> Parsed<'_, Number<'_>> {
+    alt((signed, country_in_parentheses, unsigned)).parse(input)
 }
 
-/// nom's `opt`, for a parser that has already run.
-#[inline(always)]
-fn optional<T>(parsed: Parsed<'_, T>) -> Result<Option<(&[u8], T)>, Refusal<'_>> {
-    match parsed {
-        Ok(parsed) => Ok(Some(parsed)),
-        Err(nom::Err::Error(_)) => Ok(None),
-        Err(refusal) => Err(refusal),
-    }
+/// `signed = sign parts`
+fn signed(input: &[u8]) -> Parsed<'_, Number<'_>> {
+    (sign, expect(parts, Code::MissingCountry)).map(|(sign, parts)| Number::Signed { sign, parts }).parse(input)
 }
 
-/// nom's `cut`, with the code for what is missing.
-#[inline(always)]
-fn required<T>(parsed: Parsed<'_, T>, code: Code) -> Parsed<'_, T> {
-    match parsed {
-        Err(nom::Err::Error(stop)) => Err(refuse(code, stop.at)),
-        parsed => parsed,
-    }
+/// `country-in-parentheses = opening sign digits closing [ parts ]`
+fn country_in_parentheses(input: &[u8]) -> Parsed<'_, Number<'_>> {
+    (opening, sign, expect(digits, Code::MissingCountry), expect(closing, Code::UnclosedParenthesis), opt(parts))
+        .map(|(opening, sign, country, closing, parts)| Number::CountryInParentheses {
+            opening,
+            sign,
+            country,
+            closing,
+            parts,
+        })
+        .parse(input)
+}
+
+/// `unsigned = parts - ( [ opening ] sign { ANY } )`
+///
+/// The exception needs no code: `number` has tried what begins with a sign, and committed to it.
+fn unsigned(input: &[u8]) -> Parsed<'_, Number<'_>> {
+    parts.map(Number::Unsigned).parse(input)
+}
+
+/// `parts = digits [ separator area local ] | area local`
+fn parts(input: &[u8]) -> Parsed<'_, Parts<'_>> {
+    alt((
+        (digits, opt((separator, area, local))).map(|(digits, rest)| match rest {
+            None => Parts::Joined(digits),
+            Some((separator, area, local)) => {
+                Parts::Divided { country: Some(Country { digits, separator }), area, local }
+            }
+        }),
+        (area, local).map(|(area, local)| Parts::Divided { country: None, area, local }),
+    ))
+    .parse(input)
+}
+
+/// `area = opening digits closing`
+fn area(input: &[u8]) -> Parsed<'_, Area<'_>> {
+    (opening, expect(digits, Code::EmptyParentheses), expect(closing, Code::UnclosedParenthesis))
+        .map(|(opening, digits, closing)| Area { opening, digits, closing })
+        .parse(input)
+}
+
+/// `local = digits`
+fn local(input: &[u8]) -> Parsed<'_, Digits<'_>> {
+    expect(digits, Code::MissingLocal).parse(input)
+}
+
+/// `digits = group { separator group }`
+pub(super) fn digits(input: &[u8]) -> Parsed<'_, Digits<'_>> {
+    recognize((group, many0_count((separator, group)))).map(Digits).parse(input)
+}
+
+/// `group = DIGIT { DIGIT }`
+fn group(input: &[u8]) -> Parsed<'_, &[u8]> {
+    run1(Class::DIGIT).parse(input)
+}
+
+/// `sign = ( PLUS | ZERO separator ZERO ) separator`
+pub(super) fn sign(input: &[u8]) -> Parsed<'_, Sign<'_>> {
+    let zeros = recognize((one_of(Class::ZERO), separator, one_of(Class::ZERO)));
+    recognize((alt((one_of(Class::PLUS), zeros)), separator)).map(Sign).parse(input)
+}
+
+/// `opening = OPENING separator`
+pub(super) fn opening(input: &[u8]) -> Parsed<'_, Opening<'_>> {
+    recognize((one_of(Class::OPENING), separator)).map(Opening).parse(input)
+}
+
+/// `closing = separator CLOSING separator`
+pub(super) fn closing(input: &[u8]) -> Parsed<'_, Closing<'_>> {
+    recognize((separator, one_of(Class::CLOSING), separator)).map(Closing).parse(input)
+}
+
+/// `separator = { SPACE | MARK | DASH | "." | "/" }`
+pub(super) fn separator(input: &[u8]) -> Parsed<'_, Separator<'_>> {
+    run0(Class::SEPARATOR).map(Separator).parse(input)
+}
+
+/// `scheme = ( "tel:" | "sms:" | "whatsapp:" ) blanks`
+pub(crate) fn scheme(input: &[u8]) -> Parsed<'_, Scheme<'_>> {
+    let name = alt((tag_no_case("tel:"), tag_no_case("sms:"), tag_no_case("whatsapp:")));
+    recognize((name, blanks)).map(Scheme).parse(input)
+}
+
+/// `apostrophe = "'" blanks`
+pub(super) fn apostrophe(input: &[u8]) -> Parsed<'_, TextMark<'_>> {
+    recognize((tag("'"), blanks)).map(TextMark).parse(input)
+}
+
+/// `formula-opening = '="' blanks`
+pub(super) fn formula_opening(input: &[u8]) -> Parsed<'_, TextMark<'_>> {
+    recognize((tag("=\""), blanks)).map(TextMark).parse(input)
+}
+
+/// `formula-closing = '"' blanks`
+pub(super) fn formula_closing(input: &[u8]) -> Parsed<'_, TextMark<'_>> {
+    recognize((tag("\""), blanks)).map(TextMark).parse(input)
+}
+
+/// `blanks = { SPACE | MARK }`
+fn blanks(input: &[u8]) -> Parsed<'_, &[u8]> {
+    run0(Class::BLANK).parse(input)
 }

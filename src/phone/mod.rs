@@ -15,24 +15,46 @@
 //! assert!(parser.with_reading(Reading::Loose).parse("(21)-6616").is_ok());
 //! # Ok::<(), tallygram::phone::Error>(())
 //! ```
+//!
+//! [`Parser::parse`] takes three steps. The [`grammar`] parses the widest spelling into an [`ast`]
+//! that keeps what was written. Validation asks whether the [`Reading`] allows that spelling.
+//! Evaluation applies lengths, defaults and numbering plans to the digits, and gives a [`Number`].
+//! [`Parser::evaluate`] takes the last two, for a tree that you parsed or built yourself.
 
-mod ast;
-mod calling_codes;
+// The three steps, and what passes between them.
+pub mod ast;
+mod construct;
+mod evaluate;
+pub mod grammar;
+mod loose;
+mod number;
+mod read;
+mod shape;
+mod syntax_error;
+mod validate;
+
+// What they are given.
+mod parser;
+mod plans;
+mod prefix;
+mod settings;
+
+// Saying where, and why not.
 mod correct;
-mod digits;
+mod error;
 mod explain;
 #[cfg(feature = "files")]
 pub(crate) mod fault;
-mod gap;
-pub(crate) mod grammar;
-mod loose;
-mod number;
-mod parser;
-mod resolve;
-mod stop;
+mod lookalike;
+mod spans;
 
-#[cfg(feature = "files")]
-pub(crate) use ast::Shape;
-pub use explain::Error;
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/library-phone.md")]
+struct Manual;
+
+pub use error::Error;
 pub use number::{CompleteForm, Number};
-pub use parser::{InvalidPrefix, Parser, Prefix, Reading};
+pub use parser::Parser;
+pub use prefix::{InvalidPrefix, Prefix};
+pub use settings::Reading;
+pub use spans::Spans;

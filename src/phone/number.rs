@@ -2,13 +2,32 @@
 
 use std::fmt;
 
-use super::digits::Digits;
+use super::prefix::Prefix;
 
 /// Country, area and local number, joined: at most 15 digits, the first not `0`.
 ///
 /// Two numbers are the same sender exactly when their complete forms are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CompleteForm(pub(crate) u64);
+
+impl CompleteForm {
+    pub(super) fn starting(country: Prefix) -> Self {
+        Self(country.0.into())
+    }
+
+    pub(super) fn of(digits: &[u8]) -> Self {
+        Self(0).then(digits)
+    }
+
+    /// With these ASCII digits after it.
+    pub(super) fn then(self, digits: &[u8]) -> Self {
+        Self(digits.iter().fold(self.0, |form, digit| form * 10 + u64::from(digit - b'0')))
+    }
+
+    pub(super) fn then_area(self, area: Prefix) -> Self {
+        Self(self.0 * 10_u64.pow(area.0.ilog10() + 1) + u64::from(area.0))
+    }
+}
 
 impl From<CompleteForm> for u64 {
     fn from(form: CompleteForm) -> Self {
@@ -32,57 +51,60 @@ impl fmt::Display for CompleteForm {
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Number {
-    pub(super) digits: Digits,
+    pub(super) complete: CompleteForm,
     /// How many digits the country code has, if that is fixed.
-    pub(super) country: Option<u32>,
+    pub(super) country: Option<usize>,
     /// How many digits the area code has, if that is fixed once the country's are.
-    pub(super) area: Option<u32>,
-    pub(super) written: Written,
+    pub(super) area: Option<usize>,
+    pub(super) origin: Origin,
 }
 
 /// The first part that the text gives; those before it are filled in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Written {
+pub(super) enum Origin {
     Country,
     Area,
     Local,
 }
 
 impl Number {
+    pub(super) fn new(complete: CompleteForm, country: usize, area: Option<usize>, origin: Origin) -> Self {
+        Self { complete, country: Some(country), area, origin }
+    }
+
     /// The complete form.
     #[must_use]
-    #[inline(always)]
     pub fn complete(&self) -> CompleteForm {
-        CompleteForm(self.digits.value())
+        self.complete
     }
 
     /// The country code, unless the text leaves its end open.
     #[must_use]
     pub fn country(&self) -> Option<String> {
-        Some(self.digits.take(self.country?).to_string())
+        Some(self.complete.to_string()[..self.country?].to_owned())
     }
 
     /// The area code, unless the text leaves its borders open.
     #[must_use]
     pub fn area(&self) -> Option<String> {
-        Some(self.digits.skip(self.country?).take(self.area?).to_string())
+        Some(self.complete.to_string()[self.country?..][..self.area?].to_owned())
     }
 
     /// The local number, unless the text leaves its start open.
     #[must_use]
     pub fn local(&self) -> Option<String> {
-        Some(self.digits.skip(self.country? + self.area?).to_string())
+        Some(self.complete.to_string()[self.country? + self.area?..].to_owned())
     }
 
     /// Whether the country code is the default one, because none was written.
     #[must_use]
     pub fn country_filled_in(&self) -> bool {
-        self.written != Written::Country
+        self.origin != Origin::Country
     }
 
     /// Whether the area code is the default one, because none was written.
     #[must_use]
     pub fn area_filled_in(&self) -> bool {
-        self.written == Written::Local
+        self.origin == Origin::Local
     }
 }

@@ -1,104 +1,66 @@
-//! The way in: a reading and the defaults, applied to text.
+//! The way in: a reading and the defaults, applied to a text or to its tree.
 
-use std::fmt;
-use std::str::FromStr;
-
-use super::ast::Shape;
-use super::digits::Digits;
-use super::resolve::Miss;
-use super::stop::Stop;
-use super::{Error, Number, correct, explain, grammar, loose, resolve};
-use crate::diagnostic::Code;
-
-/// The longest text that is looked at, so that counts of digits cannot overflow.
-const LONGEST: usize = 1 << 24;
-
-/// How much a spelling may depart from the rules. Each reading accepts all that the one before does.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-#[non_exhaustive]
-pub enum Reading {
-    /// The rules, in ASCII, with no spaces.
-    Strict,
-    /// The rules, with spaces, other scripts' digits and invisible marks.
-    #[default]
-    Default,
-    /// Numbers as people and gateways write them.
-    Loose,
-}
-
-/// A country or area code: 1 to 3 digits, the first not `0`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Prefix(Digits);
-
-/// The text is not a country or area code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct InvalidPrefix;
-
-impl FromStr for Prefix {
-    type Err = InvalidPrefix;
-
-    fn from_str(text: &str) -> Result<Self, InvalidPrefix> {
-        match text.as_bytes() {
-            digits @ [b'1'..=b'9', ..] if digits.len() <= 3 && digits.iter().all(u8::is_ascii_digit) => {
-                Ok(Self(Digits::literal(digits)))
-            }
-            _ => Err(InvalidPrefix),
-        }
-    }
-}
-
-impl fmt::Display for InvalidPrefix {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a country or area code is 1 to 3 digits, with no `+` or `0` before them")
-    }
-}
-
-impl std::error::Error for InvalidPrefix {}
+use super::ast::tree::Field;
+use super::error::Error;
+use super::number::Number;
+use super::prefix::Prefix;
+use super::settings::{Reading, Settings};
+use super::spans::Spans;
+use super::validate::validate;
+use super::{correct, explain, loose, read};
 
 /// Reads phone numbers. By default: the default reading, country 98 and area 21.
-#[derive(Clone, Copy, Debug)]
-pub struct Parser {
-    pub(super) reading: Reading,
-    pub(super) country: Digits,
-    area: Option<Digits>,
-    /// Whether bare digits begin with a calling code, as in some gateways' exports.
-    pub(crate) always_international: bool,
-}
-
-const HOME_COUNTRY: Digits = Digits::literal(b"98");
-const HOME_AREA: Digits = Digits::literal(b"21");
-
-impl Default for Parser {
-    fn default() -> Self {
-        Self { reading: Reading::Default, country: HOME_COUNTRY, area: None, always_international: false }
-    }
-}
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Parser(pub(super) Settings);
 
 impl Parser {
     /// With another reading.
     #[must_use]
     pub fn with_reading(self, reading: Reading) -> Self {
-        Self { reading, ..self }
+        Self(self.0.with_reading(reading))
     }
 
     /// With another default country. Only country 98 comes with a default area.
     #[must_use]
     pub fn with_country(self, country: Prefix) -> Self {
-        Self { country: country.0, ..self }
+        Self(Settings { named_country: Some(country), ..self.0 })
     }
 
     /// With this default area.
     #[must_use]
     pub fn with_area(self, area: Prefix) -> Self {
-        Self { area: Some(area.0), ..self }
+        Self(Settings { named_area: Some(area), ..self.0 })
+    }
+
+    /// Whether the loose reading takes bare digits to begin with a calling code, whatever their
+    /// length: for a gateway that is known to leave out the `+`. A leading `0` or `(` is still national.
+    #[must_use]
+    pub fn with_always_international(self, always_international: bool) -> Self {
+        Self(Settings { always_international, ..self.0 })
     }
 
     /// The reading in force.
     #[must_use]
-    #[inline(always)]
     pub fn reading(&self) -> Reading {
-        self.reading
+        self.0.reading
+    }
+
+    /// The default country.
+    #[must_use]
+    pub fn country(&self) -> Prefix {
+        self.0.country()
+    }
+
+    /// Whether the default country is 98 only because none was named.
+    #[must_use]
+    pub fn country_is_assumed(&self) -> bool {
+        self.0.named_country.is_none()
+    }
+
+    /// The default area, if there is one.
+    #[must_use]
+    pub fn area(&self) -> Option<Prefix> {
+        self.0.area()
     }
 
     /// Reads one number. A valid one costs no allocation.
@@ -107,50 +69,44 @@ impl Parser {
     ///
     /// The rule that `text` breaks, and where.
     pub fn parse(&self, text: impl AsRef<[u8]>) -> Result<Number, Error> {
-        let text = text.as_ref();
-        self.read(text).map_err(|stop| explain::explain(self, text, stop))
+        self.number(text.as_ref()).map_or_else(|| explain::explained(self.0, text.as_ref()), Ok)
+    }
+
+    /// [`parse`](Self::parse), for a caller that need not know why a text is invalid. It never allocates.
+    #[must_use]
+    pub fn number(&self, text: &[u8]) -> Option<Number> {
+        read::number(self.0, text)
+    }
+
+    /// Validates and evaluates a tree that was parsed or built in code: an
+    /// [`ast::Number`](super::ast::Number) or an [`ast::Field`](Field).
+    ///
+    /// # Errors
+    ///
+    /// The rule that the tree breaks, and where in its printed text.
+    pub fn evaluate<'a>(&self, tree: impl Into<Field<'a>>) -> Result<Number, Error> {
+        let field = tree.into();
+        self.number_of(&field).map_or_else(|| explain::explained(self.0, field.to_string().as_bytes()), Ok)
+    }
+
+    /// [`evaluate`](Self::evaluate), for a caller that need not know why a tree is invalid. It never allocates.
+    #[must_use]
+    pub fn number_of(&self, field: &Field<'_>) -> Option<Number> {
+        read::of_field(self.0, field)
+    }
+
+    /// Where the country, area and local number stand in the tree's text; `None` if it is invalid.
+    #[must_use]
+    pub fn spans<'a>(&self, tree: impl Into<Field<'a>>) -> Option<Spans> {
+        let field = tree.into();
+        let shape = validate(self.0.reading, &field).ok()?;
+        let number = read::of_shape(self.0, &shape).ok()?;
+        Some(Spans::new(&field, loose::without_decimals(&shape).ok()?.len(), &number))
     }
 
     /// A valid spelling of the invalid `text`, where there is just one thing it can mean.
     #[must_use]
     pub fn correction(&self, text: impl AsRef<[u8]>) -> Option<String> {
-        correct::correction(self, text.as_ref())
-    }
-
-    /// The number, at no cost for explaining if there is none.
-    pub(crate) fn number(&self, text: &[u8]) -> Option<Number> {
-        self.resolve(&self.shape(text).ok()?).ok()
-    }
-
-    fn read<'a>(&self, text: &'a [u8]) -> Result<Number, Stop<'a>> {
-        let shape = self.shape(text)?;
-        self.resolve(&shape).map_err(|miss| miss.locate(&shape))
-    }
-
-    /// The shape of a text that is one number and nothing else.
-    #[inline(always)]
-    pub(super) fn shape<'a>(&self, text: &'a [u8]) -> Result<Shape<'a>, Stop<'a>> {
-        if text.len() > LONGEST {
-            return Err(Stop { code: Code::NumberTooLong, at: text });
-        }
-        match grammar::number(self.reading, text) {
-            Ok(([], shape)) => Ok(shape),
-            Ok((rest, _)) => Err(Stop { code: Code::UnexpectedCharacter, at: &rest[..0] }),
-            Err(nom::Err::Error(stop) | nom::Err::Failure(stop)) => Err(stop),
-            Err(nom::Err::Incomplete(_)) => Err(Stop { code: Code::EmptyNumber, at: text }),
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn resolve(&self, shape: &Shape<'_>) -> Result<Number, Miss> {
-        match self.reading {
-            Reading::Strict | Reading::Default => resolve::by_rules(self, shape),
-            Reading::Loose => loose::by_table(self, shape),
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn area(&self) -> Option<Digits> {
-        self.area.or((self.country == HOME_COUNTRY).then_some(HOME_AREA))
+        correct::correction(self.0, text.as_ref())
     }
 }

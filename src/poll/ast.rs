@@ -2,10 +2,12 @@
 
 use std::num::NonZeroU8;
 
-use crate::phone::{CompleteForm, Shape};
+use crate::phone::CompleteForm;
+use crate::phone::ast::Field;
 
 /// A line of a contest file or log.
 #[derive(Clone, Debug)]
+#[allow(clippy::large_enum_variant, reason = "one line is held at a time")]
 pub(super) enum Line<'a> {
     Message(Written<'a>),
     /// Digits alone.
@@ -19,8 +21,8 @@ pub(super) enum Line<'a> {
 #[derive(Clone, Debug)]
 pub(super) struct Written<'a> {
     pub sender: &'a [u8],
-    /// The sender's shape, unless it has not that of a number.
-    pub shape: Option<Shape<'a>>,
+    /// The sender's tree, unless it has not the syntax of a number.
+    pub field: Option<Field<'a>>,
     pub content: &'a [u8],
 }
 

@@ -60,7 +60,7 @@ impl<'a> Contest<'a> {
         while let Some(block) = reader.next_block()? {
             let (mut input, mut number) = (&block.bytes[..], block.first_line);
             let mut last_here = None;
-            while let Ok((rest, (text, line))) = grammar::line(self.options.phones.reading(), input) {
+            while let Ok((rest, (text, line))) = grammar::line(input) {
                 let spot = || block.spot_on(number, text::trim(text, text::is_blank));
                 match (&mut state, &line) {
                     (State::Start | State::Inside(_), Line::Blank) if self.strict() => {

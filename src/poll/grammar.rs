@@ -7,8 +7,7 @@ use nom::{IResult, Parser};
 
 use super::ast::{Line, Written};
 use crate::contest::natural;
-use crate::phone::Reading;
-use crate::phone::grammar::{number, scheme};
+use crate::phone::grammar::{field, scheme};
 use crate::text::{self, taken};
 
 type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
@@ -16,8 +15,8 @@ type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
 /// line = ( message | odd-message | count | blank | other ) LF
 ///
 /// Gives the line's text as well. It fails only where there is no line left.
-pub(super) fn line(reading: Reading, input: &[u8]) -> Parsed<'_, (&[u8], Line<'_>)> {
-    let (rest, line) = match message(reading, input) {
+pub(super) fn line(input: &[u8]) -> Parsed<'_, (&[u8], Line<'_>)> {
+    let (rest, line) = match message(input) {
         Ok((rest, written)) => (rest, Line::Message(written)),
         Err(_) => unusual(input)?,
     };
@@ -28,12 +27,12 @@ pub(super) fn line(reading: Reading, input: &[u8]) -> Parsed<'_, (&[u8], Line<'_
 
 /// message = number ":" content
 #[inline(always)]
-pub(super) fn message(reading: Reading, input: &[u8]) -> Parsed<'_, Written<'_>> {
-    let (rest, shape) = number(reading, input).map_err(|_| nom::Err::Error(()))?;
+pub(super) fn message(input: &[u8]) -> Parsed<'_, Written<'_>> {
+    let (rest, field) = field(input).map_err(|_| nom::Err::Error(()))?;
     let sender = taken(input, rest);
     let (rest, _) = tag(":").parse(rest)?;
     let (rest, content) = content(rest)?;
-    Ok((rest, Written { sender, shape: Some(shape), content }))
+    Ok((rest, Written { sender, field: Some(field), content }))
 }
 
 /// content = { any byte but LF }
@@ -69,7 +68,7 @@ fn odd_message(line: &[u8]) -> Parsed<'_, Written<'_>> {
         Some(sender) => (rest, sender),
         None => terminated(field(), tag(":")).parse(line)?,
     };
-    Ok((&content[content.len()..], Written { sender, shape: None, content }))
+    Ok((&content[content.len()..], Written { sender, field: None, content }))
 }
 
 /// count = natural

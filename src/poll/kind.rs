@@ -69,10 +69,12 @@ fn first_line(block: &Block) -> Option<&[u8]> {
 /// The kind, where the first line alone shows it.
 fn obvious(block: &Block) -> Option<Kind> {
     let line = [first_line(block)?, b"\n"].concat();
-    match grammar::line(Reading::Default, &line).ok()?.1.1 {
+    match grammar::line(&line).ok()?.1.1 {
         Line::Count(_) => Some(Kind::Contest),
         // Four digits and a colon may still be a title, such as `2026: the final`.
-        Line::Message(message) if message.shape.as_ref()?.run.digits.len() > 4 => Some(Kind::Log),
+        Line::Message(message) if message.field?.to_string().chars().filter(|&c| text::is_digit(c)).count() > 4 => {
+            Some(Kind::Log)
+        }
         _ => None,
     }
 }

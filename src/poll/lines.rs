@@ -35,16 +35,10 @@ impl Intake<'_> {
     /// [`Intake::line`], for a line that is known to have its colon.
     #[inline(always)]
     pub fn message(&mut self, number: u64, written: &Written<'_>, batch: &mut Batch) {
-        let Written { sender, shape, content } = *written;
+        let Written { sender, ref field, content } = *written;
         let phones = self.phones;
         let strict = phones.reading() == Reading::Strict;
-        let complete = if let Some(shape) = shape
-            && let Ok(number) = phones.resolve(&shape)
-        {
-            Some(number.complete())
-        } else {
-            None
-        };
+        let complete = field.as_ref().and_then(|field| phones.number_of(field)).map(|number| number.complete());
         if complete.is_none() {
             invalid_sender(self.options, self.findings, self.block, number, sender);
         }

@@ -44,10 +44,10 @@ fn messages(block: &Block, reading: Reading, options: &Options, mut batch: Batch
     batch.reserve(block.lines);
     loop {
         // Nearly every line is a message. Asking for one first keeps its parts in registers.
-        if let Ok(([b'\n', rest @ ..], written)) = grammar::message(reading, input) {
+        if let Ok(([b'\n', rest @ ..], written)) = grammar::message(input) {
             Intake { phones, options, block, findings: &mut findings }.message(number, &written, &mut batch);
             input = rest;
-        } else if let Ok((rest, (text, line))) = grammar::line(reading, input) {
+        } else if let Ok((rest, (text, line))) = grammar::line(input) {
             if !matches!(line, Line::Blank) {
                 Intake { phones, options, block, findings: &mut findings }.line(number, text, &line, &mut batch);
             }

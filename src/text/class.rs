@@ -6,7 +6,7 @@
 use nom::IResult;
 use nom::error::{ErrorKind, ParseError};
 
-use super::{first_char, is_mark, to_ascii};
+use super::{first_char, is_mark, taken, to_ascii};
 
 /// A set of kinds of character; or the kind of one character, and its value if it is a digit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -40,6 +40,8 @@ impl Class {
     /// Anything but white space, and so in addition to most other kinds.
     pub const SOLID: Self = Self(1 << 14);
     pub const BLANK: Self = Self::SPACE.or(Self::MARK);
+    /// What may stand between the digits of a phone number.
+    pub const SEPARATOR: Self = Self::BLANK.or(Self::DASH).or(Self::DOT_OR_SLASH);
 
     pub const fn of(c: char) -> Self {
         let kind = match to_ascii(c) {
@@ -116,6 +118,38 @@ pub(crate) fn skip(wanted: Class, input: &[u8]) -> &[u8] {
     many(wanted, (), |(), _| (), input).0
 }
 
+/// nom's `one_of`, for a class: the text of one character.
+pub(crate) fn one_of<'a, E: ParseError<&'a [u8]>>(
+    wanted: Class,
+) -> impl Fn(&'a [u8]) -> IResult<&'a [u8], &'a [u8], E> {
+    move |input| one(wanted, input).map(|(rest, _)| (rest, taken(input, rest)))
+}
+
+/// nom's `take_while`, for a class: the text of any number of characters.
+pub(crate) fn run0<'a, E>(wanted: Class) -> impl Fn(&'a [u8]) -> IResult<&'a [u8], &'a [u8], E> {
+    move |input| {
+        let rest = skip(wanted, input);
+        Ok((rest, taken(input, rest)))
+    }
+}
+
+/// nom's `take_while1`, for a class: the text of one character or more.
+pub(crate) fn run1<'a, E: ParseError<&'a [u8]>>(wanted: Class) -> impl Fn(&'a [u8]) -> IResult<&'a [u8], &'a [u8], E> {
+    move |input| {
+        let rest = skip(wanted, one(wanted, input)?.0);
+        Ok((rest, taken(input, rest)))
+    }
+}
+
+/// The class and the text of each character.
+pub(crate) fn classes(mut text: &[u8]) -> impl Iterator<Item = (Class, &[u8])> {
+    std::iter::from_fn(move || {
+        let byte = *text.first()?;
+        let (class, length) = if byte.is_ascii() { (ASCII[usize::from(byte)], 1) } else { wide(text) };
+        Some((class, text.split_off(..length)?))
+    })
+}
+
 /// A one in each byte of a word.
 const EACH: u64 = u64::MAX / 0xFF;
 
@@ -130,13 +164,6 @@ fn eight_in(first: u8, last: u8, input: &[u8]) -> Option<(u32, u64)> {
     let past = |limit: u8| (word & (EACH * 0x7F)) + EACH * u64::from(0x7F - limit);
     let outside = (word | past(last) | !past(first - 1)) & (EACH * 0x80);
     Some((outside.trailing_zeros() / 8, word))
-}
-
-/// One to eight ASCII digits: how many, and their values, one to a byte with the last lowest.
-#[inline(always)]
-pub(crate) fn eight_digits(input: &[u8]) -> Option<(&[u8], u32, u64)> {
-    let (count, word) = eight_in(b'0', b'9', input).filter(|&(count, _)| count > 0)?;
-    Some((&input[count as usize..], count, (word & (EACH * 0xF)).swap_bytes() >> (64 - 8 * count)))
 }
 
 /// What follows any number of solid characters.
@@ -158,11 +185,6 @@ mod tests {
             input[at] = byte;
             let run = |class: fn(&u8) -> bool| input[..8].iter().take_while(|byte| class(byte)).count();
             assert_eq!(eight_in(b'!', b'~', &input).map(|(count, _)| count as usize), Some(run(u8::is_ascii_graphic)));
-
-            let (digits, rest) = input.split_at(run(u8::is_ascii_digit));
-            let values = digits.iter().fold(0, |values, digit| (values << 8) + u64::from(digit - b'0'));
-            let found = eight_digits(&input).map(|(rest, count, values)| (rest, count as usize, values));
-            assert_eq!(found, (!digits.is_empty()).then_some((rest, digits.len(), values)));
         }
     }
 }

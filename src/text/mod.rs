@@ -4,7 +4,7 @@
 
 mod class;
 
-pub(crate) use class::{Class, eight_digits, many, one, skip, skip_solid};
+pub(crate) use class::{Class, classes, many, one, one_of, run0, run1, skip, skip_solid};
 
 /// The character that `input` begins with, unless it begins with broken UTF-8.
 #[inline(always)]

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use tallygram::diagnostic::{Code, Diagnostic, Findings};
-use tallygram::phone::{Parser, Reading};
+use tallygram::phone::{Parser, Reading, grammar};
 use tallygram::poll::{self, Event, Fate, Keep, Kind, Outcome};
 use tallygram::spam::{self, Group, Spread};
 use tallygram::{Error, Source};
@@ -54,18 +54,32 @@ fn check_findings<T>(input: &[u8], result: &Result<T, Error>, findings: &Finding
     }
 }
 
-/// Each reading accepts what the one before does, as the same number unless loose follows the table.
+/// A tree prints as the text that was parsed, and evaluates as that text does. Each reading accepts
+/// what the one before does, as the same number unless loose follows the table.
 pub fn phone(input: &[u8]) {
+    let tree = grammar::field(input).ok().and_then(|(rest, field)| {
+        assert_eq!([field.to_string().as_bytes(), rest].concat(), input);
+        rest.is_empty().then_some(field)
+    });
     let home = |country: &str| Parser::default().with_country(country.parse().unwrap());
     let russia = home("7").with_area("812".parse().unwrap());
     for parser in [home("98"), home("39"), home("36"), home("1"), home("999"), russia] {
         let [strict, default, loose] = [Reading::Strict, Reading::Default, Reading::Loose].map(|reading| {
             let parser = parser.with_reading(reading);
             let parsed = parser.parse(input);
+            let form = |number: tallygram::phone::Number| number.complete();
+            assert_eq!(tree.and_then(|field| parser.number_of(&field)).map(form), parsed.clone().ok().map(form));
             match &parsed {
                 Ok(number) => {
                     let complete = number.complete().to_string();
                     assert!((5..=15).contains(&complete.len()));
+                    let spans = parser.spans(tree.unwrap()).unwrap();
+                    let parts =
+                        [(spans.country, number.country()), (spans.area, number.area()), (spans.local, number.local())];
+                    for (span, part) in parts.into_iter().filter_map(|(span, part)| Some((span?, part.unwrap()))) {
+                        let written = str::from_utf8(&input[span]).unwrap().replace(|c: char| !c.is_numeric(), "");
+                        assert!(written == part || (!written.is_ascii() && written.chars().count() == part.len()));
+                    }
                     assert!(complete.starts_with(&number.country().unwrap_or_default()));
                     if let (Some(country), Some(area), Some(local)) = (number.country(), number.area(), number.local())
                     {

@@ -12,6 +12,7 @@ mod large;
 mod network;
 mod notes;
 mod phone;
+mod phone_grammar;
 mod poll;
 mod review;
 mod robustness;

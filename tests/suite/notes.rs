@@ -2,8 +2,6 @@
 
 use std::fs;
 
-use tallygram::phone::{Parser, Reading};
-
 use crate::invariants::audited_time;
 use crate::support::{project, run};
 
@@ -42,23 +40,6 @@ fn check(name: &str, result: impl Fn(&str, &str) -> String) {
 
 fn check_command(name: &str, command: &str) {
     check(name, |input, options| run(&format!("{command} {options}"), input).summary());
-}
-
-#[test]
-fn phone() {
-    let mut wrong = Vec::new();
-    for row in examples("phone") {
-        let mut expected = "";
-        for (reading, cell) in [Reading::Strict, Reading::Default, Reading::Loose].into_iter().zip(&row[1..]) {
-            expected = if cell.is_empty() { expected } else { cell };
-            let parsed = Parser::default().with_reading(reading).parse(unescape(&row[0]));
-            let found = parsed.map_or_else(|error| error.code().to_string(), |number| number.complete().to_string());
-            if found != expected {
-                wrong.push(format!("{} under {reading:?}: {found}, not {expected}", row[0]));
-            }
-        }
-    }
-    assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]

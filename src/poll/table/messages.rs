@@ -61,7 +61,7 @@ impl<'a> Tables<'a> {
         findings: &mut Findings,
     ) -> Result<Dates, Halt> {
         let mut phones = self.options.phones;
-        phones.always_international = layout.always_international;
+        phones = phones.with_always_international(layout.always_international);
         let mut table = Table {
             layout,
             phones,
