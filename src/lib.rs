@@ -24,7 +24,7 @@
 
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::print_stdout, clippy::print_stderr)]
 // The full build, which CI lints, uses everything; the smaller ones leave some of it idle.
-#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+#![allow(dead_code, unused_imports)]
 
 /// The parser library that the public grammars are written with, for composing them with your own.
 pub use nom;
@@ -44,9 +44,16 @@ mod parallel;
 #[cfg(feature = "files")]
 pub mod poll;
 #[cfg(feature = "files")]
+mod records;
+#[cfg(feature = "files")]
+mod rounds;
+#[cfg(feature = "files")]
 pub mod spam;
 #[cfg(feature = "files")]
-pub use {error::Error, input::Source};
+pub use {
+    error::Error,
+    input::{Digest, Source},
+};
 
 #[cfg(feature = "cli")]
 #[doc(hidden)] // The program's entry point, and no part of the library's interface.

@@ -1,99 +1,79 @@
 //! Work shared between threads, with results in the order that one thread would give.
 
+use std::collections::VecDeque;
 use std::num::NonZeroUsize;
-use std::sync::{Mutex, PoisonError};
-use std::{iter, panic, thread};
+use std::sync::{Arc, mpsc};
 
-use crate::error::Halt;
-use crate::input::{Block, Reader};
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
+use rayon::{ThreadPool, ThreadPoolBuilder};
 
-/// A slow pipe gives a block for each line, and each result has some size of its own.
-const MOST_BLOCKS: usize = 1024;
+use crate::error::Error;
+pub(crate) use crate::rounds::*;
 
-/// How many lines, and how many bytes, one round of [`in_rounds`] takes at most.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Round {
-    pub lines: usize,
-    pub bytes: usize,
-    /// Whether a round also ends when the input has nothing more for the moment.
-    pub prompt: bool,
-}
+/// How many items each thread may be ahead of the one who takes the results.
+const AHEAD: usize = 4;
 
-/// `items.map(work).collect()`, on up to `threads` threads.
-///
-/// The caller's thread takes part, so the work is done even if no other can be started.
-pub(crate) fn map<T, U: Send>(
-    threads: NonZeroUsize,
-    items: impl Iterator<Item = T> + Send,
-    work: impl Fn(T) -> U + Sync,
-) -> Vec<U> {
-    let helpers = threads.get().min(items.size_hint().1.unwrap_or(usize::MAX)).saturating_sub(1);
-    let queue = Mutex::new(items.fuse().enumerate());
-    let next = || queue.lock().unwrap_or_else(PoisonError::into_inner).next();
-    let worker = || iter::from_fn(next).map(|(index, item)| (index, work(item))).collect::<Vec<_>>();
-    let mut results = thread::scope(|scope| {
-        let helpers: Vec<_> =
-            (0..helpers).map_while(|_| thread::Builder::new().spawn_scoped(scope, worker).ok()).collect();
-        let mut results = worker();
-        for helper in helpers {
-            results.extend(helper.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
-        }
-        results
-    });
-    results.sort_unstable_by_key(|(index, _)| *index);
-    results.into_iter().map(|(_, result)| result).collect()
-}
+/// The threads of one run. With one thread, all is done on the caller's.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Threads(Option<Arc<ThreadPool>>);
 
-/// Applies `work` to every block in parallel, and hands the results to `take` a round at a time.
-/// The blocks before a fault are taken before the fault is returned.
-pub(crate) fn in_rounds<U: Send>(
-    threads: NonZeroUsize,
-    reader: &mut Reader<'_>,
-    round: Round,
-    work: impl Fn(Block) -> U + Sync,
-    mut take: impl FnMut(Vec<U>) -> Result<(), Halt>,
-) -> Result<(), Halt> {
-    let mut end = None;
-    loop {
-        let (mut lines, mut bytes) = (0, 0);
-        let blocks = iter::from_fn(|| {
-            if lines >= round.lines || bytes >= round.bytes || (round.prompt && bytes > 0 && reader.is_drained()) {
-                return None;
-            }
-            match reader.next_block() {
-                Ok(Some(block)) => {
-                    (lines, bytes) = (lines + block.lines, bytes + block.bytes.len());
-                    Some(block)
-                }
-                last => {
-                    end = Some(last.map(drop));
-                    None
-                }
-            }
-        });
-        take(map(threads, blocks.take(MOST_BLOCKS), &work))?;
-        if let Some(end) = end {
-            return end;
+impl Threads {
+    pub fn start(count: NonZeroUsize) -> Result<Self, Error> {
+        let pool = (count.get() > 1).then(|| ThreadPoolBuilder::new().num_threads(count.get()).build()).transpose();
+        let pool =
+            pool.map_err(|cause| Error::Usage(format!("cannot start {count} threads ({cause}); pass --threads 1")))?;
+        Ok(Self(pool.map(Arc::new)))
+    }
+
+    /// `items.map(work).collect()`.
+    pub fn map<T: Send, U: Send>(&self, items: impl IntoIterator<Item = T>, work: impl Fn(T) -> U + Sync) -> Vec<U> {
+        let items: Vec<T> = items.into_iter().collect();
+        match &self.0 {
+            Some(pool) if items.len() > 1 => pool.install(|| items.into_par_iter().map(&work).collect()),
+            _ => items.into_iter().map(work).collect(),
         }
     }
-}
 
-/// Runs `produce`, and `consume` on all that it sends, in order: side by side if a second thread
-/// can be had. Once `consume` has failed, sending fails too, and `consume`'s error is the result.
-#[cfg(feature = "cli")]
-pub(crate) fn relay<T: Send, R>(
-    produce: impl FnOnce(&mut dyn FnMut(T) -> std::io::Result<()>) -> R,
-    consume: impl FnMut(T) -> std::io::Result<()> + Send,
-) -> std::io::Result<R> {
-    let consume = Mutex::new(consume);
-    let take = |item| consume.lock().unwrap_or_else(PoisonError::into_inner)(item);
-    thread::scope(|scope| {
-        let (sender, receiver) = std::sync::mpsc::sync_channel(2);
-        let Ok(consumer) = thread::Builder::new().spawn_scoped(scope, move || receiver.into_iter().try_for_each(take))
-        else {
-            return Ok(produce(&mut { take }));
-        };
-        let produced = produce(&mut move |item| sender.send(item).map_err(|_| std::io::ErrorKind::Other.into()));
-        consumer.join().unwrap_or_else(|cause| panic::resume_unwind(cause)).map(|()| produced)
-    })
+    /// Hands `work`'s result for each item to `take`, in order, while later items are read and worked
+    /// on. The items before a failure are taken before it is returned.
+    pub fn stream<T: Send, U: Send, E>(
+        &self,
+        items: impl Iterator<Item = Result<T, E>>,
+        work: impl Fn(T) -> U + Sync,
+        take: impl FnMut(U) -> Result<(), E>,
+    ) -> Result<(), E> {
+        self.stream_promptly(items, |_| false, work, take)
+    }
+
+    /// As [`Threads::stream`]; but after an item that is `awaited`, as by a person at a terminal, all
+    /// results are taken before the next item is asked for.
+    pub fn stream_promptly<T: Send, U: Send, E>(
+        &self,
+        mut items: impl Iterator<Item = Result<T, E>>,
+        awaited: impl Fn(&T) -> bool,
+        work: impl Fn(T) -> U + Sync,
+        mut take: impl FnMut(U) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let Some(pool) = &self.0 else { return items.try_for_each(|item| take(work(item?))) };
+        let work = &work;
+        pool.in_place_scope_fifo(|scope| {
+            let mut pending = VecDeque::<mpsc::Receiver<U>>::new();
+            let mut take_all_but = |pending: &mut VecDeque<mpsc::Receiver<U>>, left: usize| {
+                // A result is missing only if its worker panicked, which the scope passes on.
+                pending
+                    .drain(..pending.len().saturating_sub(left))
+                    .flat_map(|result| result.recv())
+                    .try_for_each(&mut take)
+            };
+            for item in items {
+                let item = item.or_else(|failure| take_all_but(&mut pending, 0).and(Err(failure)))?;
+                let left = if awaited(&item) { 0 } else { AHEAD * pool.current_num_threads() };
+                let (sender, receiver) = mpsc::sync_channel(1);
+                scope.spawn_fifo(move |_| drop(sender.send(work(item))));
+                pending.push_back(receiver);
+                take_all_but(&mut pending, left)?;
+            }
+            take_all_but(&mut pending, 0)
+        })
+    }
 }

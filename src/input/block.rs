@@ -19,6 +19,8 @@ pub(crate) struct Block {
     pub lines: usize,
     /// Whether the last LF was supplied because the input ended without one.
     pub unterminated: bool,
+    /// Whether the input had no more for the moment, so that its writer may be waiting for an answer.
+    pub awaited: bool,
 }
 
 impl Block {
@@ -26,6 +28,12 @@ impl Block {
     pub fn lines(&self) -> impl Iterator<Item = &[u8]> {
         let mut start = 0;
         memchr_iter(b'\n', &self.bytes).map(move |end| &self.bytes[std::mem::replace(&mut start, end + 1)..end])
+    }
+
+    /// The lines that begin in the first `length` bytes: a sample that is the same however the input came.
+    pub fn beginning(&self, length: usize) -> &[u8] {
+        let rest = self.bytes.get(length - 1..).unwrap_or_default();
+        memchr(b'\n', rest).map_or(&self.bytes, |end| &self.bytes[..length + end])
     }
 
     /// The place of `part`, a slice of this block. Lines are counted only here, when one is needed.

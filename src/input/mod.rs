@@ -4,10 +4,16 @@
 //! here and nowhere else, so every grammar sees lines that end in LF.
 
 mod block;
-mod decode;
+mod content;
+mod digest;
 mod reader;
 mod source;
+mod stream;
 
 pub(crate) use block::Block;
+pub(crate) use content::{Content, Package};
+pub use digest::Digest;
+pub(crate) use digest::Hasher;
 pub(crate) use reader::{LIMIT, Reader, Unit};
 pub use source::Source;
+pub(crate) use stream::{Stream, Unpacked, failure};

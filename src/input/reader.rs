@@ -5,8 +5,9 @@ use std::sync::Arc;
 
 use memchr::{memchr, memchr_iter, memrchr};
 
-use super::decode::{Bytes, decode, failure, read_some};
-use super::{Block, Source};
+use super::block::Block;
+use super::source::Source;
+use super::stream::{Stream, failure};
 use crate::diagnostic::{Code, Diagnostic, Spot};
 use crate::error::Halt;
 use crate::text;
@@ -29,7 +30,7 @@ pub(crate) enum Unit {
 pub(crate) struct Reader<'a> {
     file: Arc<str>,
     /// `None` once the input has ended, so that a finished file is closed.
-    bytes: Option<Bytes<'a>>,
+    bytes: Option<Stream<'a>>,
     unit: Unit,
     strict: bool,
     scratch: Vec<u8>,
@@ -46,10 +47,15 @@ pub(crate) struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    pub fn open(source: Source<'a>, unit: Unit, strict: bool) -> Result<Self, Halt> {
-        Ok(Self {
-            file: Arc::clone(&source.name),
-            bytes: Some(decode(source, strict)?),
+    /// A reader of `source`, which must be text.
+    pub fn open(mut source: Source<'a>, unit: Unit, strict: bool) -> Result<Self, Halt> {
+        Ok(Self::new(source.open(strict)?.text()?, unit, strict))
+    }
+
+    pub fn new(text: Stream<'a>, unit: Unit, strict: bool) -> Self {
+        Self {
+            file: Arc::clone(&text.name),
+            bytes: Some(text),
             unit,
             strict,
             scratch: Vec::new(),
@@ -59,7 +65,7 @@ impl<'a> Reader<'a> {
             after_cr: false,
             ahead: None,
             drained: false,
-        })
+        }
     }
 
     pub fn file(&self) -> &Arc<str> {
@@ -83,6 +89,38 @@ impl<'a> Reader<'a> {
         block
     }
 
+    /// The blocks that are left.
+    pub fn blocks(&mut self) -> impl Iterator<Item = Result<Block, Halt>> {
+        std::iter::from_fn(|| self.next_block().transpose())
+    }
+
+    /// The next block from its first line that is not blank, with at least `length` bytes unless the
+    /// input ends first.
+    pub fn head(&mut self, length: usize) -> Result<Block, Halt> {
+        let mut head = loop {
+            let mut block = self.next_block()?.ok_or_else(|| self.empty())?;
+            let blank = block.lines().take_while(|line| text::trim(line, text::is_blank).is_empty());
+            block.advance(blank.map(|line| line.len() + 1).sum());
+            if block.lines > 0 {
+                break block;
+            }
+        };
+        while head.bytes.len() < length
+            && let Some(next) = self.next_block()?
+        {
+            head.append(&next);
+        }
+        Ok(head)
+    }
+
+    /// Takes the rest of the input in, so that whoever writes to a pipe can go on to the next one.
+    pub fn set_aside(&mut self) -> Result<(), Halt> {
+        if let Some(bytes) = &mut self.bytes {
+            *bytes = Stream::new(Arc::clone(&self.file), bytes.spool()?);
+        }
+        Ok(())
+    }
+
     /// Makes `block`, the one just taken, the next one again.
     pub fn put_back(&mut self, block: Block) {
         self.ahead = Some(block);
@@ -97,7 +135,7 @@ impl<'a> Reader<'a> {
         while let Some(bytes) = &mut self.bytes {
             // Small inputs never pay for a large buffer.
             self.scratch.resize((self.scratch.len() * 8).clamp(1 << 12, READ), 0);
-            let count = read_some(bytes, &mut self.scratch).map_err(|error| failure(&self.file, self.line, error))?;
+            let count = bytes.read_some(&mut self.scratch).map_err(|error| failure(&self.file, self.line, error))?;
             self.drained = count < self.scratch.len();
             if count == 0 {
                 (self.bytes, self.scratch) = (None, Vec::new());
@@ -203,7 +241,8 @@ impl<'a> Reader<'a> {
     }
 
     fn block(&self, bytes: Vec<u8>) -> Block {
-        Block { file: Arc::clone(&self.file), bytes, first_line: self.line, indent: self.indent, ..Block::default() }
+        let (file, first_line, indent) = (Arc::clone(&self.file), self.line, self.indent);
+        Block { file, bytes, first_line, indent, awaited: self.drained, ..Block::default() }
     }
 }
 

@@ -97,7 +97,7 @@ fn what_is_not_text_is_named() {
         (b"\x01\x02\x03\x04 some other thing", "a binary file"),
         (&utf16("6616:1\n", u16::to_le_bytes), "--encoding utf-16le"),
         (&utf16("6616:1\n", u16::to_be_bytes), "--encoding utf-16be"),
-        (&gzip(&gzip(b"6616:1\n")), "a gzip archive"),
+        (&gzip(&gzip(b"6616:1\n")), "of type gz"),
     ] {
         for subcommand in ["poll", "spam", "check"] {
             let ran = run(subcommand, bytes);

@@ -1,0 +1,89 @@
+//! Counts the lines that a streaming parser takes, and stops it before one item fills the memory.
+
+use std::cell::{Cell, RefCell};
+use std::io::{self, BufRead, BufReader, Read};
+use std::sync::Arc;
+
+use memchr::memchr_iter;
+
+use super::fault;
+use crate::diagnostic::Diagnostic;
+use crate::error::Halt;
+use crate::input::{Stream, failure};
+
+/// What is known of the reading, to those who do not hold the reader.
+pub(super) struct Meter {
+    pub file: Arc<str>,
+    line: Cell<u64>,
+    /// The longest item, and how much of that the present one has left.
+    limit: usize,
+    left: Cell<usize>,
+    /// A failure to read, which the parser would wrap in an error of its own.
+    failure: RefCell<Option<io::Error>>,
+}
+
+impl Meter {
+    pub fn new(file: &Arc<str>, limit: usize) -> Self {
+        Self { file: Arc::clone(file), line: Cell::new(1), limit, left: Cell::new(limit), failure: RefCell::default() }
+    }
+
+    pub fn watch<'a>(&'a self, text: Stream<'a>) -> Metered<'a> {
+        Metered { text: BufReader::with_capacity(1 << 16, text), meter: self }
+    }
+
+    /// The line of the next byte.
+    pub fn line(&self) -> u64 {
+        self.line.get()
+    }
+
+    /// The line on which `item` began, if it has just been taken. The next item has the whole limit.
+    pub fn end_item(&self, item: &[u8]) -> u64 {
+        self.left.set(self.limit);
+        self.line().saturating_sub(memchr_iter(b'\n', item).count() as u64)
+    }
+
+    /// Why the parser stopped: for want of bytes, or else for the fault that `explain` gives.
+    pub fn blame(&self, explain: impl FnOnce() -> Diagnostic) -> Halt {
+        match self.failure.take() {
+            Some(error) => failure(&self.file, self.line(), error),
+            None if self.left.get() == 0 => {
+                let message = format!("this value goes on for more than {} MiB", self.limit >> 20);
+                fault::too_large(fault::at(&self.file, self.line()), message).into()
+            }
+            None => explain().into(),
+        }
+    }
+}
+
+pub(super) struct Metered<'a> {
+    text: BufReader<Stream<'a>>,
+    meter: &'a Meter,
+}
+
+impl BufRead for Metered<'_> {
+    fn fill_buf(&mut self) -> io::Result<&[u8]> {
+        if self.meter.left.get() == 0 {
+            return Err(io::ErrorKind::OutOfMemory.into());
+        }
+        self.text.fill_buf().map_err(|error| {
+            let kind = error.kind();
+            self.meter.failure.replace((kind != io::ErrorKind::Interrupted).then_some(error));
+            kind.into()
+        })
+    }
+
+    fn consume(&mut self, count: usize) {
+        let breaks: u64 = self.text.buffer()[..count].iter().map(|&byte| u64::from(byte == b'\n')).sum();
+        self.meter.line.set(self.meter.line() + breaks);
+        self.meter.left.set(self.meter.left.get().saturating_sub(count));
+        self.text.consume(count);
+    }
+}
+
+impl Read for Metered<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.fill_buf()?.read(buffer)?;
+        self.consume(count);
+        Ok(count)
+    }
+}

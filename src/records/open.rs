@@ -1,0 +1,232 @@
+//! Tells which kind of table an input is, and finds the tables in workbooks and archives.
+
+use std::io::{BufReader, Read, Seek};
+use std::sync::Arc;
+
+use encoding_rs::Encoding;
+use zip::ZipArchive;
+
+use super::fault::{at, broken, no_table, too_large};
+use super::table::{Table, Verdict, Visitor};
+use super::workbook::{self, Book};
+use super::{document, extent, xml};
+use crate::diagnostic::{Code, Diagnostic, Findings, escape, quote};
+use crate::error::{Error, Halt};
+use crate::input::{Content, Package, Reader, Source, Stream, Unit, Unpacked};
+
+/// How deep archives may lie in each other, and how much one may unpack to.
+const DEEPEST: usize = 3;
+const UNPACKED: u128 = 64 << 30;
+
+/// A kind of table.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Format {
+    Csv,
+    Json,
+    Xml,
+    Workbook,
+    Zip,
+}
+
+/// Which of an input's tables are wanted, and how their text is encoded.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Selection<'a> {
+    pub sheet: Option<&'a str>,
+    /// That of an archive's members: the source's own.
+    pub encoding: Option<&'static Encoding>,
+}
+
+/// An input whose first bytes have been looked at.
+pub(crate) enum Opened<'a> {
+    /// Any other text, which need not be a table.
+    Lines(Box<Reader<'a>>),
+    Json(Stream<'a>),
+    Xml(Stream<'a>),
+    Package(Package, Stream<'a>),
+}
+
+impl<'a> Opened<'a> {
+    /// Opens `source` as `format`, or as what it seems to be.
+    pub fn new(source: &mut Source<'a>, format: Option<Format>) -> Result<Self, Halt> {
+        Self::of(source.open(false)?, format)
+    }
+
+    fn of(content: Content<'a>, format: Option<Format>) -> Result<Self, Halt> {
+        let is_package = matches!(format, Some(Format::Workbook | Format::Zip));
+        let mut text = match content {
+            Content::Package(package, bytes) if is_package || format.is_none() => {
+                return Ok(Self::Package(package, bytes));
+            }
+            other => other.text()?,
+        };
+        if is_package {
+            return Err(no_table(at(&text.name, 1), "this is text, not a workbook or archive")
+                .advising("drop --input")
+                .into());
+        }
+        let head = text.peek(512, |head| head.trim_ascii_start().contains(&b'\n'))?;
+        Ok(match format.unwrap_or_else(|| format_of(&head)) {
+            Format::Json => Self::Json(text),
+            Format::Xml => Self::Xml(text),
+            _ => Self::Lines(Box::new(Reader::new(text, Unit::Line, false))),
+        })
+    }
+}
+
+/// A title may begin with a bracket too, so the first line must go on as JSON or XML does.
+fn format_of(head: &[u8]) -> Format {
+    let line = head.trim_ascii_start().split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
+    let solid: Vec<u8> = line.iter().filter(|byte| !byte.is_ascii_whitespace()).map(u8::to_ascii_lowercase).collect();
+    match &solid[..] {
+        [b'{' | b'['] | [b'{', b'"' | b'}', ..] | [b'[', b'{' | b'[' | b']', ..] => Format::Json,
+        _ if ["<?", "<!", "<smses", "<html", "<table"].iter().any(|start| solid.starts_with(start.as_bytes())) => {
+            Format::Xml
+        }
+        _ => Format::Csv,
+    }
+}
+
+/// Hands each table of an input to `each`. It is an error if `each` takes none; if it takes some, one
+/// warning names the rest.
+pub(crate) fn read(
+    opened: Opened<'_>,
+    selection: Selection<'_>,
+    findings: &mut Findings,
+    mut each: impl FnMut(Table<'_>, &mut Findings) -> Result<Verdict, Halt>,
+) -> Result<(), Halt> {
+    let name = match &opened {
+        Opened::Lines(reader) => Arc::clone(reader.file()),
+        Opened::Json(bytes) | Opened::Xml(bytes) | Opened::Package(_, bytes) => Arc::clone(&bytes.name),
+    };
+    let mut each = |table: Table<'_>| each(table, findings);
+    let mut search =
+        Search { selection, each: &mut each, taken: 0, books: 0, foreign: Vec::new(), warnings: Vec::new() };
+    search.input(opened, 0)?;
+    let Search { taken, books, mut foreign, warnings, .. } = search;
+    if let Some(sheet) = selection.sheet.filter(|_| books == 0) {
+        return Err(Error::Usage(format!("--sheet {} needs a workbook, and {name} is none", quote(sheet))).into());
+    }
+    if taken == 0 {
+        // A table that lacks a column says more than a picture beside it does.
+        foreign.sort_by_key(|fault| fault.code() != Code::MissingColumn);
+        return Err(foreign
+            .into_iter()
+            .next()
+            .unwrap_or_else(|| Diagnostic::new(Code::EmptyInput, at(&name, 1)))
+            .into());
+    }
+    warnings.into_iter().chain(passed_over(&foreign)).for_each(|warning| findings.summarise(warning));
+    Ok(())
+}
+
+fn passed_over(foreign: &[Diagnostic]) -> Option<Diagnostic> {
+    const NAMED: usize = 20;
+    let first = foreign.first()?;
+    let names: Vec<_> = foreign.iter().take(NAMED).map(|fault| format!("`{}`", fault.spot().file())).collect();
+    let more = if foreign.len() > NAMED { format!(" and {} more", foreign.len() - NAMED) } else { String::new() };
+    let warning = Diagnostic::new(Code::PassedOver, first.spot().clone())
+        .saying(format!("passed over {}{more}", names.join(", ")));
+    Some(warning.noting(first.wording().message.clone()))
+}
+
+struct Search<'a, 'v> {
+    selection: Selection<'a>,
+    each: &'a mut Visitor<'v>,
+    /// How many tables were taken, and how many workbooks opened.
+    taken: usize,
+    books: usize,
+    /// Why each other part was not taken.
+    foreign: Vec<Diagnostic>,
+    warnings: Vec<Diagnostic>,
+}
+
+impl Search<'_, '_> {
+    fn note(&mut self, verdict: Verdict) {
+        match verdict {
+            Verdict::Taken => self.taken += 1,
+            Verdict::Foreign(why) => self.foreign.push(why),
+        }
+    }
+
+    fn input(&mut self, opened: Opened<'_>, depth: usize) -> Result<(), Halt> {
+        let verdict = match opened {
+            Opened::Lines(reader) => (self.each)(Table::separated(*reader)?)?,
+            Opened::Json(text) => document::read(text, self.each)?,
+            Opened::Xml(text) => xml::read(text, self.each, &mut self.warnings)?,
+            Opened::Package(package, mut bytes) => {
+                let mut copy = BufReader::with_capacity(1 << 16, bytes.spool()?);
+                return match package {
+                    Package::Zip => self.zip(&bytes.name, copy, depth),
+                    Package::Compound => {
+                        extent::check_xls(&bytes.name, &mut copy)?;
+                        self.book(Book::Xls, &bytes.name, copy)
+                    }
+                };
+            }
+        };
+        self.note(verdict);
+        Ok(())
+    }
+
+    fn book(&mut self, book: Book, file: &Arc<str>, mut bytes: impl Read + Seek) -> Result<(), Halt> {
+        self.books += 1;
+        bytes.rewind().map_err(Error::Spool)?;
+        workbook::read(book, file, bytes, self.selection.sheet, &mut |sheet| {
+            if !sheet.is_empty() {
+                let verdict = (self.each)(sheet)?;
+                self.note(verdict);
+            }
+            Ok(())
+        })
+    }
+
+    fn zip(&mut self, file: &Arc<str>, bytes: impl Read + Seek + Send, depth: usize) -> Result<(), Halt> {
+        let damaged = |cause| broken(at(file, 1), "this workbook or archive", cause);
+        let mut zip = ZipArchive::new(bytes).map_err(damaged)?;
+        let has = |name| zip.index_for_name(name).is_some();
+        if has("xl/workbook.xml") {
+            extent::check_parts(file, &mut zip)?;
+            return self.book(Book::Xlsx, file, zip.into_inner());
+        }
+        if has("mimetype") && has("content.xml") {
+            extent::check_parts(file, &mut zip)?;
+            extent::check_ods(file, zip.by_name("content.xml").map_err(damaged)?)?;
+            return self.book(Book::Ods, file, zip.into_inner());
+        }
+        if has("[Content_Types].xml") {
+            let fault = no_table(at(file, 1), "this is an Office document, but no xlsx workbook");
+            self.foreign.push(fault.advising("save its table as xlsx or CSV"));
+            return Ok(());
+        }
+        if depth == DEEPEST || zip.decompressed_size().is_some_and(|size| size > UNPACKED) {
+            let message = format!("archives may lie {DEEPEST} deep, and unpack to {} GiB", UNPACKED >> 30);
+            return Err(too_large(at(file, 1), message).into());
+        }
+        for index in 0..zip.len() {
+            let member = zip.by_index(index).map_err(|cause| match cause {
+                zip::result::ZipError::UnsupportedArchive(_)
+                | zip::result::ZipError::CompressionMethodNotSupported(_) => damaged(cause)
+                    .saying("this archive has a password, or a compression other than deflate")
+                    .advising("unpack it first"),
+                cause => damaged(cause),
+            })?;
+            let path = member.name().map_err(damaged)?.into_owned();
+            // macOS puts a file of its own beside each one.
+            if member.is_dir() || path.starts_with("__MACOSX/") || path.ends_with(".DS_Store") {
+                continue;
+            }
+            let name: Arc<str> = format!("{file}#{}", escape(path.as_bytes())).into();
+            let most = member.size().saturating_add(1);
+            let bytes = Stream::new(name, Unpacked(member, Code::BrokenFile).take(most));
+            let read = Content::of(bytes, self.selection.encoding, false)
+                .and_then(|content| self.input(Opened::of(content, None)?, depth + 1));
+            match read {
+                Err(Halt::Fault(why)) if matches!(why.code(), Code::BinaryFile | Code::EmptyInput) => {
+                    self.foreign.push(why)
+                }
+                other => other?,
+            }
+        }
+        Ok(())
+    }
+}
