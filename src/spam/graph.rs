@@ -1,11 +1,17 @@
 //! Who forwards to whom, as one adjacency array.
 
-use super::ast::Person;
+use std::ops::Range;
+
+/// A person's place in their group, from 0.
+pub(super) type Index = u32;
+
+/// The most people in a group. The indices above it serve as markers.
+pub(super) const MOST_PEOPLE: u32 = u32::MAX - 2;
 
 /// Every person's friends, in one array: four bytes a friendship.
 #[derive(Clone, Debug)]
-pub(crate) struct Graph {
-    friends: Vec<Person>,
+pub(super) struct Graph {
+    friends: Vec<Index>,
     /// Where each person's friends begin, and where the last one's end.
     bounds: Vec<usize>,
 }
@@ -17,8 +23,22 @@ impl Default for Graph {
 }
 
 impl Graph {
+    /// The graph with these lists of friends, one for each person.
+    pub fn from_lists(lists: impl Iterator<Item = impl Iterator<Item = Index>>) -> Self {
+        let mut graph = Self::default();
+        graph.bounds.reserve(lists.size_hint().0);
+        lists.for_each(|list| graph.push(list));
+        graph
+    }
+
+    /// Adds a person with these friends.
+    pub fn push(&mut self, friends: impl Iterator<Item = Index>) {
+        friends.for_each(|friend| self.friends.push(friend));
+        self.bounds.push(self.friends.len());
+    }
+
     /// The graph of these edges among `people`, each edge once.
-    pub(super) fn from_edges(people: usize, edges: &(impl Iterator<Item = [Person; 2]> + Clone)) -> Self {
+    pub fn from_edges(people: usize, edges: &(impl Iterator<Item = [Index; 2]> + Clone)) -> Self {
         let mut bounds = vec![0; people + 1];
         edges.clone().for_each(|[from, _]| bounds[from as usize] += 1);
         let total = bounds.iter_mut().fold(0, |before, bound| {
@@ -47,35 +67,22 @@ impl Graph {
         Self { friends, bounds }
     }
 
-    pub(super) fn clear(&mut self) {
-        self.friends.clear();
-        self.bounds.truncate(1);
+    /// The same people, with every edge turned round.
+    pub fn reversed(&self) -> Self {
+        let edges = self.people().flat_map(|from| self.of(from).iter().map(move |&to| [to, from]));
+        Self::from_edges(self.people().len(), &edges)
     }
 
-    /// Adds a friend to the list of the next person.
-    pub(super) fn push_friend(&mut self, friend: Person) {
-        self.friends.push(friend);
+    #[expect(clippy::cast_possible_truncation, reason = "no group has more than `MOST_PEOPLE`")]
+    pub fn people(&self) -> Range<Index> {
+        0..(self.bounds.len() - 1) as Index
     }
 
-    pub(super) fn end_list(&mut self) {
-        self.bounds.push(self.friends.len());
-    }
-
-    #[expect(clippy::cast_possible_truncation, reason = "the readers refuse more than `MOST_PEOPLE`")]
-    pub fn people(&self) -> std::ops::Range<Person> {
-        0..(self.bounds.len() - 1) as Person
-    }
-
-    #[inline]
-    pub fn of(&self, person: Person) -> &[Person] {
+    pub fn of(&self, person: Index) -> &[Index] {
         &self.friends[self.bounds[person as usize]..self.bounds[person as usize + 1]]
     }
 
-    pub fn edges(&self) -> impl Iterator<Item = [Person; 2]> + Clone {
-        self.people().flat_map(|from| self.of(from).iter().map(move |&to| [from, to]))
-    }
-
-    pub(super) fn edge_count(&self) -> usize {
+    pub fn edge_count(&self) -> usize {
         self.friends.len()
     }
 }

@@ -1,38 +1,38 @@
 //! Follows chain mail through a friend graph.
 //!
-//! ```
-//! use tallygram::Source;
-//! use tallygram::diagnostic::Findings;
-//! use tallygram::spam::{self, Options, Spread};
+//! | step | where | gives |
+//! |---|---|---|
+//! | parse | [`grammar`] | an [`ast`] of a contest file, as it was written |
+//! | validate | [`validate`] | its faults; without errors, `Group::try_from` gives a [`Group`] |
+//! | evaluate | [`Message::acquired`] is the rule; [`Spread`] and [`Explainer`] apply it | each person's attributes |
 //!
-//! let edges = Source::new("edges.txt", "Ann Bob\nAnn Cy\nBob Cy\n".as_bytes());
-//! let messages = Source::new("messages.txt", "Bob 1 2 calm keen wild\n".as_bytes());
-//! let group = spam::read_network(edges, vec![messages], &Options::default(), &mut Findings::default())?;
-//! let spread = Spread::new(&group);
-//! let first: Vec<_> = spread.people().flat_map(|(name, got)| got.map(move |got| (name, got.attribute))).collect();
-//! assert_eq!(first, [("Ann", "calm"), ("Bob", "keen"), ("Cy", "calm")]);
-//! # Ok::<(), tallygram::Error>(())
-//! ```
+//! [`read_groups`] takes contest files of any size through the first two steps, and [`read_network`]
+//! does so for an edge list and its messages.
+//!
+#![doc = include_str!("../../docs/library-spam.md")]
 
-mod ast;
+pub mod ast;
 mod chain;
-mod components;
-mod contest;
-mod edges;
-pub(crate) mod fault;
-mod grammar;
+mod diagnose;
+pub mod grammar;
 mod graph;
-mod labels;
+mod group;
+mod names;
 mod network;
 mod options;
+mod reach;
+mod read;
+mod resolve;
+mod rule;
 mod spread;
+pub mod validate;
 mod words;
 
-pub use ast::Group;
-pub(crate) use ast::Person;
-pub(crate) use chain::Chains;
-pub use contest::read_groups;
-pub(crate) use labels::{canonical, nearest};
+pub use chain::{Explainer, Explanation, Reason};
+pub use group::{Group, Message, Person};
+pub use names::NameSearch;
 pub use network::read_network;
 pub use options::Options;
-pub use spread::{Acquired, Spread, Summary};
+pub use read::read_groups;
+pub use rule::{Acquired, Band};
+pub use spread::{Spread, Summary};

@@ -1,10 +1,9 @@
 //! Many short strings in one allocation.
 
 #[derive(Clone, Debug)]
-pub(crate) struct Words {
-    /// Each word and a space, which is how the contest prints attributes.
+pub(super) struct Words {
     text: String,
-    /// Where each word begins, and where a next one would.
+    /// Where each word begins, and where the last one ends.
     bounds: Vec<usize>,
 }
 
@@ -15,33 +14,37 @@ impl Default for Words {
 }
 
 impl Words {
-    #[inline]
-    pub fn push(&mut self, word: &str) {
-        self.text.push_str(word);
-        self.text.push(' ');
-        self.bounds.push(self.text.len());
+    /// These words, each of which was found to be UTF-8.
+    pub fn from_checked<'a>(words: impl Iterator<Item = &'a [u8]>) -> Self {
+        let count = words.size_hint().0;
+        let (mut text, mut bounds) = (Vec::with_capacity(8 * count), Vec::with_capacity(count + 1));
+        bounds.push(0);
+        words.for_each(|word| {
+            text.extend_from_slice(word);
+            bounds.push(text.len());
+        });
+        Self { text: String::from_utf8(text).unwrap_or_default(), bounds }
     }
 
-    pub fn clear(&mut self) {
-        self.text.clear();
-        self.bounds.truncate(1);
+    pub fn push(&mut self, word: &str) {
+        self.text.push_str(word);
+        self.bounds.push(self.text.len());
     }
 
     pub fn len(&self) -> usize {
         self.bounds.len() - 1
     }
 
-    #[inline]
     pub fn get(&self, index: usize) -> &str {
-        &self.text[self.bounds[index]..self.bounds[index + 1] - 1]
+        &self.text[self.bounds[index]..self.bounds[index + 1]]
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &str> + Clone {
         (0..self.len()).map(|index| self.get(index))
     }
 
-    /// All the words, each followed by a space, and where each begins and a next one would.
-    pub fn spaced(&self) -> (&str, &[usize]) {
-        (&self.text, &self.bounds)
+    /// About how many bytes it holds.
+    pub fn size(&self) -> usize {
+        self.text.len() + size_of_val(&self.bounds[..])
     }
 }

@@ -235,6 +235,12 @@ fn attributes(group: &Group) -> Vec<(String, Vec<String>)> {
         .collect()
 }
 
+/// Whether a reader hands the grammar these very bytes, line ends apart.
+fn is_read_as_it_is(input: &[u8]) -> bool {
+    is_plain(input) && !input.contains(&0x1A)
+}
+
+/// The readings widen, pieces make no difference, and the AST of the whole prints back and means the same.
 pub fn spam_contest(input: &[u8]) {
     let read = |strict, step| {
         let (mut options, mut findings, mut groups) = (spam::Options::default(), Findings::default(), Vec::new());
@@ -249,6 +255,13 @@ pub fn spam_contest(input: &[u8]) {
     let (strict, default) = (read(true, WHOLE), read(false, WHOLE));
     assert!(strict.is_none() || strict == default);
     assert!(default.is_none() || default == read(false, 3));
+
+    let Ok(contest) = spam::grammar::parse(input) else {
+        return assert!(default.is_none() || !is_read_as_it_is(input));
+    };
+    assert_eq!(contest.to_bytes(), input);
+    let groups = contest.groups.iter().map(|group| Group::try_from(group).ok().as_ref().map(attributes));
+    assert!(default.is_none() || !is_read_as_it_is(input) || default == groups.collect());
 }
 
 fn network(

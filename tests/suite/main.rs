@@ -18,5 +18,6 @@ mod review;
 mod robustness;
 mod saved;
 mod spam;
+mod spam_ast;
 mod support;
 mod table;

@@ -6,19 +6,19 @@ use crate::cli::console::Out;
 use crate::cli::report::chart::bars;
 use crate::cli::report::text::inert;
 use crate::diagnostic::counted;
-use crate::spam::Spread;
+use crate::spam::{Group, Spread};
 
-pub fn spread(out: &mut Out, group: u64, spread: &Spread<'_>) -> io::Result<()> {
-    let people = spread.group.names.len();
-    let before = |message| if group > 1 || message > 1 { "\n" } else { "" };
-    if spread.group.messages.is_empty() {
-        writeln!(out, "{}Group {group} has no messages", before(1))?;
+pub fn spread(out: &mut Out, number: u64, group: &Group) -> io::Result<()> {
+    let people = group.people().len();
+    let before = |message| if number > 1 || message > 1 { "\n" } else { "" };
+    if group.messages().len() == 0 {
+        writeln!(out, "{}Group {number} has no messages", before(1))?;
     }
-    for (message, summary) in (1..).zip(spread.summaries()) {
+    for (message, summary) in (1..).zip(Spread::new(group).summaries()) {
         let (origin, reached, mails) = (inert(summary.origin), summary.reached, counted(summary.mails, "mail"));
         writeln!(
             out,
-            "{}Group {group}, message {message} from {origin}: reached {reached} of {people}, {mails}",
+            "{}Group {number}, message {message} from {origin}: reached {reached} of {people}, {mails}",
             before(message)
         )?;
         bars(out, &summary.attributes)?;

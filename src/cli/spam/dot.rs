@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use crate::cli::console::Out;
 use crate::cli::report::text::inert;
-use crate::spam::Spread;
+use crate::spam::{Acquired, Group, Person};
 
 /// Fills for those who are reached, by attribute: light to dark, so they differ without colour too.
 const FILLS: [&str; 3] = ["#fff3d6", "#fdcc8a", "#fc8d59"];
@@ -13,31 +13,32 @@ const REACHED: &str = "#b30000";
 /// Graphviz refuses a quoted string of 16 KiB, but joins shorter ones.
 const PIECE: usize = 2000;
 
-pub fn graph(out: &mut Out, number: u64, spread: &Spread<'_>, message: usize) -> io::Result<()> {
-    let group = spread.group;
-    let origin = group.messages.get(message).map(|message| message.origin);
+pub fn graph(out: &mut Out, number: u64, group: &Group, message_number: usize) -> io::Result<()> {
+    let message = group.messages().nth(message_number - 1);
     writeln!(out, "digraph group{number} {{")?;
-    if let Some(origin) = origin {
-        writeln!(out, "  label={};", quoted(&[&format!("message {} from {}", message + 1, group.name(origin))]))?;
+    if let Some(message) = message {
+        writeln!(out, "  label={};", quoted(&[&format!("message {message_number} from {}", message.origin.name())]))?;
     }
     writeln!(out, "  node [shape=box, style=\"rounded,filled\", color=gray60, fillcolor=white];")?;
     writeln!(out, "  edge [color=gray60, style=dashed];")?;
-    for person in group.friends.people() {
-        let (name, band) = (group.name(person), spread.bands(person).nth(message));
-        let label =
-            band.map_or_else(|| quoted(&[name]), |(_, _, band)| quoted(&[name, group.attributes_of(message)[band]]));
-        let (mut node, mut edge) = (String::new(), String::new());
-        if let Some((true, _, band)) = band {
-            let pen = if origin == Some(person) { 3 } else { 1 };
-            node = format!(", color=\"{REACHED}\", fillcolor=\"{}\", penwidth={pen}", FILLS[band]);
-            edge = format!(" [color=\"{REACHED}\", style=solid]");
-        }
-        writeln!(out, "  p{} [label={label}{node}];", person + 1)?;
-        for friend in group.friends.of(person) {
-            writeln!(out, "  p{} -> p{}{edge};", person + 1, friend + 1)?;
-        }
-    }
+    match message {
+        Some(message) => message.follow().try_for_each(|(who, got)| person(out, who, Some(got), who == message.origin)),
+        None => group.people().try_for_each(|who| person(out, who, None, false)),
+    }?;
     writeln!(out, "}}")
+}
+
+/// One person's node, and the edges from it.
+fn person(out: &mut Out, person: Person<'_>, got: Option<Acquired<'_>>, is_origin: bool) -> io::Result<()> {
+    let label = got.map_or_else(|| quoted(&[person.name()]), |got| quoted(&[person.name(), got.attribute]));
+    let (mut node, mut edge) = (String::new(), String::new());
+    if let Some(got) = got.filter(|got| got.reached) {
+        let pen = if is_origin { 3 } else { 1 };
+        node = format!(", color=\"{REACHED}\", fillcolor=\"{}\", penwidth={pen}", FILLS[got.band as usize]);
+        edge = format!(" [color=\"{REACHED}\", style=solid]");
+    }
+    writeln!(out, "  p{} [label={label}{node}];", person.number())?;
+    person.friends().try_for_each(|friend| writeln!(out, "  p{} -> p{}{edge};", person.number(), friend.number()))
 }
 
 /// A label of these lines, in which nothing is read as an escape or an entity.

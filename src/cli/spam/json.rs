@@ -4,15 +4,14 @@ use std::io;
 
 use crate::cli::console::Out;
 use crate::cli::report::json::{Array, line, object};
-use crate::spam::{Chains, Person, Spread};
+use crate::spam::{Explanation, Person, Reason, Spread};
 
 pub fn people(out: &mut Out, number: u64, spread: &Spread<'_>) -> io::Result<()> {
-    let group = spread.group;
-    let people = group.friends.people().map(|person| {
-        let acquired = (1_u64..).zip(spread.acquired(person));
-        let messages = acquired
+    let people = spread.people().enumerate().map(|(index, (name, acquired))| {
+        let messages = (1_u64..)
+            .zip(acquired)
             .map(|(message, got)| object!(message: message, reached: got.reached, t: got.t, attribute: got.attribute));
-        object!(person: person + 1, name: group.name(person), messages: Array(messages))
+        object!(person: index + 1, name: name, messages: Array(messages))
     });
     line(out, &object!(group: number, people: Array(people)))
 }
@@ -25,22 +24,19 @@ pub fn summary(out: &mut Out, group: u64, spread: &Spread<'_>) -> io::Result<()>
     })
 }
 
-pub fn explanation(out: &mut Out, number: u64, spread: &Spread<'_>, person: Person, chains: &Chains) -> io::Result<()> {
-    let group = spread.group;
-    let messages = (1_u64..).zip(&group.messages).zip(spread.acquired(person)).map(|((index, message), got)| {
+pub fn explanation(out: &mut Out, group: u64, explanation: &Explanation<'_, '_>) -> io::Result<()> {
+    let messages = (1_u64..).zip(explanation.reasons()).map(|(number, Reason { message, chain, acquired, .. })| {
         object!(
-            message: index,
-            origin: group.name(message.origin),
-            reached: got.reached,
-            chain: Array(chains.from(message.origin).map(|link| group.name(link))),
-            t: got.t,
+            message: number,
+            origin: message.origin.name(),
+            reached: acquired.reached,
+            chain: Array(chain.into_iter().map(Person::name)),
+            t: acquired.t,
             thresholds: message.thresholds,
-            attribute: got.attribute,
+            attribute: acquired.attribute,
         )
     });
-    let friends = group.friends.of(person).len();
-    line(
-        out,
-        &object!(group: number, person: person + 1, name: group.name(person), friends: friends, messages: Array(messages)),
-    )
+    let person = explanation.person();
+    let (number, name, friends) = (person.number(), person.name(), person.friends().len());
+    line(out, &object!(group: group, person: number, name: name, friends: friends, messages: Array(messages)))
 }

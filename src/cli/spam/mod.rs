@@ -1,9 +1,11 @@
 //! `tallygram spam`
 
+mod attributes;
 mod chart;
 mod csv;
 mod dot;
 mod json;
+mod relay;
 mod text;
 
 use std::io::{self, Write};
@@ -15,9 +17,9 @@ use clap::{Args, ValueEnum};
 use super::console::{Console, Out};
 use super::inputs::{self, Inputs};
 use super::options::Files;
+use crate::Error;
 use crate::diagnostic::{Findings, Spot, counted};
-use crate::spam::{self, Chains, Group, Options, Spread};
-use crate::{Error, Source, parallel};
+use crate::spam::{self, Explainer, Explanation, Group, NameSearch, Options, Spread};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -76,18 +78,12 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Error> {
     arguments.check()?;
     let paths: Vec<_> = arguments.graph.iter().cloned().chain(inputs::or_stdin(&arguments.paths)).collect();
     let Inputs { mut sources, interactive } = inputs::open(&paths, &arguments.files, console, false)?;
-    let options =
-        Options { strict: arguments.strict, undirected: arguments.undirected, threads: arguments.files.threads() };
+    let mut options = Options::default();
+    (options.strict, options.undirected) = (arguments.strict, arguments.undirected);
+    options.threads = arguments.files.threads();
 
-    let mut printer = Printer {
-        arguments,
-        out: &mut console.out,
-        interactive,
-        number: 0,
-        explained: false,
-        nearest: None,
-        misfit: None,
-    };
+    let search = arguments.explain.as_deref().map(NameSearch::new);
+    let mut printer = Printer { arguments, out: &mut console.out, interactive, number: 0, search, misfit: None };
     let mut findings = Findings::default();
     let mut result = if arguments.graph.is_some() {
         let edges = sources.remove(0);
@@ -97,42 +93,14 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Error> {
         // Someone waits for each result, or printing may end the run, which must be at the same group every time.
         spam::read_groups(sources, &options, &mut findings, |group| printer.print(group))
     } else {
-        read_while_printing(sources, &options, &mut findings, &mut printer)
+        relay::read_while_printing(sources, &options, &mut findings, |group| printer.print(group))
     };
     if let Some(misfit) = printer.misfit {
         result = Err(Error::Usage(misfit));
-    } else if let (Ok(()), Some(name), false) = (&result, &arguments.explain, printer.explained) {
-        findings.error(|| {
-            spam::fault::unknown_person(name, printer.nearest.as_deref(), Spot::on_command_line("--explain", name))
-        });
-        result = Err(Error::Invalid);
+    } else if let (Ok(()), Some(search), Some(name)) = (&result, printer.search, &arguments.explain) {
+        result = search.finish(Spot::on_command_line("--explain", name), &mut findings);
     }
     console.conclude(result, &findings)
-}
-
-/// Reads on this thread and prints on another; each is about half of the work.
-fn read_while_printing(
-    sources: Vec<Source<'_>>,
-    options: &Options,
-    findings: &mut Findings,
-    printer: &mut Printer<'_>,
-) -> Result<(), Error> {
-    /// About how many bytes are handed over at once.
-    const BATCH: usize = 1 << 17;
-    let read = |send: &mut dyn FnMut(Vec<Group>) -> io::Result<()>| {
-        let (mut batch, mut size) = (Vec::new(), 0);
-        let result = spam::read_groups(sources, options, findings, |group| {
-            batch.push(group.clone());
-            size += group.size();
-            if size < BATCH {
-                return Ok(());
-            }
-            size = 0;
-            send(std::mem::take(&mut batch))
-        });
-        send(batch).map_err(Error::Report).and(result)
-    };
-    parallel::relay(read, |batch| batch.iter().try_for_each(|group| printer.print(group))).map_err(Error::Report)?
 }
 
 impl Arguments {
@@ -155,9 +123,8 @@ struct Printer<'a> {
     interactive: bool,
     /// The current group's, from 1.
     number: u64,
-    /// Whether anyone had the name to explain, and the nearest name while nobody has.
-    explained: bool,
-    nearest: Option<String>,
+    /// For the name to explain.
+    search: Option<NameSearch>,
     /// Why the arguments do not fit the current group.
     misfit: Option<String>,
 }
@@ -165,43 +132,41 @@ struct Printer<'a> {
 impl Printer<'_> {
     fn print(&mut self, group: &Group) -> io::Result<()> {
         self.number += 1;
-        let (spread, number, out) = (&Spread::new(group), self.number, &mut *self.out);
-        let Arguments { format, summary, explain, message, .. } = self.arguments;
-        match (format, summary, explain) {
-            (_, _, Some(name)) => self.explain(spread, name),
-            (Format::Text, false, _) => text::people(out, spread),
-            (Format::Json, false, _) => json::people(out, number, spread),
-            (Format::Csv, false, _) => csv::people(out, number, spread),
-            (Format::Text, true, _) => text::summary(out, number, spread),
-            (Format::Json, true, _) => json::summary(out, number, spread),
-            (Format::Csv, true, _) => csv::summary(out, number, spread),
-            (Format::Chart, ..) => chart::spread(out, number, spread),
+        let (spread, number, out) = (|| Spread::new(group), self.number, &mut *self.out);
+        let Arguments { format, summary, message, .. } = self.arguments;
+        match (format, summary, &mut self.search) {
+            (Format::Json, _, Some(search)) => explain(group, search, |why| json::explanation(out, number, why)),
+            (_, _, Some(search)) => explain(group, search, |why| text::explanation(out, number, why)),
+            (Format::Text, false, _) => text::people(out, &spread()),
+            (Format::Json, false, _) => json::people(out, number, &spread()),
+            (Format::Csv, false, _) => csv::people(out, number, &spread()),
+            (Format::Text, true, _) => text::summary(out, number, &spread()),
+            (Format::Json, true, _) => json::summary(out, number, &spread()),
+            (Format::Csv, true, _) => csv::summary(out, number, &spread()),
+            (Format::Chart, ..) => chart::spread(out, number, group),
             (Format::Dot, ..) => match message.map(NonZeroUsize::get) {
-                Some(message) if message > group.messages.len() => {
-                    self.misfit = Some(format!(
-                        "--message {message}: group {number} has {}",
-                        counted(group.messages.len() as u64, "message")
-                    ));
+                Some(message) if message > group.messages().len() => {
+                    let messages = counted(group.messages().len() as u64, "message");
+                    self.misfit = Some(format!("--message {message}: group {number} has {messages}"));
                     Err(io::ErrorKind::InvalidInput.into())
                 }
-                message => dot::graph(out, number, spread, message.unwrap_or(1) - 1),
+                message => dot::graph(out, number, group, message.unwrap_or(1)),
             },
         }?;
         if self.interactive { self.out.flush() } else { Ok(()) }
     }
+}
 
-    /// Explains everyone of that name: a contest file may have several.
-    fn explain(&mut self, spread: &Spread<'_>, name: &str) -> io::Result<()> {
-        let (group, name) = (spread.group, spam::canonical(name));
-        for person in group.friends.people().filter(|&person| spam::canonical(group.name(person)) == name) {
-            self.explained = true;
-            let write = if self.arguments.format == Format::Json { json::explanation } else { text::explanation };
-            write(self.out, self.number, spread, person, &Chains::to(group, person))?;
-        }
-        if !self.explained {
-            self.nearest =
-                spam::nearest(&name, self.nearest.as_deref().into_iter().chain(group.names.iter())).map(String::from);
-        }
-        Ok(())
+/// Explains everyone of the name: a contest file may have several.
+fn explain(
+    group: &Group,
+    search: &mut NameSearch,
+    mut print: impl FnMut(&Explanation<'_, '_>) -> io::Result<()>,
+) -> io::Result<()> {
+    let people = search.find(group);
+    if people.is_empty() {
+        return Ok(());
     }
+    let explainer = Explainer::new(group, people.len());
+    people.into_iter().filter_map(|person| explainer.explain(person)).try_for_each(|why| print(&why))
 }

@@ -1,40 +1,19 @@
 //! The contest's own output, and sentences for people.
 
-use std::borrow::Cow;
 use std::io::{self, Write};
 
+use super::attributes::Attributes;
 use crate::cli::console::Out;
-use crate::cli::report::text::{inert, is_printable_ascii};
+use crate::cli::report::text::inert;
 use crate::diagnostic::counted;
-use crate::spam::{Chains, Person, Spread};
+use crate::spam::{Band, Explanation, Reason, Spread};
 
 pub fn people(out: &mut Out, spread: &Spread<'_>) -> io::Result<()> {
-    // A copy of a fixed size is a single instruction; what it takes too much is overwritten.
-    const COPY: usize = 16;
-    let group = spread.group;
-    let mut attributes = Cow::Borrowed(&group.attributes);
-    if !is_printable_ascii(attributes.spaced().0.as_bytes()) {
-        attributes.to_mut().clear();
-        group.attributes.iter().for_each(|word| attributes.to_mut().push(&inert(word)));
-    }
-    let (words, bounds) = attributes.spaced();
-    let words = [words.as_bytes(), &[0; COPY]].concat();
-    let mut line = vec![0; words.len()];
-
-    for person in group.friends.people() {
-        let mut length = 0;
-        for (three, (_, _, band)) in bounds.windows(4).step_by(3).zip(spread.bands(person)) {
-            let (start, size) = (three[band], three[band + 1] - three[band]);
-            if size <= COPY {
-                line[length..][..COPY].copy_from_slice(&words[start..][..COPY]);
-            } else {
-                line[length..][..size].copy_from_slice(&words[start..][..size]);
-            }
-            length += size;
-        }
-        [inert(group.name(person)).as_bytes(), b": ", &line[..length], b"\n"]
-            .iter()
-            .try_for_each(|part| out.write_all(part))?;
+    let attributes = Attributes::new(spread.messages());
+    let mut line = attributes.line();
+    for (name, acquired) in spread.people() {
+        let line = attributes.join(acquired.map(|got| got.band), &mut line);
+        [inert(name).as_bytes(), b": ", line, b"\n"].iter().try_for_each(|part| out.write_all(part))?;
     }
     Ok(())
 }
@@ -52,25 +31,21 @@ pub fn summary(out: &mut Out, group: u64, spread: &Spread<'_>) -> io::Result<()>
     Ok(())
 }
 
-pub fn explanation(out: &mut Out, number: u64, spread: &Spread<'_>, person: Person, chains: &Chains) -> io::Result<()> {
-    let group = spread.group;
-    let name = |person| inert(group.name(person));
-    let friends = counted(group.friends.of(person).len() as u64, "friend");
-    writeln!(out, "{} (group {number}, person {}) has {friends}", name(person), person + 1)?;
-    for (index, (message, (reached, t, band))) in group.messages.iter().zip(spread.bands(person)).enumerate() {
-        let chain = if reached {
-            chains.from(message.origin).map(name).collect::<Vec<_>>().join(" -> ")
-        } else {
-            "never reached".into()
+pub fn explanation(out: &mut Out, group: u64, explanation: &Explanation<'_, '_>) -> io::Result<()> {
+    let person = explanation.person();
+    let friends = counted(person.friends().len() as u64, "friend");
+    writeln!(out, "{} (group {group}, person {}) has {friends}", inert(person.name()), person.number())?;
+    for (number, Reason { message, chain, acquired, .. }) in (1..).zip(explanation.reasons()) {
+        let names: Vec<_> = chain.iter().map(|link| inert(link.name())).collect();
+        let chain = if acquired.reached { names.join(" -> ") } else { "never reached".into() };
+        writeln!(out, "  message {number} from {}: {chain}", inert(message.origin.name()))?;
+        let [t1, t2] = message.thresholds;
+        let test = match acquired.band {
+            Band::Low => format!("T < {t1}"),
+            Band::Middle => format!("{t1} <= T < {t2}"),
+            Band::High => format!("T >= {t2}"),
         };
-        writeln!(out, "  message {} from {}: {chain}", index + 1, name(message.origin))?;
-        let [first, second] = message.thresholds;
-        let test = match band {
-            0 => format!("T < {first}"),
-            1 => format!("{first} <= T < {second}"),
-            _ => format!("T >= {second}"),
-        };
-        writeln!(out, "    T = {t}, and {test}: {}", inert(group.attributes_of(index)[band]))?;
+        writeln!(out, "    T = {}, and {test}: {}", acquired.t, inert(acquired.attribute))?;
     }
     Ok(())
 }

@@ -1,5 +1,4 @@
-//! The words of contest files, and the lines of edge lists and message lists:
-//! `grammar-notes/spam-contest.md`, `edge-list.md` and `message-list.md`.
+//! The lines of edge lists and message lists: `grammar-notes/edge-list.md` and `message-list.md`.
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till};
@@ -8,26 +7,9 @@ use nom::multi::{many0, many0_count};
 use nom::sequence::{delimited, terminated};
 use nom::{IResult, Parser};
 
-use crate::contest::natural;
-use crate::text::{self, Class, many, one, skip, skip_solid, taken};
+use crate::text::{self, Class, one, skip, skip_solid, taken};
 
 type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
-
-/// The white space after a word.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Gap {
-    pub ends_line: bool,
-    /// Whether it is exactly one space or one LF.
-    pub is_plain: bool,
-}
-
-/// token = word gap
-#[inline(always)]
-pub(super) fn token(input: &[u8]) -> Parsed<'_, (&[u8], Gap)> {
-    let (rest, word) = word(input)?;
-    let (rest, gap) = gap(rest);
-    Ok((rest, (word, gap)))
-}
 
 /// word = any bytes up to white space
 #[inline(always)]
@@ -35,21 +17,6 @@ fn word(input: &[u8]) -> Parsed<'_, &[u8]> {
     one(Class::SOLID, input)?;
     let rest = skip_solid(input);
     Ok((rest, taken(input, rest)))
-}
-
-/// gap = { white space | mark }
-#[inline(always)]
-pub(super) fn gap(input: &[u8]) -> (&[u8], Gap) {
-    let (rest, kinds) = many(Class::BLANK.or(Class::LINE_END), Class::NONE, Class::or, input);
-    (rest, Gap { ends_line: kinds.is(Class::LINE_END), is_plain: matches!(taken(input, rest), [b' ' | b'\n']) })
-}
-
-/// integer = [ "+" | "-" ] natural { mark }, as a whole word
-#[inline(always)]
-pub(super) fn integer(word: &[u8]) -> Option<i128> {
-    let (rest, sign) = one::<()>(Class::PLUS.or(Class::DASH), word).unwrap_or((word, Class::PLUS));
-    let (rest, value) = natural(rest).ok()?;
-    skip(Class::MARK, rest).is_empty().then_some(if sign.is(Class::DASH) { -i128::from(value) } else { value.into() })
 }
 
 /// What separates the columns of an edge list.

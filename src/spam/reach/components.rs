@@ -2,26 +2,25 @@
 
 use std::hint::black_box;
 
-use super::ast::Person;
-use super::graph::Graph;
+use crate::spam::graph::{Graph, Index};
 
 const UNSEEN: u32 = u32::MAX;
 const DONE: u32 = u32::MAX - 1;
 
+#[derive(Debug)]
 pub(super) struct Components {
     /// Each person's component.
     pub of: Vec<u32>,
-    pub count: u32,
-    /// Everyone, by component. Mail only ever flows within a component or to an earlier one.
-    pub downstream_first: Vec<Person>,
+    /// Each component's people. No edge leads from a component to a later one.
+    pub members: Graph,
 }
 
 /// Tarjan's algorithm, with its own stack so that a chain of millions cannot overflow the thread's.
 pub(super) fn components(graph: &Graph) -> Components {
     let people = graph.people().len();
-    let mut found = Components { of: vec![0; people], count: 0, downstream_first: Vec::with_capacity(people) };
+    let mut found = Components { of: vec![0; people], members: Graph::default() };
     // Those who were seen but have no component yet, and the lowest place among them that each reaches.
-    let mut open: Vec<Person> = Vec::new();
+    let mut open: Vec<Index> = Vec::new();
     let mut low = vec![UNSEEN; people];
     let mut path = Vec::new();
 
@@ -52,11 +51,10 @@ pub(super) fn components(graph: &Graph) -> Components {
                 continue;
             }
             if lowest == *place {
-                for member in open.drain(lowest as usize..) {
-                    (low[member as usize], found.of[member as usize]) = (DONE, found.count);
-                    found.downstream_first.push(member);
+                for &member in &open[lowest as usize..] {
+                    (low[member as usize], found.of[member as usize]) = (DONE, found.members.people().end);
                 }
-                found.count += 1;
+                found.members.push(open.drain(lowest as usize..));
             }
             path.pop();
         }

@@ -1,15 +1,17 @@
 //! edge-list = { edge-line }, perhaps under a header: `grammar-notes/edge-list.md`.
 
-use super::ast::Person;
 use super::grammar::{self, Line, Separator};
-use super::graph::Graph;
-use super::labels::{Labels, canonical, small_number};
-use super::words::Words;
-use super::{Options, fault};
-use crate::diagnostic::{Code, Diagnostic, Findings, Severity, Spot};
+use super::labels::{self, Labels, small_number};
+use crate::diagnostic::{Code, Diagnostic, Findings, Severity, Spot, counted};
 use crate::error::Halt;
 use crate::input::{Block, Reader};
 use crate::parallel::{self, Round};
+use crate::spam::diagnose::too_many_people;
+use crate::spam::grammar::token::whole;
+use crate::spam::graph::{Graph, Index};
+use crate::spam::names::canonical;
+use crate::spam::options::Options;
+use crate::spam::words::Words;
 use crate::text;
 
 const ROUND: Round = Round { lines: 1 << 19, bytes: 1 << 24, prompt: false };
@@ -34,7 +36,7 @@ struct Parsed {
 #[derive(Default)]
 struct Network {
     labels: Labels,
-    edges: Vec<[Person; 2]>,
+    edges: Vec<[Index; 2]>,
     /// How many edges were listed, self-loops apart.
     listed: u64,
     loops: u64,
@@ -52,7 +54,7 @@ pub(super) fn edge_list(
     let read = |block| parse(&block, separator);
     parallel::in_rounds(options.threads, reader, ROUND, read, |round| {
         let added = round.into_iter().try_for_each(|parsed| network.add(parsed, findings));
-        Ok(added.ok_or_else(|| fault::too_many_people(first.clone()))?)
+        Ok(added.ok_or_else(|| too_many_people(first.clone()))?)
     })?;
     if network.is_words_above_numbers() {
         network.drop_header();
@@ -67,7 +69,8 @@ pub(super) fn edge_list(
     let graph = Graph::from_edges(labels.names.len(), &edges);
     let repeats = listed - (graph.edge_count() / ways) as u64;
     if repeats + loops > 0 {
-        findings.summarise(fault::dropped_edges(first, repeats, loops));
+        let message = format!("dropped {} and {}", counted(repeats, "repeated edge"), counted(loops, "self-loop"));
+        findings.summarise(Diagnostic::new(Code::DroppedEdges, first).saying(message));
     }
     Ok((labels, graph))
 }
@@ -149,7 +152,7 @@ impl Parsed {
     fn add_texts(&mut self, block: &Block, separator: Separator, line: &[u8], labels: [&[u8]; 2]) {
         let words_before = self.words;
         for label in labels.into_iter().filter(|label| small_number(label).is_none()) {
-            let text = fault::text(label, || block.spot(label), &mut self.findings);
+            let text = labels::text(label, || block.spot(label), &mut self.findings);
             let quoted = text.starts_with('"').then(|| unquoted(text, separator));
             let text = quoted.as_deref().unwrap_or(text);
             self.words += u64::from(!is_number(text));
@@ -215,7 +218,7 @@ fn is_split_wrongly(line: &[u8], pair: &[u8]) -> bool {
 }
 
 fn is_number(label: &str) -> bool {
-    grammar::integer(label.as_bytes()).is_some()
+    whole(label.as_bytes()).is_some()
 }
 
 /// A label without a spreadsheet's quoting, which only separated cells can have.

@@ -1,23 +1,24 @@
 //! The people of a network, numbered in order of first appearance.
 
-use std::borrow::Cow;
 use std::hash::BuildHasher;
 
 use hashbrown::HashTable;
-use unicode_normalization::UnicodeNormalization;
 
-use super::ast::{MOST_PEOPLE, Person};
-use super::words::Words;
+use crate::diagnostic::{Findings, Spot};
+use crate::spam::diagnose::not_utf8;
+use crate::spam::graph::{Index, MOST_PEOPLE};
+use crate::spam::validate::meaning;
+use crate::spam::words::Words;
 
 /// Plain numbers below this are looked up in an array, which is several times faster than hashing.
 const SMALL: u32 = 1 << 23;
-const NOBODY: Person = Person::MAX;
+const NOBODY: Index = Index::MAX;
 
 #[derive(Debug, Default)]
 pub(super) struct Labels {
     pub names: Words,
-    by_number: Vec<Person>,
-    by_text: HashTable<Person>,
+    by_number: Vec<Index>,
+    by_text: HashTable<Index>,
     hasher: foldhash::fast::RandomState,
 }
 
@@ -32,25 +33,16 @@ pub(super) fn small_number(label: &[u8]) -> Option<u32> {
     value.filter(|&value| value < SMALL)
 }
 
-/// A label with composed accents and plain spaces, so that it is the same however they were stored.
-pub(crate) fn canonical(label: &str) -> Cow<'_, str> {
-    if label.is_ascii() {
-        label.into()
-    } else {
-        label.nfc().map(|c| if c.is_whitespace() && !c.is_ascii() { ' ' } else { c }).collect()
-    }
-}
-
-/// The label that is fewest edits away from `wanted`, not counting case; of several, the first.
-pub(crate) fn nearest<'a>(wanted: &str, labels: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    // The distance costs the product of the lengths, and a label can be very long.
-    let short = |label: &str| label.chars().take(64).flat_map(char::to_lowercase).collect::<String>();
-    let wanted = short(wanted);
-    labels.min_by_key(|label| strsim::osa_distance(&wanted, &short(label)))
+/// `word` as text; or an error in `findings`, and no text.
+pub(super) fn text<'a>(word: &'a [u8], spot: impl FnOnce() -> Spot, findings: &mut Findings) -> &'a str {
+    meaning::text(word).unwrap_or_else(|| {
+        findings.error(|| not_utf8(spot()));
+        ""
+    })
 }
 
 impl Labels {
-    pub fn find(&self, label: &str) -> Option<Person> {
+    pub fn find(&self, label: &str) -> Option<Index> {
         match small_number(label.as_bytes()) {
             Some(number) => self.by_number.get(number as usize).copied().filter(|&person| person != NOBODY),
             None => self
@@ -62,25 +54,25 @@ impl Labels {
 
     /// The person whose label is this [`small_number`]; `None` if there are too many people.
     #[inline(always)]
-    pub fn enrol_number(&mut self, number: u32) -> Option<Person> {
+    pub fn enrol_number(&mut self, number: u32) -> Option<Index> {
         match self.by_number.get(number as usize) {
             Some(&person) if person != NOBODY => Some(person),
             _ => self.add(&number.to_string()),
         }
     }
 
-    pub fn enrol(&mut self, label: &str) -> Option<Person> {
+    pub fn enrol(&mut self, label: &str) -> Option<Index> {
         self.find(label).or_else(|| self.add(label))
     }
 
-    fn add(&mut self, label: &str) -> Option<Person> {
-        let person = Person::try_from(self.names.len()).ok().filter(|&person| person < MOST_PEOPLE)?;
+    fn add(&mut self, label: &str) -> Option<Index> {
+        let person = Index::try_from(self.names.len()).ok().filter(|&person| person < MOST_PEOPLE)?;
         self.names.push(label);
         if let Some(number) = small_number(label.as_bytes()) {
             self.by_number.resize(self.by_number.len().max(number as usize + 1), NOBODY);
             self.by_number[number as usize] = person;
         } else {
-            let hash = |&person: &Person| self.hasher.hash_one(self.names.get(person as usize));
+            let hash = |&person: &Index| self.hasher.hash_one(self.names.get(person as usize));
             self.by_text.insert_unique(hash(&person), person, hash);
         }
         Some(person)
