@@ -21,11 +21,11 @@ macro_rules! from_text {
 }
 
 from_text! {
-    Digits: grammar::digits,
-    Separator: grammar::separator,
-    Sign: grammar::sign,
-    Opening: grammar::opening,
-    Closing: grammar::closing,
+    Digits: grammar::digits(),
+    Separator: grammar::separator(),
+    Sign: grammar::sign(),
+    Opening: grammar::opening(),
+    Closing: grammar::closing(),
     Scheme: grammar::scheme,
-    TextMark: alt((grammar::apostrophe, grammar::formula_opening, grammar::formula_closing)),
+    TextMark: alt((grammar::apostrophe(), grammar::formula_opening(), grammar::formula_closing())),
 }

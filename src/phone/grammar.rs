@@ -15,8 +15,8 @@ use nom::multi::many0_count;
 
 use super::ast::leaf::{Closing, Digits, Opening, Scheme, Separator, Sign, TextMark};
 use super::ast::tree::{Area, Country, Field, Number, Parts, Quoting};
-use super::syntax_error::expect;
 pub use super::syntax_error::{Parsed, SyntaxError};
+use super::syntax_error::{Rule, expect};
 use crate::diagnostic::Code;
 use crate::text::{Class, one_of, run0, run1};
 
@@ -28,28 +28,28 @@ use crate::text::{Class, one_of, run0, run1};
 ///
 /// If there is no number, or a parenthesis or quote is not closed.
 pub fn field(input: &[u8]) -> Parsed<'_, Field<'_>> {
-    (separator, alt((formula, cell))).map(|(before, field)| Field { before, ..field }).parse(input)
+    (separator(), alt((formula(), cell()))).map(|(before, field)| Field { before, ..field }).parse(input)
 }
 
 /// `formula = formula-opening address formula-closing`
-fn formula(input: &[u8]) -> Parsed<'_, Field<'_>> {
-    (formula_opening, address, expect(formula_closing, Code::SpreadsheetMark))
+fn formula<'a>() -> impl Rule<'a, Field<'a>> {
+    (formula_opening(), address(), expect(formula_closing(), Code::SpreadsheetMark))
         .map(|(opening, field, closing)| Field { quoting: Some(Quoting { opening, closing: Some(closing) }), ..field })
-        .parse(input)
 }
 
 /// `cell = [ apostrophe ] address`
-fn cell(input: &[u8]) -> Parsed<'_, Field<'_>> {
-    (opt(apostrophe), address)
+fn cell<'a>() -> impl Rule<'a, Field<'a>> {
+    (opt(apostrophe()), address())
         .map(|(mark, field)| Field { quoting: mark.map(|opening| Quoting { opening, closing: None }), ..field })
-        .parse(input)
 }
 
 /// `address = [ scheme ] number separator`
-fn address(input: &[u8]) -> Parsed<'_, Field<'_>> {
-    (opt(scheme), expect(number, Code::EmptyNumber), separator)
-        .map(|(scheme, number, after)| Field { scheme, after, ..number.into() })
-        .parse(input)
+fn address<'a>() -> impl Rule<'a, Field<'a>> {
+    (opt(scheme), expect(number, Code::EmptyNumber), separator()).map(|(scheme, number, after)| Field {
+        scheme,
+        after,
+        ..number.into()
+    })
 }
 
 /// `number = signed | country-in-parentheses | unsigned`
@@ -60,17 +60,23 @@ fn address(input: &[u8]) -> Parsed<'_, Field<'_>> {
 ///
 /// If no number begins here, or one that has begun is not finished.
 pub fn number(input: &[u8]) -> Parsed<'_, Number<'_>> {
-    alt((signed, country_in_parentheses, unsigned)).parse(input)
+    alt((signed(), country_in_parentheses(), unsigned())).parse(input)
 }
 
 /// `signed = sign parts`
-fn signed(input: &[u8]) -> Parsed<'_, Number<'_>> {
-    (sign, expect(parts, Code::MissingCountry)).map(|(sign, parts)| Number::Signed { sign, parts }).parse(input)
+fn signed<'a>() -> impl Rule<'a, Number<'a>> {
+    (sign(), expect(parts(), Code::MissingCountry)).map(|(sign, parts)| Number::Signed { sign, parts })
 }
 
 /// `country-in-parentheses = opening sign digits closing [ parts ]`
-fn country_in_parentheses(input: &[u8]) -> Parsed<'_, Number<'_>> {
-    (opening, sign, expect(digits, Code::MissingCountry), expect(closing, Code::UnclosedParenthesis), opt(parts))
+fn country_in_parentheses<'a>() -> impl Rule<'a, Number<'a>> {
+    (
+        opening(),
+        sign(),
+        expect(digits(), Code::MissingCountry),
+        expect(closing(), Code::UnclosedParenthesis),
+        opt(parts()),
+    )
         .map(|(opening, sign, country, closing, parts)| Number::CountryInParentheses {
             opening,
             sign,
@@ -78,95 +84,92 @@ fn country_in_parentheses(input: &[u8]) -> Parsed<'_, Number<'_>> {
             closing,
             parts,
         })
-        .parse(input)
 }
 
 /// `unsigned = parts - ( [ opening ] sign { ANY } )`
 ///
 /// The exception needs no code: `number` has tried what begins with a sign, and committed to it.
-fn unsigned(input: &[u8]) -> Parsed<'_, Number<'_>> {
-    parts.map(Number::Unsigned).parse(input)
+fn unsigned<'a>() -> impl Rule<'a, Number<'a>> {
+    parts().map(Number::Unsigned)
 }
 
 /// `parts = digits [ separator area local ] | area local`
-fn parts(input: &[u8]) -> Parsed<'_, Parts<'_>> {
+fn parts<'a>() -> impl Rule<'a, Parts<'a>> {
     alt((
-        (digits, opt((separator, area, local))).map(|(digits, rest)| match rest {
+        (digits(), opt((separator(), area(), local()))).map(|(digits, rest)| match rest {
             None => Parts::Joined(digits),
             Some((separator, area, local)) => {
                 Parts::Divided { country: Some(Country { digits, separator }), area, local }
             }
         }),
-        (area, local).map(|(area, local)| Parts::Divided { country: None, area, local }),
+        (area(), local()).map(|(area, local)| Parts::Divided { country: None, area, local }),
     ))
-    .parse(input)
 }
 
 /// `area = opening digits closing`
-fn area(input: &[u8]) -> Parsed<'_, Area<'_>> {
-    (opening, expect(digits, Code::EmptyParentheses), expect(closing, Code::UnclosedParenthesis))
+fn area<'a>() -> impl Rule<'a, Area<'a>> {
+    (opening(), expect(digits(), Code::EmptyParentheses), expect(closing(), Code::UnclosedParenthesis))
         .map(|(opening, digits, closing)| Area { opening, digits, closing })
-        .parse(input)
 }
 
 /// `local = digits`
-fn local(input: &[u8]) -> Parsed<'_, Digits<'_>> {
-    expect(digits, Code::MissingLocal).parse(input)
+fn local<'a>() -> impl Rule<'a, Digits<'a>> {
+    expect(digits(), Code::MissingLocal)
 }
 
 /// `digits = group { separator group }`
-pub(super) fn digits(input: &[u8]) -> Parsed<'_, Digits<'_>> {
-    recognize((group, many0_count((separator, group)))).map(Digits).parse(input)
+pub(super) fn digits<'a>() -> impl Rule<'a, Digits<'a>> {
+    recognize((group(), many0_count((separator(), group())))).map(Digits)
 }
 
 /// `group = DIGIT { DIGIT }`
-fn group(input: &[u8]) -> Parsed<'_, &[u8]> {
-    run1(Class::DIGIT).parse(input)
+fn group<'a>() -> impl Rule<'a, &'a [u8]> {
+    run1(Class::DIGIT)
 }
 
 /// `sign = ( PLUS | ZERO separator ZERO ) separator`
-pub(super) fn sign(input: &[u8]) -> Parsed<'_, Sign<'_>> {
-    let zeros = recognize((one_of(Class::ZERO), separator, one_of(Class::ZERO)));
-    recognize((alt((one_of(Class::PLUS), zeros)), separator)).map(Sign).parse(input)
+pub(super) fn sign<'a>() -> impl Rule<'a, Sign<'a>> {
+    let zeros = recognize((one_of(Class::ZERO), separator(), one_of(Class::ZERO)));
+    recognize((alt((one_of(Class::PLUS), zeros)), separator())).map(Sign)
 }
 
 /// `opening = OPENING separator`
-pub(super) fn opening(input: &[u8]) -> Parsed<'_, Opening<'_>> {
-    recognize((one_of(Class::OPENING), separator)).map(Opening).parse(input)
+pub(super) fn opening<'a>() -> impl Rule<'a, Opening<'a>> {
+    recognize((one_of(Class::OPENING), separator())).map(Opening)
 }
 
 /// `closing = separator CLOSING separator`
-pub(super) fn closing(input: &[u8]) -> Parsed<'_, Closing<'_>> {
-    recognize((separator, one_of(Class::CLOSING), separator)).map(Closing).parse(input)
+pub(super) fn closing<'a>() -> impl Rule<'a, Closing<'a>> {
+    recognize((separator(), one_of(Class::CLOSING), separator())).map(Closing)
 }
 
 /// `separator = { SPACE | MARK | DASH | "." | "/" }`
-pub(super) fn separator(input: &[u8]) -> Parsed<'_, Separator<'_>> {
-    run0(Class::SEPARATOR).map(Separator).parse(input)
+pub(super) fn separator<'a>() -> impl Rule<'a, Separator<'a>> {
+    run0(Class::SEPARATOR).map(Separator)
 }
 
 /// `scheme = ( "tel:" | "sms:" | "whatsapp:" ) blanks`
 pub(crate) fn scheme(input: &[u8]) -> Parsed<'_, Scheme<'_>> {
     let name = alt((tag_no_case("tel:"), tag_no_case("sms:"), tag_no_case("whatsapp:")));
-    recognize((name, blanks)).map(Scheme).parse(input)
+    recognize((name, blanks())).map(Scheme).parse(input)
 }
 
 /// `apostrophe = "'" blanks`
-pub(super) fn apostrophe(input: &[u8]) -> Parsed<'_, TextMark<'_>> {
-    recognize((tag("'"), blanks)).map(TextMark).parse(input)
+pub(super) fn apostrophe<'a>() -> impl Rule<'a, TextMark<'a>> {
+    recognize((tag("'"), blanks())).map(TextMark)
 }
 
 /// `formula-opening = '="' blanks`
-pub(super) fn formula_opening(input: &[u8]) -> Parsed<'_, TextMark<'_>> {
-    recognize((tag("=\""), blanks)).map(TextMark).parse(input)
+pub(super) fn formula_opening<'a>() -> impl Rule<'a, TextMark<'a>> {
+    recognize((tag("=\""), blanks())).map(TextMark)
 }
 
 /// `formula-closing = '"' blanks`
-pub(super) fn formula_closing(input: &[u8]) -> Parsed<'_, TextMark<'_>> {
-    recognize((tag("\""), blanks)).map(TextMark).parse(input)
+pub(super) fn formula_closing<'a>() -> impl Rule<'a, TextMark<'a>> {
+    recognize((tag("\""), blanks())).map(TextMark)
 }
 
 /// `blanks = { SPACE | MARK }`
-fn blanks(input: &[u8]) -> Parsed<'_, &[u8]> {
-    run0(Class::BLANK).parse(input)
+fn blanks<'a>() -> impl Rule<'a, &'a [u8]> {
+    run0(Class::BLANK)
 }

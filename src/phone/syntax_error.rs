@@ -22,15 +22,15 @@ pub struct SyntaxError<'a> {
     pub rest: &'a [u8],
 }
 
-/// nom's `cut`, with a name for the fault: `parser` must match here, and no other branch is tried.
-pub(super) fn expect<'a, T>(
-    mut parser: impl Parser<&'a [u8], Output = T, Error = SyntaxError<'a>>,
-    code: Code,
-) -> impl FnMut(&'a [u8]) -> Parsed<'a, T> {
-    move |rest| match parser.parse(rest) {
-        Err(nom::Err::Error(_)) => Err(nom::Err::Failure(SyntaxError { code, rest })),
-        parsed => parsed,
-    }
+/// A nom parser that gives a `T`. Most rules are values of this kind, and not functions of the input,
+/// so that nom can see into them and skip building what `recognize` would throw away.
+pub(super) trait Rule<'a, T>: Parser<&'a [u8], Output = T, Error = SyntaxError<'a>> {}
+
+impl<'a, T, P: Parser<&'a [u8], Output = T, Error = SyntaxError<'a>>> Rule<'a, T> for P {}
+
+/// nom's `cut`, with a name for the fault: `rule` must match here, and no other branch is tried.
+pub(super) fn expect<'a, T>(rule: impl Rule<'a, T>, code: Code) -> impl Rule<'a, T> {
+    rule.or(move |rest| Err(nom::Err::Failure(SyntaxError { code, rest })))
 }
 
 impl<'a> ParseError<&'a [u8]> for SyntaxError<'a> {

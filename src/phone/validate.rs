@@ -124,29 +124,31 @@ fn parts<'a>(reading: Reading, parts: &Parts<'a>, shape: &mut Shape) -> Checked<
 }
 
 /// Checks the separators between `digits`, and adds both to `shape`.
+#[inline(always)] // With `separator`, so that each place is a constant: 8% of reading a number.
 fn digits<'a>(reading: Reading, digits: Digits<'a>, shape: &mut Shape) -> Checked<'a> {
-    let mut after_dash = false;
-    for (class, at) in text::classes(digits.0) {
-        if class.is(Class::DIGIT) {
-            shape.push_digit(class.digit());
-            after_dash = false;
-        } else if let Some(code) = broken_rule(reading, Place::BetweenDigits, class, after_dash) {
-            return Err(Misspelling::new(code, at));
-        } else if !class.is(Class::MARK) {
+    let mut rest = shape.push_group(digits.0);
+    while !rest.is_empty() {
+        let (next, classes) = text::many(Class::SEPARATOR, Class::NONE, Class::or, rest);
+        separator(reading, Place::BetweenDigits, Separator(text::taken(rest, next)))?;
+        if classes.is(Class::SPACE.or(Class::DASH).or(Class::DOT_OR_SLASH)) {
             shape.push_separator();
-            after_dash |= class.is(Class::DASH);
         }
+        rest = shape.push_group(next);
     }
     Ok(())
 }
 
-/// Checks a separator that is not between two digits. No such place tells one dash from two.
+#[inline(always)] // See `digits`.
 fn separator(reading: Reading, place: Place, separator: Separator<'_>) -> Checked<'_> {
-    let by_parenthesis = matches!(place, Place::InsideParenthesis | Place::OutsideParenthesis);
-    text::classes(separator.0).try_for_each(|(class, at)| match broken_rule(reading, place, class, false) {
-        Some(code) => Err(Misspelling { code, at, by_parenthesis }),
-        None => Ok(()),
-    })
+    let mut after_dash = false;
+    for (class, at) in text::classes(separator.0) {
+        if let Some(code) = broken_rule(reading, place, class, after_dash) {
+            let by_parenthesis = matches!(place, Place::InsideParenthesis | Place::OutsideParenthesis);
+            return Err(Misspelling { code, at, by_parenthesis });
+        }
+        after_dash |= class.is(Class::DASH);
+    }
+    Ok(())
 }
 
 /// Whether one dot, and nothing else that can be seen, stands between the digits.

@@ -6,7 +6,7 @@
 use nom::IResult;
 use nom::error::{ErrorKind, ParseError};
 
-use super::{first_char, is_mark, taken, to_ascii};
+use super::{first_char, is_mark, to_ascii};
 
 /// A set of kinds of character; or the kind of one character, and its value if it is a digit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -116,29 +116,6 @@ pub(crate) fn many<T>(wanted: Class, mut folded: T, fold: impl Fn(T, Class) -> T
 #[inline(always)]
 pub(crate) fn skip(wanted: Class, input: &[u8]) -> &[u8] {
     many(wanted, (), |(), _| (), input).0
-}
-
-/// nom's `one_of`, for a class: the text of one character.
-pub(crate) fn one_of<'a, E: ParseError<&'a [u8]>>(
-    wanted: Class,
-) -> impl Fn(&'a [u8]) -> IResult<&'a [u8], &'a [u8], E> {
-    move |input| one(wanted, input).map(|(rest, _)| (rest, taken(input, rest)))
-}
-
-/// nom's `take_while`, for a class: the text of any number of characters.
-pub(crate) fn run0<'a, E>(wanted: Class) -> impl Fn(&'a [u8]) -> IResult<&'a [u8], &'a [u8], E> {
-    move |input| {
-        let rest = skip(wanted, input);
-        Ok((rest, taken(input, rest)))
-    }
-}
-
-/// nom's `take_while1`, for a class: the text of one character or more.
-pub(crate) fn run1<'a, E: ParseError<&'a [u8]>>(wanted: Class) -> impl Fn(&'a [u8]) -> IResult<&'a [u8], &'a [u8], E> {
-    move |input| {
-        let rest = skip(wanted, one(wanted, input)?.0);
-        Ok((rest, taken(input, rest)))
-    }
 }
 
 /// The class and the text of each character.

@@ -3,8 +3,10 @@
 //! The grammars read bytes, so that input which is not UTF-8 gets a located error.
 
 mod class;
+mod token;
 
-pub(crate) use class::{Class, classes, many, one, one_of, run0, run1, skip, skip_solid};
+pub(crate) use class::{Class, classes, many, one, skip, skip_solid};
+pub(crate) use token::{one_of, run0, run1};
 
 /// The character that `input` begins with, unless it begins with broken UTF-8.
 #[inline(always)]
