@@ -145,7 +145,7 @@ codes! {
     FriendlessOriginator "friendless-originator" "the contest promises that an originator has a friend" "has no friends"
     InvalidWord "invalid-word" "the contest's names and attributes are 1 to 20 ASCII letters" "not such a word"
     IncompleteEdge "incomplete-edge" "an edge needs two columns: from and to" "fewer than two labels"
-    EdgeColumns "edge-columns" "the two ends of an edge must be the first two columns, in order" "this header has them elsewhere"
+    EdgeColumns "edge-columns" "the two ends of an edge are two different columns" "one column for both"
     MixedSeparators "mixed-separators" "this edge is split at a space, although it has another separator too" "read as two labels"
     DroppedEdges "dropped-edges" "repeated edges count once, and self-loops are dropped" "in this edge list"
     IncompleteMessage "incomplete-message" "a message is an originator, two thresholds and three attributes" "fewer than six words"

@@ -110,9 +110,11 @@ impl Backup<'_> {
                 (0, _) | (_, "sms") => return Err(broken(&format!("{} is out of place", quote(format!("<{name}>"))))),
                 (1, _) => self.others.get_or_insert_with(|| (line, name.into(), 0)).2 += 1,
                 (64.., _) => {
-                    return Err(
-                        fault::too_large(fault::at(&meter.file, line), "elements are nested more than 64 deep").into()
-                    );
+                    return Err(fault::too_large(
+                        fault::at(&meter.file, line),
+                        "elements are nested more than 64 deep",
+                    )
+                    .into());
                 }
                 _ => {}
             }

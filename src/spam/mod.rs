@@ -28,6 +28,7 @@ mod spread;
 pub mod validate;
 mod words;
 
+pub use crate::records::Column;
 pub use chain::{Explainer, Explanation, Reason};
 pub use group::{Group, Message, Person};
 pub use names::NameSearch;

@@ -32,13 +32,13 @@ fn unescape(text: &str) -> String {
 }
 
 /// Checks rows of input, options and result.
-fn check(name: &str, result: impl Fn(&str, &str) -> String) {
+pub fn check(name: &str, result: impl Fn(&str, &str) -> String) {
     let found = examples(name).into_iter().map(|row| (result(&unescape(&row[0]), &row[1]), row));
     let wrong: Vec<_> = found.filter(|(found, row)| *found != row[2]).collect();
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
-fn check_command(name: &str, command: &str) {
+pub fn check_command(name: &str, command: &str) {
     check(name, |input, options| run(&format!("{command} {options}"), input).summary());
 }
 
@@ -59,28 +59,4 @@ fn polls() {
     for name in ["poll-contest", "poll-log", "table"] {
         check_command(name, "poll --choices 2");
     }
-}
-
-#[test]
-fn spam_contest() {
-    check_command("spam-contest", "spam");
-}
-
-#[test]
-fn edge_list() {
-    check("edge-list", |input, options| {
-        let mut ran = run(&format!("spam --graph - fixtures/spam/no-messages.txt --format dot {options}"), input);
-        let names: Vec<_> =
-            ran.out.lines().filter_map(|line| line.split_once("[label=\"")?.1.strip_suffix("\"];")).collect();
-        let name = |node: &str| names[node.trim_matches(['p', ' ', ';']).parse::<usize>().unwrap() - 1];
-        let edges = ran.out.lines().filter_map(|line| line.split_once(" -> "));
-        ran.out = edges.map(|(from, to)| format!("{}>{}", name(from), name(to))).collect::<Vec<_>>().join(", ");
-        ran.err = ran.err.replace("warning[no-messages]", "");
-        ran.summary()
-    });
-}
-
-#[test]
-fn message_list() {
-    check_command("message-list", "spam --graph fixtures/spam/pair.csv");
 }

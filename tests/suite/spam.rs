@@ -245,3 +245,8 @@ fn groups_before_an_error_stand_and_later_faults_are_still_found() {
         );
     }
 }
+
+#[test]
+fn the_examples_of_the_contests_page_hold() {
+    crate::notes::check_command("spam-contest", "spam");
+}

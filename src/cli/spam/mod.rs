@@ -19,7 +19,7 @@ use super::inputs::{self, Inputs};
 use super::options::Files;
 use crate::Error;
 use crate::diagnostic::{Findings, Spot, counted};
-use crate::spam::{self, Explainer, Explanation, Group, NameSearch, Options, Spread};
+use crate::spam::{self, Column, Explainer, Explanation, Group, NameSearch, Options, Spread};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -32,14 +32,6 @@ pub struct Arguments {
     /// Contest files, or with --graph lists of messages; none or `-` is standard input
     #[arg(value_name = "FILE")]
     paths: Vec<PathBuf>,
-
-    /// Take the friendships from this edge list: `from to` on each line
-    #[arg(long, value_name = "EDGES")]
-    graph: Option<PathBuf>,
-
-    /// Let each edge of the edge list go both ways
-    #[arg(long, requires = "graph")]
-    undirected: bool,
 
     /// Accept only what the contest promises: its limits, ASCII, one record a line
     #[arg(long, conflicts_with_all = ["graph", "encoding"])]
@@ -62,7 +54,34 @@ pub struct Arguments {
     message: Option<NonZeroUsize>,
 
     #[command(flatten)]
+    network: Network,
+
+    #[command(flatten)]
     files: Files,
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Networks")]
+struct Network {
+    /// Take the friendships from this edge list: `from to` on each line
+    #[arg(long, value_name = "EDGES")]
+    graph: Option<PathBuf>,
+
+    /// Let each edge of the edge list go both ways, whatever the file says
+    #[arg(long, requires = "graph")]
+    undirected: bool,
+
+    /// Let each edge go one way only, even if the file says that it is undirected
+    #[arg(long, requires = "graph", conflicts_with = "undirected")]
+    directed: bool,
+
+    /// The edge list's column of those who forward: its name, or its position from 1
+    #[arg(long, value_name = "COLUMN", requires = "graph")]
+    source_column: Option<Column>,
+
+    /// The edge list's column of their friends: its name, or its position from 1
+    #[arg(long, value_name = "COLUMN", requires = "graph")]
+    target_column: Option<Column>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -76,16 +95,14 @@ enum Format {
 
 pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Error> {
     arguments.check()?;
-    let paths: Vec<_> = arguments.graph.iter().cloned().chain(inputs::or_stdin(&arguments.paths)).collect();
+    let paths: Vec<_> = arguments.network.graph.iter().cloned().chain(inputs::or_stdin(&arguments.paths)).collect();
     let Inputs { mut sources, interactive } = inputs::open(&paths, &arguments.files, console, false)?;
-    let mut options = Options::default();
-    (options.strict, options.undirected) = (arguments.strict, arguments.undirected);
-    options.threads = arguments.files.threads();
+    let options = arguments.options();
 
     let search = arguments.explain.as_deref().map(NameSearch::new);
     let mut printer = Printer { arguments, out: &mut console.out, interactive, number: 0, search, misfit: None };
     let mut findings = Findings::default();
-    let mut result = if arguments.graph.is_some() {
+    let mut result = if arguments.network.graph.is_some() {
         let edges = sources.remove(0);
         spam::read_network(edges, sources, &options, &mut findings)
             .and_then(|group| printer.print(&group).map_err(Error::Report))
@@ -104,6 +121,15 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Error> {
 }
 
 impl Arguments {
+    fn options(&self) -> Options {
+        let mut options = Options::default();
+        (options.strict, options.threads) = (self.strict, self.files.threads());
+        (options.directed, options.undirected) = (self.network.directed, self.network.undirected);
+        options.source_column = self.network.source_column.clone().unwrap_or_default();
+        options.target_column = self.network.target_column.clone().unwrap_or_default();
+        options
+    }
+
     fn check(&self) -> Result<(), Error> {
         let problem = match self.format {
             Format::Dot if self.summary => "--summary can be printed as text, json, csv or chart",

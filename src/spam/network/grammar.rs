@@ -1,118 +1,125 @@
 //! The lines of edge lists and message lists: `grammar-notes/edge-list.md` and `message-list.md`.
+//!
+//! Each parser is given one line, without its end. Rows of separated cells are split by `records`.
 
+use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till};
-use nom::combinator::{recognize, verify};
-use nom::multi::{many0, many0_count};
-use nom::sequence::{delimited, terminated};
-use nom::{IResult, Parser};
+use nom::bytes::complete::tag;
+use nom::combinator::{eof, not, opt, recognize, rest, value};
+use nom::multi::many0_count;
+use nom::sequence::{delimited, preceded, terminated};
 
-use crate::text::{self, Class, one, skip, skip_solid, taken};
+use crate::spam::ast::{Number, Word};
+use crate::spam::grammar::{Parsed, blanks, gap, integer, word};
 
-type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
-
-/// word = any bytes up to white space
-#[inline(always)]
-fn word(input: &[u8]) -> Parsed<'_, &[u8]> {
-    one(Class::SOLID, input)?;
-    let rest = skip_solid(input);
-    Ok((rest, taken(input, rest)))
-}
-
-/// What separates the columns of an edge list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Separator {
-    Space,
-    Mark(u8),
-}
-
-/// A line of an edge list.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Line<'a> {
-    /// Blank, or a comment.
-    Nothing,
-    Edge([&'a [u8]; 2]),
-    Incomplete,
-}
-
-/// edge-line = spaces [ comment | edge { any byte but LF } ] LF
+/// spaced-edge = blanks word word { word }
 ///
-/// Gives the line's text as well. It fails only where there is no line left.
-#[inline(always)]
-pub(super) fn edge_line(separator: Separator, input: &[u8]) -> Parsed<'_, (&[u8], Line<'_>)> {
-    let start = spaces(input);
-    let (rest, line) = if is_nothing(start) {
-        (start, Line::Nothing)
-    } else {
-        edge(separator, start).map_or((start, Line::Incomplete), |(rest, labels)| (rest, Line::Edge(labels)))
-    };
-    let (end, _) = take_till(|byte| byte == b'\n').parse(rest)?;
-    let (rest, _) = tag("\n").parse(end)?;
-    Ok((rest, (taken(start, end), line)))
+/// The further words are left as text, since they are seldom needed.
+#[inline(always)] // A tenth of a run on a large network.
+pub(super) fn spaced_edge(line: &[u8]) -> Parsed<'_, ([&[u8]; 2], &[u8])> {
+    preceded(blanks, (word, word, rest)).map(|(from, to, further)| ([from.text(), to.text()], further)).parse(line)
 }
 
-/// comment = ( "#" | "%" ) { any byte but LF }
-#[inline(always)]
-fn is_nothing(line: &[u8]) -> bool {
-    matches!(line, [] | [b'\n' | b'#' | b'%', ..])
+/// comment = blanks ( "#" | "%" ) { ANY }
+///
+/// Gives what follows the sign.
+pub(super) fn comment(line: &[u8]) -> Parsed<'_, &[u8]> {
+    preceded((blanks, alt((tag("#"), tag("%")))), rest).parse(line)
 }
 
-/// edge = word spaces word | cell separator cell
-#[inline(always)]
-fn edge(separator: Separator, input: &[u8]) -> Parsed<'_, [&[u8]; 2]> {
-    let Separator::Mark(mark) = separator else {
-        let (rest, from) = word(input)?;
-        return word(spaces(rest)).map(|(rest, to)| (rest, [from, to]));
-    };
-    let cell = |input| cell(mark, input);
-    (terminated(cell, tag(&[mark][..])), cell).map(<[_; 2]>::from).parse(input)
+/// separator-line = "sep=" ( "," | ";" ) { ANY }
+pub(super) fn separator_line(line: &[u8]) -> Parsed<'_, u8> {
+    delimited(tag("sep="), alt((value(b',', tag(",")), value(b';', tag(";")))), rest).parse(line)
 }
 
-/// cell = spaces ( quoted spaces | any bytes up to the separator ), not empty
-fn cell(mark: u8, input: &[u8]) -> Parsed<'_, &[u8]> {
-    let ends = move |byte| byte == mark || byte == b'\n';
-    let start = spaces(input);
-    let (rest, cell) = if start.starts_with(b"\"") {
-        quoted(start).map(|(rest, cell)| (spaces(rest), cell))?
-    } else {
-        take_till(ends).parse(start)?
-    };
-    let cell = text::trim(cell, text::is_blank);
-    let whole = rest.first().is_some_and(|&byte| ends(byte)) && !matches!(cell, b"" | b"\"\"");
-    if whole { Ok((rest, cell)) } else { Err(nom::Err::Error(())) }
+/// What a comment above the edges says of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Declaration {
+    Graph {
+        undirected: bool,
+    },
+    Bipartite,
+    /// Edges come and go.
+    Dynamic,
+    SparseMatrix {
+        undirected: bool,
+    },
+    DenseMatrix,
 }
 
-/// quoted = `'"'` { any byte but `'"'` or LF | `'""'` } `'"'`
-fn quoted(input: &[u8]) -> Parsed<'_, &[u8]> {
-    let plain = verify(take_till(|byte| byte == b'"' || byte == b'\n'), |run: &[u8]| !run.is_empty());
-    recognize(delimited(tag("\""), many0_count(alt((plain, tag("\"\"")))), tag("\""))).parse(input)
+/// declaration = blanks ( banner | konect | snap )
+///
+/// The line must be in lower case.
+pub(super) fn declaration(line: &[u8]) -> Parsed<'_, Declaration> {
+    preceded(blanks, alt((banner, konect, snap))).parse(line)
 }
 
-/// spaces = { white space but LF | mark }
-#[inline(always)]
-fn spaces(input: &[u8]) -> &[u8] {
-    skip(Class::BLANK, input)
+/// konect = "%" blanks ( "bip" gap | ( "sym" | "asym" ) gap [ "dynamic" gap ] ) { word }
+fn konect(line: &[u8]) -> Parsed<'_, Declaration> {
+    let direction = alt((value(true, keyword("sym")), value(false, keyword("asym"))));
+    let graph = (direction, opt(value(Declaration::Dynamic, keyword("dynamic"))))
+        .map(|(undirected, dynamic)| dynamic.unwrap_or(Declaration::Graph { undirected }));
+    delimited((tag("%"), blanks), alt((value(Declaration::Bipartite, keyword("bip")), graph)), rest).parse(line)
+}
+
+/// snap = "#" blanks "undirected" gap "graph" { ANY }
+fn snap(line: &[u8]) -> Parsed<'_, Declaration> {
+    value(Declaration::Graph { undirected: true }, (tag("#"), blanks, keyword("undirected"), tag("graph"), rest))
+        .parse(line)
+}
+
+/// banner = "%" [ "%" ] "matrixmarket" gap "matrix" gap ( "array" gap | "coordinate" gap word [ symmetry ] ) { word }
+fn banner(line: &[u8]) -> Parsed<'_, Declaration> {
+    let dense = value(Declaration::DenseMatrix, keyword("array"));
+    let sparse = preceded((keyword("coordinate"), word), opt(symmetry))
+        .map(|symmetry| Declaration::SparseMatrix { undirected: symmetry.is_some() });
+    delimited((tag("%"), opt(tag("%")), keyword("matrixmarket"), keyword("matrix")), alt((dense, sparse)), rest)
+        .parse(line)
+}
+
+/// symmetry = ( "symmetric" | "skew-symmetric" | "hermitian" ) gap
+fn symmetry(input: &[u8]) -> Parsed<'_, &[u8]> {
+    alt((keyword("symmetric"), keyword("skew-symmetric"), keyword("hermitian"))).parse(input)
+}
+
+/// size-line = blanks integer integer integer
+///
+/// A sparse matrix's rows, columns and entries.
+pub(super) fn size_line(line: &[u8]) -> Parsed<'_, [Number<'_>; 3]> {
+    delimited(blanks, (integer, integer, integer), eof).map(Into::into).parse(line)
 }
 
 /// A line of a message list.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum MessageLine<'a> {
-    Nothing,
-    /// The originator, two thresholds and three attributes.
-    Message(&'a [u8], [&'a [u8]; 5]),
-    Incomplete,
+pub(super) struct MessageLine<'a> {
+    /// With the white space after it.
+    pub originator: &'a [u8],
+    pub thresholds: [Word<'a>; 2],
+    pub attributes: [Word<'a>; 3],
 }
 
-/// message-line = spaces [ comment | originator word word word word word ], where
-/// originator = word { spaces word }
-pub(super) fn message_line(line: &[u8]) -> MessageLine<'_> {
-    let words = many0(|rest| word(spaces(rest))).parse(line).map(|(_, words)| words).unwrap_or_default();
-    match words.split_last_chunk() {
-        _ if words.first().is_none_or(|first| is_nothing(first)) => MessageLine::Nothing,
-        Some(([first, ..], &five)) => {
-            let originator = &line[text::span_of(line, first).start..text::span_of(line, five[0]).start];
-            MessageLine::Message(text::trim(originator, text::is_blank), five)
-        }
-        _ => MessageLine::Incomplete,
-    }
+/// message-line = blanks originator last-five
+pub(super) fn message_line(line: &[u8]) -> Parsed<'_, MessageLine<'_>> {
+    preceded(blanks, (originator, last_five))
+        .map(|(originator, [t1, t2, a1, a2, a3])| MessageLine {
+            originator,
+            thresholds: [t1, t2],
+            attributes: [a1, a2, a3],
+        })
+        .parse(line)
+}
+
+/// originator = word { word }
+fn originator(input: &[u8]) -> Parsed<'_, &[u8]> {
+    recognize((word, many0_count(preceded(not(last_five), word)))).parse(input)
+}
+
+/// last-five = word word word word word
+fn last_five(input: &[u8]) -> Parsed<'_, [Word<'_>; 5]> {
+    terminated((word, word, word, word, word), eof).map(Into::into).parse(input)
+}
+
+/// This very word.
+fn keyword<'a>(text: &'static str) -> impl FnMut(&'a [u8]) -> Parsed<'a, &'a [u8]> {
+    move |input| terminated(tag(text), gap).parse(input)
 }

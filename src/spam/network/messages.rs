@@ -1,6 +1,6 @@
 //! Reads the messages of a network: `grammar-notes/message-list.md`.
 
-use super::grammar::{MessageLine, message_line};
+use super::grammar::{MessageLine, comment, message_line};
 use super::labels::{Labels, text};
 use crate::Source;
 use crate::diagnostic::{Code, Diagnostic, Findings, quote};
@@ -11,6 +11,7 @@ use crate::spam::grammar::token::whole;
 use crate::spam::group::Group;
 use crate::spam::names::{canonical, nearest, unknown_person};
 use crate::spam::validate::meaning::thresholds;
+use crate::text::{is_blank, trim};
 
 /// Adds the messages of `source` to `group`, whose people have these `labels`.
 pub(super) fn read(
@@ -24,11 +25,11 @@ pub(super) fn read(
     while let Some(block) = reader.next_block()? {
         for line in block.lines() {
             match message_line(line) {
-                MessageLine::Nothing => continue,
-                MessageLine::Incomplete => {
-                    findings.error(|| Diagnostic::new(Code::IncompleteMessage, block.spot(line)));
+                Ok((_, message)) if comment(line).is_err() || is_from_hashtag(&message, labels) => {
+                    add(&block, &message, labels, group, findings);
                 }
-                MessageLine::Message(originator, words) => add(&block, originator, words, labels, group, findings),
+                _ if comment(line).is_ok() || trim(line, is_blank).is_empty() => continue,
+                _ => findings.error(|| Diagnostic::new(Code::IncompleteMessage, block.spot(line))),
             }
             is_empty = false;
         }
@@ -39,15 +40,15 @@ pub(super) fn read(
     Ok(())
 }
 
-fn add(
-    block: &Block,
-    originator: &[u8],
-    words: [&[u8]; 5],
-    labels: &Labels,
-    group: &mut Group,
-    findings: &mut Findings,
-) {
-    let numbers = [whole(words[0]), whole(words[1])];
+/// Whether a line that looks like a comment is a message from someone like `#vote`.
+fn is_from_hashtag(message: &MessageLine<'_>, labels: &Labels) -> bool {
+    let label = String::from_utf8_lossy(trim(message.originator, is_blank));
+    labels.find(&canonical(&label)).is_some() && message.thresholds.iter().all(|word| whole(word.text()).is_some())
+}
+
+fn add(block: &Block, message: &MessageLine<'_>, labels: &Labels, group: &mut Group, findings: &mut Findings) {
+    let (originator, words) = (trim(message.originator, is_blank), message.thresholds.map(|word| word.text()));
+    let numbers = words.map(whole);
     let [Some(t1), Some(t2)] = numbers else {
         let word = words[usize::from(numbers[0].is_some())];
         return findings.error(|| {
@@ -63,7 +64,7 @@ fn add(
     }
     let thresholds = thresholds(&[t1, t2]).map_err(|fault| findings.error(|| diagnostic(&fault, block.spot(fault.at))));
     group.messages.push((origin.unwrap_or_default(), thresholds.unwrap_or_default()));
-    for word in &words[2..] {
+    for word in message.attributes.map(|word| word.text()) {
         group.attributes.push(text(word, || block.spot(word), findings));
     }
 }

@@ -1,29 +1,43 @@
 //! A real network: an edge list, and the messages that start in it.
 
+mod cells;
 mod edges;
 mod grammar;
+mod header;
 mod labels;
+mod layout;
 mod messages;
+mod oddities;
+mod other_formats;
+mod piece;
+mod preamble;
+mod sample;
 
 use super::group::Group;
 use super::options::Options;
 use crate::diagnostic::Findings;
-use crate::input::{Reader, Unit};
+use crate::records::Column;
 use crate::{Error, Source};
 
 /// Reads an edge list and message lists into one group. Errors and warnings are added to `findings`.
 ///
 /// # Errors
 ///
-/// [`Error::Invalid`] if `findings` has errors, and any failure to read.
+/// [`Error::Invalid`] if `findings` has errors, [`Error::Usage`] if the options contradict each other,
+/// and any failure to read.
 pub fn read_network(
     edges: Source<'_>,
     messages: Vec<Source<'_>>,
     options: &Options,
     findings: &mut Findings,
 ) -> Result<Group, Error> {
-    let read =
-        Reader::open(edges, Unit::Line, false).and_then(|mut reader| edges::edge_list(&mut reader, options, findings));
+    if options.directed && options.undirected {
+        return Err(Error::Usage("a network cannot be both directed and undirected".into()));
+    }
+    if [&options.source_column, &options.target_column].contains(&&Column::Absent) {
+        return Err(Error::Usage("an edge list needs a column of sources and a column of targets".into()));
+    }
+    let read = edges::read(edges, options, findings);
     let (labels, friends) = findings.settle(read)?.ok_or(Error::Invalid)?;
     // With edges missing, originators would be called unknown who are not.
     findings.verdict()?;

@@ -1,0 +1,131 @@
+//! How the rows of an edge list are to be read, decided once from its first lines.
+
+use super::header::{self, FirstRow};
+use super::other_formats::{by_first_words, is_matrix, not_edge_list};
+use super::preamble::Preamble;
+use super::sample::{FIRST_ROWS, Sample, Separator, lines};
+use crate::diagnostic::{Code, Diagnostic, Findings, Spot, quote};
+use crate::input::Block;
+use crate::records::Column;
+use crate::spam::options::Options;
+
+const NAME_THEM: &str = "name the two ends with --source-column and --target-column";
+
+pub(super) struct Layout {
+    pub separator: Separator,
+    /// The columns of an edge's source and target.
+    pub ends: [usize; 2],
+    pub header: Option<Vec<String>>,
+    /// Gephi's column that says of each edge whether it is directed, unless an option does.
+    pub type_column: Option<usize>,
+    /// Whether the other columns are known to hold no people.
+    pub is_certain: bool,
+    /// The header, or else the first edge.
+    pub first: Spot,
+}
+
+impl Layout {
+    /// The layout of the edge list that goes on with `head` after its `preamble`.
+    pub fn new(
+        head: &Block,
+        preamble: &Preamble,
+        options: &Options,
+        findings: &mut Findings,
+    ) -> Result<Self, Diagnostic> {
+        let columns = [&options.source_column, &options.target_column];
+        let is_told = columns != [&Column::Detect; 2];
+        let first = head.spot(lines(head).next().unwrap_or_default().trim_ascii());
+        if let Some(format) = by_first_words(&head.bytes) {
+            return Err(not_edge_list(first, format));
+        }
+        if let Some(layout) = Self::under_known_header(head, preamble, options)? {
+            return Ok(layout);
+        }
+        if let Some(Column::Named(name)) = columns.into_iter().find(|column| matches!(column, Column::Named(_))) {
+            return Err(missing_column(first, name, columns));
+        }
+
+        let separator = preamble.separator.map_or_else(|| Separator::of_rows(head), Separator::Byte);
+        let (sample, is_certain) = (Sample::new(head, separator), is_told || preamble.is_declared);
+        if !is_certain && is_matrix(&sample) {
+            let help = "export it as an edge list; or, if it is one, pass --source-column 1 --target-column 2";
+            return Err(not_edge_list(first, "an adjacency matrix").advising(help));
+        }
+        let position = |end: usize| if let Column::At(at) = columns[end] { at.get() - 1 } else { end };
+        let ends = commented_ends(preamble, &sample, options).unwrap_or([0, 1].map(|end| vec![position(end)]));
+        let ends = one_each(&ends, &first)?;
+
+        let first_row = header::first_row(&sample, ends);
+        let header = sample.rows.first().filter(|_| first_row == FirstRow::Header).cloned();
+        let is_guess = |names: &Vec<String>| names.len() > 2 && !names[0].eq_ignore_ascii_case("u");
+        if !is_certain && (first_row == FirstRow::Doubtful || header.as_ref().is_some_and(is_guess)) {
+            let message = match header {
+                Some(_) => "this header is not known, and its first two columns are taken as source and target",
+                None => "this row is read as an edge in its first two columns, but could be a header",
+            };
+            findings.summarise(Diagnostic::new(Code::UnknownHeader, first.clone()).saying(message).advising(NAME_THEM));
+        }
+        Ok(Self { separator, ends, header, type_column: None, is_certain, first })
+    }
+
+    /// The layout, if one of the first rows names the ends. Only a title may stand above it.
+    fn under_known_header(head: &Block, preamble: &Preamble, options: &Options) -> Result<Option<Self>, Diagnostic> {
+        let is_allowed =
+            |separator: &&Separator| preamble.separator.is_none_or(|byte| **separator == Separator::Byte(byte));
+        let found = lines(head).take(FIRST_ROWS).enumerate().find_map(|(above, line)| {
+            Separator::ALL.iter().filter(is_allowed).find_map(|&separator| {
+                let names = Some(separator.split(line)).filter(|names| names.len() > 1)?;
+                Some((above, line, separator, header::ends(&names, options)?, names))
+            })
+        });
+        let Some((above, line, separator, ends, names)) = found else { return Ok(None) };
+        let first = head.spot(line.trim_ascii());
+        if let Some(row) = lines(head).take(above).find(|row| separator.split(row).len() > 1) {
+            return Err(Diagnostic::new(Code::RowAboveHeader, head.spot(row))
+                .saying("this row stands above the header")
+                .noting("edges stand below the header")
+                .labelled("a title, or an edge?")
+                .relating(first, "the header")
+                .advising("begin a title with `# `, or move the header to the top"));
+        }
+        let is_overruled = options.directed || options.undirected;
+        let type_column = Column::Named("type".into()).among(&names).pop().filter(|_| !is_overruled);
+        let ends = one_each(&ends, &first)?;
+        Ok(Some(Self { separator, ends, header: Some(names), type_column, is_certain: false, first }))
+    }
+
+    /// The line on which the edges begin.
+    pub fn first_line(&self) -> u64 {
+        self.first.line() + u64::from(self.header.is_some())
+    }
+}
+
+/// The ends by a header that is written as a comment, as `# id,source,target`.
+fn commented_ends(preamble: &Preamble, sample: &Sample, options: &Options) -> Option<[Vec<usize>; 2]> {
+    let names = sample.separator.split(preamble.last_comment.trim_ascii());
+    // Split at spaces, a sentence could hold `from` and `to`.
+    let is_header =
+        sample.separator != Separator::Space || names.iter().any(|name| name.eq_ignore_ascii_case("source"));
+    header::ends(&names, options).filter(|_| is_header && sample.rows.first().map(Vec::len) == Some(names.len()))
+}
+
+fn one_each(ends: &[Vec<usize>; 2], header: &Spot) -> Result<[usize; 2], Diagnostic> {
+    let (code, message) = match ends.each_ref().map(Vec::as_slice) {
+        [&[source], &[target]] if source != target => return Ok([source, target]),
+        [[_], [_]] => (Code::EdgeColumns, "source and target are the same column"),
+        _ => (Code::AmbiguousColumn, "two columns have the name of one end of the edges"),
+    };
+    Err(Diagnostic::new(code, header.clone()).saying(message).advising(NAME_THEM))
+}
+
+fn missing_column(first: Spot, name: &str, columns: [&Column; 2]) -> Diagnostic {
+    let message = match columns {
+        [Column::Named(source), Column::Named(target)] => format!("both {} and {}", quote(source), quote(target)),
+        _ => quote(name),
+    };
+    Diagnostic::new(Code::MissingColumn, first)
+        .saying(format!("no header has {message} among its columns"))
+        .noting("an edge list needs a column of sources and a column of targets")
+        .labelled("the first row")
+        .advising("give the names as the header has them, or positions from 1")
+}

@@ -1,0 +1,67 @@
+//! Names the files of networks that are not edge lists.
+
+use super::cells::{is_figure, words};
+use super::sample::Sample;
+use crate::diagnostic::{Code, Diagnostic, Spot};
+
+pub(super) fn not_edge_list(spot: Spot, what: &str) -> Diagnostic {
+    Diagnostic::new(Code::NotEdgeList, spot)
+        .saying(format!("this is {what}, not an edge list"))
+        .advising("export the network as an edge list, or as a table of edges with the columns `source` and `target`")
+}
+
+/// The format of a text that begins with `head`, if its first words give it away.
+pub(super) fn by_first_words(head: &[u8]) -> Option<&'static str> {
+    let head = head[..head.len().min(1024)].to_ascii_lowercase();
+    let holds = |text: &str| memchr::memmem::find(&head, text.as_bytes()).is_some();
+    let words: Vec<_> = words(&head).map(String::from_utf8_lossy).collect();
+    let words: Vec<&str> = words.iter().map(AsRef::as_ref).collect();
+    let begins = |starts: &[&str]| words.first().is_some_and(|word| starts.iter().any(|start| word.starts_with(start)));
+    let opens_brace = words.iter().take(4).any(|word| word.ends_with('{'));
+    Some(match words[..] {
+        _ if begins(&["<"]) && holds("<graphml") => "GraphML",
+        _ if begins(&["<"]) && holds("<gexf") => "GEXF",
+        _ if begins(&["<?xml", "<!"]) => "XML",
+        ["{" | "[", ..] => "JSON",
+        _ if begins(&["{\"", "[{", "[["]) => "JSON",
+        ["*vertices" | "*network" | "*arcs" | "*edges", ..] => "a Pajek file",
+        ["graph", "[", ..] | ["graph[", ..] => "GML",
+        ["creator" | "version", ..] if words.windows(2).any(|pair| pair == ["graph", "["]) => "GML",
+        ["strict" | "digraph" | "graph" | "digraph{" | "graph{", ..] if opens_brace => "a Graphviz file",
+        ["dl" | "dl,", size, ..] if size.starts_with("n=") || size == "n" && holds("=") => "a UCINET DL file",
+        _ if begins(&["nodedef>"]) => "GDF",
+        _ => return None,
+    })
+}
+
+/// Whether the rows are those of an adjacency matrix, with or without labels around it.
+pub(super) fn is_matrix(sample: &Sample) -> bool {
+    let Some((first, below)) = sample.rows.split_first() else { return false };
+    let are_figures = |cells: &[String]| cells.iter().all(|cell| is_figure(cell.as_bytes()));
+    // Of a large matrix the sample holds only the first rows.
+    let is_square = |rows: usize, size: usize| rows == size || (!sample.is_whole && (1..size).contains(&rows));
+
+    let size = below.first().map_or(0, |row| row.len().saturating_sub(1));
+    if let Some(labels) = first.len().checked_sub(size).filter(|&corner| corner <= 1).map(|corner| &first[corner..])
+        && size >= 2
+        && is_square(below.len(), size)
+        && below
+            .iter()
+            .zip(labels)
+            .all(|(row, label)| row.len() == size + 1 && row[0] == *label && are_figures(&row[1..]))
+        && !first.first().is_some_and(|corner| first.len() > size && is_figure(corner.as_bytes()))
+    {
+        return true;
+    }
+
+    // A few weighted edges can be square too, so a small matrix must show another sign.
+    let (size, rows) = (first.len(), &sample.rows);
+    let value = |cell: &String| cell.parse::<f64>().ok();
+    size >= 3
+        && is_square(rows.len(), size)
+        && rows.iter().all(|row| row.len() == size && are_figures(row))
+        && (size > 4
+            || rows.iter().enumerate().all(|(at, row)| value(&row[at]) == Some(0.0))
+            || rows.iter().flatten().all(|cell| ["0", "1"].contains(&&**cell))
+            || rows.iter().all(|row| row[0].contains('.') && value(&row[0]).is_some()))
+}
