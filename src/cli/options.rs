@@ -4,14 +4,14 @@ use std::num::NonZeroUsize;
 
 use clap::Args;
 
-use crate::phone::{self, Prefix, Reading};
+use crate::phone::{self, Country, Prefix, Reading};
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Phone numbers")]
 pub struct Phones {
-    /// The country code of numbers that have none [default: 98]
+    /// The country of numbers that have none: a calling code such as 44, or a region such as GB [default: 98]
     #[arg(long, value_name = "CODE")]
-    country: Option<Prefix>,
+    country: Option<Country>,
 
     /// The area code of numbers that have none [default: 21 in country 98, else none]
     #[arg(long, value_name = "CODE")]
@@ -34,7 +34,7 @@ impl Phones {
             _ => Reading::Default,
         };
         let parser = phone::Parser::default().with_reading(reading);
-        let parser = self.country.map_or(parser, |country| parser.with_country(country));
+        let parser = self.country.map_or(parser, |country| parser.with_country(country.code()));
         self.area.map_or(parser, |area| parser.with_area(area))
     }
 }

@@ -4,7 +4,7 @@ use nom::branch::alt;
 use nom::combinator::all_consuming;
 use nom::{Finish, Parser};
 
-use super::ast::leaf::{Closing, Digits, Opening, Scheme, Separator, Sign, TextMark};
+use super::ast::leaf::{Closing, Digits, Domain, Opening, Scheme, Separator, Sign, TextMark};
 use super::grammar;
 use super::syntax_error::SyntaxError;
 
@@ -27,5 +27,6 @@ from_text! {
     Opening: grammar::opening(),
     Closing: grammar::closing(),
     Scheme: grammar::scheme,
+    Domain: grammar::domain(),
     TextMark: alt((grammar::apostrophe(), grammar::formula_opening(), grammar::formula_closing())),
 }

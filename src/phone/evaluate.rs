@@ -21,7 +21,7 @@ pub(super) fn by_rules(settings: Settings, shape: &Shape) -> Result<Number, Brok
 
     let country = settings.country();
     let home = CompleteForm::starting(country);
-    match (shape.signed, shape.parentheses.clone()) {
+    match (shape.is_signed(), shape.parentheses.clone()) {
         // +98-21-6616
         (true, None) => international(shape),
         // +98(21)6616
@@ -64,7 +64,7 @@ fn international(shape: &Shape) -> Result<Number, BrokenRule> {
     {
         return Ok(number);
     }
-    let assigned = Plan::of_number(shape.digits()).map(|plan| plan.code.len());
+    let assigned = Plan::of_digits(shape.digits()).map(|plan| plan.code.len());
     if let Some(Ok(number)) = assigned.map(|country| with_country(shape, country)) {
         return Ok(number);
     }

@@ -1,7 +1,9 @@
 //! The diagnostics for a number that stands in some input.
 
 use super::evaluate::before_trunk_zero;
+use super::number::Number;
 use super::parser::Parser;
+use super::plans::Plan;
 use super::settings::Reading;
 use super::validate::validate;
 use super::{read, spans};
@@ -33,11 +35,25 @@ pub(crate) fn invalid(parser: &Parser, text: &[u8], locate: impl FnOnce(&[u8]) -
 /// The strict reading's warning for a valid number whose country could end before a trunk zero.
 pub(crate) fn ambiguous(parser: &Parser, text: &[u8], locate: impl FnOnce(&[u8]) -> Spot) -> Option<Diagnostic> {
     let field = (parser.reading() == Reading::Strict).then(|| read::field(text))??;
-    let shape = validate(Reading::Strict, &field).ok().filter(|shape| shape.signed && shape.parentheses.is_none())?;
+    let shape =
+        validate(Reading::Strict, &field).ok().filter(|shape| shape.is_signed() && shape.parentheses.is_none())?;
     let number = read::of_shape(parser.0, &shape).ok()?.complete();
     let (zero, other) = before_trunk_zero(&shape).find(|(_, other)| other.complete() != number)?;
     let warning = Diagnostic::new(Code::AmbiguousCountry, locate(&text[spans::of_digits(&field, zero..zero + 1)]))
         .noting(format!("it is read as {number}, but could be {}", other.complete()))
         .advising("put the area code in parentheses");
     Some(warning.with_severity(Severity::Warning))
+}
+
+/// The error for a valid number that is not [possible](Number::is_possible).
+pub(crate) fn impossible(number: &Number, spot: Spot) -> Diagnostic {
+    let Some(code) = number.calling_code() else {
+        return Diagnostic::new(Code::UnassignedCode, spot)
+            .saying(format!("+{} begins with no country's code", number.complete()));
+    };
+    let mut lengths: Vec<_> = Plan::of_code(code).lengths.iter().map(|length| length.to_string()).collect();
+    let last = lengths.pop().unwrap_or_default();
+    let lengths = if lengths.is_empty() { last } else { format!("{} or {last}", lengths.join(", ")) };
+    let found = number.complete().len() - code.len();
+    Diagnostic::new(Code::ImpossibleLength, spot).saying(format!("{lengths} digits follow +{code}, not {found}"))
 }

@@ -13,7 +13,7 @@ use nom::bytes::complete::{tag, tag_no_case};
 use nom::combinator::{opt, recognize};
 use nom::multi::many0_count;
 
-use super::ast::leaf::{Closing, Digits, Opening, Scheme, Separator, Sign, TextMark};
+use super::ast::leaf::{Closing, Digits, Domain, Opening, Scheme, Separator, Sign, TextMark};
 use super::ast::tree::{Area, Country, Field, Number, Parts, Quoting};
 pub use super::syntax_error::{Parsed, SyntaxError};
 use super::syntax_error::{Rule, expect};
@@ -43,13 +43,10 @@ fn cell<'a>() -> impl Rule<'a, Field<'a>> {
         .map(|(mark, field)| Field { quoting: mark.map(|opening| Quoting { opening, closing: None }), ..field })
 }
 
-/// `address = [ scheme ] number separator`
+/// `address = [ scheme ] number [ domain ] separator`
 fn address<'a>() -> impl Rule<'a, Field<'a>> {
-    (opt(scheme), expect(number, Code::EmptyNumber), separator()).map(|(scheme, number, after)| Field {
-        scheme,
-        after,
-        ..number.into()
-    })
+    (opt(scheme), expect(number, Code::EmptyNumber), opt(domain()), separator())
+        .map(|(scheme, number, domain, after)| Field { scheme, domain, after, ..number.into() })
 }
 
 /// `number = signed | country-in-parentheses | unsigned`
@@ -148,10 +145,15 @@ pub(super) fn separator<'a>() -> impl Rule<'a, Separator<'a>> {
     run0(Class::SEPARATOR).map(Separator)
 }
 
-/// `scheme = ( "tel:" | "sms:" | "whatsapp:" ) blanks`
+/// `scheme = ( "tel:" | "sms:" | "rcs:" | "whatsapp:" ) blanks`
 pub(crate) fn scheme(input: &[u8]) -> Parsed<'_, Scheme<'_>> {
-    let name = alt((tag_no_case("tel:"), tag_no_case("sms:"), tag_no_case("whatsapp:")));
+    let name = alt((tag_no_case("tel:"), tag_no_case("sms:"), tag_no_case("rcs:"), tag_no_case("whatsapp:")));
     recognize((name, blanks())).map(Scheme).parse(input)
+}
+
+/// `domain = "@s.whatsapp.net"`
+pub(super) fn domain<'a>() -> impl Rule<'a, Domain<'a>> {
+    tag_no_case("@s.whatsapp.net").map(Domain)
 }
 
 /// `apostrophe = "'" blanks`

@@ -1,93 +1,143 @@
-//! From a shape to a number, by the real numbering plans in the calling-code table.
+//! From a shape to a number, by the real numbering plans: the loose reading.
 
+use std::cmp::Reverse;
+use std::iter;
+
+use super::dial::{Dial, own_trunk_prefix};
 use super::evaluate::{LONGEST_LOCAL, LONGEST_WRITTEN, by_rules};
-use super::number::{CompleteForm, Number, Origin};
+use super::national;
+use super::number::Number;
 use super::plans::Plan;
 use super::settings::Settings;
-use super::shape::{BrokenRule, Shape, digit, ensure};
+use super::shape::{BrokenRule, Shape, Sign, ensure};
 use crate::diagnostic::Code;
 
-const SHORTEST_NATIONAL: usize = 4;
-const LONGEST_COMPLETE: usize = 15;
+/// The number that the plans make of `shape`, or else the one that the rules make of it.
+pub(super) fn by_plans(settings: Settings, shape: &Shape) -> Result<Number, BrokenRule> {
+    let mut shape = without_decimals(settings, shape)?;
+    if settings.mobile_senders && is_short_code(settings, &shape) {
+        return Err(BrokenRule::new(Code::NoDefaultArea, 0..shape.len()));
+    }
+    if settings.always_international && shape.sign == Sign::None && shape.parentheses.is_none() && !shape.is_zero_at(0)
+    {
+        shape.sign = Sign::Plus;
+    }
+    let number = read(settings, &shape)?;
+    Ok(if settings.mobile_senders { national::as_mobile(number) } else { number })
+}
 
-/// The number that the table makes of `shape`, or else the one that the rules make of it.
-pub(super) fn by_table(settings: Settings, shape: &Shape) -> Result<Number, BrokenRule> {
-    let mut shape = without_decimals(shape)?;
+fn read(settings: Settings, shape: &Shape) -> Result<Number, BrokenRule> {
+    let dial = Dial { shape, home: Plan::of_code(settings.country()) };
+    if let Some(number) = after_exit_prefix(&dial) {
+        return Ok(number);
+    }
     ensure(shape.len() <= LONGEST_WRITTEN, Code::NumberTooLong, 0..usize::MAX)?;
-    shape.signed |= settings.always_international && shape.parentheses.is_none() && !shape.is_zero_at(0);
 
-    // Where the table has nothing to say, separators are still free to stand anywhere.
-    let by_rules_freely = || by_rules(settings, &shape).or_else(|_| by_rules(settings, &shape.joined(shape.len())));
-    let or_by_rules = |broken| by_rules(settings, &shape).or(Err(broken));
-    let home = || Plan::of_code(settings.country());
-    match (shape.signed, Plan::of_number(shape.digits())) {
-        (true, Some(plan)) => international(plan, &shape).or_else(or_by_rules),
-        (true, None) => by_rules_freely(),
-        (false, _) if shape.is_zero_at(0) => national(&home(), &shape).or_else(or_by_rules),
-        (false, plan) => by_rules_freely().or_else(|broken| unmarked(&home(), plan, &shape, broken)),
+    // Where the plans have nothing to say, separators are still free to stand anywhere.
+    let by_rules_freely = || by_rules(settings, shape).or_else(|_| by_rules(settings, &shape.joined(shape.len())));
+    let or_by_rules = |broken| by_rules(settings, shape).or(Err(broken));
+    match shape.sign {
+        Sign::None if shape.is_zero_at(0) || has_trunk_in_parentheses(&dial) => dial.national().or_else(or_by_rules),
+        Sign::None => by_rules_freely().or_else(|broken| unmarked(&dial, broken)),
+        Sign::Plus | Sign::Zeros => match Plan::of_digits(shape.digits()) {
+            Some(plan) => dial.international(plan, 0).or_else(or_by_rules),
+            None => by_rules_freely(),
+        },
     }
 }
 
-/// Drops the `.0` that a spreadsheet puts after plain digits. More zeros could be either decimals
-/// or digits; where the rest is long enough to be a number alone, that is not guessed.
-pub(super) fn without_decimals(shape: &Shape) -> Result<Shape, BrokenRule> {
+/// Drops the `.0` or `.00` that a spreadsheet puts after plain digits. More zeros could be either
+/// decimals or digits; where the rest could be a whole number alone, that is not guessed.
+pub(super) fn without_decimals(settings: Settings, shape: &Shape) -> Result<Shape, BrokenRule> {
     let whole = shape.group_end(0);
-    let decimal = shape.has_point && shape.digits()[whole..].iter().all(|&digit| digit == b'0');
-    if decimal && whole + 1 == shape.len() {
-        return Ok(shape.joined(whole));
+    if !shape.has_point || shape.digits()[whole..].iter().any(|&digit| digit != b'0') {
+        return Ok(shape.clone());
     }
-    let doubtful = decimal && whole > LONGEST_LOCAL && !shape.signed && !shape.is_zero_at(0);
+    let rest = shape.joined(whole);
+    if shape.len() - whole <= 2 {
+        return Ok(rest);
+    }
+    let is_bare = shape.sign == Sign::None && !shape.is_zero_at(0);
+    let doubtful = whole > LONGEST_LOCAL && (is_bare || by_plans(settings, &rest).is_ok_and(|rest| rest.is_possible()));
     ensure(!doubtful, Code::DecimalNumber, whole..shape.len())?;
     Ok(shape.clone())
 }
 
-/// Digits with no sign or trunk zero that the rules refuse: national, or as gateways write them.
-fn unmarked(home: &Plan, abroad: Option<&Plan>, shape: &Shape, broken: BrokenRule) -> Result<Number, BrokenRule> {
-    let digits = shape.digits();
-    let begins_with_parenthesis = shape.parentheses.as_ref().is_some_and(|inner| inner.start == 0);
-    if begins_with_parenthesis || own_trunk_prefix(home, digits).is_some() || home.has_length(digits.len()) {
-        // With a default area, so few digits are a local number or nothing.
-        let fits = begins_with_parenthesis || digits.len() > LONGEST_LOCAL || broken.code == Code::NoDefaultArea;
-        return if fits { national(home, shape) } else { Err(broken) };
+/// Whether these are the 3 to 6 bare digits of a service. Where there is a default area they are a
+/// local number instead, and in a few small countries that have no trunk prefix, a whole one.
+pub(super) fn is_short_code(settings: Settings, shape: &Shape) -> bool {
+    let home = || Plan::of_code(settings.country());
+    (3..=6).contains(&shape.len())
+        && (shape.sign == Sign::None && shape.parentheses.is_none() && !shape.is_zero_at(0))
+        && (settings.area().is_none() || settings.always_international)
+        && !(home().trunk_prefix.is_empty() && home().mobile.has(shape.len()))
+}
+
+/// `00` or one of the home country's exit prefixes, a calling code, and one of its lengths.
+fn after_exit_prefix(dial: &Dial<'_>) -> Option<Number> {
+    let (home, shape) = (dial.home, dial.shape);
+    let zeros = match shape.sign {
+        Sign::Plus => return None,
+        Sign::Zeros => "00",
+        Sign::None => "",
+    };
+    let is_subscriber_at_home = || {
+        let all = [zeros.as_bytes(), shape.digits()];
+        let has_trunk = all.into_iter().flatten().take(home.trunk_prefix.len()).eq(home.trunk_prefix.as_bytes());
+        let length = zeros.len() + shape.len();
+        home.has_subscribers_of(length) || (has_trunk && home.has_subscribers_of(length - home.trunk_prefix.len()))
+    };
+    let prefixes = iter::once("00").chain(home.exit_prefixes.iter().copied());
+    let readings = prefixes.filter_map(|prefix| {
+        let rest = prefix.strip_prefix(zeros).filter(|rest| shape.digits().starts_with(rest.as_bytes()))?;
+        let (plan, number) = dial.abroad(rest.len())?;
+        let counts = number.is_possible() && (prefix == "00" || !is_subscriber_at_home());
+        let (is_mobile, stands_apart) =
+            (plan.mobile.has(number.national_length()), shape.has_separator_before(rest.len()));
+        counts.then_some((Reverse([prefix == "00" && stands_apart, is_mobile, stands_apart]), number))
+    });
+    // `00 65…` leaves no doubt. Otherwise a mobile length decides, then a separator, then the order above.
+    readings.min_by_key(|(rank, _)| *rank).map(|(_, number)| number)
+}
+
+/// Whether the parentheses that a number begins with hold a trunk prefix, as in Lithuania's `(8 5) 212 3456`.
+fn has_trunk_in_parentheses(Dial { shape, home }: &Dial<'_>) -> bool {
+    shape.parentheses.as_ref().is_some_and(|inner| inner.start == 0)
+        && !home.lengths.has(shape.len())
+        && own_trunk_prefix(home, shape.digits()).is_some_and(|trunk| home.has_subscribers_of(shape.len() - trunk))
+}
+
+/// Digits with no sign or trunk zero, which the rules refuse as `broken`. The first that fits decides.
+fn unmarked(dial: &Dial<'_>, broken: BrokenRule) -> Result<Number, BrokenRule> {
+    let (home, length) = (dial.home, dial.shape.len());
+    let could_be_local = length <= LONGEST_LOCAL;
+    if dial.shape.parentheses.as_ref().is_some_and(|inner| inner.start == 0) {
+        return dial.national();
     }
-    match abroad {
-        _ if digits.len() <= LONGEST_LOCAL => Err(broken),
-        Some(plan) if plan.has_length(digits.len() - plan.code.len()) => international(plan, shape),
-        _ => Err(BrokenRule::new(Code::UnknownLength, 0..digits.len())),
+    if could_be_local && broken.code != Code::NoDefaultArea {
+        return Err(broken);
     }
-}
+    if own_trunk_prefix(home, dial.shape.digits()).is_some() {
+        return dial.national();
+    }
 
-fn international(plan: &Plan, shape: &Shape) -> Result<Number, BrokenRule> {
-    let country = plan.code.len();
-    // Only a zero is dropped here: in `+7 800 …` the 8 is part of the number.
-    let trunk = if shape.is_zero_at(country) { trunk_length(plan, &shape.digits()[country..]) } else { 0 };
-    complete(plan, shape, country + trunk, Origin::Country)
-}
-
-fn national(plan: &Plan, shape: &Shape) -> Result<Number, BrokenRule> {
-    complete(plan, shape, trunk_length(plan, shape.digits()), Origin::Area)
-}
-
-/// How many of these digits are dialled only inside the country.
-fn trunk_length(plan: &Plan, digits: &[u8]) -> usize {
-    own_trunk_prefix(plan, digits).unwrap_or(usize::from(digits.starts_with(b"0") && !plan.keeps_leading_zero))
-}
-
-/// The length of the plan's own trunk prefix and a zero after it, if a national length remains.
-fn own_trunk_prefix(plan: &Plan, digits: &[u8]) -> Option<usize> {
-    let rest = digits.strip_prefix(plan.trunk_prefix.as_bytes()).filter(|_| !plan.trunk_prefix.is_empty())?;
-    let national = rest.strip_prefix(b"0").unwrap_or(rest);
-    plan.has_length(national.len()).then_some(digits.len() - national.len())
-}
-
-/// The number whose national digits begin at `start`.
-fn complete(plan: &Plan, shape: &Shape, start: usize, origin: Origin) -> Result<Number, BrokenRule> {
-    let (national, end) = (&shape.digits()[start..], shape.len());
-    ensure(start < end, Code::MissingArea, 0..end)?;
-    ensure(plan.keeps_leading_zero || !shape.is_zero_at(start), Code::AreaZero, digit(start))?;
-    ensure(national.len() >= SHORTEST_NATIONAL, Code::NationalTooShort, start..end)?;
-    ensure(plan.code.len() + national.len() <= LONGEST_COMPLETE, Code::NumberTooLong, 0..end)?;
-    // Areas and local numbers can have any length here, so only parentheses fix their border.
-    let area = shape.parentheses.as_ref().filter(|inner| inner.contains(&start)).map(|inner| inner.end - start);
-    Ok(Number::new(CompleteForm::starting(plan.code).then(national), plan.code.len(), area, origin))
+    let abroad = dial.abroad(0);
+    for lengths in [home.mobile, home.fixed] {
+        match abroad {
+            Some((plan, number)) if plan.code == home.code && lengths.has(number.national_length()) => {
+                return Ok(number);
+            }
+            _ if lengths.has(length) => return dial.national(),
+            _ => {}
+        }
+    }
+    // So few digits are more likely a local number without its area than one from abroad.
+    let plan = Plan::of_digits(dial.shape.digits()).filter(|_| !could_be_local);
+    match (plan, abroad) {
+        (Some(plan), _) if plan.lengths.has(length - plan.code.len()) => dial.international(plan, 0),
+        (Some(plan), Some((_, number))) if plan.mobile.has(number.national_length()) => Ok(number),
+        _ if home.lengths.has(length) => dial.national(),
+        _ if could_be_local => Err(broken),
+        _ => Err(BrokenRule::new(Code::UnknownLength, 0..length)),
+    }
 }

@@ -24,9 +24,11 @@
 // The three steps, and what passes between them.
 pub mod ast;
 mod construct;
+mod dial;
 mod evaluate;
 pub mod grammar;
 mod loose;
+mod national;
 mod number;
 mod read;
 mod shape;
@@ -34,6 +36,7 @@ mod syntax_error;
 mod validate;
 
 // What they are given.
+mod country;
 mod parser;
 mod plans;
 mod prefix;
@@ -52,6 +55,7 @@ mod spans;
 #[doc = include_str!("../../docs/library-phone.md")]
 struct Manual;
 
+pub use country::{Country, InvalidCountry};
 pub use error::Error;
 pub use number::{CompleteForm, Number};
 pub use parser::Parser;

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::plans::Plan;
 use super::prefix::Prefix;
 
 /// Country, area and local number, joined: at most 15 digits, the first not `0`.
@@ -22,6 +23,11 @@ impl CompleteForm {
     /// With these ASCII digits after it.
     pub(super) fn then(self, digits: &[u8]) -> Self {
         Self(digits.iter().fold(self.0, |form, digit| form * 10 + u64::from(digit - b'0')))
+    }
+
+    /// How many digits it has.
+    pub(super) fn len(self) -> usize {
+        self.0.checked_ilog10().unwrap_or(0) as usize + 1
     }
 
     pub(super) fn then_area(self, area: Prefix) -> Self {
@@ -57,6 +63,8 @@ pub struct Number {
     /// How many digits the area code has, if that is fixed once the country's are.
     pub(super) area: Option<usize>,
     pub(super) origin: Origin,
+    /// How many digits of an exit prefix the text has between its sign, if any, and the country code.
+    pub(super) exit_prefix: usize,
 }
 
 /// The first part that the text gives; those before it are filled in.
@@ -69,13 +77,42 @@ pub(super) enum Origin {
 
 impl Number {
     pub(super) fn new(complete: CompleteForm, country: usize, area: Option<usize>, origin: Origin) -> Self {
-        Self { complete, country: Some(country), area, origin }
+        Self { complete, country: Some(country), area, origin, exit_prefix: 0 }
     }
 
     /// The complete form.
     #[must_use]
     pub fn complete(&self) -> CompleteForm {
         self.complete
+    }
+
+    /// The assigned calling code that the complete form begins with. That is its
+    /// [`country`](Self::country), unless the contest's rules put the border elsewhere.
+    #[must_use]
+    pub fn calling_code(&self) -> Option<Prefix> {
+        self.plan().map(|plan| plan.code)
+    }
+
+    /// The main region of its calling code, such as `GB`. All of +1 is `US`, since only the code is looked at.
+    #[must_use]
+    pub fn region(&self) -> Option<&'static str> {
+        self.plan()?.regions.first().copied()
+    }
+
+    /// Whether its calling code is assigned, and has numbers of this length.
+    #[must_use]
+    pub fn is_possible(&self) -> bool {
+        self.plan().is_some_and(|plan| plan.lengths.has(self.complete.len() - plan.code.len()))
+    }
+
+    fn plan(&self) -> Option<&'static Plan> {
+        let after_start = self.complete.0.checked_ilog10()?.checked_sub(2)?;
+        Plan::of_start((self.complete.0 / 10_u64.pow(after_start)).try_into().ok()?)
+    }
+
+    /// How many digits follow the country code.
+    pub(super) fn national_length(&self) -> usize {
+        self.complete.len() - self.country.unwrap_or(0)
     }
 
     /// The country code, unless the text leaves its end open.

@@ -7,7 +7,7 @@ use super::prefix::Prefix;
 use super::settings::{Reading, Settings};
 use super::spans::Spans;
 use super::validate::validate;
-use super::{correct, explain, loose, read};
+use super::{correct, explain, lookalike, loose, read};
 
 /// Reads phone numbers. By default: the default reading, country 98 and area 21.
 #[derive(Clone, Copy, Debug, Default)]
@@ -26,6 +26,12 @@ impl Parser {
         Self(Settings { named_country: Some(country), ..self.0 })
     }
 
+    /// For a number from `country`: the default area stays only if that is the default country.
+    pub(crate) fn moved_to(self, country: Prefix) -> Self {
+        let named_area = self.0.named_area.filter(|_| country == self.country());
+        Self(Settings { named_country: Some(country), named_area, ..self.0 })
+    }
+
     /// With this default area.
     #[must_use]
     pub fn with_area(self, area: Prefix) -> Self {
@@ -37,6 +43,13 @@ impl Parser {
     #[must_use]
     pub fn with_always_international(self, always_international: bool) -> Self {
         Self(Settings { always_international, ..self.0 })
+    }
+
+    /// Whether every number is known to be a mobile phone's, as the sender of a text message is. The
+    /// loose reading then supplies the `9` of an Argentine or Brazilian mobile, and refuses short codes.
+    #[must_use]
+    pub fn with_mobile_senders(self, mobile_senders: bool) -> Self {
+        Self(Settings { mobile_senders, ..self.0 })
     }
 
     /// The reading in force.
@@ -101,7 +114,14 @@ impl Parser {
         let field = tree.into();
         let shape = validate(self.0.reading, &field).ok()?;
         let number = read::of_shape(self.0, &shape).ok()?;
-        Some(Spans::new(&field, loose::without_decimals(&shape).ok()?.len(), &number))
+        Some(Spans::new(&field, loose::without_decimals(self.0, &shape).ok()?.len(), &number))
+    }
+
+    /// Whether a sender that is no number is no subscriber either, and so no misspelling of one: it is
+    /// empty, a name, an address other than `…@s.whatsapp.net`, or a short code where there is no default area.
+    #[must_use]
+    pub fn is_no_subscriber(&self, text: &[u8]) -> bool {
+        lookalike::is_no_subscriber(self.0, text)
     }
 
     /// A valid spelling of the invalid `text`, where there is just one thing it can mean.

@@ -29,6 +29,6 @@ pub(super) fn of_field(settings: Settings, field: &Field<'_>) -> Option<Number> 
 pub(super) fn of_shape(settings: Settings, shape: &Shape) -> Result<Number, BrokenRule> {
     match settings.reading {
         Reading::Strict | Reading::Default => evaluate::by_rules(settings, shape),
-        Reading::Loose => loose::by_table(settings, shape),
+        Reading::Loose => loose::by_plans(settings, shape),
     }
 }

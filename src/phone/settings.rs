@@ -25,6 +25,8 @@ pub(super) struct Settings {
     pub named_area: Option<Prefix>,
     /// Whether bare digits begin with a calling code, as in some gateways' exports.
     pub always_international: bool,
+    /// Whether every number is known to be a mobile phone's.
+    pub mobile_senders: bool,
 }
 
 impl Settings {

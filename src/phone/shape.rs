@@ -11,8 +11,7 @@ const KEPT: usize = 24;
 /// The digits of a number after its sign, and where the punctuation stands among them.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Shape {
-    /// Whether it begins with `+`, or what stands for one.
-    pub signed: bool,
+    pub sign: Sign,
     /// Which digits stand in the area's parentheses.
     pub parentheses: Option<Range<usize>>,
     /// Whether its only separator is a dot, which could be a decimal point.
@@ -24,7 +23,22 @@ pub(super) struct Shape {
     separators: u32,
 }
 
+/// What stands before the digits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Sign {
+    #[default]
+    None,
+    /// `+`, or something else that leaves no doubt that a calling code follows.
+    Plus,
+    /// `00`, which could also be the beginning of a longer exit prefix.
+    Zeros,
+}
+
 impl Shape {
+    pub fn is_signed(&self) -> bool {
+        self.sign != Sign::None
+    }
+
     /// Adds the digits that `text` begins with, and gives the rest of it.
     pub fn push_group<'a>(&mut self, text: &'a [u8]) -> &'a [u8] {
         // Copying ASCII as it is saves a twentieth of reading a number.

@@ -26,7 +26,8 @@ impl Spans {
         let local = number.local().map(|local| written - local.len()..written);
         let area = number.area.filter(|_| number.origin != Origin::Local);
         let area = area.zip(local.as_ref()).map(|(length, local)| local.start - length..local.start);
-        let country = number.country.filter(|_| number.origin == Origin::Country).map(|length| 0..length);
+        let country = number.country.filter(|_| number.origin == Origin::Country);
+        let country = country.map(|length| number.exit_prefix..number.exit_prefix + length);
         let [country, area, local] = [country, area, local].map(|digits| Some(of_digits(field, digits?)));
         Self { country, area, local }
     }

@@ -5,7 +5,7 @@
 use super::ast::leaf::{Digits, Separator, Sign};
 use super::ast::tree::{Field, Number, Parts};
 use super::settings::Reading;
-use super::shape::Shape;
+use super::shape::{self, Shape};
 use crate::diagnostic::Code;
 use crate::text::{self, Class};
 
@@ -65,6 +65,10 @@ pub(super) fn validate<'a>(reading: Reading, field: &Field<'a>) -> Result<Shape,
         only_loose(reading, Code::Scheme, scheme.0)?;
     }
     number(reading, &field.number, &mut shape)?;
+    if let Some(domain) = field.domain {
+        only_loose(reading, Code::EmailAddress, domain.0)?;
+        shape.sign = shape::Sign::Plus;
+    }
     separator(reading, Place::End, field.after)?;
     if reading == Reading::Strict {
         strict_alphabet(field)?;
@@ -73,15 +77,17 @@ pub(super) fn validate<'a>(reading: Reading, field: &Field<'a>) -> Result<Shape,
 }
 
 fn number<'a>(reading: Reading, number: &Number<'a>, shape: &mut Shape) -> Checked<'a> {
-    shape.signed = !matches!(number, Number::Unsigned(_));
     let rest = match number {
         Number::Unsigned(parts) => Some(parts),
         Number::Signed { sign: written, parts } => {
-            sign(reading, *written)?;
+            shape.sign = sign(reading, *written)?;
+            if shape.sign == shape::Sign::Zeros && !written.separator().0.is_empty() {
+                shape.push_separator();
+            }
             Some(parts)
         }
         Number::CountryInParentheses { opening, sign: written, country, parts, .. } => {
-            sign(Reading::Loose, *written)?;
+            shape.sign = sign(Reading::Loose, *written)?;
             separator(reading, Place::Start, opening.inside())?;
             only_loose(reading, Code::CountryInParentheses, opening.0)?;
             digits(reading, *country, shape)?;
@@ -91,11 +97,11 @@ fn number<'a>(reading: Reading, number: &Number<'a>, shape: &mut Shape) -> Check
     rest.map_or(Ok(()), |rest| parts(reading, rest, shape))
 }
 
-fn sign(reading: Reading, sign: Sign<'_>) -> Checked<'_> {
+fn sign(reading: Reading, sign: Sign<'_>) -> Result<shape::Sign, Misspelling<'_>> {
     if sign.is_plus() {
-        separator(reading, Place::AfterPlus, sign.separator())
+        separator(reading, Place::AfterPlus, sign.separator()).and(Ok(shape::Sign::Plus))
     } else {
-        only_loose(reading, Code::DoubleZero, text::taken(sign.0, sign.separator().0))
+        only_loose(reading, Code::DoubleZero, text::taken(sign.0, sign.separator().0)).and(Ok(shape::Sign::Zeros))
     }
 }
 

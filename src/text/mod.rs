@@ -3,6 +3,7 @@
 //! The grammars read bytes, so that input which is not UTF-8 gets a located error.
 
 mod class;
+mod digits;
 mod token;
 
 pub(crate) use class::{Class, classes, many, one, skip, skip_solid};
@@ -22,7 +23,7 @@ pub(crate) fn first_char(input: &[u8]) -> Option<char> {
     }
 }
 
-/// Whether `c` is an ASCII, Arabic-Indic, Persian or full-width digit.
+/// Whether `c` is a decimal digit of any script.
 pub(crate) fn is_digit(c: char) -> bool {
     to_ascii(c).is_ascii_digit()
 }
@@ -45,15 +46,14 @@ pub(crate) fn is_blank(c: char) -> bool {
 /// The ASCII character that `c` stands for, if it is a digit, a dash or a full-width `+()`.
 pub(crate) const fn to_ascii(c: char) -> char {
     match c {
-        // Each script's zero is at a multiple of 16.
-        '\u{660}'..='\u{669}' | '\u{6F0}'..='\u{6F9}' | '\u{FF10}'..='\u{FF19}' => {
-            (b'0' + (c as u32 % 16) as u8) as char
-        }
         '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{FE58}' | '\u{FE63}' | '\u{FF0D}' => '-',
         '\u{FF0B}' => '+',
         '\u{FF08}' => '(',
         '\u{FF09}' => ')',
-        _ => c,
+        _ => match digits::to_ascii(c) {
+            Some(digit) => digit,
+            None => c,
+        },
     }
 }
 

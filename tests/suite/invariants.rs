@@ -63,7 +63,9 @@ pub fn phone(input: &[u8]) {
     });
     let home = |country: &str| Parser::default().with_country(country.parse().unwrap());
     let russia = home("7").with_area("812".parse().unwrap());
-    for parser in [home("98"), home("39"), home("36"), home("1"), home("999"), russia] {
+    for parser in
+        [home("98"), home("39"), home("36"), home("1"), home("999"), home("54"), home("55"), home("61"), russia]
+    {
         let [strict, default, loose] = [Reading::Strict, Reading::Default, Reading::Loose].map(|reading| {
             let parser = parser.with_reading(reading);
             let parsed = parser.parse(input);
@@ -98,11 +100,15 @@ pub fn phone(input: &[u8]) {
         }
         if let Some(default) = default {
             let loose = loose.expect("loose accepts what default does");
+            // The plans know where a code ends, which zeros to keep, exit and trunk prefixes, and a few national rules.
             let country = loose.country().unwrap_or_default();
-            let mut table = include_str!("../../src/phone/calling-codes.tsv").lines();
+            let mut table = include_str!("../../src/phone/numbering-plans.tsv").lines();
             let row = table.find(|row| row.split('\t').next() == Some(&country));
+            let found_prefix =
+                default.country_filled_in() && loose.is_possible() && loose.complete() < default.complete();
             let knows_better = row.is_some_and(|row| {
-                loose.country() != default.country() || row.ends_with("yes") || row.contains("\t06\t")
+                let has_rule = ["36", "52"].contains(&&*country) || row.ends_with("yes");
+                loose.country() != default.country() || has_rule || found_prefix
             });
             assert!(loose.complete() == default.complete() || knows_better);
         }

@@ -13,6 +13,7 @@ mod network;
 mod notes;
 mod phone;
 mod phone_grammar;
+mod phone_plans;
 mod poll;
 mod review;
 mod robustness;

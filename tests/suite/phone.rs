@@ -8,7 +8,7 @@ use tallygram::phone::{Parser, Prefix, Reading};
 
 use crate::support::{expect, for_all, run};
 
-const TABLE: &str = include_str!("../../src/phone/calling-codes.tsv");
+const TABLE: &str = include_str!("../../src/phone/numbering-plans.tsv");
 
 fn table() -> impl Iterator<Item = &'static Vec<&'static str>> {
     static ROWS: LazyLock<Vec<Vec<&str>>> =

@@ -60,6 +60,9 @@ leaves! {
     /// A channel's prefix, such as `tel:`, and the blanks after it.
     Scheme
 
+    /// `@s.whatsapp.net`, which makes an address of an international number.
+    Domain
+
     /// One of the marks that make a spreadsheet's cell text, and the blanks after it.
     TextMark
 }

@@ -21,6 +21,6 @@ pub(super) mod leaf;
 pub(super) mod tokens;
 pub(super) mod tree;
 
-pub use leaf::{Closing, Digits, Opening, Scheme, Separator, Sign, TextMark};
+pub use leaf::{Closing, Digits, Domain, Opening, Scheme, Separator, Sign, TextMark};
 pub use tokens::{Token, TokenKind};
 pub use tree::{Area, Country, Field, Number, Parts, Quoting};

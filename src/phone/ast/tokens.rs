@@ -34,6 +34,8 @@ pub enum TokenKind {
     Closing,
     /// `tel:` or its like.
     Scheme,
+    /// `@s.whatsapp.net`.
+    Domain,
     /// A spreadsheet's `'`, `="` or `"`.
     TextMark,
 }
@@ -63,6 +65,9 @@ impl<'a> Field<'a> {
             visit(TokenKind::Scheme, scheme.0);
         }
         self.number.each_leaf(visit);
+        if let Some(domain) = self.domain {
+            visit(TokenKind::Domain, domain.0);
+        }
         visit(TokenKind::Separator, self.after.0);
         if let Some(closing) = self.quoting.and_then(|quoting| quoting.closing) {
             visit(TokenKind::TextMark, closing.0);
@@ -116,7 +121,8 @@ impl<'a> Parts<'a> {
 
 /// A leaf as its separators, and the pieces of this `kind` between them.
 fn split(kind: TokenKind, mut leaf: &str) -> impl Iterator<Item = (TokenKind, &str)> {
-    let kind_of = move |c| if Class::of(c).is(Class::SEPARATOR) { TokenKind::Separator } else { kind };
+    let separates = move |c| Class::of(c).is(Class::SEPARATOR) && kind != TokenKind::Domain;
+    let kind_of = move |c| if separates(c) { TokenKind::Separator } else { kind };
     iter::from_fn(move || {
         let first = kind_of(leaf.chars().next()?);
         let (token, rest) = leaf.split_at(leaf.find(|c| kind_of(c) != first).unwrap_or(leaf.len()));

@@ -1,6 +1,6 @@
 //! The nodes of the tree. Fields stand in the order of the text.
 
-use super::leaf::{Closing, Digits, Opening, Scheme, Separator, Sign, TextMark};
+use super::leaf::{Closing, Digits, Domain, Opening, Scheme, Separator, Sign, TextMark};
 
 /// All of a cell, line or argument that holds one number: the number, and what surrounds it.
 ///
@@ -16,6 +16,8 @@ pub struct Field<'a> {
     pub scheme: Option<Scheme<'a>>,
     /// The number itself.
     pub number: Number<'a>,
+    /// The end of a chat address.
+    pub domain: Option<Domain<'a>>,
     /// What stands after the number, and before a formula's closing quote.
     pub after: Separator<'a>,
 }
@@ -95,6 +97,13 @@ pub struct Area<'a> {
 
 impl<'a> From<Number<'a>> for Field<'a> {
     fn from(number: Number<'a>) -> Self {
-        Self { before: Separator::default(), quoting: None, scheme: None, number, after: Separator::default() }
+        Self {
+            before: Separator::default(),
+            quoting: None,
+            scheme: None,
+            number,
+            domain: None,
+            after: Separator::default(),
+        }
     }
 }
