@@ -6,6 +6,7 @@
 //! | module | from | to | feature |
 //! |---|---|---|---|
 //! | [`phone`] | one number, in any spelling | its complete form, or the rule it breaks | |
+//! | `check` | lists, lines or a table's column of numbers | each one's verdict, with its place | `files` |
 //! | `poll` | contest files, logs, gateway exports | votes, participants, each message's fate | `files` |
 //! | `spam` | contest files, edge lists | who gets each message, and their attribute | `files` |
 //! | [`diagnostic`] | | what is wrong with an input, and where | |
@@ -33,6 +34,8 @@ pub mod diagnostic;
 pub mod phone;
 mod text;
 
+#[cfg(feature = "files")]
+pub mod check;
 #[cfg(feature = "files")]
 mod contest;
 #[cfg(feature = "files")]

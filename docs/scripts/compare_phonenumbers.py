@@ -2,8 +2,8 @@
 
 Usage: compare_phonenumbers.py TALLYGRAM
 
-Each number is one that the package calls a valid mobile or fixed one, so its complete form is known. Both read it in each
-way of writing it, with its own region as the default country, or with that of the caller if it is dialled from abroad.
+Each number is one that the package calls a valid mobile or fixed one, so its complete form is known. Both read it in
+each way of writing it. The default country is its own, or for the ways from abroad a random one.
 """
 
 import json

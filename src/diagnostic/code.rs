@@ -172,6 +172,7 @@ codes! {
     AdjacencyList "adjacency-list" "an edge list has one friend a row; further cells are not read" "one more person"
     DroppedWords "dropped-words" "a line that is split at spaces has two labels; further words are not read" "not read"
     UnknownHeader "unknown-header" "the columns of an edge list under an unknown header are not guessed" "a header, or an edge?"
+    UnknownCountry "unknown-country" "a country is named by its calling code or its two-letter region" "neither"
 }
 
 impl fmt::Display for Code {

@@ -32,6 +32,11 @@ impl Parser {
         Self(Settings { named_country: Some(country), named_area, ..self.0 })
     }
 
+    /// Whether `text` has a sign or its like, and so needs no default country.
+    pub(crate) fn states_country(text: &[u8]) -> bool {
+        read::field(text).is_some_and(|field| validate(Reading::Loose, &field).is_ok_and(|shape| shape.is_signed()))
+    }
+
     /// With this default area.
     #[must_use]
     pub fn with_area(self, area: Prefix) -> Self {

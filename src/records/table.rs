@@ -54,6 +54,11 @@ impl Sample {
         matches!(self.dialect, Dialect::Json(_) | Dialect::Cells(Shape::Keyed(_)))
     }
 
+    /// Whether the rows are a sheet's, which leaves out those that are empty.
+    pub fn is_sheet(&self) -> bool {
+        matches!(self.dialect, Dialect::Cells(Shape::Sheet))
+    }
+
     /// The line from which to read the rows below `header`, one of this sample's.
     pub fn below(&self, header: &Row<'_>) -> u64 {
         if self.is_keyed() { 0 } else { header.next_line() }

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::checked::Checked;
+use super::record::Record;
 use crate::cli::report::csv::{self, Text};
 use crate::cli::report::text::{inert, is_printable_ascii};
 use crate::phone::Number;
@@ -34,23 +34,27 @@ pub struct Row<'a> {
     error_message: Option<Text<'a>>,
     error_column: Option<usize>,
     error_help: Option<Text<'a>>,
+    possible: bool,
+    region: Option<&'a str>,
 }
 
-pub fn csv(out: &mut Vec<u8>, checked: &Checked<'_>) -> io::Result<()> {
-    let error = checked.error.as_ref();
+pub fn csv(out: &mut Vec<u8>, record: &Record<'_>) -> io::Result<()> {
+    let error = record.error.as_ref();
     let row = Row {
-        input: Text::from(&*checked.input),
-        valid: checked.valid,
-        complete: checked.complete.as_deref(),
-        e164: checked.e164.as_deref().map(Text::from),
-        country: checked.country.as_deref(),
-        area: checked.area.as_deref(),
-        local: checked.local.as_deref(),
-        filled: checked.filled.join(" "),
+        input: Text::from(&*record.input),
+        valid: record.valid,
+        complete: record.complete.as_deref(),
+        e164: record.e164.as_deref().map(Text::from),
+        country: record.country.as_deref(),
+        area: record.area.as_deref(),
+        local: record.local.as_deref(),
+        filled: record.filled.join(" "),
         error_code: error.map(|error| error.code),
         error_message: error.map(|error| error.message.into()),
         error_column: error.map(|error| error.column),
         error_help: error.and_then(|error| error.help).map(Text::from),
+        possible: record.possible,
+        region: record.region,
     };
     csv::write(out, false, [row])
 }

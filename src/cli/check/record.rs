@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::phone::Number;
 
 #[derive(Debug, Default, Serialize)]
-pub struct Checked<'a> {
+pub struct Record<'a> {
     pub input: Cow<'a, str>,
     pub valid: bool,
     pub complete: Option<String>,
@@ -18,6 +18,8 @@ pub struct Checked<'a> {
     pub local: Option<String>,
     pub filled: Vec<&'static str>,
     pub error: Option<Fault<'a>>,
+    pub possible: bool,
+    pub region: Option<&'static str>,
 }
 
 #[derive(Debug, Serialize)]
@@ -28,7 +30,7 @@ pub struct Fault<'a> {
     pub help: Option<&'a str>,
 }
 
-impl<'a> Checked<'a> {
+impl<'a> Record<'a> {
     pub fn new(written: &'a [u8], result: &'a Result<Number, Diagnostic>) -> Self {
         let input = String::from_utf8_lossy(written);
         match result {
@@ -44,17 +46,18 @@ impl<'a> Checked<'a> {
                     local: number.local(),
                     filled: filled.into_iter().filter_map(|(part, is)| is.then_some(part)).collect(),
                     error: None,
+                    possible: number.is_possible(),
+                    region: number.region(),
                 }
             }
-            Err(fault) => {
-                let error = Fault {
-                    code: fault.code().name(),
-                    message: &fault.wording().message,
-                    column: fault.spot().column(),
-                    help: fault.wording().help.as_deref(),
-                };
-                Self { input, error: Some(error), ..Self::default() }
-            }
+            Err(fault) => Self { input, error: Some(fault.into()), ..Self::default() },
         }
+    }
+}
+
+impl<'a> From<&'a Diagnostic> for Fault<'a> {
+    fn from(fault: &'a Diagnostic) -> Self {
+        let (code, wording) = (fault.code().name(), fault.wording());
+        Self { code, message: &wording.message, column: fault.spot().column(), help: wording.help.as_deref() }
     }
 }

@@ -1,0 +1,199 @@
+//! `check`: possible numbers, and a column of a table.
+
+use std::io::Write;
+
+use tallygram::Source;
+use tallygram::check::{self, Options};
+use tallygram::diagnostic::Findings;
+
+use crate::support::{Folder, csv_rows, expect, run};
+
+/// The standard output's lines without the messages of `error`, then the diagnostics' codes and the status.
+fn cleaned(arguments: &str, input: impl AsRef<[u8]>) -> String {
+    let ran = run(&format!("check {arguments}"), input);
+    let lines = ran.out.lines().map(|line| line.split(": ").next().unwrap().to_owned());
+    let codes = ran.err.lines().filter_map(|line| Some(line.split_once("]: ")?.0.replace('[', " ")));
+    lines.chain(codes).chain([ran.status.to_string()]).collect::<Vec<_>>().join("|")
+}
+
+/// A workbook whose sheets have these rows. A cell of digits is a number, and an empty one is not stored.
+fn workbook(sheets: &[(&str, &[&[&str]])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let mut add = |name: &str, text: String| {
+        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(text.as_bytes()).unwrap();
+    };
+    let (mut list, mut links) = (String::new(), String::new());
+    for (id, (name, rows)) in (1..).zip(sheets) {
+        let cell = |row: usize, column: char, text: &str| match text.parse::<u64>() {
+            _ if text.is_empty() => String::new(),
+            Ok(_) => format!(r#"<c r="{column}{row}"><v>{text}</v></c>"#),
+            Err(_) => format!(r#"<c r="{column}{row}" t="inlineStr"><is><t>{text}</t></is></c>"#),
+        };
+        let cells =
+            |row, cells: &[&str]| ('A'..).zip(cells).map(|(column, text)| cell(row, column, text)).collect::<String>();
+        let rows: String =
+            (1..).zip(*rows).map(|(row, all)| format!(r#"<row r="{row}">{}</row>"#, cells(row, all))).collect();
+        add(&format!("xl/worksheets/{id}.xml"), format!("<worksheet><sheetData>{rows}</sheetData></worksheet>"));
+        list.extend([format!(r#"<sheet name="{name}" sheetId="{id}" r:id="r{id}"/>"#)]);
+        let kind = "http://schemas.openxmlformats.org/officeDocument/2006/relationships/worksheet";
+        links.extend([format!(r#"<Relationship Id="r{id}" Type="{kind}" Target="worksheets/{id}.xml"/>"#)]);
+    }
+    let main = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
+    add(
+        "_rels/.rels",
+        format!(
+            r#"<Relationships><Relationship Id="r" Type="{main}/officeDocument" Target="xl/workbook.xml"/></Relationships>"#
+        ),
+    );
+    add("xl/workbook.xml", format!(r#"<workbook xmlns:r="{main}"><sheets>{list}</sheets></workbook>"#));
+    add("xl/_rels/workbook.xml.rels", format!("<Relationships>{links}</Relationships>"));
+    zip.finish().unwrap().into_inner()
+}
+
+#[test]
+fn possible_refuses_other_lengths_and_says_which_would_do() {
+    let cases = [
+        ("+12025550101", "+12025550101 12025550101"),
+        ("+1202555010", "error impossible-length 1:1"),
+        ("+99912345678", "error unassigned-code 1:1"),
+    ];
+    expect("check --possible", &cases);
+    assert!(run("check --possible +1202555010", "").err.contains(": 7 or 10 digits follow +1, not 9\n"));
+    assert!(run("check --possible +3361234567", "").err.contains(": 9 digits follow +33, not 8\n"));
+    assert_eq!(run("check -q --possible +1202555010", "").status, 1);
+
+    let rows = csv_rows(&run("check --format csv +12025550101 +1202555010 +80012345678 x", "").out);
+    let added: Vec<_> = rows.iter().map(|row| row[12..].join(",")).collect();
+    assert_eq!(added, ["true,US", "false,US", "true,", "false,"]);
+}
+
+#[test]
+fn a_column_keeps_every_row_and_cell() {
+    let table = "Name,Phone,Note\n\"Ann, Dr\",(202) 555-0101, x \nBen,,=1\n\n,,\nCy,+1202555010\nDi,n/a,\n";
+    let expected = "Name,Phone,Note,complete,e164,possible,error\
+        |\"Ann, Dr\",(202) 555-0101, x ,12025550101,'+12025550101,true,\
+        |Ben,,'=1,,,,|,,,,,,|Cy,'+1202555010,,1202555010,'+1202555010,false,|Di,n/a,,,,false,letter|1";
+    assert_eq!(cleaned("--column phone --country US", table), expected);
+    assert_eq!(cleaned("--column 2 --country US", table), expected);
+    assert_eq!(cleaned("--column phone -q", table), "1");
+    assert_eq!(cleaned("--column phone", "Name,Phone\nBen,\n"), "Name,Phone,complete,e164,possible,error|Ben,,,,,|0");
+    assert_eq!(cleaned("--column phone", "Phone\n"), "Phone,complete,e164,possible,error|0");
+    assert!(cleaned("--column phone --strict", "Phone\n66.16\n").ends_with("dot-or-slash|1"));
+    assert!(cleaned("--column phone --possible", "Phone\n+1202555010\n").ends_with("impossible-length|1"));
+}
+
+#[test]
+fn every_kind_of_table_gives_the_same_rows() {
+    let expected =
+        "Name,Phone,complete,e164,possible,error|Ann,447700900123,447700900123,'+447700900123,true,|Ben,,,,,|0";
+    let book = workbook(&[("A", &[&["Phone"], &["Name", "Phone"], &["Ann", "447700900123"], &["Ben"]])]);
+    for table in [
+        &b"Name;Phone\r\nAnn;447700900123\r\nBen;\r\n"[..],
+        b"Contacts, 2026\n\nName\tPhone\nAnn\t447700900123\nName\tPhone\nBen\n",
+        b"{\"Name\":\"Ann\",\"Phone\":447700900123}\n\n{\"Phone\":null,\"Name\":\"Ben\"}\n",
+        b"[{\"Name\":\"Ann\",\"Phone\":\"447700900123\"},{\"Name\":\"Ben\"}]",
+        &book,
+    ] {
+        assert_eq!(cleaned("--column Phone", table), expected, "{}", String::from_utf8_lossy(table));
+    }
+    assert!(run("check", &book).err.contains("pass --column"));
+}
+
+#[test]
+fn blank_numbers_keep_their_rows_where_nothing_else_marks_them() {
+    let rows = "6616,98216616,'+98216616,true,|,,,,|6617,98216617,'+98216617,true,|0";
+    let book = workbook(&[("A", &[&["Phone"], &["6616"], &[], &["6617"]])]);
+    for table in [&b"Phone\n6616\n\n6617\n\n"[..], &book] {
+        assert_eq!(cleaned("--column 1", table), format!("Phone,complete,e164,possible,error|{rows}"));
+    }
+    assert_eq!(cleaned("--column 1", "6616\n\n6617\n"), format!("column 1,complete,e164,possible,error|{rows}"));
+}
+
+#[test]
+fn each_row_may_name_its_country() {
+    let table = "n,c\n07700 900123,gb\n202 555 0101,+1\n030 5550101,0049\n5550101,\n5550101,FR\n\
+        +33612345678,France\n0612345678,France\n";
+    let ran = run("check --column n --country-column c --country 1 --area 212", table);
+    let found: Vec<_> =
+        csv_rows(&ran.out).iter().map(|row| row[2].clone() + row[5].split(':').next().unwrap()).collect();
+    let expected = [
+        "447700900123",
+        "12025550101",
+        "49305550101",
+        "12125550101",
+        "no-default-area",
+        "33612345678",
+        "unknown-country",
+    ];
+    assert_eq!((found, ran.status), (expected.map(String::from).to_vec(), 1));
+}
+
+#[test]
+fn a_row_in_json_is_an_object_with_no_key_twice() {
+    let ran = run("check --column 1 --format json", "n,n,,error\n6616,a,b,c\n,,,x\n");
+    let expected = [
+        r#"{"n":"6616","n_2":"a","column 3":"b","error_4":"c","complete":"98216616","e164":"+98216616","possible":true,"error":null}"#,
+        r#"{"n":"","n_2":"","column 3":"","error_4":"x","complete":null,"e164":null,"possible":null,"error":null}"#,
+    ];
+    assert_eq!(ran.out.lines().collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn what_could_be_misread_is_said() {
+    for (table, end) in [
+        (&b"name,tel\nAnn,6616\n"[..], "error missing-column|1"),
+        (b"phone,Phone\n6616,6617\n", "error ambiguous-column|1"),
+        (b"Ann,+447700900123\nname,phone\n", "error row-above-header|1"),
+        (b"name,phone\nAnn,12345,6616\n", "row-width|warning row-width|1"),
+        (b"name,phone\nAnn,\"6616\nBen,6617\n", "error broken-quote|1"),
+        (b"name,phone\nRen\xe9,6616\n", "warning not-utf8|0"),
+        (b"phone\n+12025550101\n(202) 555-0102\n", "warning assumed-country|0"),
+        (b"phone\n+12025550101\n+989125550101\n09125550102\n", "true,|0"),
+        (b"", "error empty-input|1"),
+    ] {
+        let found = cleaned("--column phone", table);
+        assert!(found.ends_with(end), "{}: {found}", String::from_utf8_lossy(table));
+    }
+    assert!(run("check --column phone", "name,phone\nAnn,12345,6616\n").out.ends_with(",column 3: 6616\n"));
+    assert_eq!(run("check --sheet A", "").status, 2);
+}
+
+#[test]
+fn tables_are_joined_only_under_one_header() {
+    let sheets: [(&str, &[&[&str]]); 3] =
+        [("A", &[&["n"], &["6616"]]), ("Notes", &[&["text"]]), ("B", &[&["x", "n"], &["y", "6617"]])];
+    assert!(cleaned("--column n", workbook(&sheets)).ends_with("error repeated-header|1"));
+    assert!(cleaned("--column n", workbook(&sheets[..2])).ends_with("warning passed-over|0"));
+    assert!(cleaned("--column n --sheet B", workbook(&sheets)).ends_with("|y,6617,98216617,'+98216617,true,|0"));
+
+    let folder = Folder::with(&[("a.csv", "n\n6616\n"), ("b.csv", "n\n6617\n")]);
+    let rows = csv_rows(&folder.shell("tallygram check --column n --file a.csv --file b.csv").out);
+    assert_eq!(rows.iter().map(|row| &*row[1]).collect::<Vec<_>>(), ["98216616", "98216617"]);
+}
+
+#[test]
+fn a_large_table_comes_out_in_order_on_any_number_of_threads() {
+    let table: String = (10_000..40_000).map(|local| format!("\"line\n{local}\",{local}\n")).collect();
+    for threads in [1, 3] {
+        let rows = csv_rows(&run(&format!("check --column n --threads {threads}"), format!("note,n\n{table}")).out);
+        assert!(rows.iter().map(|row| row[2].clone()).eq((10_000..40_000).map(|local| format!("9821{local}"))));
+    }
+}
+
+#[test]
+fn the_library_gives_each_line_its_verdict_and_place() {
+    let (source, mut all) = (Source::new("list", &b" 6616\n\n66--16\n"[..]), Vec::new());
+    let add = |batch: &mut Vec<String>, checked: &check::Checked<'_>| {
+        let place =
+            |fault: tallygram::diagnostic::Diagnostic| format!("{}:{}", fault.spot().line(), fault.spot().column());
+        batch.push(checked.number().map_or_else(place, |number| number.complete().to_string()));
+        Ok(())
+    };
+    let result = check::lines(vec![source], &Options::default(), &mut Findings::default(), add, |batch| {
+        all.extend(batch);
+        Ok(())
+    });
+    assert!(matches!(result, Err(tallygram::Error::Invalid)));
+    assert_eq!(all, ["98216616", "3:4"]);
+}
