@@ -12,8 +12,8 @@ use super::prefix::Prefix;
 /// use tallygram::phone::{Country, Parser};
 ///
 /// let britain: Country = "gb".parse()?;
-/// let number = Parser::default().with_country(britain.code()).parse("07700 900123")?;
-/// assert_eq!(number.complete().to_string(), "447700900123");
+/// let number = Parser::default().with_country(britain.code()).parse("020 7946 0123")?;
+/// assert_eq!(number.complete().to_string(), "442079460123");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -88,6 +88,7 @@ fn after_exit_prefix(dial: &Dial<'_>) -> Option<Number> {
         home.has_subscribers_of(length) || (has_trunk && home.has_subscribers_of(length - home.trunk_prefix.len()))
     };
     let prefixes = iter::once("00").chain(home.exit_prefixes.iter().copied());
+    let prefixes = prefixes.filter(|prefix| prefix.starts_with("00") == (shape.sign == Sign::Zeros));
     let readings = prefixes.filter_map(|prefix| {
         let rest = prefix.strip_prefix(zeros).filter(|rest| shape.digits().starts_with(rest.as_bytes()))?;
         let (plan, number) = dial.abroad(rest.len())?;
@@ -135,7 +136,10 @@ fn unmarked(dial: &Dial<'_>, broken: BrokenRule) -> Result<Number, BrokenRule> {
     let plan = Plan::of_digits(dial.shape.digits()).filter(|_| !could_be_local);
     match (plan, abroad) {
         (Some(plan), _) if plan.lengths.has(length - plan.code.len()) => dial.international(plan, 0),
-        (Some(plan), Some((_, number))) if plan.mobile.has(number.national_length()) => Ok(number),
+        // A national rule may have shortened it. To drop a trunk zero as well would be a guess too many.
+        (Some(plan), Some((_, number))) if !dial.shape.is_zero_at(plan.code.len()) && number.is_possible() => {
+            Ok(number)
+        }
         _ if home.lengths.has(length) => dial.national(),
         _ if could_be_local => Err(broken),
         _ => Err(BrokenRule::new(Code::UnknownLength, 0..length)),

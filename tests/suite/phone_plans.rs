@@ -53,7 +53,9 @@ fn digits_without_a_plus_are_tried_in_order() {
             ("GB", "169772345", "44169772345"),   // a fixed length
             ("IT", "3935550101", "393935550101"), // a mobile length, before the home code and a fixed one
             ("IN", "447700900123", "447700900123"), // another code, before a length that only services have
-            ("IN", "4407700900123", "447700900123"),
+            ("IR", "4407700900123", "unknown-length"),
+            ("GB", "4407700900123", "447700900123"),
+            ("IR", "0(0)447700900123", "area-zero"),
             ("IN", "28345678923", "9128345678923"), // such a length
             ("IN", "28345678923456", "unknown-length"),
             ("GB", "4912 3456", "no-default-area"),
