@@ -2,7 +2,8 @@
 
 use std::{fmt, io};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::message::Diagnostic;
+use crate::diagnostic::words::without_flags;
 
 /// Why a run ended without its result.
 #[derive(Debug)]
@@ -10,7 +11,8 @@ use crate::diagnostic::Diagnostic;
 pub enum Error {
     /// The input is invalid. The run's [`Findings`](crate::diagnostic::Findings) say where and why.
     Invalid,
-    /// An option is invalid, or does not fit the inputs.
+    /// An option is invalid, or does not fit the inputs. The text spells options as flags, for a command
+    /// line to show; as an error is displayed, they are plain names.
     Usage(String),
     /// The input with this name could not be read.
     Read(String, io::Error),
@@ -18,13 +20,16 @@ pub enum Error {
     Spool(io::Error),
     /// The caller's function failed to take a result.
     Report(io::Error),
+    /// A rules file has this fault.
+    Rules(Diagnostic),
 }
 
 impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Invalid => f.write_str("the input is invalid"),
-            Self::Usage(message) => f.write_str(message),
+            Self::Usage(message) => f.write_str(without_flags(message).as_ref().unwrap_or(message)),
+            Self::Rules(fault) => fault.fmt(f),
             Self::Read(name, _) => write!(f, "cannot read {name}"),
             Self::Spool(_) => f.write_str("cannot use a temporary file"),
             Self::Report(_) => f.write_str("cannot write the result"),
@@ -35,7 +40,7 @@ impl fmt::Display for Error {
 impl std::error::Error for Error {
     fn source(&self) -> Option<&(dyn std::error::Error + 'static)> {
         match self {
-            Self::Invalid | Self::Usage(_) => None,
+            Self::Invalid | Self::Usage(_) | Self::Rules(_) => None,
             Self::Read(_, source) | Self::Spool(source) | Self::Report(source) => Some(source),
         }
     }

@@ -25,7 +25,7 @@
 
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::print_stdout, clippy::print_stderr)]
 // The full build, which CI lints, uses everything; the smaller ones leave some of it idle.
-#![allow(dead_code, unused_imports)]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 /// The parser library that the public grammars are written with, for composing them with your own.
 pub use nom;
@@ -49,13 +49,14 @@ pub mod poll;
 #[cfg(feature = "files")]
 mod records;
 #[cfg(feature = "files")]
-mod rounds;
-#[cfg(feature = "files")]
 pub mod spam;
+#[cfg(feature = "files")]
+mod time;
 #[cfg(feature = "files")]
 pub use {
     error::Error,
     input::{Digest, Source},
+    jiff,
 };
 
 #[cfg(feature = "cli")]

@@ -8,7 +8,6 @@ use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::error::Error;
-pub(crate) use crate::rounds::*;
 
 /// How many items each thread may be ahead of the one who takes the results.
 const AHEAD: usize = 4;

@@ -61,7 +61,11 @@ impl Console {
 
     pub fn complain(&mut self, error: &anyhow::Error) {
         self.progress.bar.finish_and_clear();
-        self.tell(&self.painter.headline(Severity::Error, &format!("{error:#}")));
+        self.tell(&match error.chain().next().and_then(|outermost| outermost.downcast_ref()) {
+            Some(Error::Rules(fault)) => self.painter.diagnostic(fault),
+            Some(Error::Usage(with_flags)) => self.painter.headline(Severity::Error, with_flags),
+            _ => self.painter.headline(Severity::Error, &format!("{error:#}")),
+        });
     }
 
     /// Ends a run: the results go out first, then what was found, and `result` is handed back.

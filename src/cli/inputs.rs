@@ -46,7 +46,12 @@ pub fn open(paths: &[PathBuf], files: &Files, console: &mut Console, quiet: bool
                 return Err(unreadable(io::ErrorKind::IsADirectory.into()));
             }
             size = size.filter(|_| metadata.is_file()).map(|size| size + metadata.len());
-            Source::new(&shown(path), console.progress.bar.wrap_read(Unopened(path.clone(), None)))
+            let (name, path, bar) = (shown(path), path.clone(), console.progress.bar.clone());
+            if metadata.is_file() {
+                Source::opened_by(&name, move || Ok(bar.wrap_read(File::open(&path)?)))
+            } else {
+                Source::new(&name, bar.wrap_read(Pipe(path, None)))
+            }
         };
         sources.push(match &files.encoding {
             Some(label) => source.with_encoding(label)?,
@@ -61,10 +66,10 @@ pub fn open(paths: &[PathBuf], files: &Files, console: &mut Console, quiet: bool
     Ok(Inputs { sources, interactive: size.is_none() })
 }
 
-/// A file that is opened on first use, so that thousands can be named.
-struct Unopened(PathBuf, Option<File>);
+/// A named pipe, which is opened on first use, since that waits for its writer.
+struct Pipe(PathBuf, Option<File>);
 
-impl Read for Unopened {
+impl Read for Pipe {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         match &mut self.1 {
             Some(file) => file.read(buffer),

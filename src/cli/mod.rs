@@ -60,7 +60,7 @@ fn dispatch(command: Command, console: &mut Console) -> anyhow::Result<()> {
     // Both generators would panic on a failed write, so they write to memory.
     let mut generated = Vec::new();
     match command {
-        Command::Poll(arguments) => poll::run(*arguments, console)?,
+        Command::Poll(arguments) => poll::run(&arguments, console)?,
         Command::Spam(arguments) => spam::run(&arguments, console)?,
         Command::Check(arguments) => check::run(&arguments, console)?,
         Command::Completions { shell } => {

@@ -11,19 +11,19 @@ use crate::phone::{self, Country, Prefix, Reading};
 pub struct Phones {
     /// The country of numbers that have none: a calling code such as 44, or a region such as GB [default: 98]
     #[arg(long, value_name = "CODE")]
-    country: Option<Country>,
+    pub country: Option<Country>,
 
     /// The area code of numbers that have none [default: 21 in country 98, else none]
     #[arg(long, value_name = "CODE")]
-    area: Option<Prefix>,
+    pub area: Option<Prefix>,
 
     /// Accept only what the contest promises: ASCII, no spaces, its limits
     #[arg(long, conflicts_with_all = ["loose", "encoding"])]
-    strict: bool,
+    pub strict: bool,
 
     /// Accept numbers as people and gateways write them: 00, tel:, dots, no `+`
     #[arg(long)]
-    loose: bool,
+    pub loose: bool,
 }
 
 impl Phones {

@@ -68,6 +68,14 @@ impl Findings {
         self.warnings += omitted.1;
     }
 
+    /// The same, leaving `later` empty.
+    #[inline]
+    pub(crate) fn take_from(&mut self, later: &mut Self) {
+        if !later.kept.is_empty() {
+            self.absorb(std::mem::take(later));
+        }
+    }
+
     /// Records the fault that stopped a reader, so that the next input can still be read.
     pub(crate) fn settle<T>(&mut self, result: Result<T, Halt>) -> Result<Option<T>, Error> {
         match result {

@@ -4,15 +4,13 @@ mod code;
 #[cfg(feature = "files")]
 mod findings;
 #[cfg(feature = "files")]
-mod message;
+pub(crate) mod message;
 #[cfg(feature = "files")]
 mod spot;
 #[cfg(feature = "files")]
-mod words;
+pub(crate) mod words;
 
 pub use code::Code;
-#[cfg(feature = "files")]
-pub(crate) use words::without_flags;
 #[cfg(feature = "files")]
 pub use {
     findings::Findings,

@@ -126,11 +126,6 @@ impl<'a> Reader<'a> {
         self.ahead = Some(block);
     }
 
-    /// Whether asking for another block may mean waiting for a person or a slow pipe.
-    pub fn is_drained(&self) -> bool {
-        self.drained
-    }
-
     fn read_block(&mut self) -> Result<Option<Block>, Halt> {
         while let Some(bytes) = &mut self.bytes {
             // Small inputs never pay for a large buffer.

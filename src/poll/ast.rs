@@ -1,68 +1,179 @@
-//! A line of a poll as it was written, and a message as the evaluator sees it.
+//! A contest file or log as it was written.
+//!
+//! The tree borrows its text and keeps every character, so it prints back as it was written. Each
+//! part is a slice of that text, and [`span`] says where. It records syntax only: a count may be
+//! wrong and a sender no number. [`evaluate`](super::evaluate()) decides that.
+//!
+//! ```
+//! use tallygram::poll::{ast, grammar};
+//!
+//! let text = b"2\n6616:1\n+98(21)7070:hello\n0\n";
+//! let (_, contest) = grammar::contest(text)?;
+//! let second = contest.polls[0].messages().nth(1).unwrap();
+//! assert_eq!(second.content, b"hello");
+//! assert_eq!(ast::span(text, second.sender), 9..20);
+//! assert_eq!(contest.to_string().as_bytes(), text);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
-use std::num::NonZeroU8;
+use std::fmt;
+use std::ops::Range;
 
-use crate::phone::CompleteForm;
-use crate::phone::ast::Field;
+use crate::{phone, text};
 
-/// A line of a contest file or log.
-#[derive(Clone, Debug)]
-#[allow(clippy::large_enum_variant, reason = "one line is held at a time")]
-pub(super) enum Line<'a> {
-    Message(Written<'a>),
-    /// Digits alone.
-    Count(u64),
-    Blank,
-    /// Anything else: there is no colon.
-    Other,
+/// A contest file: several polls, and then a count of `0`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Contest<'a> {
+    /// The blank lines before the first count.
+    pub before: Vec<Blank<'a>>,
+    /// The polls.
+    pub polls: Vec<Poll<'a>>,
+    /// The final `0`.
+    pub end: Count<'a>,
 }
 
-/// `sender:content`, untrimmed.
-#[derive(Clone, Debug)]
-pub(super) struct Written<'a> {
+/// One poll of a contest file: a count, and all up to the next.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Poll<'a> {
+    /// How many messages it says it has.
+    pub count: Count<'a>,
+    /// The lines that follow.
+    pub log: Log<'a>,
+}
+
+/// Messages in the order of their arrival: a whole log, or the body of a poll.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Log<'a> {
+    /// Each line.
+    pub entries: Vec<Entry<'a>>,
+}
+
+/// A line among messages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Entry<'a> {
+    /// A message.
+    Message(Message<'a>),
+    /// A blank line, which means nothing.
+    Blank(Blank<'a>),
+}
+
+/// `sender:content`, with any blanks around either.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Message<'a> {
+    /// What stands before the colon.
     pub sender: &'a [u8],
-    /// The sender's tree, unless it has not the syntax of a number.
-    pub field: Option<Field<'a>>,
+    /// The rest of the line, further colons included.
     pub content: &'a [u8],
 }
 
-/// One of the choices, numbered from 1.
-pub(super) type Choice = NonZeroU8;
+/// A line with a whole number alone. [`grammar::count`](super::grammar::count) makes one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Count<'a> {
+    pub(super) text: &'a [u8],
+    pub(super) value: u64,
+}
 
-/// Nanoseconds since 1970.
-pub(super) type Instant = i64;
-
-/// All that the evaluator needs to know of a message but its time, in one word.
+/// A line with nothing but white space and invisible marks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Message(pub u64);
+pub struct Blank<'a>(pub(super) &'a [u8]);
 
-const NOT_RECEIVED: u64 = 1 << 8;
-const SENDER_SHIFT: u32 = 9;
+/// Any line at all, for a reader that takes one at a time and goes on after a fault.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Line<'a> {
+    /// A message or a blank line.
+    Entry(Entry<'a>),
+    /// A count.
+    Count(Count<'a>),
+    /// Text without a colon, which no file may have.
+    Other(&'a [u8]),
+}
 
-impl Message {
-    #[inline(always)]
-    pub fn new(sender: Option<CompleteForm>, choice: Option<Choice>) -> Self {
-        Self((sender.map_or(0, u64::from) << SENDER_SHIFT) + u64::from(choice.map_or(0, Choice::get)))
+/// Where `part`, a slice of a tree, lies in the `text` that was parsed.
+#[must_use]
+pub fn span(text: &[u8], part: &[u8]) -> Range<usize> {
+    text::span_of(text, part)
+}
+
+impl<'a> Poll<'a> {
+    /// Its messages.
+    pub fn messages(&self) -> impl Iterator<Item = Message<'a>> {
+        self.log.messages()
+    }
+}
+
+impl<'a> Log<'a> {
+    /// Its messages.
+    pub fn messages(&self) -> impl Iterator<Item = Message<'a>> {
+        self.entries.iter().filter_map(|entry| if let Entry::Message(message) = entry { Some(*message) } else { None })
+    }
+}
+
+impl<'a> FromIterator<Message<'a>> for Log<'a> {
+    fn from_iter<I: IntoIterator<Item = Message<'a>>>(messages: I) -> Self {
+        Self { entries: messages.into_iter().map(Entry::Message).collect() }
+    }
+}
+
+impl<'a> Message<'a> {
+    /// The sender's own tree, if it has the syntax of a phone number.
+    #[must_use]
+    pub fn number(&self) -> Option<phone::ast::Field<'a>> {
+        phone::grammar::field(self.sender).ok().filter(|(rest, _)| rest.is_empty()).map(|(_, field)| field)
+    }
+}
+
+impl<'a> Count<'a> {
+    /// The number, or [`u64::MAX`] if it is too large.
+    #[must_use]
+    pub fn value(&self) -> u64 {
+        self.value
     }
 
-    pub fn with_received(self, received: bool) -> Self {
-        if received { self } else { Self(self.0 | NOT_RECEIVED) }
+    /// The line as it was written.
+    #[must_use]
+    pub fn text(&self) -> &'a [u8] {
+        self.text
     }
+}
 
-    #[inline(always)]
-    pub fn is_received(self) -> bool {
-        self.0 & NOT_RECEIVED == 0
+impl fmt::Display for Contest<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.before.iter().try_for_each(|&blank| writeln!(f, "{}", Entry::Blank(blank)))?;
+        self.polls.iter().try_for_each(|poll| poll.fmt(f))?;
+        writeln!(f, "{}", self.end)
     }
+}
 
-    /// The sender, if it is a valid number.
-    #[inline(always)]
-    pub fn sender(self) -> Option<CompleteForm> {
-        Some(self.0 >> SENDER_SHIFT).filter(|&form| form != 0).map(CompleteForm)
+impl fmt::Display for Poll<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}\n{}", self.count, self.log)
     }
+}
 
-    /// The choice, if the content is a vote.
-    #[inline(always)]
-    pub fn choice(self) -> Option<Choice> {
-        Choice::new(self.0.to_le_bytes()[0])
+impl fmt::Display for Log<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.entries.iter().try_for_each(|entry| writeln!(f, "{entry}"))
+    }
+}
+
+impl fmt::Display for Entry<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Message(message) => message.fmt(f),
+            Self::Blank(Blank(text)) => f.write_str(&String::from_utf8_lossy(text)),
+        }
+    }
+}
+
+/// Bytes that are not UTF-8 print as U+FFFD.
+impl fmt::Display for Message<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}:{}", String::from_utf8_lossy(self.sender), String::from_utf8_lossy(self.content))
+    }
+}
+
+impl fmt::Display for Count<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&String::from_utf8_lossy(self.text))
     }
 }

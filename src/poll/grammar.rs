@@ -1,77 +1,121 @@
-//! The lines of contest files and logs: `grammar-notes/poll-contest.md` and `poll-log.md`.
+//! The syntax of contest files and logs, as nom parsers: one for each rule of
+//! `grammar-notes/poll-contest.md` and `poll-log.md`.
+//!
+//! The parsers read bytes whose lines end in LF. [`contest`] and [`log`] give a whole tree. The
+//! readers of files, which must stream and go on after a fault, take a [`line()`] at a time.
 
-use nom::bytes::complete::{tag, take, take_till};
-use nom::combinator::{all_consuming, opt, recognize};
-use nom::sequence::terminated;
+#![expect(clippy::missing_errors_doc, reason = "each parser fails where its rule does not match")]
+
+use nom::branch::alt;
+use nom::bytes::complete::{tag, take_till};
+use nom::combinator::{consumed, opt, peek, recognize, verify};
+use nom::multi::many0;
+use nom::sequence::{delimited, separated_pair, terminated};
 use nom::{IResult, Parser};
 
-use super::ast::{Line, Written};
+use super::ast::{Blank, Contest, Count, Entry, Line, Log, Message, Poll};
 use crate::contest::natural;
-use crate::phone::grammar::{field, scheme};
-use crate::text::{self, taken};
+use crate::phone::grammar::scheme;
+use crate::text::{Class, run0};
 
-type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
+/// The rest of the input and a tree, or the place where the rule does not match.
+pub type Parsed<'a, T> = IResult<&'a [u8], T>;
 
-/// line = ( message | odd-message | count | blank | other ) LF
+/// `contest = { blank LF } { poll } end`
+pub fn contest(input: &[u8]) -> Parsed<'_, Contest<'_>> {
+    (many0(terminated(blank, line_end)), many0(poll), end)
+        .map(|(before, polls, end)| Contest { before, polls, end })
+        .parse(input)
+}
+
+/// `poll = ( count - zero ) LF log`
+pub fn poll(input: &[u8]) -> Parsed<'_, Poll<'_>> {
+    separated_pair(verify(count, |count| count.value > 0), line_end, log)
+        .map(|(count, log)| Poll { count, log })
+        .parse(input)
+}
+
+/// `end = zero LF`
+fn end(input: &[u8]) -> Parsed<'_, Count<'_>> {
+    terminated(verify(count, |count| count.value == 0), line_end).parse(input)
+}
+
+/// `log = { entry }`
+pub fn log(input: &[u8]) -> Parsed<'_, Log<'_>> {
+    many0(entry).map(|entries| Log { entries }).parse(input)
+}
+
+/// `line = entry | count LF | content LF`
+#[inline]
+pub fn line(input: &[u8]) -> Parsed<'_, Line<'_>> {
+    alt((
+        entry.map(Line::Entry),
+        terminated(count, line_end).map(Line::Count),
+        terminated(content, line_end).map(Line::Other),
+    ))
+    .parse(input)
+}
+
+/// `entry = ( message | blank ) LF`
+#[inline]
+pub fn entry(input: &[u8]) -> Parsed<'_, Entry<'_>> {
+    terminated(alt((message.map(Entry::Message), blank.map(Entry::Blank))), line_end).parse(input)
+}
+
+/// `message = sender ":" content`
+#[inline]
+pub fn message(input: &[u8]) -> Parsed<'_, Message<'_>> {
+    separated_pair(sender, tag(":"), content).map(|(sender, content)| Message { sender, content }).parse(input)
+}
+
+/// `sender = [ lead scheme ] word`
 ///
-/// Gives the line's text as well. It fails only where there is no line left.
-pub(super) fn line(input: &[u8]) -> Parsed<'_, (&[u8], Line<'_>)> {
-    let (rest, line) = match message(input) {
-        Ok((rest, written)) => (rest, Line::Message(written)),
-        Err(_) => unusual(input)?,
-    };
-    let text = taken(input, rest);
-    let (rest, _) = tag("\n").parse(rest)?;
-    Ok((rest, (text, line)))
+/// A scheme such as `tel:` has a colon of its own, if another follows.
+#[inline]
+fn sender(input: &[u8]) -> Parsed<'_, &[u8]> {
+    alt((recognize((lead, channel, word, peek(tag(":")))), word)).parse(input)
 }
 
-/// message = number ":" content
-#[inline(always)]
-pub(super) fn message(input: &[u8]) -> Parsed<'_, Written<'_>> {
-    let (rest, field) = field(input).map_err(|_| nom::Err::Error(()))?;
-    let sender = taken(input, rest);
-    let (rest, _) = tag(":").parse(rest)?;
-    let (rest, content) = content(rest)?;
-    Ok((rest, Written { sender, field: Some(field), content }))
+/// `lead = blank [ "'" | '="' ] blank`
+#[inline]
+fn lead(input: &[u8]) -> Parsed<'_, Option<&[u8]>> {
+    delimited(blank, opt(alt((tag("'"), tag("=\"")))), blank).parse(input)
 }
 
-/// content = { any byte but LF }
-#[inline(always)]
+/// `word = { BYTE - ":" - LF }`
+#[inline]
+fn word(input: &[u8]) -> Parsed<'_, &[u8]> {
+    take_till(|byte| byte == b':' || byte == b'\n').parse(input)
+}
+
+/// `content = { BYTE - LF }`
+#[inline]
 fn content(input: &[u8]) -> Parsed<'_, &[u8]> {
-    // Nearly every content is one byte, which is not worth a vectorised search.
-    let length = match input {
-        [first, b'\n', ..] if *first != b'\n' => 1,
-        _ => memchr::memchr(b'\n', input).unwrap_or(input.len()),
-    };
-    take(length).parse(input)
+    take_till(|byte| byte == b'\n').parse(input)
 }
 
-#[cold]
-fn unusual(input: &[u8]) -> Parsed<'_, Line<'_>> {
-    let (rest, whole) = content(input)?;
-    let line = match (odd_message(whole), text::trim(whole, text::is_blank)) {
-        (Ok((_, written)), _) => Line::Message(written),
-        (_, []) => Line::Blank,
-        (_, trimmed) => count(trimmed).map_or(Line::Other, |(_, count)| Line::Count(count)),
-    };
-    Ok((rest, line))
+/// `count = blank natural blank`
+pub fn count(input: &[u8]) -> Parsed<'_, Count<'_>> {
+    consumed(delimited(blank, foreign(natural), blank)).map(|(text, value)| Count { text, value }).parse(input)
 }
 
-/// odd-message = [ scheme ] { any byte but ":" } ":" content
-///
-/// A message whose sender is no number. The phone grammar reads the sender again to say why.
-fn odd_message(line: &[u8]) -> Parsed<'_, Written<'_>> {
-    let field = || take_till(|byte| byte == b':');
-    let prefix = |input| scheme(input).map_err(|_| nom::Err::Error(()));
-    let (rest, prefixed) = opt(terminated(recognize((prefix, field())), tag(":"))).parse(line)?;
-    let (content, sender) = match prefixed {
-        Some(sender) => (rest, sender),
-        None => terminated(field(), tag(":")).parse(line)?,
-    };
-    Ok((&content[content.len()..], Written { sender, field: None, content }))
+/// `blank = { SPACE | MARK }`
+#[inline]
+fn blank(input: &[u8]) -> Parsed<'_, Blank<'_>> {
+    run0(Class::BLANK).map(Blank).parse(input)
 }
 
-/// count = natural
-fn count(input: &[u8]) -> Parsed<'_, u64> {
-    all_consuming(natural).parse(input)
+#[inline]
+fn line_end(input: &[u8]) -> Parsed<'_, &[u8]> {
+    tag("\n").parse(input)
+}
+
+#[inline]
+fn channel(input: &[u8]) -> Parsed<'_, ()> {
+    foreign(scheme.map(drop)).parse(input)
+}
+
+/// A parser of another grammar, with the errors of this one.
+fn foreign<'a, P: Parser<&'a [u8]>>(mut parser: P) -> impl FnMut(&'a [u8]) -> Parsed<'a, P::Output> {
+    move |input| parser.parse(input).or_else(|_| nom::combinator::fail().parse(input))
 }

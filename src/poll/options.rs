@@ -1,12 +1,23 @@
-//! All that can be chosen about a recount.
+//! A recount with one set of options for all sources: a thin layer over [`count`].
 
+use std::io;
 use std::num::NonZeroUsize;
-use std::str::FromStr;
 
-use super::{Choices, Columns, Kind, Moment, TimeFormat, Zone};
-use crate::{Error, phone};
+use super::audit::Record;
+use super::count::count;
+use super::layout::{Columns, Input, Kind, Layout};
+use super::outcome::Outcome;
+use super::rules::{Keep, Rules, VoteLimit};
+use super::run::Run;
+use super::vote::Choices;
+use crate::diagnostic::Findings;
+use crate::error::Error;
+use crate::input::Source;
+use crate::phone;
+use crate::time::{Moment, TimeFormat, Zone};
 
-/// How to read and count a poll. Start from [`Options::default`], which gives the contest's rules.
+/// The commonest of the [`Rules`], one [`Layout`] for all sources, and how to [`Run`], in one type.
+/// Start from [`Options::default`], which gives the contest's rules.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
@@ -33,7 +44,7 @@ pub struct Options {
     pub from: Option<Moment>,
     /// The first moment after the voting window.
     pub until: Option<Moment>,
-    /// Whether every message is reported, as an [`Event::Message`](super::Event::Message).
+    /// Whether every message is reported, as an [`Event::Message`].
     pub audit: bool,
     /// How many threads may work; by default one. The results do not depend on it.
     pub threads: NonZeroUsize,
@@ -59,40 +70,36 @@ impl Default for Options {
     }
 }
 
-/// Which of a sender's valid messages count, when not all do.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// What a recount reports, and only of polls that were read whole and without an error.
+#[derive(Clone, Debug)]
 #[non_exhaustive]
-pub enum Keep {
-    /// The earliest.
-    #[default]
-    First,
-    /// The latest.
-    Last,
+pub enum Event<'a> {
+    /// With [`Options::audit`]: a message of the next poll, in input order.
+    Message(Record<'a>),
+    /// A poll's result.
+    Poll(&'a Outcome),
 }
 
-/// How many votes a sender has: parsed from `1` to `10000`, or `all`. By default one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct VoteLimit(pub(super) Option<u16>);
-
-impl VoteLimit {
-    /// A sender's count shares one word with their number, which leaves 14 bits for it.
-    const MOST: u16 = 10_000;
-}
-
-impl Default for VoteLimit {
-    fn default() -> Self {
-        Self(Some(1))
-    }
-}
-
-impl FromStr for VoteLimit {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        match text.parse() {
-            Ok(votes @ 1..=Self::MOST) => Ok(Self(Some(votes))),
-            _ if text.eq_ignore_ascii_case("all") => Ok(Self(None)),
-            _ => Err(Error::Usage(format!("give a number from 1 to {}, or `all`", Self::MOST))),
-        }
-    }
+/// Recounts `sources`, and gives each poll's result to `report` as soon as it is certain.
+///
+/// # Errors
+///
+/// As [`count`].
+pub fn recount(
+    sources: Vec<Source<'_>>,
+    options: &Options,
+    findings: &mut Findings,
+    mut report: impl FnMut(Event<'_>) -> io::Result<()>,
+) -> Result<(), Error> {
+    let Options { phones, kind, choices, columns, time_format, time_zone, from, until, .. } = options.clone();
+    let Options { votes_per_sender, keep, skip_invalid, audit, threads, .. } = *options;
+    let mut rules = Rules { choices, votes_per_sender, keep, skip_invalid, ..Rules::default() };
+    let window = rules.set_window([from.as_ref(), until.as_ref()], time_format.as_ref(), time_zone.as_ref());
+    window.map_err(|(_, why)| Error::Usage(why))?;
+    let layout = Layout { kind, phones, columns, time_format, time_zone, ..Layout::default() };
+    let inputs = sources.into_iter().map(|source| Input::new(source, layout.clone())).collect();
+    count(inputs, &rules, Run { threads, audit }, findings, |outcome, audit| {
+        audit.map_or(Ok(()), |audit| audit.for_each(|record| report(Event::Message(record))))?;
+        report(Event::Poll(outcome)).map_err(Error::Report)
+    })
 }

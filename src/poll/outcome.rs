@@ -1,8 +1,8 @@
 //! The answers of a recount.
 
-use crate::phone::CompleteForm;
+use super::message::Choice;
 
-/// What became of a message: the first of these that applies.
+/// What became of a message: the first of [`Fate::TRIED`] that applies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Fate {
@@ -10,7 +10,7 @@ pub enum Fate {
     NotReceived,
     /// Its time lies outside the voting window.
     OutsideWindow,
-    /// Its sender is a name, is empty, or is an invalid number that was skipped.
+    /// Its sender is no subscriber, such as a name, or is an invalid number that was skipped.
     InvalidSender,
     /// Its content is not one of the choices.
     InvalidContent,
@@ -18,14 +18,36 @@ pub enum Fate {
     Repeat,
     /// It is a vote.
     Counted,
+    /// Its row lacks a value that a filter asks for, or is a gateway's test or a call.
+    Filtered,
+    /// It is another record of a message that has been read already.
+    Duplicate,
+    /// Its sender is on the barred list.
+    Barred,
 }
 
 impl Fate {
-    /// Every fate, in the order in which they are tried.
+    /// Every fate, in the order of the output's columns. New ones are only ever added at the end.
     pub const ALL: &[Self] = &[
         Self::NotReceived,
         Self::OutsideWindow,
         Self::InvalidSender,
+        Self::InvalidContent,
+        Self::Repeat,
+        Self::Counted,
+        Self::Filtered,
+        Self::Duplicate,
+        Self::Barred,
+    ];
+
+    /// Every fate, in the order in which they are tried.
+    pub const TRIED: &[Self] = &[
+        Self::NotReceived,
+        Self::Filtered,
+        Self::Duplicate,
+        Self::OutsideWindow,
+        Self::InvalidSender,
+        Self::Barred,
         Self::InvalidContent,
         Self::Repeat,
         Self::Counted,
@@ -41,21 +63,40 @@ impl Fate {
             Self::InvalidContent => "invalid-content",
             Self::Repeat => "repeat",
             Self::Counted => "counted",
+            Self::Filtered => "filtered",
+            Self::Duplicate => "duplicate",
+            Self::Barred => "barred",
         }
+    }
+
+    /// Whether a message with this fate makes its sender a participant.
+    #[must_use]
+    #[inline]
+    pub const fn takes_part(self) -> bool {
+        matches!(self, Self::InvalidContent | Self::Repeat | Self::Counted)
     }
 }
 
 /// The result of one poll.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Outcome {
-    pub(super) votes: Vec<u64>,
+    votes: Vec<u64>,
     pub(super) participants: u64,
-    pub(super) fates: [u64; Fate::ALL.len()],
+    fates: [u64; Fate::ALL.len()],
 }
 
 impl Outcome {
     pub(super) fn empty(choices: usize) -> Self {
         Self { votes: vec![0; choices], participants: 0, fates: Default::default() }
+    }
+
+    /// Adds one message.
+    #[inline]
+    pub(super) fn record(&mut self, fate: Fate, choice: Option<Choice>) {
+        self.fates[fate as usize] += 1;
+        if let Some(choice) = choice {
+            self.votes[choice.index()] += u64::from(fate == Fate::Counted);
+        }
     }
 
     /// Adds the outcome among other senders.
@@ -93,38 +134,4 @@ impl Outcome {
     pub fn total(&self) -> u64 {
         self.fates.iter().sum()
     }
-}
-
-/// One message and its fate.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Record<'a> {
-    /// The name of its input.
-    pub file: &'a str,
-    /// The line on which it begins.
-    pub line: u64,
-    /// Its time in RFC 3339 and UTC; as written if that could mean more than one instant, or none.
-    pub time: Option<&'a str>,
-    /// The sender as written.
-    pub sender: &'a [u8],
-    /// The sender's complete form, if it is a valid number.
-    pub complete: Option<CompleteForm>,
-    /// The content as written.
-    pub content: &'a [u8],
-    /// The label of the choice that the content names, whether or not it counted.
-    pub choice: Option<&'a str>,
-    /// What became of it.
-    pub fate: Fate,
-    /// For a repeat, the file and line of a message that counted instead.
-    pub counted_instead: Option<(&'a str, u64)>,
-}
-
-/// What a recount reports, and only of polls that were read whole and without an error.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub enum Event<'a> {
-    /// With [`Options::audit`](super::Options::audit): a message of the next poll, in input order.
-    Message(Record<'a>),
-    /// A poll's result.
-    Poll(&'a Outcome),
 }

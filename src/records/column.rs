@@ -22,6 +22,13 @@ pub enum Column {
 }
 
 impl Column {
+    /// As it is parsed, but for the word `none`, which is [`Column::Absent`].
+    #[must_use]
+    pub fn or_none(text: &str) -> Self {
+        let Ok(column) = text.parse();
+        if text == "none" { Self::Absent } else { column }
+    }
+
     /// The indices of the columns that this names, among those with these `names`.
     pub(crate) fn among(&self, names: &[String]) -> Vec<usize> {
         match self {

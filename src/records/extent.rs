@@ -120,11 +120,11 @@ pub(super) fn check_xls(file: &Arc<str>, bytes: impl Read + Seek) -> Result<(), 
         let number = |at: usize| u64::from(word(record, 4 + at));
         match word(record, 0) {
             DIMENSIONS if record.len() >= 4 + 12 => {
-                (before, rows, columns) = (before + rows * columns, number(4) + (number(6) << 16), number(10))
+                (before, rows, columns) = (before + rows * columns, number(4) + (number(6) << 16), number(10));
             }
             DIMENSIONS => (before, rows, columns) = (before + rows * columns, number(2), number(6)),
             kind if CELL_RECORDS.contains(&kind) => {
-                (rows, columns) = (rows.max(number(0) + 1), columns.max(number(2) + 1))
+                (rows, columns) = (rows.max(number(0) + 1), columns.max(number(2) + 1));
             }
             _ => {}
         }

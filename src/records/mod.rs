@@ -24,4 +24,4 @@ pub(crate) use csv::Splitter;
 pub(crate) use open::{Format, Opened, Selection, read};
 pub(crate) use row::{OwnedRow, Row};
 pub(crate) use rows::Rows;
-pub(crate) use table::{Sample, Table, Verdict};
+pub(crate) use table::{HEAD, Sample, Table, Verdict};

@@ -222,7 +222,7 @@ impl Search<'_, '_> {
                 .and_then(|content| self.input(Opened::of(content, None)?, depth + 1));
             match read {
                 Err(Halt::Fault(why)) if matches!(why.code(), Code::BinaryFile | Code::EmptyInput) => {
-                    self.foreign.push(why)
+                    self.foreign.push(why);
                 }
                 other => other?,
             }

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use memchr::memmem;
+use memchr::{memchr, memmem};
 
 use super::csv::Splitter;
 use super::fault;
 use super::grid::Grid;
-use super::row::{OwnedRow, Row, Shape};
+use super::row::{Cell, OwnedRow, Row, Shape, Value};
 use super::rows::{Chunk, Dialect, Rows, open_quote};
 use crate::diagnostic::Diagnostic;
 use crate::error::Halt;
@@ -17,7 +17,7 @@ use crate::text;
 
 /// How many rows that are not blank make a sample, and within how many bytes of text they begin.
 const SAMPLE: usize = 100;
-pub(super) const HEAD: usize = 1 << 16;
+pub(crate) const HEAD: usize = 1 << 16;
 
 /// More keys than this make no more columns.
 const MOST_KEYS: usize = 1024;
@@ -83,8 +83,13 @@ impl Sample {
     fn separated(head: &Block, separator: u8, mut at: usize, mut line: u64) -> Self {
         let (mut splitter, mut rows, text) = (Splitter::new(separator), Vec::new(), head.beginning(HEAD));
         while rows.len() < SAMPLE
-            && let Some(row) = splitter.row(&head.file, line, &text[at..])
+            && let Some(end) = memchr(b'\n', &text[at..])
         {
+            // A stray quote in a title must not swallow the header.
+            let length = splitter.split(&text[at..]).filter(|_| !splitter.misquoted || splitter.breaks == 0);
+            let alone = [Cell { written: 0..end, value: Value::Written }];
+            let row = splitter.last_row(&head.file, line, &text[at..][..length.unwrap_or(end)]);
+            let row = if length.is_some() { row } else { Row { cells: &alone, ..row } };
             rows.extend((row.filled() > 0).then(|| row.to_owned()));
             (at, line) = (at + row.text.len() + 1, row.next_line());
         }

@@ -1,19 +1,54 @@
 //! The audit file: one row for each message. Columns are only ever added, at the end.
 
+use std::io;
+use std::path::{Path, PathBuf};
+
 use serde::Serialize;
 
-use crate::cli::output;
-use crate::cli::report::csv::Text;
-use crate::poll::Record;
+use crate::Error;
+use crate::cli::output::{self, Output};
+use crate::cli::report::csv::{self, Text};
+use crate::poll::{Audit, Page, Record};
 
-pub const FILE: output::Kind = output::Kind {
+const FILE: output::Kind = output::Kind {
     noun: "audit",
     signature: b"poll,file,line,time,sender,complete,content,choice,fate,counted_file,counted_line",
     private: true,
 };
 
+/// An audit file that does not have its name yet.
+pub struct AuditFile(Output);
+
+impl AuditFile {
+    /// One that will be `path`, which must be none of the `inputs`.
+    pub fn create(path: &Path, inputs: &[PathBuf]) -> anyhow::Result<Self> {
+        let mut output = Output::create(path, FILE, inputs)?;
+        output.write(&csv::header::<Row<'_>>()?)?;
+        Ok(Self(output))
+    }
+
+    /// Adds the rows of the poll with this number, which are spelt out on all threads.
+    pub fn add(&mut self, poll: u64, audit: &Audit<'_>) -> anyhow::Result<()> {
+        let spell = |page: Page<'_>| {
+            let mut rows = csv::writer(Vec::new());
+            page.for_each(|record| rows.serialize(Row::new(poll, &record)))?;
+            rows.into_inner().map_err(::csv::IntoInnerError::into_error)
+        };
+        audit.pages(spell, |rows: io::Result<Vec<u8>>| self.0.write(&rows?).map_err(io::Error::other)).map_err(
+            |error| match error {
+                Error::Report(cause) => cause.into(),
+                other => other.into(),
+            },
+        )
+    }
+
+    pub fn commit(self) -> anyhow::Result<()> {
+        self.0.commit()
+    }
+}
+
 #[derive(Default, Serialize)]
-pub struct Row<'a> {
+struct Row<'a> {
     poll: u64,
     file: Text<'a>,
     line: u64,
@@ -28,7 +63,8 @@ pub struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    pub fn new(poll: u64, record: &Record<'a>) -> Self {
+    fn new(poll: u64, record: &Record<'a>) -> Self {
+        let other = record.counted_instead.or(record.copy_of);
         Self {
             poll,
             file: record.file.into(),
@@ -39,8 +75,8 @@ impl<'a> Row<'a> {
             content: Text(record.content),
             choice: record.choice.map(Text::from),
             fate: record.fate.name(),
-            counted_file: record.counted_instead.map(|(file, _)| file.into()),
-            counted_line: record.counted_instead.map(|(_, line)| line),
+            counted_file: other.map(|(file, _)| file.into()),
+            counted_line: other.map(|(_, line)| line),
         }
     }
 }

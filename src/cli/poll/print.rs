@@ -21,7 +21,17 @@ pub fn chart(out: &mut Out, number: u64, choices: &Choices, outcome: &Outcome) -
     writeln!(out, "{}Poll {number}: {votes}, {participants}", if number > 1 { "\n" } else { "" })?;
     bars(out, &choices.labels().iter().map(String::as_str).zip(outcome.votes().iter().copied()).collect::<Vec<_>>())?;
     writeln!(out, "\nWhere the {} went", counted(outcome.total(), "message"))?;
-    bars(out, &Fate::ALL.iter().rev().map(|&fate| (fate.name(), outcome.messages(fate))).collect::<Vec<_>>())
+    let is_shown =
+        |&&fate: &&Fate| outcome.messages(fate) > 0 || ![Fate::Filtered, Fate::Duplicate, Fate::Barred].contains(&fate);
+    bars(
+        out,
+        &Fate::TRIED
+            .iter()
+            .rev()
+            .filter(is_shown)
+            .map(|&fate| (fate.name(), outcome.messages(fate)))
+            .collect::<Vec<_>>(),
+    )
 }
 
 /// A poll as JSON has it.
@@ -73,6 +83,9 @@ struct Row<'a> {
     invalid_content: u64,
     repeat: u64,
     counted: u64,
+    filtered: u64,
+    duplicate: u64,
+    barred: u64,
 }
 
 pub fn csv(out: &mut Out, poll: u64, choices: &Choices, outcome: &Outcome) -> io::Result<()> {
@@ -89,6 +102,9 @@ pub fn csv(out: &mut Out, poll: u64, choices: &Choices, outcome: &Outcome) -> io
         invalid_content: outcome.messages(Fate::InvalidContent),
         repeat: outcome.messages(Fate::Repeat),
         counted: outcome.messages(Fate::Counted),
+        filtered: outcome.messages(Fate::Filtered),
+        duplicate: outcome.messages(Fate::Duplicate),
+        barred: outcome.messages(Fate::Barred),
     });
     csv::write(out, poll == 1, rows)
 }

@@ -30,14 +30,15 @@ impl Serialize for Text<'_> {
     }
 }
 
-fn writer<W: Write>(out: W, header: bool) -> Writer<W> {
-    WriterBuilder::new().has_headers(header).quote_style(QuoteStyle::Never).from_writer(out)
+/// A writer of rows without a header.
+pub fn writer<W: Write>(out: W) -> Writer<W> {
+    WriterBuilder::new().has_headers(false).quote_style(QuoteStyle::Never).from_writer(out)
 }
 
 /// The line that names the fields of `R`.
 pub fn header<R: Serialize + Default>() -> io::Result<Vec<u8>> {
     let mut lines = Vec::new();
-    writer(&mut lines, true).serialize(R::default())?;
+    Writer::from_writer(&mut lines).serialize(R::default())?;
     Ok(lines.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default().to_vec())
 }
 
@@ -50,7 +51,7 @@ pub fn write<R: Serialize + Default>(
     if first {
         out.write_all(&header::<R>()?)?;
     }
-    let mut writer = writer(out, false);
+    let mut writer = writer(out);
     // The conversion that csv offers would hide a closed pipe.
     rows.into_iter().try_for_each(|row| writer.serialize(row)).map_err(|error| match error.into_kind() {
         csv::ErrorKind::Io(error) => error,

@@ -1,0 +1,15 @@
+//! From inputs of every kind to messages. Each kind has a file; reading a chunk of any is pure.
+
+mod chunk;
+mod contest;
+mod inputs;
+mod kind;
+mod lines;
+mod log;
+mod lost;
+mod met;
+mod notes;
+mod poll;
+mod table;
+
+pub(super) use inputs::polls;

@@ -1,0 +1,97 @@
+//! The particulars of what can be wrong with a table of messages.
+
+use super::known::Role;
+use crate::diagnostic::{Code, Diagnostic, Spot, quote};
+use crate::records::Column;
+
+/// How many columns a message lists at most.
+const LISTED: usize = 40;
+
+/// No column, or several (`fitting`), can have `role`.
+pub(super) fn column(role: Role, wanted: &Column, fitting: &[usize], names: &[String], header: &Spot) -> Diagnostic {
+    let garbled = names.iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER));
+    let or = if garbled { ", or --encoding, since the header is not UTF-8" } else { "" };
+    let twice = if role == Role::Time && fitting.len() > 1 { "; twice if date and time stand apart" } else { "" };
+    unfit(role.noun(), wanted, fitting, names, header)
+        .helping(format!("pass {} with a name or a position{twice}{or}", role.flag()))
+}
+
+/// The same for the column of a filter.
+pub(super) fn filter(wanted: &Column, fitting: &[usize], names: &[String], header: &Spot) -> Diagnostic {
+    unfit("one to filter by", wanted, fitting, names, header)
+        .advising("--where needs its column in every table; in a rules file, give it to one [[source]] alone")
+}
+
+fn unfit(noun: &str, wanted: &Column, fitting: &[usize], names: &[String], header: &Spot) -> Diagnostic {
+    let list = |columns: &mut dyn Iterator<Item = usize>| {
+        columns.take(LISTED).map(|at| format!("{} {}", at + 1, quote(&names[at]))).collect::<Vec<_>>().join(", ")
+    };
+    let (code, message) = match wanted {
+        _ if fitting.len() > 1 => (
+            Code::AmbiguousColumn,
+            format!("several columns could be the {noun}: {}", list(&mut fitting.iter().copied())),
+        ),
+        Column::Named(name) => (Code::MissingColumn, format!("no column is named {}", quote(name))),
+        Column::At(position) => (Code::MissingColumn, format!("there is no column {position}")),
+        Column::Detect | Column::Absent => (Code::MissingColumn, format!("no column has a known name for the {noun}")),
+    };
+    Diagnostic::new(code, header.clone())
+        .saying(message)
+        .noting(format!("the columns are {}", list(&mut (0..names.len()))))
+}
+
+pub(super) fn same_column(header: Spot) -> Diagnostic {
+    Diagnostic::new(Code::AmbiguousColumn, header).saying("sender and content are given the same column")
+}
+
+pub(super) fn unnamed_times(column: usize, name: &str, spot: Spot) -> Diagnostic {
+    unnamed(Diagnostic::new(Code::UnnamedTimes, spot), Role::Time, column, name)
+}
+
+/// The times are dates alone, and their clock stands in a column that has no role.
+pub(super) fn unnamed_clock(date: usize, column: usize, name: &str, spot: Spot) -> Diagnostic {
+    let (date, clock) = (date + 1, column + 1);
+    unnamed_times(column, name, spot)
+        .helping(format!("pass --time-column {date} --time-column {clock} to join date and time, or the first alone"))
+}
+
+pub(super) fn unnamed_directions(column: usize, name: &str, spot: Spot, throughout: bool) -> Diagnostic {
+    let message = if throughout {
+        "a column holds directions, but its header does not say so"
+    } else {
+        "a column holds directions, but not in its first rows"
+    };
+    let fault = Diagnostic::new(Code::UnknownDirection, spot).saying(message).labelled("a direction");
+    unnamed(fault, Role::Direction, column, name)
+}
+
+fn unnamed(fault: Diagnostic, role: Role, column: usize, name: &str) -> Diagnostic {
+    let (flag, position) = (role.flag(), column + 1);
+    fault
+        .noting(format!("it is column {position}, {}", quote(name)))
+        .helping(format!("pass {flag} {position} to use it, or {flag} none to ignore it"))
+}
+
+pub(super) fn late_key(role: Role, name: &str, spot: Spot) -> Diagnostic {
+    Diagnostic::new(if role == Role::Time { Code::UnnamedTimes } else { Code::UnknownDirection }, spot)
+        .saying(format!("the key {} holds a {}, but the first objects do not have it", quote(name), role.noun()))
+        .helping(format!("give every object that key, or pass {} none to ignore it", role.flag()))
+}
+
+pub(super) fn unknown_direction(cell: &[u8], spot: Spot) -> Diagnostic {
+    Diagnostic::new(Code::UnknownDirection, spot)
+        .saying(format!("{} is not a known direction", quote(cell)))
+        .noting("received is inbound, incoming, in or received; not received is outbound, outgoing, out, sent or notification")
+        .advising("correct the cell, or pass --direction-column with another column or none")
+}
+
+/// No sender of a table is a number. `likely` is a column that holds some, with its name.
+pub(super) fn names_only(first: Spot, likely: Option<(usize, &str)>) -> Diagnostic {
+    let help = match likely {
+        Some((column, name)) => {
+            format!("column {0}, {1}, holds numbers: pass --phone-column {0}", column + 1, quote(name))
+        }
+        None => "pass --phone-column with a column of phone numbers".into(),
+    };
+    Diagnostic::new(Code::NamesOnly, first).saying("no sender in this table is a phone number").helping(help)
+}

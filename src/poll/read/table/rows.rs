@@ -1,0 +1,234 @@
+//! From a table's rows to messages.
+
+use super::dates::Evidence;
+use super::extra::is_extra;
+use super::find::has_three_digits;
+use super::header::{Header, Test};
+use super::unused::Directions;
+use super::{fault, known};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::phone::{self, Number};
+use crate::poll::message::{Message, Status, Time};
+use crate::poll::read::chunk::Chunk;
+use crate::poll::read::met::Met;
+use crate::poll::store::Memo;
+use crate::poll::vote::fold;
+use crate::records::{Row, Rows};
+use crate::time::{Fault, Resolved, Resolver};
+
+/// What some rows show of their table.
+#[derive(Debug, Default)]
+pub(super) struct Shown {
+    pub messages: u64,
+    /// How many messages were received, and how many of those passed the filters.
+    pub received: u64,
+    pub selected: u64,
+    /// Those of the selected whose sender is a name, or the like.
+    pub names: Met,
+    pub dates: Evidence,
+    pub directions: Directions,
+    /// Why no more rows can be read reliably.
+    pub fault: Option<Diagnostic>,
+}
+
+impl Shown {
+    pub fn append(&mut self, later: Self) -> Result<(), Diagnostic> {
+        self.messages += later.messages;
+        self.received += later.received;
+        self.selected += later.selected;
+        self.names.append(later.names);
+        self.dates.append(later.dates);
+        self.directions.append(later.directions);
+        later.fault.map_or(Ok(()), Err)
+    }
+}
+
+/// The reader of one chunk's rows.
+pub(super) struct RowReader<'a, 'r> {
+    header: &'a Header,
+    phones: phone::Parser,
+    resolver: Resolver<'a>,
+    chunk: Chunk<'r>,
+    shown: Shown,
+    /// Many rows have one time, and many have one value to be tested.
+    times: Memo<Resolved>,
+    tested: Vec<Memo<bool>>,
+}
+
+impl<'a, 'r> RowReader<'a, 'r> {
+    pub fn new(header: &'a Header, phones: phone::Parser, resolver: Resolver<'a>, chunk: Chunk<'r>) -> Self {
+        let (phones, tested) = (
+            phones.with_always_international(header.always_international),
+            header.tests.iter().map(|_| Memo::default()),
+        );
+        Self {
+            header,
+            phones,
+            resolver,
+            chunk,
+            shown: Shown::default(),
+            times: Memo::default(),
+            tested: tested.collect(),
+        }
+    }
+
+    pub fn read(mut self, rows: &mut Rows<'_>) -> (Chunk<'r>, Shown) {
+        let mut joined = Vec::new();
+        while self.shown.fault.is_none()
+            && let Some(row) = rows.next()
+        {
+            self.shown.fault = self.row(&row, &mut joined).err();
+        }
+        self.chunk.batch.seal();
+        (self.chunk, self.shown)
+    }
+
+    #[inline]
+    fn row(&mut self, row: &Row<'_>, joined: &mut Vec<u8>) -> Result<(), Diagnostic> {
+        let header = self.header;
+        let phones = self.phones_of(row);
+        let sender = row.cell(header.sender);
+        let number = phones.and_then(|phones| phones.number(sender));
+        if (number.is_none() || row.cell(header.content).is_empty()) && is_extra(row, header)? {
+            return Ok(());
+        }
+        self.shown.messages += 1;
+        if let Some(fault) = row.misfit(header.names.len(), &header.spot) {
+            self.chunk.findings.error(|| fault);
+            return Ok(());
+        }
+        let is_sender = |cell: &[u8]| {
+            has_three_digits(cell) && self.phones.number(cell.strip_prefix(b"\"").unwrap_or(cell)).is_some()
+        };
+        if let Some(warning) = row.holds_rows(header.names.len(), header.sender, is_sender) {
+            self.chunk.findings.add(Severity::Warning, || warning);
+        }
+        header.unused.watch(row, &mut self.shown.directions)?;
+
+        let status = self.status(row);
+        let is_set_aside = number.is_none() && phones.is_none_or(|phones| phones.is_no_subscriber(sender));
+        let needs_time = status == Status::Received && !is_set_aside;
+        let time = header.time.map(|columns| self.time(row, columns, needs_time, joined));
+        if status == Status::Received {
+            self.sender(row, number.as_ref(), is_set_aside, phones);
+        }
+        let message = Message {
+            line: row.line,
+            status,
+            sender: row.untrimmed(header.sender),
+            number: number.map(|number| number.complete()),
+            content: row.untrimmed(header.content),
+            time,
+            id: header.id.map(|column| row.cell(column)).filter(|id| is_id(id)).unwrap_or_default(),
+        };
+        self.chunk.push(&message, || row.spot(header.content));
+        Ok(())
+    }
+
+    /// How to read the row's sender, unless it is on a channel whose addresses only look like numbers.
+    #[inline]
+    fn phones_of(&self, row: &Row<'_>) -> Option<phone::Parser> {
+        match self.header.scheme.map(|column| row.cell(column)) {
+            None | Some(b"") => Some(self.phones),
+            Some(scheme) if scheme.eq_ignore_ascii_case(b"whatsapp") => {
+                Some(self.phones.with_always_international(true))
+            }
+            Some(scheme) => scheme.eq_ignore_ascii_case(b"tel").then_some(self.phones),
+        }
+    }
+
+    /// Notes the sender of a message that could count, or what is wrong with it.
+    #[inline]
+    fn sender(&mut self, row: &Row<'_>, number: Option<&Number>, is_set_aside: bool, phones: Option<phone::Parser>) {
+        let (column, is_phone) = (self.header.sender, phones.is_some());
+        let (phones, spot) = (phones.unwrap_or(self.phones), || row.spot(column));
+        match number {
+            Some(number) => self.chunk.note_number(number, &phones, spot),
+            None if is_set_aside => {
+                self.chunk.notes.set_aside.add(spot);
+                if is_phone {
+                    self.shown.names.add(spot);
+                }
+            }
+            None => self.chunk.invalid_sender(|| {
+                phone::fault::invalid(&phones, row.cell(column), |part| row.spot_within(column, part))
+            }),
+        }
+    }
+
+    #[inline]
+    fn status(&mut self, row: &Row<'_>) -> Status {
+        if self.header.direction.is_some_and(|column| !self.is_received(row, column)) {
+            return Status::NotReceived;
+        }
+        self.shown.received += 1;
+        let passes = |(Test { column, values, wanted }, tested): (&Test, &mut Memo<bool>)| {
+            let cell = row.cell(*column);
+            *tested.get(cell, || values.contains(&fold(&String::from_utf8_lossy(cell))) == *wanted).1
+        };
+        let is_selected = self.header.tests.iter().zip(&mut self.tested).all(passes);
+        self.shown.selected += u64::from(is_selected);
+        if is_selected { Status::Received } else { Status::Filtered }
+    }
+
+    /// A row without sender and direction, such as a remark, is left to be set aside.
+    #[inline]
+    fn is_received(&mut self, row: &Row<'_>, column: usize) -> bool {
+        let cell = row.cell(column);
+        let numbered = || known::is_received_type(cell).filter(|_| self.header.numbered_directions);
+        known::is_received(cell).or_else(numbered).unwrap_or_else(|| {
+            if !(cell.is_empty() && row.cell(self.header.sender).is_empty()) {
+                self.chunk.findings.error(|| fault::unknown_direction(cell, row.spot(column)));
+            }
+            cell.is_empty()
+        })
+    }
+
+    /// The row's time. Only a possible vote `needs` one. Two cells are written to `joined`.
+    #[inline]
+    fn time<'t>(
+        &mut self,
+        row: &Row<'t>,
+        (column, clock): (usize, Option<usize>),
+        needs: bool,
+        joined: &'t mut Vec<u8>,
+    ) -> Time<'t> {
+        let (cell, spot) = (row.cell(column), || row.spot(column));
+        let is_typed = row.is_time(column) || clock.is_some_and(|clock| row.is_time(clock));
+        let resolver = if is_typed { self.resolver.without_pattern() } else { self.resolver };
+        let written = clock.map_or(cell, |clock| {
+            joined.clear();
+            joined.extend(cell.iter().chain(b" ").chain(row.cell(clock)));
+            joined
+        });
+        let (_, &mut time) = self.times.get(written, || resolver.read(cell, clock.map(|clock| row.cell(clock))));
+        if let Some(fault) = time.fault() {
+            if needs {
+                self.chunk.findings.error(|| resolver.explain(fault, written, spot()));
+            }
+            return Time { written, readings: [None; 2] };
+        }
+        self.shown.dates.add(&time, spot);
+        for (faults, reading) in self.shown.dates.faults.iter_mut().zip(time.readings) {
+            if let (true, Err(fault @ (Fault::AmbiguousClock | Fault::UnknownZone))) = (needs, reading) {
+                faults.error(|| resolver.explain(fault, written, spot()));
+            }
+        }
+        let zones = &mut self.chunk.notes.zones;
+        zones.any_known |= !time.assumes_utc;
+        if time.assumes_utc {
+            zones.assumed.get_or_insert_with(spot);
+        }
+        Time { written, readings: time.readings.map(Result::ok) }
+    }
+}
+
+/// A null is no id, and neither is what a spreadsheet has left of a long one, such as `1.23457E+17`.
+#[inline]
+fn is_id(cell: &[u8]) -> bool {
+    let is_null = cell.len() <= 6
+        && ["null", "(null)", "none", "nil", "nan", "n/a", "#n/a", "na", "-", "\\N"]
+            .iter()
+            .any(|null| cell.eq_ignore_ascii_case(null.as_bytes()));
+    !is_null && !matches!(cell, [b'1'..=b'9', b'.' | b',', .., b'E' | b'e', b'+', _, _])
+}

@@ -1,0 +1,151 @@
+//! Messages on their way from a reader to the counter. Any thread can fill a batch.
+
+use super::dealt::{Dealt, Keyed, WORTH_DEALING};
+use super::lines::Lines;
+use super::packed::{Entry, NO_TIME, Packed, fingerprint};
+use super::part::Trend;
+use super::spool::Written;
+use super::texts::Memo;
+use crate::poll::message::{Choice, Message};
+use crate::poll::vote::Choices;
+use crate::text;
+use crate::time::Instant;
+
+/// Among the times with the month first, stands for the same instant as with the day first.
+pub(super) const SAME_TIME: Instant = Instant::MAX;
+
+/// How much is kept of each message.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::poll) struct Keeping {
+    /// Its time, id and place.
+    pub entries: bool,
+    /// Its text, for other ways of matching.
+    pub texts: bool,
+    /// All of it as written.
+    pub audit: bool,
+}
+
+/// Messages in input order, or dealt to their shards.
+#[derive(Debug)]
+pub(super) enum Pile<T> {
+    Plain(Vec<T>),
+    Dealt(Dealt<T>),
+}
+
+#[derive(Debug)]
+pub(in crate::poll) struct Batch {
+    keeping: Keeping,
+    /// How many shards to deal to, unless the order of all messages is needed.
+    shards: Option<usize>,
+    pub(super) len: u32,
+    pub(super) packed: Pile<Packed>,
+    pub(super) entries: Pile<Entry>,
+    /// The time with the month first, up to the last message for which that is another.
+    pub(super) swapped: Vec<Instant>,
+    pub(super) trends: [Trend; 2],
+    pub(super) lines: Lines,
+    pub(super) written: Vec<u8>,
+    /// Each content's choice and fingerprint.
+    pub(super) texts: Memo<(Option<Choice>, u64)>,
+}
+
+impl Batch {
+    pub(super) fn new(keeping: Keeping, shards: Option<usize>) -> Self {
+        Self {
+            keeping,
+            shards,
+            len: 0,
+            packed: Pile::Plain(Vec::new()),
+            entries: Pile::Plain(Vec::new()),
+            swapped: Vec::new(),
+            trends: Default::default(),
+            lines: Lines::default(),
+            written: Vec::new(),
+            texts: Memo::default(),
+        }
+    }
+
+    /// An empty batch like this one, with room for so many messages.
+    pub fn another(&self, messages: usize) -> Self {
+        let mut batch = Self::new(self.keeping, self.shards);
+        if self.keeping.entries {
+            batch.entries = Pile::Plain(Vec::with_capacity(messages));
+        } else {
+            batch.packed = Pile::Plain(Vec::with_capacity(messages));
+        }
+        batch
+    }
+
+    /// Whether a reader that works alone should hand this batch in.
+    pub fn is_full(&self) -> bool {
+        self.len >= 1 << 15 || self.written.len() + self.texts.size() >= 1 << 22
+    }
+
+    /// Adds a message, and tells which choice its text names.
+    #[inline]
+    pub fn push(&mut self, message: &Message<'_>, choices: &Choices) -> Option<Choice> {
+        let content = message.content;
+        if let (false, Pile::Plain(packed), [_]) = (self.keeping.entries, &mut self.packed, content) {
+            let choice = choices.choice(content);
+            packed.push(Packed::new(message, choice));
+            self.len += 1;
+            return choice;
+        }
+        let mean = || (choices.choice(content), fingerprint(text::trim(content, text::is_blank)));
+        let (number, &mut (choice, print)) = self.texts.get(content, mean);
+        let packed = Packed::new(message, choice);
+        match &mut self.packed {
+            Pile::Plain(all) if !self.keeping.entries => all.push(packed),
+            _ => self.hold(message, packed, if self.keeping.texts { number as u64 } else { print }),
+        }
+        self.len += 1;
+        choice
+    }
+
+    #[inline]
+    #[expect(clippy::cast_possible_truncation, reason = "a batch has few texts, and half a fingerprint will do")]
+    fn hold(&mut self, message: &Message<'_>, packed: Packed, text: u64) {
+        let [time, swapped] = message.time.map_or([None; 2], |time| time.readings);
+        if time != swapped {
+            self.swapped.resize(self.len as usize, SAME_TIME);
+            self.swapped.push(swapped.unwrap_or(NO_TIME));
+        }
+        for (trend, time) in self.trends.iter_mut().zip([time, swapped]) {
+            if let Some(time) = time {
+                trend.push(time);
+            }
+        }
+        if let Pile::Plain(entries) = &mut self.entries {
+            let id = if message.id.is_empty() { 0 } else { fingerprint(message.id) };
+            entries.push(Entry { packed, time: time.unwrap_or(NO_TIME), id, place: self.len, text: text as u32 });
+        }
+        self.lines.push(self.len, message.line);
+        if self.keeping.audit {
+            Written::pack(message, &mut self.written);
+        }
+    }
+
+    /// Does the part of the counter's work that needs no other batch. Nothing can be added afterwards.
+    pub fn seal(&mut self) {
+        if let Some(shards) = self.shards {
+            self.packed.deal(shards);
+            self.entries.deal(shards);
+        }
+    }
+}
+
+impl<T: Keyed> Pile<T> {
+    fn deal(&mut self, shards: usize) {
+        if let Self::Plain(messages) = self
+            && messages.len() >= WORTH_DEALING
+        {
+            *self = Self::Dealt(Dealt::by_shard(messages, shards));
+        }
+    }
+
+    pub fn messages(&mut self) -> &mut [T] {
+        match self {
+            Self::Plain(messages) | Self::Dealt(Dealt { messages, .. }) => messages,
+        }
+    }
+}

@@ -1,0 +1,147 @@
+//! Decides held messages, one sender at a time.
+
+use super::copies;
+use super::held::{Held, Room};
+use super::packed::Entry;
+use super::tally::Tally;
+use crate::parallel::Threads;
+use crate::poll::decide::{Criteria, Used, decide};
+use crate::poll::message::{Choice, Facts};
+use crate::poll::outcome::{Fate, Outcome};
+use crate::poll::rules::{Keep, Rules};
+
+/// How many shards one task takes, so that they share a room to be sorted in.
+const SHARDS_A_TASK: usize = 8;
+
+/// The decision about one message.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::poll) struct Ruling {
+    pub fate: Fate,
+    pub choice: Option<Choice>,
+    /// Among the sender's messages: the one that a duplicate copies, or that counted in place of a repeat.
+    pub other: Option<usize>,
+}
+
+/// One pass over all held messages.
+pub(in crate::poll) struct Judge<'a> {
+    pub held: &'a Held,
+    pub rules: &'a Rules,
+    pub threads: &'a Threads,
+    pub month_first: &'a [bool],
+    /// Each kept text's choice, in place of the one that it had when it was read.
+    pub choices: Option<&'a [Option<Choice>]>,
+    /// The count of the messages that came before any was held.
+    pub(super) earlier: &'a [Tally],
+}
+
+/// What a pass found.
+#[derive(Debug)]
+pub(in crate::poll) struct Judgement {
+    pub outcome: Outcome,
+    /// How many messages that seem to stand in two parts were counted twice, and the first with its original.
+    pub overlap: (u64, Option<[u32; 2]>),
+}
+
+/// What one task keeps from sender to sender.
+struct Desk {
+    judgement: Judgement,
+    rulings: Vec<Ruling>,
+    ids: Vec<(u64, usize)>,
+    /// The present sender's votes for each choice, and the first of them.
+    for_choice: Vec<(usize, Option<usize>)>,
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(held: &'a Held, rules: &'a Rules, threads: &'a Threads, month_first: &'a [bool]) -> Self {
+        Self { held, rules, threads, month_first, choices: None, earlier: &[] }
+    }
+
+    /// Calls `each` with every sender's messages and rulings. Each task folds into a value of its own,
+    /// and these come back in an order that does not depend on the threads.
+    pub fn fold<A: Send>(
+        &self,
+        start: impl Fn() -> A + Sync,
+        each: impl Fn(&mut A, &[Entry], &[Ruling]) + Sync,
+    ) -> (Judgement, Vec<A>) {
+        let (criteria, choices) = (self.rules.criteria(), self.rules.choices.labels().len());
+        let nothing = || Judgement { outcome: Outcome::empty(choices), overlap: (0, None) };
+        let shards = if self.held.len == 0 { 0 } else { self.held.shards };
+        let tasks = self.threads.map((0..shards).step_by(SHARDS_A_TASK), |first| {
+            let mut desk = Desk {
+                judgement: nothing(),
+                rulings: Vec::new(),
+                ids: Vec::new(),
+                for_choice: vec![(0, None); choices],
+            };
+            let (mut room, mut folded) = (Room::default(), start());
+            for shard in first..shards.min(first + SHARDS_A_TASK) {
+                let entries = self.held.shard(shard, self.month_first, &mut room);
+                for sender in entries.chunk_by(|one, other| one.packed.key() == other.packed.key()) {
+                    let earlier = self
+                        .earlier
+                        .get(shard)
+                        .zip(sender[0].facts().sender)
+                        .and_then(|(tally, sender)| tally.votes(sender));
+                    self.sender(&criteria, sender, earlier, &mut desk);
+                    each(&mut folded, sender, &desk.rulings);
+                }
+            }
+            (desk.judgement, folded)
+        });
+        let (judgements, folded): (Vec<_>, _) = tasks.into_iter().unzip();
+        let mut all = nothing();
+        self.earlier.iter().for_each(|tally| all.outcome.add(&tally.outcome()));
+        for Judgement { outcome, overlap } in judgements {
+            all.outcome.add(&outcome);
+            all.overlap = (all.overlap.0 + overlap.0, all.overlap.1.into_iter().chain(overlap.1).min());
+        }
+        (all, folded)
+    }
+
+    /// Decides one sender's messages. If they were a participant before, `earlier` has their votes.
+    #[inline]
+    fn sender(&self, criteria: &Criteria<'_>, entries: &[Entry], earlier: Option<usize>, desk: &mut Desk) {
+        let Desk { judgement, rulings, ids, for_choice } = desk;
+        let choice =
+            |entry: &Entry| self.choices.map_or(entry.packed.facts().choice, |choices| choices[entry.text as usize]);
+        rulings.clear();
+        rulings.extend(entries.iter().map(|entry| Ruling { fate: Fate::Counted, choice: choice(entry), other: None }));
+        let mut overlaps = Vec::new();
+        if entries.len() > 1 {
+            copies::by_id(entries, ids, |at, original| rulings[at].other = Some(original));
+            if self.held.parts.len() > 1 {
+                overlaps = copies::by_overlap(entries, self.held, |at| rulings[at].other.is_some());
+            }
+            if self.rules.merge_overlap {
+                overlaps.drain(..).for_each(|(at, original)| rulings[at].other = Some(original));
+            }
+        }
+
+        let (mut votes, mut first_vote, mut takes_part) = (earlier.unwrap_or(0), None, false);
+        for step in 0..entries.len() {
+            let at = if self.rules.keep == Keep::Last { entries.len() - 1 - step } else { step };
+            let Ruling { choice, other, .. } = rulings[at];
+            let (alike, first_alike) = choice.map_or((0, None), |choice| for_choice[choice.index()]);
+            let facts = Facts { choice, is_copy: other.is_some(), ..entries[at].facts() };
+            let fate = decide(criteria, facts, Used { votes, for_choice: alike });
+            let instead = if alike >= criteria.votes_per_choice { first_alike } else { first_vote };
+            rulings[at] = Ruling { fate, choice, other: if fate == Fate::Repeat { instead } else { other } };
+            judgement.outcome.record(fate, choice);
+            takes_part |= fate.takes_part();
+            if let (Fate::Counted, Some(choice)) = (fate, choice) {
+                (votes, first_vote) = (votes + 1, first_vote.or(Some(at)));
+                for_choice[choice.index()] = (alike + 1, first_alike.or(Some(at)));
+            }
+        }
+        judgement.outcome.participants += u64::from(takes_part && earlier.is_none());
+        rulings.iter().filter_map(|ruling| ruling.choice).for_each(|choice| for_choice[choice.index()] = (0, None));
+
+        for (at, original) in overlaps
+            .into_iter()
+            .filter(|&(at, original)| [at, original].iter().all(|&at| rulings[at].fate == Fate::Counted))
+        {
+            let pair = [at, original].map(|at| self.held.index_of(&entries[at], self.month_first).0);
+            judgement.overlap = (judgement.overlap.0 + 1, judgement.overlap.1.into_iter().chain([pair]).min());
+        }
+    }
+}

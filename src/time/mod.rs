@@ -1,0 +1,11 @@
+//! Times as exports write them: `grammar-notes/time.md`.
+
+mod ast;
+mod grammar;
+mod likeness;
+mod resolve;
+mod settings;
+
+pub(crate) use likeness::{Likeness, likeness};
+pub(crate) use resolve::{Fault, Instant, Resolved, Resolver, instant, timestamp};
+pub use settings::{Moment, TimeFormat, Zone};
