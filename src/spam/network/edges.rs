@@ -81,9 +81,11 @@ impl Network {
     fn add(&mut self, piece: Piece, findings: &mut Findings) -> Option<()> {
         let mut texts = piece.texts.iter();
         for (at, labels) in piece.edges.iter().enumerate() {
-            let mut enrol =
-                |label| if label == TEXT { self.labels.enrol(texts.next()?) } else { self.labels.enrol_number(label) };
-            let (from, to) = (enrol(labels[0])?, enrol(labels[1])?);
+            let mut ends = *labels;
+            for end in &mut ends {
+                *end = if *end == TEXT { self.labels.enrol(texts.next()?) } else { self.labels.enrol_number(*end) }?;
+            }
+            let [from, to] = ends;
             if from == to {
                 self.loops += 1;
             } else if piece.undirected.get(at).copied().flatten().unwrap_or(self.undirected) {

@@ -51,6 +51,8 @@ pub(super) fn components(graph: &Graph) -> Components {
                 continue;
             }
             if lowest == *place {
+                // In order, their lists of friends are later read front to back, and not from all over memory.
+                open[lowest as usize..].sort_unstable();
                 for &member in &open[lowest as usize..] {
                     (low[member as usize], found.of[member as usize]) = (DONE, found.members.people().end);
                 }
