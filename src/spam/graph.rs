@@ -23,10 +23,11 @@ impl Default for Graph {
 }
 
 impl Graph {
-    /// The graph with these lists of friends, one for each person.
-    pub fn from_lists(lists: impl Iterator<Item = impl Iterator<Item = Index>>) -> Self {
-        let mut graph = Self::default();
-        graph.bounds.reserve(lists.size_hint().0);
+    /// The graph with these lists of friends, one for each person, and room for so many `edges`.
+    pub fn from_lists(lists: impl Iterator<Item = impl Iterator<Item = Index>>, edges: usize) -> Self {
+        let mut graph =
+            Self { friends: Vec::with_capacity(edges), bounds: Vec::with_capacity(lists.size_hint().0 + 1) };
+        graph.bounds.push(0);
         lists.for_each(|list| graph.push(list));
         graph
     }

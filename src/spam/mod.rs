@@ -34,6 +34,6 @@ pub use group::{Group, Message, Person};
 pub use names::NameSearch;
 pub use network::read_network;
 pub use options::Options;
-pub use read::read_groups;
+pub use read::{read_groups, take_groups};
 pub use rule::{Acquired, Band};
 pub use spread::{Spread, Summary};

@@ -8,7 +8,7 @@ use crate::spam::{self, Group, Options};
 use crate::{Error, Source};
 
 /// About how many bytes of groups are handed over at once.
-const BATCH: usize = 1 << 17;
+const BATCH: usize = 1 << 19;
 
 pub fn read_while_printing(
     sources: Vec<Source<'_>>,
@@ -23,9 +23,9 @@ pub fn read_while_printing(
         // Sending fails only once printing has, and then that failure is the result.
         let send = move |batch| sender.send(batch).map_err(|_| io::Error::from(io::ErrorKind::Other));
         let (mut batch, mut size) = (Vec::new(), 0);
-        let read = spam::read_groups(sources, options, findings, |group| {
-            batch.push(group.clone());
+        let read = spam::take_groups(sources, options, findings, |group| {
             size += group.size();
+            batch.push(group);
             if size < BATCH {
                 return Ok(());
             }

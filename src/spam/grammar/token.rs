@@ -1,6 +1,4 @@
 //! The tokens. Each takes the gap after it, so that no production above them mentions white space.
-//!
-//! They are inlined, which saves more than a tenth of a run on contest groups.
 
 use nom::Parser;
 use nom::branch::alt;
@@ -12,13 +10,11 @@ use crate::spam::ast::{Number, Word};
 use crate::text::{self, Class, run0};
 
 /// word = ( SOLID - MARK ) { SOLID } gap
-#[inline(always)]
 pub fn word(input: &[u8]) -> Parsed<'_, Word<'_>> {
     (solids, gap).map(|(text, gap)| Word { text, gap: Some(gap) }).parse(input)
 }
 
 /// integer = [ SIGN ] DIGIT { DIGIT } { MARK } gap
-#[inline(always)]
 pub fn integer(input: &[u8]) -> Parsed<'_, Number<'_>> {
     let signed = (opt(one(Class::PLUS.or(Class::DASH))), digits).map(|(sign, magnitude)| match sign {
         Some(sign) if sign.is(Class::DASH) => 0_i64.checked_sub_unsigned(magnitude),
@@ -32,13 +28,20 @@ pub fn integer(input: &[u8]) -> Parsed<'_, Number<'_>> {
 /// gap = WHITE blanks
 ///
 /// The end of the input will do as well.
-#[inline(always)]
+#[inline(always)] // With the usual case first, this saves a tenth of the instructions of a run on contest groups.
 pub fn gap(input: &[u8]) -> Parsed<'_, &[u8]> {
+    match input {
+        [b' ' | b'\n', b'!'..=b'~', ..] => Ok((&input[1..], &input[..1])),
+        _ => any_gap(input),
+    }
+}
+
+#[cold]
+fn any_gap(input: &[u8]) -> Parsed<'_, &[u8]> {
     alt((recognize((one(Class::SPACE.or(Class::LINE_END)), blanks)), eof)).parse(input)
 }
 
 /// blanks = { WHITE | MARK }
-#[inline(always)]
 pub fn blanks(input: &[u8]) -> Parsed<'_, &[u8]> {
     run0(Class::BLANK.or(Class::LINE_END)).parse(input)
 }
@@ -49,20 +52,17 @@ pub(in crate::spam) fn whole(text: &[u8]) -> Option<Number<'_>> {
 }
 
 /// One character of a class.
-#[inline(always)]
 fn one<'a>(class: Class) -> impl Fn(&'a [u8]) -> Parsed<'a, Class> {
     move |input| text::one(class, input)
 }
 
 /// One or more characters that are not white space, of which the first is visible.
-#[inline(always)]
 fn solids(input: &[u8]) -> Parsed<'_, &[u8]> {
     let visible = verify(one(Class::SOLID), |class| !class.is(Class::MARK));
     recognize((visible, |rest| Ok((text::skip_solid(rest), ())))).parse(input)
 }
 
 /// One or more digits. A number too large for the type is [`u64::MAX`], which no `i64` is.
-#[inline(always)]
 fn digits(input: &[u8]) -> Parsed<'_, u64> {
     let (rest, first) = one(Class::DIGIT)(input)?;
     let push = |value: u64, next: Class| value.saturating_mul(10).saturating_add(next.digit().into());

@@ -48,7 +48,6 @@ pub(super) struct Spaced<'a> {
 }
 
 impl<'a> Spaced<'a> {
-    #[inline(always)] // With `spaced_edge`.
     pub fn new(file: &'a Arc<str>, line: u64, text: &'a [u8]) -> Self {
         let (first_two, further) = match spaced_edge(text) {
             Ok((_, words)) => words,

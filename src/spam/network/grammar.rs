@@ -15,7 +15,6 @@ use crate::spam::grammar::{Parsed, blanks, gap, integer, word};
 /// spaced-edge = blanks word word { word }
 ///
 /// The further words are left as text, since they are seldom needed.
-#[inline(always)] // A tenth of a run on a large network.
 pub(super) fn spaced_edge(line: &[u8]) -> Parsed<'_, ([&[u8]; 2], &[u8])> {
     preceded(blanks, (word, word, rest)).map(|(from, to, further)| ([from.text(), to.text()], further)).parse(line)
 }

@@ -23,7 +23,6 @@ pub(super) struct Labels {
 }
 
 /// The value of a label that is a small number without leading zeros: `007` is not `7`.
-#[inline(always)]
 pub(super) fn small_number(label: &[u8]) -> Option<u32> {
     if !matches!(label, [_] | [b'1'..=b'9', ..]) || label.len() > 7 {
         return None;
@@ -53,7 +52,6 @@ impl Labels {
     }
 
     /// The person whose label is this [`small_number`]; `None` if there are too many people.
-    #[inline(always)]
     pub fn enrol_number(&mut self, number: u32) -> Option<Index> {
         match self.by_number.get(number as usize) {
             Some(&person) if person != NOBODY => Some(person),

@@ -30,10 +30,13 @@ impl Circles {
     pub fn new(friends: &Graph) -> Self {
         let components = components(friends);
         let Components { of, members } = &components;
-        let downstream = Graph::from_lists(members.people().map(|circle| {
-            let friends = members.of(circle).iter().flat_map(|&member| friends.of(member));
-            friends.map(|&friend| of[friend as usize]).filter(move |&other| other != circle)
-        }));
+        let downstream = Graph::from_lists(
+            members.people().map(|circle| {
+                let friends = members.of(circle).iter().flat_map(|&member| friends.of(member));
+                friends.map(|&friend| of[friend as usize]).filter(move |&other| other != circle)
+            }),
+            0,
+        );
         Self { components, downstream }
     }
 

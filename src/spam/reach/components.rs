@@ -1,7 +1,5 @@
 //! Strongly connected components: circles of people in which a message that reaches one reaches all.
 
-use std::hint::black_box;
-
 use crate::spam::graph::{Graph, Index};
 
 const UNSEEN: u32 = u32::MAX;
@@ -28,9 +26,6 @@ pub(super) fn components(graph: &Graph) -> Components {
         let mut next = Some(root).filter(|&root| low[root as usize] == UNSEEN);
         loop {
             if let Some(person) = next {
-                // The search would wait for memory at each step. Asking for all of a person's
-                // friends at once lets those waits overlap.
-                black_box(graph.of(person).iter().fold(0, |all, &friend| all | low[friend as usize]));
                 let place = u32::try_from(open.len()).unwrap_or(DONE);
                 low[person as usize] = place;
                 open.push(person);

@@ -22,7 +22,7 @@ use crate::spam::validate::{self, Fault, meaning, promises, slips};
 pub(super) struct File<'a> {
     strict: bool,
     findings: &'a mut Findings,
-    report: &'a mut dyn FnMut(&Group) -> io::Result<()>,
+    report: &'a mut dyn FnMut(Group) -> io::Result<()>,
     /// A group that parsed, but whose lines suggest a slip, waits for the next one to bear it out.
     waiting: Option<(Option<Group>, Doubt)>,
 }
@@ -40,7 +40,7 @@ enum Step {
 }
 
 impl<'a> File<'a> {
-    pub fn new(strict: bool, findings: &'a mut Findings, report: &'a mut dyn FnMut(&Group) -> io::Result<()>) -> Self {
+    pub fn new(strict: bool, findings: &'a mut Findings, report: &'a mut dyn FnMut(Group) -> io::Result<()>) -> Self {
         Self { strict, findings, report, waiting: None }
     }
 
@@ -118,7 +118,8 @@ impl<'a> File<'a> {
             Some(count) if !count.is_zero() => {
                 let is_valid =
                     !self.findings.has_errors() && echoes.iter().all(|echo| echo.severity() != Severity::Error);
-                self.waiting = Some((is_valid.then(|| resolve(group)), Doubt::new(group, &echoes, false, window)));
+                self.waiting =
+                    Some((is_valid.then(|| resolve(group, window.text())), Doubt::new(group, &echoes, false, window)));
             }
             Some(zero) if !zero.word.ends_line() => {
                 let fault = Diagnostic::new(Code::TextAfterEnd, window.spot(zero.word.text));
@@ -126,7 +127,7 @@ impl<'a> File<'a> {
             }
             _ => {
                 window.add(&echoes, self.findings);
-                self.report(|| resolve(group))?;
+                self.report(|| resolve(group, window.text()))?;
             }
         }
         if next.is_none() {
@@ -160,7 +161,7 @@ impl<'a> File<'a> {
     }
 
     fn report(&mut self, group: impl FnOnce() -> Group) -> Result<(), Error> {
-        if self.findings.has_errors() { Ok(()) } else { (self.report)(&group()).map_err(Error::Report) }
+        if self.findings.has_errors() { Ok(()) } else { (self.report)(group()).map_err(Error::Report) }
     }
 
     /// Reads on from the final `0` to the first word that is out of place, or to the end.

@@ -29,6 +29,20 @@ pub fn read_groups(
     findings: &mut Findings,
     mut report: impl FnMut(&Group) -> io::Result<()>,
 ) -> Result<(), Error> {
+    take_groups(sources, options, findings, |group| report(&group))
+}
+
+/// As [`read_groups`], for a caller that keeps the groups or hands them on.
+///
+/// # Errors
+///
+/// Those of [`read_groups`].
+pub fn take_groups(
+    sources: Vec<Source<'_>>,
+    options: &Options,
+    findings: &mut Findings,
+    mut report: impl FnMut(Group) -> io::Result<()>,
+) -> Result<(), Error> {
     for source in sources {
         let read = Reader::open(source, Unit::Word, options.strict)
             .and_then(|reader| File::new(options.strict, findings, &mut report).read(Window::new(reader)));
