@@ -226,13 +226,15 @@ pub fn time(input: &[u8]) {
     }
 }
 
-/// Everyone's name and attributes, after checking them against the summaries.
+/// Everyone's name and attributes, after checking them against the summaries and a plain search.
 fn attributes(group: &Group) -> Vec<(String, Vec<String>)> {
     let spread = Spread::new(group);
     let people: Vec<(_, Vec<_>)> = spread.people().map(|(name, acquired)| (name, acquired.collect())).collect();
     for (index, summary) in spread.summaries().iter().enumerate() {
         assert!(people.iter().any(|(name, acquired)| *name == summary.origin && acquired[index].reached));
         assert_eq!(people.iter().map(|(_, acquired)| acquired[index].t).sum::<u64>(), summary.mails);
+        let followed = group.messages().nth(index).unwrap().follow().map(|(_, acquired)| acquired);
+        assert!(followed.eq(people.iter().map(|(_, acquired)| acquired[index])));
         assert_eq!(summary.attributes.iter().map(|(_, count)| count).sum::<u64>(), people.len() as u64);
     }
     people
@@ -288,6 +290,7 @@ pub fn edge_list(input: &[u8]) {
     let read = |step, undirected| network(input, source(input, step), Source::new("none", &b""[..]), undirected);
     if let Some(mut people) = read(WHOLE, false) {
         assert_eq!(Some(&people), read(3, true).as_ref());
+        assert!(people.iter().all(|(label, _)| !label.is_empty() && !label.contains('\n')));
         people.sort();
         assert!(people.windows(2).all(|pair| pair[0] != pair[1]));
     }

@@ -6,7 +6,7 @@ use crate::cli::report::text::{inert, is_printable_ascii};
 use crate::spam::{Band, Message};
 
 /// A copy of a fixed size is one instruction, and what it takes too much is overwritten by the next.
-/// Against a copy of each word's own size, that saves a fifth of a run on contest groups.
+/// Against a copy of each word's own size, that saves an eighth of a run on contest groups.
 const COPY: usize = 16;
 
 pub struct Attributes {

@@ -16,6 +16,10 @@ pub(super) trait Cells {
     fn cell(&self, index: usize) -> &[u8];
     /// How many cells there are, up to the last that is not empty.
     fn width(&self) -> usize;
+    /// Whether there are this many cells, but for empty ones at the end.
+    fn fits(&self, width: usize) -> bool {
+        self.width() == width
+    }
     fn spot(&self, index: usize) -> Spot;
     fn whole(&self) -> Spot;
 }
@@ -27,6 +31,10 @@ impl Cells for Row<'_> {
 
     fn width(&self) -> usize {
         self.filled()
+    }
+
+    fn fits(&self, width: usize) -> bool {
+        (self.filled()..=self.len()).contains(&width)
     }
 
     fn spot(&self, index: usize) -> Spot {

@@ -40,14 +40,14 @@ pub(super) enum FirstRow {
     Edge,
     /// Words above a column of figures, or `u` and `v`.
     Header,
-    /// Three or more words, which nothing below bears out as people or as names of columns.
+    /// Three or more words, or two with one known name, which nothing below bears out as people or as names of columns.
     Doubtful,
 }
 
 /// Judges the first row of `sample`, whose edges are in the columns `ends`.
 pub(super) fn first_row(sample: &Sample, ends: [usize; 2]) -> FirstRow {
     let Some((first, below)) = sample.rows.split_first() else { return FirstRow::Edge };
-    if first.iter().take(2).map(|name| fold(name)).eq(["u", "v"]) {
+    if first.iter().filter(|name| !name.is_empty()).take(2).map(|name| fold(name)).eq(["u", "v"]) {
         return FirstRow::Header;
     }
     let is_word = |cell: &String| !is_figure(cell.as_bytes());
@@ -63,14 +63,16 @@ pub(super) fn first_row(sample: &Sample, ends: [usize; 2]) -> FirstRow {
     if ends.iter().all(holds_numbers) {
         return FirstRow::Header;
     }
-    if first.len() < 3 || !first.iter().all(is_word) || below.is_empty() {
+    let names_one_end = first.iter().any(|name| KNOWN[..2].as_flattened().contains(&&*fold(name)));
+    if (first.len() < 3 && !names_one_end) || !first.iter().all(is_word) || below.is_empty() {
         return FirstRow::Edge;
     }
     let labels_recur = ends.iter().flat_map(|&end| column(end)).any(|cell| labels().any(|label| label == cell));
     let kind_recurs = || column(2).any(|cell| *cell == first[2]);
     match (labels_recur, (0..first.len()).any(holds_figures)) {
-        (false, true) => FirstRow::Header,
-        (_, false) if sample.separator != Separator::Space && !kind_recurs() => FirstRow::Doubtful,
+        (false, true) if first.len() > 2 => FirstRow::Header,
+        (false, _) if names_one_end => FirstRow::Doubtful,
+        (_, false) if first.len() > 2 && sample.separator != Separator::Space && !kind_recurs() => FirstRow::Doubtful,
         _ => FirstRow::Edge,
     }
 }

@@ -57,7 +57,7 @@ impl Layout {
 
         let first_row = header::first_row(&sample, ends);
         let header = sample.rows.first().filter(|_| first_row == FirstRow::Header).cloned();
-        let is_guess = |names: &Vec<String>| names.len() > 2 && !names[0].eq_ignore_ascii_case("u");
+        let is_guess = |names: &Vec<String>| !names[0].eq_ignore_ascii_case("u") && names.len() > 2;
         if !is_certain && (first_row == FirstRow::Doubtful || header.as_ref().is_some_and(is_guess)) {
             let message = match header {
                 Some(_) => "this header is not known, and its first two columns are taken as source and target",

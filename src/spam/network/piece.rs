@@ -8,7 +8,7 @@ use super::labels::{small_number, text};
 use super::layout::Layout;
 use super::oddities::Oddities;
 use super::sample::Separator;
-use crate::diagnostic::{Code, Diagnostic, Findings, Severity};
+use crate::diagnostic::{Code, Diagnostic, Findings, Severity, counted};
 use crate::records::{Row, Rows};
 use crate::spam::grammar::gap;
 use crate::spam::names::canonical;
@@ -63,12 +63,6 @@ impl Piece {
 
     fn separated(&mut self, row: &Row<'_>, layout: &Layout) {
         let width = layout.header.as_ref().map_or(2, Vec::len);
-        // One cell too many before or between the ends would shift them.
-        let misfit = (layout.header.is_some() && layout.ends.iter().any(|&end| end > 1) && row.filled() > width)
-            .then(|| row.misfit(width, &layout.first));
-        if let Some(fault) = misfit.flatten() {
-            return self.findings.error(|| fault);
-        }
         self.edge(row, layout.ends, layout, false);
         if let Some(warning) = row.holds_rows(width, layout.ends[0], |cell| !cell.is_empty()) {
             let help = "if these lines are edges, remove the stray quotes".to_owned();
@@ -87,7 +81,7 @@ impl Piece {
         let spaced = Spaced::new(file, row.line, row.text);
         let is_pair = is_two_integers(from) && !is_two_integers(to);
         let are_numbers = is_integer(spaced.cell(0)) && is_integer(spaced.cell(1));
-        let could_be_pair = is_two_integers(from) || (is_integer(from) && words(to).all(is_figure));
+        let could_be_pair = words(if is_integer(from) { to } else { from }).all(is_figure);
         if !(to.is_empty() || (are_numbers && could_be_pair)) {
             return self.edge(row, ends, layout, false);
         }
@@ -102,6 +96,10 @@ impl Piece {
         let numbers = [small_number(labels[0]), small_number(labels[1])];
         if numbers.contains(&None) && !self.add_texts(row, ends, layout) {
             return;
+        }
+        // A cell too many or too few before the ends would shift them.
+        if let Some(names) = layout.header.as_ref().filter(|names| ends[0].max(ends[1]) > 1 && !row.fits(names.len())) {
+            self.findings.error(|| wrong_width(row, names.len(), layout));
         }
         self.edges.push(numbers.map(|number| number.unwrap_or(TEXT)));
         if let Some(column) = layout.type_column {
@@ -160,6 +158,13 @@ impl Piece {
                 .advising("for labels with spaces, separate the columns with commas")
         });
     }
+}
+
+fn wrong_width(row: &impl Cells, width: usize, layout: &Layout) -> Diagnostic {
+    Diagnostic::new(Code::RowWidth, row.whole())
+        .saying(format!("this row has {}, but the header has {width}", counted(row.width() as u64, "cell")))
+        .relating(layout.first.clone(), "the header")
+        .advising("name every column in the header, and put a cell that holds the separator in quotes")
 }
 
 /// Under a header, `#vote,bob` is an edge.
