@@ -6,8 +6,8 @@ use std::collections::BinaryHeap;
 use unicode_normalization::UnicodeNormalization;
 
 use super::group::{Group, Person};
-use crate::Error;
 use crate::diagnostic::{Code, Diagnostic, Findings, Spot, quote};
+use crate::error::Error;
 
 /// Looks for everyone of one name, in one group after another.
 #[derive(Clone, Debug)]

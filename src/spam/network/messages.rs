@@ -2,10 +2,9 @@
 
 use super::grammar::{MessageLine, comment, message_line};
 use super::labels::{Labels, text};
-use crate::Source;
 use crate::diagnostic::{Code, Diagnostic, Findings, quote};
 use crate::error::Halt;
-use crate::input::{Block, Reader, Unit};
+use crate::input::{Block, Reader, Source, Unit};
 use crate::spam::diagnose::diagnostic;
 use crate::spam::grammar::token::whole;
 use crate::spam::group::Group;

@@ -16,8 +16,9 @@ mod sample;
 use super::group::Group;
 use super::options::Options;
 use crate::diagnostic::Findings;
+use crate::error::Error;
+use crate::input::Source;
 use crate::records::Column;
-use crate::{Error, Source};
 
 /// Reads an edge list and message lists into one group. Errors and warnings are added to `findings`.
 ///

@@ -8,9 +8,8 @@ use nom::combinator::{eof, opt};
 
 use super::doubt::{Doubt, take_echoes};
 use super::window::Window;
-use crate::Error;
 use crate::diagnostic::{Code, Diagnostic, Findings, Severity};
-use crate::error::Halt;
+use crate::error::{Error, Halt};
 use crate::spam::ast::{self, End, Number};
 use crate::spam::grammar::partial::{Awaited, beginning};
 use crate::spam::grammar::token::whole;

@@ -12,8 +12,8 @@ use self::window::Window;
 use super::group::Group;
 use super::options::Options;
 use crate::diagnostic::Findings;
-use crate::input::{Reader, Unit};
-use crate::{Error, Source};
+use crate::error::Error;
+use crate::input::{Reader, Source, Unit};
 
 /// Reads contest files, and gives each group to `report` as soon as it is known to be whole.
 ///
