@@ -250,3 +250,17 @@ fn groups_before_an_error_stand_and_later_faults_are_still_found() {
 fn the_examples_of_the_contests_page_hold() {
     crate::notes::check_command("spam-contest", "spam");
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_flood_of_white_space_inside_a_group_is_not_held_and_keeps_the_places() {
+    let flood = "(echo 1 0; yes '               ' | head -2000000; echo 7 1 2 a b c 0 Ann 0)";
+    let ran = Folder::with(&[]).shell(&format!("ulimit -d 24000; {flood} | tallygram spam"));
+    assert!(ran.summary().starts_with("error person-out-of-range 2000002:1"), "{ran:?}");
+}
+
+#[test]
+fn faults_before_a_failure_to_read_are_still_reported() {
+    let text = format!("1\n0\n0\nAnn\n1\n7 0\n0\n{}", "x".repeat(2 << 20));
+    expect("spam", &[(&text, "Ann:; error person-out-of-range 6:1; error line-too-long 8:1")]);
+}

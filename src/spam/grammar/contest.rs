@@ -19,14 +19,14 @@ pub fn parse(text: &(impl AsRef<[u8]> + ?Sized)) -> Result<Contest<'_>, SyntaxEr
     contest(text.as_ref()).map(|(_, contest)| contest).map_err(SyntaxError::from)
 }
 
-/// contest = blanks { group } [ end ]
+/// `contest = blanks { group } [ end ]`
 pub fn contest(input: &[u8]) -> Parsed<'_, Contest<'_>> {
     (blanks, many_till(expect(Expected::Count, group), alt((end.map(Some), eof.map(|_| None)))))
         .map(|(gap, (groups, end))| Contest { gap, groups, end })
         .parse(input)
 }
 
-/// group = count { friend-list } { message } zero { name }
+/// `group = count { friend-list } { message } zero { name }`
 ///
 /// There are as many lists and names as the count says.
 pub fn group(input: &[u8]) -> Parsed<'_, Group<'_>> {
@@ -49,53 +49,53 @@ pub fn group(input: &[u8]) -> Parsed<'_, Group<'_>> {
         .parse(input)
 }
 
-/// friend-list = { person } zero
+/// `friend-list = { person } zero`
 pub fn friend_list(input: &[u8]) -> Parsed<'_, FriendList<'_>> {
     (many0(person), expect(Expected::Friend, zero)).map(|(friends, zero)| FriendList { friends, zero }).parse(input)
 }
 
-/// message = person threshold threshold attribute attribute attribute
+/// `message = person threshold threshold attribute attribute attribute`
 pub fn message(input: &[u8]) -> Parsed<'_, Message<'_>> {
     (person, threshold, threshold, attribute, attribute, attribute)
         .map(|(originator, t1, t2, a1, a2, a3)| Message { originator, thresholds: [t1, t2], attributes: [a1, a2, a3] })
         .parse(input)
 }
 
-/// end = zero { word }
+/// `end = zero { word }`
 pub fn end(input: &[u8]) -> Parsed<'_, End<'_>> {
     (zero, many0(word)).map(|(zero, ignored)| End { zero, ignored }).parse(input)
 }
 
-/// count = integer - zero
+/// `count = integer - zero`
 ///
 /// It is from 1 to 4,294,967,293.
 pub fn count(input: &[u8]) -> Parsed<'_, Number<'_>> {
     verify(integer, |count| (1..=MOST_PEOPLE as usize).contains(&count.size())).parse(input)
 }
 
-/// person = integer - zero
+/// `person = integer - zero`
 pub fn person(input: &[u8]) -> Parsed<'_, Number<'_>> {
     verify(integer, |number| !number.is_zero()).parse(input)
 }
 
-/// zero = [ SIGN ] ZERO { ZERO } { MARK } gap
+/// `zero = [ SIGN ] ZERO { ZERO } { MARK } gap`
 ///
 /// That is an [`integer`] of the value 0.
 pub fn zero(input: &[u8]) -> Parsed<'_, Number<'_>> {
     verify(integer, Number::is_zero).parse(input)
 }
 
-/// threshold = integer
+/// `threshold = integer`
 pub fn threshold(input: &[u8]) -> Parsed<'_, Number<'_>> {
     expect(Expected::Threshold, integer).parse(input)
 }
 
-/// attribute = word
+/// `attribute = word`
 pub fn attribute(input: &[u8]) -> Parsed<'_, Word<'_>> {
     expect(Expected::Attribute, word).parse(input)
 }
 
-/// name = word
+/// `name = word`
 pub fn name(input: &[u8]) -> Parsed<'_, Word<'_>> {
     expect(Expected::Name, word).parse(input)
 }

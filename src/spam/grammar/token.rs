@@ -9,12 +9,12 @@ use super::error::Parsed;
 use crate::spam::ast::{Number, Word};
 use crate::text::{self, Class, run0};
 
-/// word = ( SOLID - MARK ) { SOLID } gap
+/// `word = ( SOLID - MARK ) { SOLID } gap`
 pub fn word(input: &[u8]) -> Parsed<'_, Word<'_>> {
     (solids, gap).map(|(text, gap)| Word { text, gap: Some(gap) }).parse(input)
 }
 
-/// integer = [ SIGN ] DIGIT { DIGIT } { MARK } gap
+/// `integer = [ SIGN ] DIGIT { DIGIT } { MARK } gap`
 pub fn integer(input: &[u8]) -> Parsed<'_, Number<'_>> {
     let signed = (opt(one(Class::PLUS.or(Class::DASH))), digits).map(|(sign, magnitude)| match sign {
         Some(sign) if sign.is(Class::DASH) => 0_i64.checked_sub_unsigned(magnitude),
@@ -25,7 +25,7 @@ pub fn integer(input: &[u8]) -> Parsed<'_, Number<'_>> {
         .parse(input)
 }
 
-/// gap = WHITE blanks
+/// `gap = WHITE blanks`
 ///
 /// The end of the input will do as well.
 #[inline(always)] // With the usual case first, this saves a tenth of the instructions of a run on contest groups.
@@ -41,7 +41,7 @@ fn any_gap(input: &[u8]) -> Parsed<'_, &[u8]> {
     alt((recognize((one(Class::SPACE.or(Class::LINE_END)), blanks)), eof)).parse(input)
 }
 
-/// blanks = { WHITE | MARK }
+/// `blanks = { WHITE | MARK }`
 pub fn blanks(input: &[u8]) -> Parsed<'_, &[u8]> {
     run0(Class::BLANK.or(Class::LINE_END)).parse(input)
 }
