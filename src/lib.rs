@@ -8,6 +8,7 @@
 //! | [`phone`] | one number, in any spelling | its complete form, or the rule it breaks | |
 //! | `check` | lists, lines or a table's column of numbers | each one's verdict, with its place | `files` |
 //! | `poll` | contest files, logs, gateway exports | votes, participants, each message's fate | `files` |
+//! | `review` | a poll's ledger | the winner, the announcement checked, other readings, signs of coordination | `files` |
 //! | `spam` | contest files, edge lists | who gets each message, and their attribute | `files` |
 //! | [`diagnostic`] | | what is wrong with an input, and where | |
 //!
@@ -48,6 +49,8 @@ mod parallel;
 pub mod poll;
 #[cfg(feature = "files")]
 mod records;
+#[cfg(feature = "files")]
+pub mod review;
 #[cfg(feature = "files")]
 pub mod spam;
 #[cfg(feature = "files")]

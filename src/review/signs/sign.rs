@@ -1,0 +1,104 @@
+//! A sign of coordination.
+
+use std::f64::consts::LN_10;
+
+use super::stretch::Stretch;
+use super::voter::Voter;
+
+/// A pattern among the voters for one choice that chance does not explain. It shows coordination, not fraud.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sign {
+    /// Which test found it.
+    pub pattern: Pattern,
+    /// The choice that it favours.
+    pub choice: usize,
+    /// Where it lies, in order of number. A march has one range; a block may have others near it that belong to it.
+    pub ranges: Vec<NumberRange>,
+    /// The common logarithm of the chance of its strongest part, before the number of tests is allowed for.
+    pub log10_p: f64,
+}
+
+/// What a sign shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Pattern {
+    /// Close numbers agree more than their neighbours do.
+    Block,
+    /// Numbers start voting in numerical order.
+    March {
+        /// Whether the lowest number is first.
+        upwards: bool,
+    },
+}
+
+/// Numbers of which those are flagged whose commonest choice is the sign's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct NumberRange {
+    /// The lowest flagged number.
+    pub first: u64,
+    /// The highest.
+    pub last: u64,
+    /// How many senders are flagged.
+    pub senders: u64,
+    /// All their counted votes.
+    pub votes: u64,
+    /// How many senders in the range voted, for any choice.
+    pub voters: u64,
+}
+
+impl Pattern {
+    /// The stable name: `block` or `march`.
+    #[must_use]
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Block => "block",
+            Self::March { .. } => "march",
+        }
+    }
+}
+
+impl Sign {
+    pub(super) fn new(pattern: Pattern, stretches: &[Stretch], voters: &[Voter]) -> Option<Self> {
+        let range = |stretch: &Stretch| {
+            let members = &voters[stretch.places.clone()];
+            let is_flagged = |voter: &Voter| voter.choice == stretch.choice;
+            let members = &members[members.iter().position(is_flagged)?..=members.iter().rposition(is_flagged)?];
+            let flagged = members.iter().filter(|voter| is_flagged(voter));
+            Some(NumberRange {
+                first: members.first()?.number,
+                last: members.last()?.number,
+                senders: flagged.clone().count() as u64,
+                votes: flagged.map(|voter| u64::from(voter.votes)).sum(),
+                voters: members.len() as u64,
+            })
+        };
+        Some(Self {
+            pattern,
+            choice: stretches.first()?.choice.into(),
+            ranges: stretches.iter().filter_map(range).collect(),
+            log10_p: stretches.iter().map(|stretch| stretch.ln_p).fold(0.0, f64::min) / LN_10,
+        })
+    }
+
+    /// All its ranges as one: from the first number of the first to the last of the last, with their counts added.
+    #[must_use]
+    pub fn whole(&self) -> NumberRange {
+        let sum = |count: fn(&NumberRange) -> u64| self.ranges.iter().map(count).sum();
+        NumberRange {
+            first: self.ranges.first().map_or(0, |range| range.first),
+            last: self.ranges.last().map_or(0, |range| range.last),
+            senders: sum(|range| range.senders),
+            votes: sum(|range| range.votes),
+            voters: sum(|range| range.voters),
+        }
+    }
+
+    /// Whether `voter` is one of its senders.
+    #[must_use]
+    pub fn flags(&self, voter: &Voter) -> bool {
+        let range = self.ranges.get(self.ranges.partition_point(|range| range.last < voter.number));
+        voter.choice() == self.choice && range.is_some_and(|range| range.first <= voter.number)
+    }
+}
