@@ -2,7 +2,7 @@
 
 use clap::{ColorChoice, Parser, Subcommand};
 
-use super::{check, poll, spam};
+use super::{check, poll, review, spam};
 
 /// Recount SMS votes, follow chain mail and check phone numbers: exactly, and with reasons
 #[derive(Debug, Parser)]
@@ -13,10 +13,12 @@ use super::{check, poll, spam};
     after_help = "\
 Examples:
   tallygram poll export.csv --format chart
+  tallygram review --rules final.toml --announced Ben --report final.html
   tallygram spam groups.txt
   tallygram check '(21)6616'
 
-Exit status: 0 done, 1 the input is invalid, 2 wrong usage or a file could not be read or written."
+Exit status: 0 done, 1 the input is invalid, 2 wrong usage or a file could not be read or written,
+3 the announced result does not match the count."
 )]
 pub struct Arguments {
     #[command(subcommand)]
@@ -31,6 +33,8 @@ pub struct Arguments {
 pub enum Command {
     /// Recount a vote from contest files, logs or gateway exports
     Poll(Box<poll::Arguments>),
+    /// Check an announced result, try other readings of the rules, and look for coordination
+    Review(Box<review::Arguments>),
     /// Follow chain mail through a friend graph
     Spam(spam::Arguments),
     /// Validate phone numbers and print their complete forms

@@ -9,6 +9,7 @@ mod output;
 mod poll;
 mod progress;
 mod report;
+mod review;
 mod spam;
 
 use std::io::{self, Write};
@@ -37,11 +38,15 @@ pub fn run() -> ExitCode {
             let _ = usage.print();
             return TROUBLE.into();
         }
-        Err(help) => (Console::new(clap::ColorChoice::Auto), help.print().map_err(|error| Error::Report(error).into())),
+        Err(help) => (
+            Console::new(clap::ColorChoice::Auto),
+            help.print().map(|()| ExitCode::SUCCESS).map_err(|error| Error::Report(error).into()),
+        ),
     };
     let flushed = console.out.flush().map_err(Error::Report);
     let error = match (result, flushed) {
-        (Ok(()), Ok(())) => return ExitCode::SUCCESS,
+        (Ok(status), Ok(())) => return status,
+        (Ok(status), Err(lost)) if is_closed_pipe(&lost) => return status,
         (Err(error), Err(lost)) if is_invalid(&error) && !is_closed_pipe(&lost) => lost.into(),
         (Err(error), _) => error,
         (_, Err(lost)) => lost.into(),
@@ -56,11 +61,12 @@ pub fn run() -> ExitCode {
     }
 }
 
-fn dispatch(command: Command, console: &mut Console) -> anyhow::Result<()> {
+fn dispatch(command: Command, console: &mut Console) -> anyhow::Result<ExitCode> {
     // Both generators would panic on a failed write, so they write to memory.
     let mut generated = Vec::new();
     match command {
         Command::Poll(arguments) => poll::run(&arguments, console)?,
+        Command::Review(arguments) => return review::run(&arguments, console),
         Command::Spam(arguments) => spam::run(&arguments, console)?,
         Command::Check(arguments) => check::run(&arguments, console)?,
         Command::Completions { shell } => {
@@ -68,7 +74,8 @@ fn dispatch(command: Command, console: &mut Console) -> anyhow::Result<()> {
         }
         Command::Man => report::man::write(&mut generated, Arguments::command())?,
     }
-    Ok(console.out.write_all(&generated).map_err(Error::Report)?)
+    console.out.write_all(&generated).map_err(Error::Report)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 fn is_invalid(error: &anyhow::Error) -> bool {
