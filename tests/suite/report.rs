@@ -1,0 +1,181 @@
+//! `tallygram review --report`. How the page looks in a browser is tested by `.ci/browser`.
+
+use std::fs;
+
+use crate::review_votes::{BASE, Dice, Vote, assert_says};
+use crate::support::{Folder, csv_rows, project};
+
+/// Runs `tallygram review` in `folder`, and reads its report.
+#[track_caller]
+fn report(folder: &Folder, arguments: &str) -> String {
+    let ran = folder.shell(&format!("tallygram review {arguments} --report out.html"));
+    assert!([0, 3].contains(&ran.status), "{ran:?}");
+    fs::read_to_string(folder.path().join("out.html")).unwrap()
+}
+
+fn of(vote: &Vote, flags: &str) -> String {
+    report(&Folder::with(&[("vote.csv", &vote.csv())]), &format!("vote.csv {flags}"))
+}
+
+fn show() -> String {
+    format!("--rules {}", project("fixtures/show/rules.toml").display())
+}
+
+/// The command at the foot of a page.
+fn command(page: &str) -> String {
+    let command = page.split("<pre>").nth(1).unwrap().split("</pre>").next().unwrap();
+    let entities = [("<bdi>", ""), ("</bdi>", ""), ("&#39;", "'"), ("&#34;", "\""), ("&#62;", ">"), ("&#38;", "&")];
+    entities.iter().fold(command.into(), |command: String, (entity, text)| command.replace(entity, text))
+}
+
+#[test]
+fn the_sections_are_in_order_and_nothing_is_fetched() {
+    let page = report(&Folder::with(&[]), &show());
+    let sections = page.split(" id=\"").skip(1).map(|rest| rest.split('"').next().unwrap());
+    let order = ["verdict", "result", "race", "messages", "readings", "signs", "facts", "rules", "inputs", "repeat"];
+    assert_eq!(sections.collect::<Vec<_>>(), order);
+    for fetching in ["<script", "src=", "href=", "url(", "@import", "http:", "https:"] {
+        assert!(!page.contains(fetching), "{fetching}");
+    }
+    assert_says(&page, &["not fraud", "the rules,", "the barred numbers,", env!("CARGO_PKG_VERSION")]);
+}
+
+#[test]
+fn two_runs_give_the_same_bytes_wherever_and_however_they_run() {
+    let (one, other) = (Folder::with(&[]), Folder::with(&[]));
+    let page = report(&one, &format!("{} --threads 1", show()));
+    assert!(other.shell(&format!("cp -r {} copy", project("fixtures/show").display())).status == 0);
+    assert!(page == report(&other, "--threads=7 --format json --rules copy/rules.toml --audit a.csv"));
+    assert!(page == report(&one, &show()), "an earlier report is replaced");
+    assert!(!page.contains("fixtures") && !page.contains(env!("CARGO_MANIFEST_DIR")));
+}
+
+#[test]
+fn its_command_repeats_it() {
+    let folder =
+        Folder::with(&[("it's a.csv", &Vote::of(&["b b", "a", "b b"]).csv()), ("-b.csv", &Vote::of(&["c"]).csv())]);
+    let flags = "--loose --time-zone -03:00 --choices 'a,b b' --alias a=c --alias 'b b=d' --announced 'b b>a'";
+    let page = report(&folder, &format!("\"$PWD/it's a.csv\" --threads 2 ./-b.csv {flags}"));
+    let command = command(&page);
+    assert!(!command.contains("--threads") && !command.contains("--report"), "{command}");
+    assert!(page == report(&folder, command.strip_prefix("tallygram review").unwrap()), "{command}");
+}
+
+#[test]
+fn no_senders_number_is_in_the_page() {
+    let folder = Folder::with(&[]);
+    let page = report(&folder, &format!("{} --audit audit.csv", show()));
+    let audit = csv_rows(&fs::read_to_string(folder.path().join("audit.csv")).unwrap());
+    let runs: Vec<_> = page.split(|c: char| !c.is_ascii_digit()).filter(|run| run.len() >= 7).collect();
+    assert!(audit.len() > 1000 && page.contains("••••"));
+    for number in audit.iter().map(|row| &row[5]).filter(|number| !number.is_empty()) {
+        assert!(!runs.iter().any(|run| run.contains(&number[number.len() - 7..])), "{number}");
+    }
+}
+
+#[test]
+fn nor_is_one_that_stands_in_a_text_a_file_name_or_the_title() {
+    let mut vote = Vote::default();
+    for sender in 0..5 {
+        let texts =
+            ["call 09120000003", "۰۹۱۲۰۰۰۰۰۰۳", "0 9 1 2 0 0 0 0 0 0 3", if sender < 4 { "only four" } else { "1" }];
+        texts.iter().for_each(|text| vote.add(1, BASE + sender, text));
+    }
+    (0..9).for_each(|_| vote.add(2, BASE, "one sender"));
+    let folder = Folder::with(&[
+        ("09120000001-20260313.csv", &vote.csv()),
+        ("r.toml", "version = 1\ntitle = 'For +989120000002'"),
+    ]);
+    let page = report(
+        &folder,
+        "09120000001-20260313.csv --rules r.toml --where from=+989120000000,+989120000001,+989120000002,+989120000003,+989120000004",
+    );
+    assert_says(&page, &["call ##", "# # # # #", "0912000••••-20260313.csv", "For +98912000••••"]);
+    for secret in ["912000000", "۰۹۱۲", "0 9 1 2", "only four", "one sender"] {
+        assert!(!page.contains(secret), "{secret}");
+    }
+}
+
+#[test]
+fn users_text_stays_text() {
+    let (label, text) = ("<i>\"a\"&amp;</svg>", "<u onclick='x'>\u{7}\u{202E}\u{2069}x");
+    let mut vote = Vote::of(&[text; 5]);
+    (0..200).for_each(|n| vote.add(n * 37 % 200, BASE + 100_000 + n, label));
+    let rules = "version = 1\ntitle = \"</title><em>\\u0000\"\n";
+    let folder = Folder::with(&[("<s>\n.csv", &vote.csv()), ("<q>.toml", rules)]);
+    let page = report(
+        &folder,
+        &format!("'<s>\n.csv' --rules '<q>.toml' --choices '{label},مریم' --alias 'مریم=<a>' --keyword '<tt>'"),
+    );
+    for markup in ["<i>", "\"a\"", "&amp;<", "<u ", "<em>", "<s>", "<q>", "<a>", "<tt>", "\u{7}", "\u{0}", "\u{202E}"] {
+        assert!(!page.contains(markup), "{markup:?}");
+    }
+    assert_eq!(page.matches("<svg").count(), page.matches("</svg>").count());
+    assert_says(&page, &["&#60;i&#62;&#34;a&#34;&#38;amp;", "<bdi>مریم</bdi>", r"\u{202e}", "A block of 200"]);
+}
+
+#[test]
+fn small_and_odd_polls_get_a_sensible_page() {
+    let far = Vote(vec![(0, BASE, "1".into()), (200_000_000, BASE + 1, "2".into())]);
+    let cases = [
+        (of(&Vote::of(&["1", "2"]), ""), "No winner: Choice <bdi>1</bdi> and Choice <bdi>2</bdi> are tied"),
+        (of(&Vote::of(&["x"]), "--announced 1=0"), "No vote counts, so there is no race to show"),
+        (of(&Vote::of(&["1"]), "--from 2030-01-01T00:00Z"), "Outside the window"),
+        (of(&Vote::of(&["1"]), "--time-column none"), "The messages have no times, so there is no race to show"),
+        (of(&Vote::of(&["1"]), "--choices 1 --announced 1=18446744073709551615"), "won by 1 vote"),
+        (of(&far, ""), "Time (UTC), from 13 March 2026"),
+    ];
+    for (page, phrase) in cases {
+        assert_says(&page, &[phrase]);
+        assert!(!page.contains("NaN") && !page.contains("inf%"), "{phrase}");
+    }
+}
+
+#[test]
+fn it_stays_under_500_kb_with_99_choices_many_signs_and_many_files() {
+    let (mut dice, mut votes) = (Dice(1), vec![Vote::default(); 2000]);
+    for n in 0..30_000 {
+        let (number, choice) = (BASE + n % 300 + n / 300 * 200_000, n / 300 % 99 + 1);
+        votes[usize::try_from(n).unwrap() % 2000].add(dice.below(18_000), number, choice);
+    }
+    let folder = Folder::with(&[]);
+    (0..)
+        .zip(votes)
+        .for_each(|(n, vote)| fs::write(folder.path().join(format!("operator-{n:04}.csv")), vote.csv()).unwrap());
+    let page = report(&folder, "*.csv --choices 99");
+    assert!(page.len() < 500_000, "{}", page.len());
+    assert_says(&page, &["largest of 100 signs", "of 2000 files", "more files", "1,951 other sources"]);
+}
+
+#[test]
+fn it_replaces_only_a_report_or_an_empty_file_and_only_after_a_whole_review() {
+    let vote = Vote::of(&["1"]).csv();
+    let files = [
+        ("bad.log", "55:1\n"),
+        ("empty.html", ""),
+        ("mine.html", "<!DOCTYPE html>\n<p>mine"),
+        ("r.toml", "version = 1\n"),
+        ("staff", ""),
+        ("v.csv", &vote),
+    ];
+    let folder = Folder::with(&files);
+    let status = |arguments| folder.shell(&format!("tallygram review {arguments}")).status;
+    for refused in [
+        "v.csv --report mine.html",
+        "v.csv --report v.csv",
+        "v.csv --rules r.toml --report r.toml",
+        "v.csv --barred staff --report staff",
+        "v.csv --report -",
+        "v.csv --report no/such.html",
+        "v.csv --announced 9 --report new.html",
+        "v.csv --audit new --report ./new",
+    ] {
+        assert_eq!(status(refused), 2, "{refused}");
+    }
+    assert_eq!(status("bad.log --report empty.html"), 1);
+    assert_eq!(folder.names(), files.map(|(name, _)| name));
+    files.iter().for_each(|(name, text)| assert_eq!(fs::read_to_string(folder.path().join(name)).unwrap(), *text));
+
+    assert_eq!(status("v.csv --announced 2 --report empty.html"), 3);
+    assert!(fs::read_to_string(folder.path().join("empty.html")).unwrap().trim_end().ends_with("</html>"));
+}

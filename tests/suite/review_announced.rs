@@ -1,0 +1,175 @@
+//! The announced result: its grammar, what matches it, and when it held.
+
+use std::fs;
+
+use jiff::Timestamp;
+use proptest::collection::vec;
+use proptest::sample::select;
+use serde_json::json;
+use tallygram::review::Standing;
+use tallygram::review::announced::{Announcement, Claim, Winner};
+
+use crate::ebnf::Grammar;
+use crate::review_votes::{BASE, START, Vote, assert_says, json, votes};
+use crate::support::{for_all, project, run};
+
+fn claim(text: &str) -> Claim {
+    Announcement::parse(text).unwrap().resolve(&"a,b,c".parse().unwrap()).unwrap()
+}
+
+#[test]
+fn the_grammar_is_that_of_its_page() {
+    let grammar = Grammar::of(&["announced"]).terminal("DIGIT", "07۵").terminal("BLANK", " \u{200F}").any("CHARACTER");
+    let grammar = grammar.terminal("letters of a label", "aب");
+    grammar.assert_quoted("src/review/announced/grammar.rs");
+    grammar.assert_parser("announcement", 400, |text| Announcement::parse(text).is_ok());
+}
+
+#[test]
+fn the_examples_of_its_page_hold() {
+    let page = fs::read_to_string(project("grammar-notes/announced.md")).unwrap();
+    let examples = page
+        .split("## Choices")
+        .next()
+        .unwrap()
+        .lines()
+        .filter_map(|line| line.strip_prefix("| `")?.split_once("` | "));
+    let vote = Vote::of(&["Amira", "Amira", "Ben", "Ben", "Ben", "Cy"]);
+    let check = |(announced, result): (&str, &str)| {
+        let ran = vote.run(&format!("review --choices Amira,Ben,Cy --announced '{announced}'"));
+        match result.trim_end_matches(" |") {
+            "matches" => assert_eq!(ran.status, 0, "{announced}: {ran:?}"),
+            "differs" => assert_eq!(ran.status, 3, "{announced}: {ran:?}"),
+            fault => {
+                assert_eq!((ran.status, &*ran.out), (2, ""), "{announced}");
+                assert_says(&ran.err, &[fault, "counts", "percentages", "ranking", "winner"]);
+            }
+        }
+    };
+    assert_eq!(examples.map(check).count(), 25);
+}
+
+#[test]
+fn percentages_are_all_rounded_or_all_cut() {
+    // 16.66…, 16.66… and 66.66…; then 12.5, 0 and 87.5.
+    let (sixths, eighths) = (Standing::from(vec![1, 1, 4]), Standing::from(vec![1, 0, 7]));
+    let cases = [
+        (&sixths, "17%,17%,67%", vec![]),
+        (&sixths, "16%,16%,66%", vec![]),
+        (&sixths, "17%,17%,66%", vec![2]),
+        (&sixths, "17%,16%,66%", vec![0]),
+        (&sixths, "16.7%,16.67%,66.666666667%", vec![]),
+        (&sixths, "c=66.8%,a=15%", vec![2, 0]),
+        (&eighths, "13%,0%,88%", vec![]),
+        (&eighths, "12%,0%,87%", vec![]),
+        (&eighths, "12.50%,0.0%,87.5%", vec![]),
+        (&eighths, "12.4%", vec![0]),
+        (&Standing::from(vec![0, 0, 0]), "0%,0%,1%", vec![2]),
+    ];
+    for (standing, announced, differing) in cases {
+        assert_eq!(claim(announced).differing(standing), differing, "{announced}");
+    }
+}
+
+#[test]
+fn the_winner_differs_only_where_the_announcement_says_so() {
+    let cases = [
+        ([5, 9, 1], "b", true, Winner::Same),
+        ([5, 9, 1], "a", false, Winner::Differs),
+        ([5, 9, 1], "b>c>a", false, Winner::Same),
+        ([5, 9, 1], "a>b", false, Winner::Differs),
+        ([5, 9, 1], "a>c", true, Winner::Unsaid),
+        ([5, 9, 1], "a=5,b=8", false, Winner::Same),
+        ([5, 9, 1], "a=9,b=9", false, Winner::Differs),
+        ([5, 9, 1], "a=50", false, Winner::Unsaid),
+        ([5, 9, 1], "a=45%", false, Winner::Unsaid),
+        ([5, 9, 1], "a=45%,c=20%", false, Winner::Differs),
+        ([5, 9, 1], "a=51%", false, Winner::Differs),
+        ([5, 9, 1], "45%,45%,10%", false, Winner::Same),
+        ([500, 501, 0], "50%,50%", true, Winner::Same),
+        ([4, 4, 1], "a", false, Winner::Differs),
+        ([4, 4, 1], "a>b", false, Winner::Differs),
+        ([4, 4, 1], "a=3,b=3", false, Winner::Same),
+        ([4, 4, 1], "a=5,b=4", false, Winner::Differs),
+        ([0, 0, 0], "a", false, Winner::Differs),
+        ([0, 0, 0], "a=1,b=0", false, Winner::Differs),
+    ];
+    for (votes, announced, matches, winner) in cases {
+        let (claim, standing) = (claim(announced), Standing::from(votes.to_vec()));
+        assert_eq!((claim.matches(&standing), claim.winner(&standing)), (matches, winner), "{announced} of {votes:?}");
+    }
+}
+
+#[test]
+fn a_count_stopped_early_or_late_is_told() {
+    let vote = Vote(vec![
+        (0, BASE, "1".into()),
+        (600, BASE + 1, "2".into()),
+        (700, BASE + 2, "2".into()),
+        (4000, BASE + 3, "2".into()),
+    ]);
+    let rules = "--choices 2 --until 2026-03-13T20:00Z";
+    let early = vote.run(&format!("review {rules} --announced 1=1,2=0"));
+    assert_eq!(early.status, 3);
+    assert_says(
+        &early.out,
+        &[
+            "its winner differs",
+            "It puts Choice 1 first",
+            "Its figure for Choice 2 differs",
+            "between 19:00:01 and 19:10:00 UTC",
+        ],
+    );
+    let late = &vote.review(&format!("{rules} --announced 25%,75%"))["announced"];
+    let held = json!([{"from": "2026-03-13T20:06:41Z", "until": "2026-03-13T20:06:41Z", "or_later": true}]);
+    assert_eq!(*late, json!({"matches": false, "winner_differs": false, "held": held, "differing": ["1", "2"]}));
+    assert_says(&vote.run(&format!("review {rules} --announced 1=7")).out, &["No other closing time"]);
+}
+
+#[test]
+fn closing_times_are_as_fine_as_the_messages() {
+    let input = "time,from,text\n2026-03-13T19:00:00.250Z,+989120000001,1\n2026-03-13T19:00:00.750Z,+989120000002,1\n";
+    let span = &json(&run("review --announced 1=1 --format json", input))["announced"]["held"][0];
+    assert_eq!(
+        (&span["from"], &span["until"]),
+        (&json!("2026-03-13T19:00:00.251Z"), &json!("2026-03-13T19:00:00.75Z"))
+    );
+}
+
+/// `poll` is run at every closing time, and must give the announced counts at just those that are listed.
+#[test]
+fn the_closing_times_are_those_at_which_poll_gives_the_announcement() {
+    const LAST: u64 = 9;
+    let messages = vec((0..LAST, 0..3_u64, select(&["1", "1", "2", "2", "3", "x"][..])), 8..24);
+    let rules =
+        (select(&["1", "2", "4", "all"][..]), select(&["1", "2", "all"][..]), select(&["first", "last", "last"][..]));
+    for_all(40, &(messages, rules, 1..=LAST), |(messages, (cap, choice_cap, keep), moment)| {
+        let vote =
+            Vote(messages.into_iter().map(|(second, sender, text)| (second, BASE + sender, text.into())).collect());
+        let rules = format!(
+            "--choices 3 --votes-per-sender {cap} --votes-per-choice {choice_cap} --keep {keep} --from {START}"
+        );
+        let closed =
+            |second| votes(&json(&vote.run(&format!("poll {rules} --until {} --format json", START + second))));
+        let counts: Vec<_> = (1..=LAST).map(closed).collect();
+        let announced = &counts[usize::try_from(moment).unwrap() - 1];
+        // The real closing time must give other counts, or none is sought. So must one before any vote.
+        let Some(real) =
+            (1..).zip(&counts).find(|(_, count)| *count != announced).filter(|_| *announced != json!([0, 0, 0]))
+        else {
+            return;
+        };
+
+        let figures = format!("1={},2={},3={}", announced[0], announced[1], announced[2]);
+        let review = vote.review(&format!("{rules} --until {} --announced {figures}", START + real.0));
+        let second = |time: &serde_json::Value| {
+            time.as_str().unwrap().parse::<Timestamp>().unwrap().as_second().cast_unsigned() - START
+        };
+        let spans = review["announced"]["held"].as_array().unwrap().iter();
+        let listed = spans.flat_map(|span| {
+            second(&span["from"])..=if span["or_later"] == true { LAST } else { second(&span["until"]) }
+        });
+        let right = (1..).zip(&counts).filter(|(_, count)| *count == announced).map(|(second, _)| second);
+        assert_eq!(listed.collect::<Vec<u64>>(), right.collect::<Vec<u64>>());
+    });
+}

@@ -1,0 +1,159 @@
+//! Blocks and marches: planted ones are found, and what only looks like one is not.
+
+use serde_json::{Value, json};
+
+use crate::review_votes::{BASE, Dice, Vote, assert_says, json, votes};
+use crate::support::{Folder, run};
+
+/// Where no honest sender is.
+const FREE: u64 = BASE + 5_200_000;
+
+/// Each range as its sign, choice, first and last number above [`FREE`], and senders.
+fn ranges(review: &Value) -> Vec<(&str, &str, u64, u64, u64)> {
+    let offset = |number: &Value| number.as_str().unwrap().parse::<u64>().unwrap().wrapping_sub(FREE);
+    let signs = review["signs"].as_array().unwrap().iter();
+    signs
+        .map(|s| {
+            let (sign, choice) = (s["sign"].as_str().unwrap(), s["choice"].as_str().unwrap());
+            (sign, choice, offset(&s["first"]), offset(&s["last"]), s["senders"].as_u64().unwrap())
+        })
+        .collect()
+}
+
+/// An honest vote, and these numbers above [`FREE`] voting at any time.
+fn planted(seed: u64, offsets: impl IntoIterator<Item = u64>, choice: impl Fn(u64) -> u64) -> Vote {
+    let (mut vote, mut dice) = (Vote::honest(seed), Dice(!seed));
+    offsets.into_iter().for_each(|offset| vote.add(dice.below(3600), FREE + offset, choice(offset)));
+    vote
+}
+
+#[test]
+fn honest_votes_raise_no_sign() {
+    for seed in 0..20 {
+        let review = Vote::honest(seed).review("");
+        assert_eq!((&review["signs"], &review["without_signs"]), (&json!([]), &Value::Null), "seed {seed}");
+        assert_eq!(review["not_tested"], json!({"block": null, "march": null}));
+    }
+}
+
+#[test]
+fn a_block_is_found_exactly_and_changes_no_count() {
+    for (seed, gap) in [(1, 1), (2, 3), (3, 10), (4, 20)] {
+        let review = planted(seed, (0..300).map(|n| gap * n), |_| 3).review("");
+        assert_eq!(ranges(&review), [("block", "3", 0, gap * 299, 300)]);
+        let honest = votes(&Vote::honest(seed).review(""));
+        assert_eq!(review["without_signs"]["votes"], honest);
+        assert_eq!(votes(&review)[2], honest[2].as_u64().unwrap() + 300);
+    }
+}
+
+/// All of `n` agree with the chance 0.8^n. 0.8^20 is above the error rate before it is divided at all.
+#[test]
+fn the_chance_is_binomial_and_must_be_under_the_divided_error_rate() {
+    let alone = |senders| {
+        let log: String = (0..senders).map(|n| format!("+{}:1\n", FREE + n)).collect();
+        json(&run("review --format json", log))
+    };
+    assert_eq!(alone(30)["signs"], json!([]), "0.8^30 is 0.00124");
+    assert_eq!(alone(31)["signs"][0]["log10_p"], -3.0, "0.8^31 is 0.00099");
+    assert_eq!(alone(5000)["signs"][0]["log10_p"], -484.6);
+    assert_eq!(ranges(&planted(1, 0..40, |_| 3).review("")), [], "among a thousand tests, 0.8^40 is not rare");
+}
+
+#[test]
+fn a_chain_needs_a_twentieth_of_its_numbers_and_its_leader_nine_tenths() {
+    assert_eq!(ranges(&planted(1, (0..300).map(|n| 21 * n), |_| 3).review("")), []);
+    let dissenting = |every| planted(1, 0..2000, move |offset| if offset % every == 4 { 1 } else { 3 }).review("");
+    assert_eq!(ranges(&dissenting(10)), [("block", "3", 0, 1999, 1800)]);
+    assert_eq!(ranges(&dissenting(9)), []);
+}
+
+#[test]
+fn a_range_that_agrees_no_more_than_its_neighbours_on_one_side_is_no_block() {
+    let with = |side: fn(u64) -> u64| planted(1, (10_000..10_300).chain((1..=200).map(|n| 10_300 + 300 * n)), side);
+    assert_eq!(ranges(&with(|_| 3).review("")), []);
+    let unlike = with(|offset| if offset < 10_300 { 3 } else { 2 }).review("");
+    assert_eq!(ranges(&unlike), [("block", "3", 10_000, 10_299, 300)]);
+}
+
+#[test]
+fn short_runs_join_a_block_that_is_in_reach_and_so_on_from_those() {
+    let runs = [0..200, 90_000..90_010, 150_000..150_009, 180_000..180_012, 280_012..280_030];
+    let review = planted(1, runs.into_iter().flatten(), |_| 3).review("");
+    let joined = [(0, 199, 200), (90_000, 90_009, 10), (180_000, 180_011, 12)];
+    assert_eq!(ranges(&review), joined.map(|(first, last, senders)| ("block", "3", first, last, senders)));
+    assert_eq!(review["without_signs"]["senders"], 222);
+}
+
+#[test]
+fn a_bystander_beside_a_block_is_not_flagged() {
+    let review = planted(1, (100..400).chain([0, 450]), |_| 3).review("");
+    assert_eq!(ranges(&review), [("block", "3", 100, 399, 300)]);
+}
+
+#[test]
+fn a_march_is_found_up_or_down_and_through_delays() {
+    for (seed, upwards, delay) in [(1, true, 1), (2, false, 1), (3, true, 8), (4, false, 8)] {
+        let (mut vote, mut dice) = (Vote::honest(seed), Dice(seed));
+        for turn in 0..2000 {
+            let place = if upwards { turn } else { 1999 - turn };
+            vote.add(1000 + turn / 3 + dice.below(delay), FREE + 100 * place, 2);
+        }
+        let review = vote.review("");
+        let [("march", "2", first, last, senders)] = ranges(&review)[..] else { panic!("{:?}", ranges(&review)) };
+        let inside = (0..2000)
+            .filter(|place| (first.cast_signed()..=last.cast_signed()).contains(&(100 * place)))
+            .count() as u64;
+        assert!(inside >= 1900 && 10 * inside >= 9 * senders, "seed {seed}: {inside} of 2000, among {senders}");
+        assert_says(&vote.run("review").out, &[if upwards { "rising order" } else { "falling order" }, "not fraud"]);
+    }
+}
+
+#[test]
+fn a_file_sorted_by_number_within_each_second_is_no_march() {
+    let mut vote = Vote::default();
+    (0..3000).for_each(|n| vote.add(7, BASE + 997 * n, 1));
+    let review = vote.review("");
+    assert_eq!((&review["signs"], &review["not_tested"]["march"]), (&json!([]), &Value::Null));
+}
+
+#[test]
+fn what_was_not_tested_is_said() {
+    let mut minutes = Vote::default();
+    (0..200).for_each(|n| minutes.add(60 * n, BASE + 997 * n, 1));
+    let log: String = minutes.0.iter().map(|(_, number, _)| format!("+{number}:1\n")).collect();
+    let cases = [
+        (minutes.csv(), json!({"block": null, "march": "no-seconds"}), "not tested: the times have no seconds"),
+        (log, json!({"block": null, "march": "no-times"}), "not tested: the messages have no times"),
+        (
+            Vote::of(&["1"; 19]).csv(),
+            json!({"block": "few-voters", "march": "few-voters"}),
+            "Coordination was not tested",
+        ),
+    ];
+    for (input, untested, phrase) in cases {
+        let review = json(&run("review --format json", &input));
+        assert_eq!((&review["not_tested"], &review["signs"]), (&untested, &json!([])));
+        assert_says(&run("review", &input).out, &[phrase]);
+    }
+}
+
+#[test]
+fn the_result_without_a_sign_is_that_of_barring_its_senders() {
+    let honest = Vote::honest(5).review("")["winner"].clone();
+    assert_ne!(honest, "2");
+    let mut vote = planted(5, 0..900, |_| 2);
+    (0..900).for_each(|n| vote.add(3600, FREE + n, 2));
+    (0..50).for_each(|n| vote.add(3601, FREE + n, 1));
+    let barred: String = (0..900).map(|n| format!("+{}\n", FREE + n)).collect();
+    let folder = Folder::with(&[("vote.csv", &vote.csv()), ("barred.txt", &barred)]);
+    let poll = json(&folder.shell("tallygram poll vote.csv --votes-per-sender 3 --barred barred.txt --format json"));
+
+    let review = vote.review("--votes-per-sender 3");
+    assert_eq!((&review["winner"], &review["signs"][0]["votes"]), (&json!("2"), &json!(1850)));
+    assert_eq!(review["without_signs"]["votes"], votes(&poll));
+    assert_eq!(review["without_signs"]["winner"], honest);
+    let text = vote.run("review --votes-per-sender 3");
+    assert_eq!(text.status, 0);
+    assert_says(&text.out, &["A block of 900 consecutive numbers", "not fraud", "workmates", "would win by"]);
+}
