@@ -117,8 +117,10 @@ fn users_text_stays_text() {
 #[test]
 fn small_and_odd_polls_get_a_sensible_page() {
     let far = Vote(vec![(0, BASE, "1".into()), (200_000_000, BASE + 1, "2".into())]);
+    let alike = ["Contestant number 1", "Contestant number 2"];
     let cases = [
-        (of(&Vote::of(&["1", "2"]), ""), "No winner: Choice <bdi>1</bdi> and Choice <bdi>2</bdi> are tied"),
+        (of(&Vote::of(&alike), &format!("--choices '{}'", alike.join(","))), "…</bdi><bdi>ber 2</bdi>"),
+        (of(&Vote::of(&["1", "2"]), ""), "No winner: Choice\u{A0}<bdi>1</bdi> and Choice\u{A0}<bdi>2</bdi> are tied"),
         (of(&Vote::of(&["x"]), "--announced 1=0"), "No vote counts, so there is no race to show"),
         (of(&Vote::of(&["1"]), "--from 2030-01-01T00:00Z"), "Outside the window"),
         (of(&Vote::of(&["1"]), "--time-column none"), "The messages have no times, so there is no race to show"),

@@ -46,9 +46,14 @@ impl Case {
         self.called(choice, 120)
     }
 
-    /// A choice in a chart, or above a column.
+    /// A choice in a chart, or above a column. Long labels that begin alike keep their ends.
     pub fn short_name(&self, choice: usize) -> String {
-        self.called(choice, 12)
+        let (labels, short) = (self.rules.choices.labels(), self.called(choice, 12));
+        if (0..labels.len()).all(|other| other == choice || self.called(other, 12) != short) {
+            return short;
+        }
+        let end = labels[choice].char_indices().nth_back(4).map_or(0, |(at, _)| at);
+        self.called(choice, 6) + &theirs_within(&labels[choice][end..], 8)
     }
 
     /// A choice in a sentence. A label such as `no` is quoted, or it would be read as one of the sentence's words.
@@ -64,7 +69,7 @@ impl Case {
     /// A label that is a number would be taken for a figure.
     fn called(&self, choice: usize, columns: usize) -> String {
         let label = &self.rules.choices.labels()[choice];
-        let word = if label.chars().all(char::is_numeric) { "Choice " } else { "" };
+        let word = if label.chars().all(char::is_numeric) { "Choice\u{A0}" } else { "" };
         format!("{word}{}", theirs_within(label, columns))
     }
 }

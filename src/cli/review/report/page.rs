@@ -99,6 +99,11 @@ fn lettered(phrase: &str) -> String {
     Some(phrase::unmarked(phrase)).filter(|plain| plain.is_ascii()).unwrap_or_else(|| phrase.into())
 }
 
+/// Many choices get a line each, with the bar beside the name.
+fn result_class(table: &Table) -> &'static str {
+    if table.rows.len() > 12 { "result long" } else { "result" }
+}
+
 fn has_marks(table: &Table) -> bool {
     table.rows.iter().any(|row| row.bar.as_ref().is_some_and(|bar| bar.mark.is_some()))
 }

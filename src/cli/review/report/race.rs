@@ -2,13 +2,11 @@
 
 use std::num::NonZeroU32;
 
-use unicode_width::UnicodeWidthStr;
-
 use super::plot::{Label, Plot, Shape, spread};
 use super::scale::{Counts, Times, round_time};
 use crate::cli::review::case::Case;
 use crate::cli::review::words::announced::longest;
-use crate::cli::review::words::phrase::{amount, figure, unmarked};
+use crate::cli::review::words::phrase::{amount, columns, figure};
 use crate::cli::review::words::table::{Column, Row, Table};
 use crate::review::facts::Race;
 
@@ -60,7 +58,7 @@ pub fn chart(case: &Case, times: &Times) -> Option<Chart> {
         shades: times.shades(case),
         moments: moments(case, times),
         shapes: ranking.iter().enumerate().rev().map(line).collect(),
-        margin: labels.iter().map(|label| unmarked(&label.text).width().max(label.detail.len())).max().unwrap_or(0),
+        margin: labels.iter().map(|label| columns(&label.text).max(label.detail.len())).max().unwrap_or(0),
         labels,
     };
     let caption = caption(case, &race, &plot, ranking.len() - named.len());
@@ -82,7 +80,11 @@ fn caption(case: &Case, race: &Race, plot: &Plot, unnamed: usize) -> Vec<String>
     let overtaking = race.overtaken().zip(case.review.standing.winner()).map(|(time, winner)| {
         // A stage may end within a minute; the caption need not be so fine.
         let minute = jiff::TimestampRound::new().smallest(jiff::Unit::Minute).mode(jiff::RoundMode::Ceil);
-        format!("{} stayed ahead from {} on.", case.name(winner), case.clock.zoned(time.round(minute).unwrap_or(time)))
+        format!(
+            "{} took the lead for good at about {}.",
+            case.name(winner),
+            case.clock.zoned(time.round(minute).unwrap_or(time))
+        )
     });
     let sentences = [
         overtaking,

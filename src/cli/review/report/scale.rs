@@ -3,6 +3,7 @@
 use std::iter::successors;
 use std::ops::Range;
 
+use jiff::civil::DateTime;
 use jiff::{SignedDuration, Timestamp};
 
 use super::plot::{Axis, Label, Place};
@@ -112,25 +113,25 @@ impl Times {
         time.duration_since(self.start()).as_secs_f64() / self.seconds() as f64
     }
 
-    /// Ticks at round times of the clock. A narrow page shows every other one.
+    /// Ticks at round times of the clock. A narrow page shows three of them.
     pub fn axis(&self, clock: &Clock) -> Axis {
-        let step = round_time(self.seconds(), 9);
+        let step = round_time(self.seconds(), 9).max(MINUTE);
         let midnight = clock.zone.to_datetime(self.start()).start_of_day();
         let locals = successors(Some(midnight), |local| local.checked_add(SignedDuration::from_secs(step)).ok());
-        let times =
-            locals.enumerate().filter_map(|(count, local)| Some((count, local, clock.zone.to_timestamp(local).ok()?)));
-        let tick = |(count, local, time): (usize, jiff::civil::DateTime, _)| {
+        let times = locals.filter_map(|local| Some((local, clock.zone.to_timestamp(local).ok()?)));
+        let times = times.take_while(|(_, time)| time.as_second() <= self.0.end);
+        let ticks: Vec<_> = times.filter_map(|(local, time)| Some((local, self.place(time)?))).collect();
+
+        let label = |(count, &(local, place)): (usize, &(DateTime, _))| {
             let form = match step {
-                ..MINUTE => "%H:%M:%S",
                 _ if step >= 28 * DAY => "%b %Y",
                 _ if step >= HOUR && local == local.start_of_day() => "%-d %b",
                 _ => "%H:%M",
             };
-            let is_minor = count % if step < MINUTE { 3 } else { 2 } != 0;
-            Some(Label::new(self.place(time)?, local.strftime(form).to_string(), if is_minor { "minor" } else { "" }))
+            let class = if count % ticks.len().div_ceil(3) == 0 { "" } else { "minor" };
+            Label::new(place, local.strftime(form).to_string(), class)
         };
-        let ticks = times.take_while(|(.., time)| time.as_second() <= self.0.end).filter_map(tick).collect();
-        Axis { title: clock.axis(self.start()), ticks }
+        Axis { title: clock.axis(self.start()), ticks: ticks.iter().enumerate().map(label).collect() }
     }
 
     /// When voting opened and closed, where that is in the frame.

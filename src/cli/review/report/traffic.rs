@@ -44,7 +44,7 @@ pub fn chart(case: &Case, times: &Times) -> Chart {
         ..Plot::default()
     };
     let caption = [
-        Some("Dark: counted. Light: not counted.".into()),
+        columns.iter().any(|(all, counted)| all > counted).then(|| "Dark: counted. Light: not counted.".into()),
         facts::traffic(case),
         (outside > 0)
             .then(|| format!("The chart leaves out {} far from the others in time.", amount(outside, "message"))),

@@ -19,6 +19,9 @@ pub fn answer(case: &Case) -> Option<Answer> {
 
     let gist = match comparison.winner {
         _ if comparison.matches() => "The announced result matches the count.",
+        Winner::Differs if standing.winner().is_none() => {
+            "The announced result does not match the count, which has no winner."
+        }
         Winner::Differs => "The announced result does not match the count, and its winner differs.",
         Winner::Same if is_whole && standing.winner().is_some() => {
             "The announced result does not match the count, but the winner is the same."

@@ -77,10 +77,9 @@ pub fn traffic(case: &Case) -> Option<String> {
     let mut counts: Vec<_> = minutes.iter().map(|minute| minute.messages).collect();
     let median = *counts.select_nth_unstable((minutes.len() - 1) / 2).1;
     Some(format!(
-        "The busiest minute began at {} and had {}. Of {} with any message, the middle one had {}.",
+        "The busiest minute began at {} and had {}. Of those with any, a typical one had {}.",
         case.clock.zoned(busiest.start),
         amount(busiest.messages, "message"),
-        amount(minutes.len() as u64, "minute"),
         figure(median)
     ))
 }

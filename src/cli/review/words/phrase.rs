@@ -27,15 +27,30 @@ pub fn theirs_within(text: &str, columns: usize) -> String {
     let reorders = |c| matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}');
     let spelled = |c: char| if reorders(c) { c.escape_default().collect() } else { String::from(c) };
     let text: String = inert(text).chars().map(spelled).collect();
-    // A mark fills no column, but a thousand of them must be cut too.
-    let quarters = text.char_indices().scan(0, |used, (at, c)| {
-        *used += (4 * c.width().unwrap_or(1)).max(1);
+    let used = text.char_indices().scan(0, |used, (at, c)| {
+        *used += quarters(c);
         Some((at, *used))
     });
-    let past = |columns: usize| quarters.clone().find(|&(_, used)| used > columns.saturating_mul(4)).map(|(at, _)| at);
+    let past = |columns: usize| used.clone().find(|&(_, used)| used > columns.saturating_mul(4)).map(|(at, _)| at);
     match past(columns).and(past(columns - 1)) {
         Some(end) => format!("{OPEN}{}…{CLOSE}", text[..end].trim_end()),
         None => format!("{OPEN}{text}{CLOSE}"),
+    }
+}
+
+/// About how many columns a phrase fills, in type whose letters differ in width.
+pub fn columns(phrase: &str) -> usize {
+    unmarked(phrase).chars().map(quarters).sum::<usize>().div_ceil(4)
+}
+
+fn quarters(c: char) -> usize {
+    match c {
+        'i' | 'j' | 'l' | 'I' | ' ' | '.' | ',' | '\'' => 2,
+        'f' | 'r' | 't' | '(' | ')' => 3,
+        'm' | 'w' | 'M' | 'W' | '@' | '%' | '…' => 6,
+        _ if c.is_uppercase() => 5,
+        // A mark fills no column, but a thousand of them must be cut too.
+        _ => (4 * c.width().unwrap_or(1)).max(1),
     }
 }
 
@@ -44,9 +59,9 @@ pub fn pieces(phrase: &str) -> impl Iterator<Item = (&str, &str)> {
     phrase.split(CLOSE).map(|piece| piece.split_once(OPEN).unwrap_or((piece, "")))
 }
 
-/// Without the marks, which some terminals would draw.
+/// Without the marks, which some terminals would draw, and with plain spaces.
 pub fn unmarked(phrase: &str) -> String {
-    phrase.replace([OPEN, CLOSE], "")
+    phrase.replace([OPEN, CLOSE], "").replace('\u{A0}', " ")
 }
 
 /// `14,437`

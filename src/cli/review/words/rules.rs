@@ -79,5 +79,5 @@ fn caps(case: &Case) -> String {
         (None, None) => return "A sender may vote any number of times.".into(),
     };
     let kept = if rules.keep == Keep::Last { "latest" } else { "earliest" };
-    format!("A sender has {cap}. Of more, the {kept} count.")
+    format!("A sender has {cap}. Where a sender sent more, the count keeps the {kept}.")
 }

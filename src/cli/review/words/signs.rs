@@ -62,6 +62,12 @@ fn untested(case: &Case) -> Vec<String> {
         _ => "too few senders voted",
     };
     let signs = &case.review.signs;
+    if let Some(untested) = signs.blocks_untested.filter(|&untested| signs.marches_untested == Some(untested)) {
+        return vec![format!(
+            "Blocks of close numbers and voting in numerical order were not tested: {}.",
+            why(untested)
+        )];
+    }
     let blocks =
         signs.blocks_untested.map(|untested| format!("Blocks of close numbers were not tested: {}.", why(untested)));
     let marches =
