@@ -1,0 +1,195 @@
+"""Checks reports in a real browser. Run it through .ci/browser.
+
+At a phone's width and a desktop's, each report must fetch nothing, run nothing, keep within the width, keep the letters
+of its charts apart and in view, and show the figures that the same review gives as JSON.
+"""
+
+import argparse
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from datetime import UTC, datetime, timedelta
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+PROJECT = Path(__file__).resolve().parent.parent
+PROGRAM = Path(os.environ["TALLYGRAM"]).resolve()
+WIDTHS = {"phone": 320, "desktop": 1100}
+START = datetime(2026, 3, 13, 19, tzinfo=UTC)
+HOSTILE = [
+    "<img src=x onerror=alert(1)>",
+    "</svg><script>alert(1)</script>",
+    "\u202eright\x1b[31m",
+    "W" * 150,
+    "'&amp;",
+]
+PERSIAN = ["علی\u200cرضا", "مریم (تهران)", "گروه ۳", "بهار!"]
+
+# The letters of each chart that are cut off by its frame, or lie on other letters.
+CROWDED = """() => [...document.querySelectorAll('.frame')].flatMap(frame => {
+    const edge = frame.getBoundingClientRect();
+    const texts = [...frame.querySelectorAll('text')].map(text => [text.textContent, text.getBoundingClientRect()])
+        .filter(([, box]) => box.width > 0);
+    // A line's box is taller than its letters.
+    const meet = (a, b) => a.left < b.right && b.left < a.right && a.top + 5 < b.bottom && b.top + 5 < a.bottom;
+    return texts.filter(([, box], at) => box.left < edge.left - 1 || box.right > edge.right + 1
+        || texts.slice(0, at).some(([, other]) => meet(box, other))).map(([text]) => text);
+})"""
+
+
+def export(labels: list[str], senders: int, seconds: int, block: int = 0) -> str:
+    """A gateway's export. Earlier labels get more votes, and the second a block of consecutive numbers."""
+    dice = random.Random(senders + seconds)
+    weights = [1 / (place + 2) for place in range(len(labels))]
+    votes = [(n, dice.choices(labels, weights)[0]) for n in dice.sample(range(10**7), senders)]
+    votes += [(5_550_000 + n, labels[1]) for n in range(block)]
+    rows = sorted((START + timedelta(seconds=dice.randrange(seconds)), n, label) for n, label in votes)
+    return "time,from,text\n" + "".join(f'{time:%FT%TZ},+98912{n:07},"{label}"\n' for time, n, label in rows)
+
+
+def show() -> list[str]:
+    """The project's example, announced as it stood when the lines had twenty minutes to go."""
+    rules = ["--rules", str(PROJECT / "fixtures/show/rules.toml")]
+    early = subprocess.check_output([PROGRAM, "poll", *rules, "--until", "2026-05-08 20:40", "--format", "json"])
+    return [*rules, "--announced", ",".join(f"{c['choice']}={c['votes']}" for c in json.loads(early)["choices"])]
+
+
+def polls(folder: Path) -> Iterator[tuple[str, list[str]]]:
+    """Each poll's name and arguments."""
+
+    def saved(name: str, text: str) -> str:
+        (folder / name).write_text(text)
+        return name
+
+    yield "show", show()
+    yield "ten", [saved("ten.csv", export(["yes", "no"], 10, 200)), "--choices", "yes,no", "--announced", "90%,10%"]
+    tie = export(["1"], 6, 3000) + "".join(f"2026-03-13T19:2{n}:00Z,+98935555010{n},2\n" for n in range(6))
+    yield "tie", [saved("tie.csv", tie), "--announced", "1"]
+    yield "no-votes", [saved("none.csv", export(["hello"], 8, 600))]
+    untimed = "".join(line.partition(",")[2] for line in export(["1", "2", "3"], 3000, 60, 120).splitlines(True))
+    yield "untimed", [saved("untimed.csv", untimed), "--choices", "3"]
+    persian = [saved("رای.csv", export(PERSIAN, 5000, 7200, 600)), "--choices", ",".join(PERSIAN)]
+    yield "persian", [*persian, "--time-zone", "Asia/Tehran", "--announced", ">".join(PERSIAN)]
+    forty = saved("forty.csv", export([str(n + 1) for n in range(40)], 20_000, 9 * 86_400))
+    yield "forty", [forty, "--choices", "40", "--votes-per-sender", "all", "--until", "2026-03-22T00:00Z"]
+    hostile = saved("<b>" + "n" * 120 + ".csv", export([*HOSTILE, "<iframe src=x>" + "m" * 99], 2000, 3600, 200))
+    rules = f"version = 1\ntitle = {json.dumps(' '.join(HOSTILE))}\nchoices = {json.dumps(HOSTILE)}\n"
+    yield "hostile", [hostile, "--rules", saved("hostile.toml", rules), "--announced", f'"{HOSTILE[3]}"=123456789']
+
+
+def review(folder: Path, name: str, arguments: list[str]) -> tuple[Path, dict[str, Any]]:
+    report = folder / f"{name}.html"
+    command = [str(PROGRAM), "review", *arguments, "--format", "json", "--report", str(report)]
+    ran = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=False)
+    if ran.returncode not in (0, 3):
+        sys.exit(f"{name}: {ran.stderr}")
+    return report, json.loads(ran.stdout)
+
+
+def column(page: Page, table: str, place: int) -> list[str]:
+    return page.locator(f"{table} tbody tr > :nth-child({place})").all_text_contents()
+
+
+def wrong_figures(page: Page, facts: dict[str, Any]) -> Iterator[str]:
+    ranking = sorted(range(len(facts["choices"])), key=lambda choice: -facts["choices"][choice]["votes"])
+    votes = [choice["votes"] for choice in facts["choices"]]
+    tenths = [int(Fraction(1000 * votes[choice], sum(votes) or 1) + Fraction(1, 2)) for choice in ranking]
+    fates = sorted(f"{count:,}" for fate, count in facts["fates"].items() if count or fate == "counted")
+    without = [votes, facts["without_signs"]["votes"]] if facts["without_signs"] else []
+    readings = [votes, *(reading["votes"] for reading in facts["readings"])]
+    pairs = {
+        "votes": (column(page, "#result", 2), [f"{votes[choice]:,}" for choice in ranking]),
+        "shares": (column(page, "#result", 3), [f"{tenth / 10}%" for tenth in tenths]),
+        "fates": (sorted(column(page, ".fates", 2)), fates),
+        "readings": (column(page, "#readings", 2), [f"{row[ranking[0]]:,}" for row in readings]),
+        "without signs": (column(page, "#signs", 2), [f"{row[ranking[0]]:,}" for row in without]),
+    }
+    yield from (f"the {what} are {shown}, not {right}" for what, (shown, right) in pairs.items() if shown != right)
+
+    phrases = [("h1", f"won by {facts['margin']:,} vote" if facts["winner"] else "No winner")]
+    phrases += [("#inputs", file["sha256"]) for file in facts["inputs"]]
+    phrases += [("#signs", f"{sign['senders']:,}") for sign in facts["signs"]]
+    phrases += [
+        ("#result", c["choice"]) for c in facts["choices"] if len(c["choice"]) < 99 and "\x1b" not in c["choice"]
+    ]
+    yield from (f"{where} lacks {text!r}" for where, text in phrases if text not in page.locator(where).inner_text())
+
+
+def faults(browser: Browser, report: Path, facts: dict[str, Any], width: int) -> Iterator[str]:
+    # The page's own policy would hide an attempt to fetch. Every request is noted, and only the page's goes through.
+    page = browser.new_page(viewport={"width": width, "height": 800}, bypass_csp=True)
+    requests: list[str] = []
+    page.on("request", lambda request: requests.append(request.url))
+    page.route(lambda url: url != report.as_uri(), lambda route: route.abort())
+    page.goto(report.as_uri(), wait_until="load")
+    page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
+
+    if requests != [report.as_uri()]:
+        yield f"it fetches {requests}"
+    if page.locator("script, img, iframe, link, [src], [href], [onerror]").count():
+        yield "it has an element that could run or fetch something"
+    if (wide := page.evaluate("document.documentElement.scrollWidth")) > width:
+        yield f"it is {wide} pixels wide"
+    if crowded := page.evaluate(CROWDED):
+        yield f"these letters of a chart are cut off or overlap: {crowded}"
+    if page.locator("figure").count() != page.locator("figure:has(svg[role=img][aria-label]) figcaption").count():
+        yield "a chart has no description or no caption"
+    yield from wrong_figures(page, facts)
+    page.close()
+
+
+def photograph(browser: Browser, report: Path, folder: Path) -> None:
+    for device, width in WIDTHS.items():
+        page = browser.new_page(viewport={"width": width, "height": 800})
+        page.goto(report.as_uri())
+        page.screenshot(path=folder / f"{report.stem}-{device}.png", full_page=True)
+    page.pdf(path=folder / f"{report.stem}.pdf", prefer_css_page_size=True)
+
+
+def readme(browser: Browser, report: Path) -> None:
+    """The top of the page, down to the race."""
+    page = browser.new_page(viewport={"width": 860, "height": 800}, device_scale_factor=1.5)
+    page.goto(report.as_uri())
+    bottom = page.evaluate("document.querySelector('#race figure').getBoundingClientRect().bottom")
+    page.screenshot(
+        path=PROJECT / "docs/report.png", full_page=True, clip={"x": 0, "y": 0, "width": 860, "height": bottom + 6}
+    )
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pictures", type=Path, metavar="FOLDER", help="keep screenshots and PDFs there")
+    parser.add_argument("--readme", action="store_true", help="only draw docs/report.png")
+    options = parser.parse_args()
+
+    failed = False
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary).resolve()
+        # Chromium's sandbox cannot run as root; without it, Playwright passes --no-sandbox.
+        browser = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), chromium_sandbox=os.geteuid() != 0
+        )
+        if options.readme:
+            readme(browser, review(folder, "show", show())[0])
+            return 0
+        for name, arguments in polls(folder):
+            report, facts = review(folder, name, arguments)
+            for device, width in WIDTHS.items():
+                found = list(faults(browser, report, facts, width))
+                print(f"{name} on a {device}: {'; '.join(found) or 'ok'}")
+                failed |= bool(found)
+            if options.pictures:
+                photograph(browser, report, options.pictures)
+    return int(failed)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
