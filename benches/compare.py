@@ -18,6 +18,10 @@ HERE = Path(__file__).resolve().parent
 WORK = HERE.parent / "target" / "bench"
 TALLYGRAM = str(WORK / "release" / "tallygram")
 RUNS = 5
+SUFFIXES = {"export": "csv", "objects": "jsonl", "workbook": "xlsx"}
+WINDOW = ["2026-03-13T19:05:00Z", "2026-03-13T20:55:00Z"]
+IN_WINDOW = ["--from", WINDOW[0], "--until", WINDOW[1]]
+AUDIT, REPORT = str(WORK / "audit.csv"), str(WORK / "report.html")
 
 
 @dataclass
@@ -37,7 +41,8 @@ class Entry:
         out, err, memory = WORK / "out", WORK / "err", WORK / "memory"
         # A BLAS kernel that is pinned from outside could slow the NumPy peers.
         environment = {name: value for name, value in os.environ.items() if not name.startswith("OPENBLAS")}
-        out.unlink(missing_ok=True)
+        for written in (out, Path(AUDIT), Path(REPORT)):
+            written.unlink(missing_ok=True)
         with out.open("wb") as stdout, err.open("wb") as stderr:
             command = ["time", "-f", "%M", "-o", str(memory), *self.command]
             start = time.perf_counter()
@@ -51,7 +56,7 @@ class Entry:
 
 def data(kind: str, size: int) -> str:
     """A generated input, kept until the generator changes."""
-    path, generator = WORK / f"{kind}-{size}.txt", HERE / "generate.py"
+    path, generator = WORK / f"{kind}-{size}.{SUFFIXES.get(kind, 'txt')}", HERE / "generate.py"
     if not path.exists() or path.stat().st_mtime < generator.stat().st_mtime:
         subprocess.run([sys.executable, generator, kind, str(size), WORK / "partial"], check=True)
         (WORK / "partial").rename(path)
@@ -104,6 +109,34 @@ def poll() -> None:
     race("poll: a log of 10 million messages", ours("poll", log) + peers)
 
 
+def on_export(title: str, path: str, peers: list[str], audit: bool = False) -> None:
+    entries = ours("poll", path, *IN_WINDOW, *["--audit", AUDIT] * audit)
+    entries += [Entry(peer, [*python(f"export_{peer.lower()}"), path, *WINDOW, *[AUDIT] * audit]) for peer in peers]
+    race(title, entries)
+
+
+def export() -> None:
+    on_export("poll: an export of 4.5 million rows", data("export", 4_500_000), ["Polars", "DuckDB"])
+
+
+def audit() -> None:
+    on_export("poll --audit: the same export", data("export", 4_500_000), ["Polars", "DuckDB"], audit=True)
+
+
+def workbook() -> None:
+    on_export("poll: a workbook of 1 million rows", data("workbook", 1_000_000), ["Polars"])
+
+
+def json() -> None:
+    on_export("poll: 1 million JSON lines", data("objects", 1_000_000), ["Polars", "DuckDB"])
+
+
+def review() -> None:
+    arguments = [data("export", 4_500_000), *IN_WINDOW]
+    ours_too = Entry("tallygram review --report", [TALLYGRAM, "review", *arguments, "--report", REPORT])
+    race("review: the same export", [Entry("tallygram poll", [TALLYGRAM, "poll", *arguments]), ours_too], False)
+
+
 def check() -> None:
     numbers = data("numbers", 1_000_000)
     cargo(HERE / "peers" / "phone")
@@ -129,6 +162,11 @@ def graph() -> None:
 def scaling() -> None:
     works: list[tuple[str, int, Callable[[int], list[str]]]] = [
         ("poll", 10_000_000, lambda size: ["poll", data("log", size)]),
+        ("poll, export", 4_500_000, lambda size: ["poll", data("export", size), *IN_WINDOW]),
+        ("poll --audit", 4_500_000, lambda size: ["poll", data("export", size), *IN_WINDOW, "--audit", AUDIT]),
+        ("poll, workbook", 1_000_000, lambda size: ["poll", data("workbook", size), *IN_WINDOW]),
+        ("poll, JSON", 1_000_000, lambda size: ["poll", data("objects", size), *IN_WINDOW]),
+        ("review", 4_500_000, lambda size: ["review", data("export", size), *IN_WINDOW, "--report", REPORT]),
         ("check", 10_000_000, lambda size: ["check", "--file", data("numbers", size)]),
         ("spam", 20_000, lambda size: ["spam", data("groups", size)]),
         ("spam --graph", 1_000_000, lambda size: ["spam", "--summary", "--graph", *network(size)]),
@@ -139,7 +177,8 @@ def scaling() -> None:
 
 
 def main() -> None:
-    benchmarks = {benchmark.__name__: benchmark for benchmark in (poll, check, spam, graph, scaling)}
+    every = (poll, export, audit, workbook, json, review, check, spam, graph, scaling)
+    benchmarks = {benchmark.__name__: benchmark for benchmark in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(benchmarks)}; by default all")
     names = parser.parse_args().names or list(benchmarks)

@@ -1,10 +1,15 @@
 """Seeded inputs for the benchmarks: `generate.py KIND SIZE FILE`."""
 
+import json
 import random
 import sys
 from collections.abc import Callable, Iterator
+from datetime import datetime, timedelta
+
+import xlsxwriter
 
 Lines = Iterator[str]
+COLUMNS = ["sid", "from", "to", "body", "date_sent", "direction"]
 
 
 def spelling(rng: random.Random, sender: int) -> str:
@@ -27,6 +32,42 @@ def log(rng: random.Random, messages: int) -> Lines:
     contents = ["1", "2", "3", "4"] * 9 + ["", "5", "12", "hello"]
     for _ in range(messages):
         yield f"{spelling(rng, rng.randrange(messages * 39 // 100))}:{rng.choice(contents)}\n"
+
+
+def records(rng: random.Random, messages: int) -> Iterator[tuple[str, str, str, str, datetime, str]]:
+    """A gateway's two hours, nearly in order: 4 senders for every 9 messages, and one body in 16 with a comma."""
+    start = datetime(2026, 3, 13, 19)
+    times = [start + timedelta(seconds=second) for second in range(7203)]
+    for index in range(messages):
+        sender, second = rng.randrange(messages * 53 // 100), index * 7200 // messages + rng.choice([0, 0, 0, 1, 2])
+        number = f"+98{910 + sender % 30}{1_000_000 + sender // 30 * 7919 % 9_000_000}"
+        # One sender's votes within a second are alike, since the peers break no ties.
+        vote = "1112223344"[(sender * 2_654_435_761 >> 9 ^ second) % 10]
+        body = rng.choice(["2, please", 'I say "3"', "hi,\nwho won?"]) if rng.random() < 1 / 16 else vote
+        ends = ("3000190", number, "outbound-reply") if rng.random() < 0.01 else (number, "3000190", "inbound")
+        yield f"SM{rng.getrandbits(56):014x}", ends[0], ends[1], body, times[second], ends[2]
+
+
+def export(rng: random.Random, messages: int) -> Lines:
+    yield ",".join(COLUMNS) + "\n"
+    for sid, sender, to, body, time, direction in records(rng, messages):
+        cell = body if len(body) == 1 else '"' + body.replace('"', '""') + '"'
+        yield f"{sid},{sender},{to},{cell},{time.isoformat()}Z,{direction}\n"
+
+
+def objects(rng: random.Random, messages: int) -> Lines:
+    """The export as JSON Lines."""
+    for *cells, time, direction in records(rng, messages):
+        yield json.dumps(dict(zip(COLUMNS, [*cells, f"{time.isoformat()}Z", direction], strict=True))) + "\n"
+
+
+def workbook(rng: random.Random, messages: int, path: str) -> None:
+    """The export as Excel saves it: with shared strings, and times as day numbers."""
+    with xlsxwriter.Workbook(path, {"default_date_format": "yyyy-mm-dd hh:mm:ss"}) as book:
+        sheet = book.add_worksheet()
+        sheet.write_row(0, 0, COLUMNS)
+        for row, cells in enumerate(records(rng, messages), 1):
+            sheet.write_row(row, 0, cells)
 
 
 def numbers(rng: random.Random, count: int) -> Lines:
@@ -70,10 +111,13 @@ def messages(rng: random.Random, people: int) -> Lines:
 
 
 KINDS: dict[str, Callable[[random.Random, int], Lines]] = {
-    kind.__name__: kind for kind in (log, numbers, groups, edges, messages)
+    kind.__name__: kind for kind in (log, export, objects, numbers, groups, edges, messages)
 }
 
 if __name__ == "__main__":
     kind, size, path = sys.argv[1:]
-    with open(path, "w", encoding="ascii") as file:
-        file.writelines(KINDS[kind](random.Random(2026), int(size)))
+    if kind == "workbook":
+        workbook(random.Random(2026), int(size), path)
+    else:
+        with open(path, "w", encoding="ascii") as file:
+            file.writelines(KINDS[kind](random.Random(2026), int(size)))

@@ -65,13 +65,21 @@ def text(dice: random.Random, choice: int | None) -> str:
 def write_alpha(dice: random.Random, messages: list[Message]) -> int:
     """Two exports with ids, which overlap. Gives the number of billed rows that stand in both."""
     rows = [
-        [f"A{index + 7001}", f"1{m.sender}", text(dice, m.choice), f"{m.time:%FT%TZ}", "billed" if m.billed else "failed"]
+        [
+            f"A{index + 7001}",
+            f"1{m.sender}",
+            text(dice, m.choice),
+            f"{m.time:%FT%TZ}",
+            "billed" if m.billed else "failed",
+        ]
         for index, m in enumerate(messages)
     ]
     middle = len(rows) // 2
     for name, part in [("alpha-1.csv", rows[: middle + 30]), ("alpha-2.csv", rows[middle - 30 :])]:
         with (FOLDER / name).open("w", newline="") as file:
-            csv.writer(file, lineterminator="\n").writerows([["Ticket", "Handset", "Payload", "Logged", "Charge"], *part])
+            csv.writer(file, lineterminator="\n").writerows(
+                [["Ticket", "Handset", "Payload", "Logged", "Charge"], *part]
+            )
     return sum(message.billed for message in messages[middle - 30 : middle + 30])
 
 
@@ -110,7 +118,9 @@ def result(messages: list[Message], staff: list[str], copies: int) -> dict[str, 
         elif message.sender in staff:
             fate = "barred"
         else:
-            fate = "invalid-content" if message.choice is None else "repeat" if used[message.sender] == CAP else "counted"
+            fate = (
+                "invalid-content" if message.choice is None else "repeat" if used[message.sender] == CAP else "counted"
+            )
             used[message.sender] += fate == "counted"
             if message.choice is not None:
                 votes[message.choice] += fate == "counted"
