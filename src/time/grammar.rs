@@ -210,7 +210,9 @@ fn half(input: &[u8]) -> Parsed<'_, i8> {
 
 /// zone = offset | ABBREVIATION
 fn zone(input: &[u8]) -> Parsed<'_, WrittenZone> {
-    let padded = |name: &[u8]| (name.len() <= 5).then(|| std::array::from_fn(|at| name.get(at).copied().unwrap_or(0)));
+    let padded = |name: &[u8]| {
+        (2..=5).contains(&name.len()).then(|| std::array::from_fn(|at| name.get(at).copied().unwrap_or(0)))
+    };
     alt((offset.map(WrittenZone::Offset), letters.map_opt(padded).map(WrittenZone::Abbreviation))).parse(input)
 }
 

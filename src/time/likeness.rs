@@ -1,6 +1,8 @@
 //! Whether a cell that nobody asked to read is a time, in any spelling.
 
-use super::ast::{Stamp, Year};
+use jiff::civil::Time;
+
+use super::ast::{Date, Stamp, Year};
 use super::grammar;
 
 /// What a cell looks like.
@@ -27,15 +29,21 @@ pub(crate) fn likeness(cell: &[u8]) -> Likeness {
         Some(Stamp::Exact(_)) => Likeness::DateAndTime,
         Some(_) if is_digits => Likeness::Perhaps,
         _ if text.contains(':') && grammar::whole(grammar::time_of_day, cell).is_some() => Likeness::Clock,
-        Some(Stamp::Civil { date, clock, .. }) => match (date.year, clock) {
-            _ if date.readings.iter().all(|&(month, day)| month > 12 || day > 31) => Likeness::Other,
-            (_, Some(clock)) if clock.time != jiff::civil::Time::MIN => Likeness::DateAndTime,
-            (Year::Full(..1300 | 2262..), _) => Likeness::Other,
-            _ => Likeness::Date,
-        },
-        None if holds_time(&text) => Likeness::Perhaps,
-        None => Likeness::Other,
+        Some(Stamp::Civil { date, clock, .. }) if is_plausible(date) => {
+            if clock.unwrap_or_default().time == Time::MIN {
+                Likeness::Date
+            } else {
+                Likeness::DateAndTime
+            }
+        }
+        _ if holds_time(&text) => Likeness::Perhaps,
+        _ => Likeness::Other,
     }
+}
+
+fn is_plausible(date: Date) -> bool {
+    !matches!(date.year, Year::Full(..1300 | 2262..))
+        && date.readings.iter().any(|&(month, day)| month <= 12 && day <= 31)
 }
 
 /// Whether there is a clock such as `19:30` or `19h30`, a year with two more numbers, a day with a word

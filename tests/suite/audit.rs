@@ -89,6 +89,8 @@ fn a_failed_run_leaves_an_earlier_audit_as_it_was() {
     assert_eq!(folder.shell("tallygram poll bad --audit audit").status, 1);
     assert_eq!(folder.shell("tallygram poll bad --audit other").status, 1);
     assert_eq!(folder.shell("tallygram poll good --audit other > /dev/full").status, 2);
+    let full = folder.shell("trap '' XFSZ; ulimit -f 16; yes 6616:1 | head -5000 | tallygram poll --audit audit");
+    assert!(full.status == 2 && full.out.is_empty() && full.err.contains("cannot write the audit file"), "{full:?}");
     assert_eq!(folder.shell("cat audit").out, earlier);
     assert_eq!(folder.names(), ["audit", "bad", "good"]);
 }

@@ -11,12 +11,13 @@ use tallygram::{Error, Source};
 pub type Invariant = fn(&[u8]);
 
 /// Each invariant, under the name of its fuzz target.
-pub const ALL: [(&str, Invariant); 8] = [
+pub const ALL: [(&str, Invariant); 9] = [
     ("phone", phone),
     ("poll_contest", poll_contest),
     ("poll_log", poll_log),
     ("table", table),
     ("time", time),
+    ("rules_file", rules_file),
     ("spam_contest", spam_contest),
     ("edge_list", edge_list),
     ("message_list", message_list),
@@ -40,12 +41,15 @@ fn source(input: &[u8], step: usize) -> Source<'_> {
 
 /// Whether the input is read as it is, and not unpacked or decoded first.
 fn is_plain(input: &[u8]) -> bool {
-    ![b"\x1f\x8b", b"\xff\xfe", b"\xfe\xff"].iter().any(|magic| input.starts_with(*magic))
+    ![b"\x1f\x8b", b"\xff\xfe", b"\xfe\xff", b"PK", b"\xd0\xcf"].iter().any(|magic| input.starts_with(*magic))
 }
 
 /// A run fails exactly if it has errors, and every place lies inside the input.
 fn check_findings<T>(input: &[u8], result: &Result<T, Error>, findings: &Findings) {
-    assert!(matches!((result, findings.has_errors()), (Ok(_), false) | (Err(Error::Invalid), true)));
+    assert!(matches!(
+        (result, findings.has_errors()),
+        (Ok(_), false) | (Err(Error::Invalid), true) | (Err(Error::Usage(_)), _)
+    ));
     let text = input.iter().map(|&byte| char::from(byte)).collect::<String>().replace("\r\n", "\n");
     let lines: Vec<_> = text.split(['\n', '\r']).collect();
     for spot in findings.iter().map(Diagnostic::spot).filter(|spot| spot.file() == "input" && is_plain(input)) {
@@ -150,12 +154,10 @@ fn recount(input: &[u8], step: usize, set: impl FnOnce(&mut poll::Options)) -> R
     Recount { polls, valid: result.is_ok(), codes: findings.iter().map(Diagnostic::code).collect() }
 }
 
-/// What is taken for binary depends on how much has come when the first line is whole.
+/// However the bytes come, the result is the same. A fault of the text itself may be met sooner.
 fn assert_same_in_pieces(whole: &Recount, pieces: &Recount) {
-    if !whole.codes.contains(&Code::BinaryFile) {
-        assert_eq!(whole.valid, pieces.valid);
-        assert!(!whole.valid || whole == pieces, "{whole:?} against {pieces:?}");
-    }
+    assert_eq!(whole.valid, pieces.valid);
+    assert!(!whole.valid || whole == pieces, "{whole:?} against {pieces:?}");
 }
 
 /// Recounts under `readings`, narrowest first, and compares each with the next.
@@ -173,10 +175,28 @@ fn widening(input: &[u8], kind: Kind, readings: &[Reading]) {
         assert!(wide.valid && (follows_table || narrow.polls == wide.polls), "{narrow:?} against {wide:?}");
     }
     assert_same_in_pieces(&read(Reading::Default, WHOLE, false), &read(Reading::Default, 3, true));
+    detected(input);
+}
+
+/// The same with the kind of input left to its first bytes.
+fn detected(input: &[u8]) {
+    let read = |step, audit| recount(input, step, |options| options.audit = audit);
+    assert_same_in_pieces(&read(WHOLE, false), &read(7, true));
 }
 
 pub fn poll_contest(input: &[u8]) {
     widening(input, Kind::Contest, &[Reading::Strict, Reading::Default, Reading::Loose]);
+    // The whole tree prints back, and means what the reader makes of it line by line.
+    if let Ok(([], contest)) = poll::grammar::contest(input)
+        && is_read_as_it_is(input)
+        && !input.contains(&b'\r')
+    {
+        assert_eq!(contest.to_string(), String::from_utf8_lossy(input));
+        let evaluate = |poll| poll::evaluate(poll, &Parser::default(), &poll::Rules::default());
+        let read = recount(input, WHOLE, |options| options.kind = Some(Kind::Contest));
+        let polls: Result<Vec<_>, _> = contest.polls.iter().map(evaluate).collect();
+        assert!(polls.ok() == read.valid.then_some(read.polls) || read.codes.contains(&Code::BinaryFile));
+    }
 }
 
 pub fn poll_log(input: &[u8]) {
@@ -190,11 +210,27 @@ pub fn poll_log(input: &[u8]) {
 pub fn table(input: &[u8]) {
     let read = |step, audit| recount(input, step, |options| (options.kind, options.audit) = (Some(Kind::Table), audit));
     assert_same_in_pieces(&read(WHOLE, false), &read(5, true));
+    detected(input);
     recount(input, WHOLE, |options| {
         options.columns.sender = poll::Column::At(1.try_into().unwrap());
         options.columns.content = poll::Column::At(2.try_into().unwrap());
         (options.skip_invalid, options.audit) = (true, true);
     });
+}
+
+/// A rules file is refused with a place in it, or gives rules that can match a text.
+pub fn rules_file(input: &[u8]) {
+    let settings = poll::Settings::read(source(input, WHOLE), "".as_ref());
+    match settings.and_then(|settings| settings.rules()) {
+        Ok(poll::Rules { choices, .. }) => {
+            let texts = choices.labels().iter().zip(choices.aliases()).enumerate();
+            texts.for_each(|(index, (label, aliases))| {
+                assert!(aliases.iter().chain([label]).all(|text| choices.vote(text) == Some(index)))
+            });
+            choices.vote(input);
+        }
+        Err(error) => assert!(matches!(error, Error::Rules(_)), "{error}"),
+    }
 }
 
 /// The time that the audit gives for a message with this time cell, if it can be read.

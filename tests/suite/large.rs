@@ -86,9 +86,9 @@ fn a_chain_of_a_million_people_needs_no_deep_stack() {
 fn a_line_row_or_word_may_be_one_mebibyte_and_no_more() {
     let text = |start: &str, length: usize, end: &str| format!("{start}{}{end}", "x".repeat(length));
     let cases = [
-        (&*text("662:1\n661:", MIB - 4, "\r\n"), "100% Participants:2"),
+        (&*text("662:1\n661:", MIB - 4, "\r\n"), "100% Participants:2; warning lost-replies 2:5"),
         (&text("662:1\n661:", MIB - 3, "\n"), "error line-too-long 2:1"),
-        (&text("phone,text\n661,\"\n", MIB - 7, "\"\n"), "0% Participants:1"),
+        (&text("phone,text\n661,\"\n", MIB - 7, "\"\n"), "0% Participants:1; warning lost-replies 2:5"),
         (&text("phone,text\n661,\"\n", MIB - 6, "\"\n"), "error line-too-long 2:1"),
     ];
     expect("poll --choices 1", &cases);

@@ -10,7 +10,7 @@ fn page(name: &str) -> String {
 }
 
 /// The rows of the tables under "Accepted" and "Refused", without their backticks.
-fn examples(name: &str) -> Vec<Vec<String>> {
+pub fn examples(name: &str) -> Vec<Vec<String>> {
     let page = page(name);
     let (_, examples) = page.split_once("## Accepted").unwrap();
     let rows = examples.lines().take_while(|&line| line != "## Choices").filter(|line| line.starts_with("| `"));
@@ -21,7 +21,7 @@ fn examples(name: &str) -> Vec<Vec<String>> {
 }
 
 /// The text that `\n`, `\t` and `\u{…}` stand for.
-fn unescape(text: &str) -> String {
+pub fn unescape(text: &str) -> String {
     let mut pieces = text.split("\\u{");
     let first = pieces.next().unwrap().to_owned();
     let text = pieces.fold(first, |text, piece| {

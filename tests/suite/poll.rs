@@ -89,7 +89,7 @@ fn a_zero_after_a_dash_stays_in_the_number() {
 fn content_that_is_not_text_is_invalid_and_no_error() {
     assert_eq!(
         run("poll", b"6616:\xff\n6616:\0\0\0\0\0\0\n6616:1\xff\n6616:2\n").summary(),
-        "0% 100% 0% 0% Participants:1"
+        "0% 100% 0% 0% Participants:1; warning not-utf8 1:6; warning lost-replies 1:6"
     );
 }
 
@@ -97,10 +97,19 @@ fn content_that_is_not_text_is_invalid_and_no_error() {
 fn choices_can_be_counted_or_labelled() {
     expect(
         "poll --choices 12",
-        &[("661:12\n662:13\n663:۱۲\n664:1\n", "33% 0% 0% 0% 0% 0% 0% 0% 0% 0% 0% 66% Participants:4")],
+        &[(
+            "661:12\n662:13\n663:۱۲\n664:1\n",
+            "33% 0% 0% 0% 0% 0% 0% 0% 0% 0% 0% 66% Participants:4; warning lost-replies 2:5",
+        )],
     );
-    expect("poll --choices 01,7", &[("661:01\n662:1\n663:۰۱\n664:7\n", "66% 33% Participants:4")]);
-    expect("poll --choices 'Sí, n'", &[("661:SÍ\n662:si\u{301} \n663:N\n664:si\n", "66% 33% Participants:4")]);
+    expect(
+        "poll --choices 01,7",
+        &[("661:01\n662:1\n663:۰۱\n664:7\n", "66% 33% Participants:4; warning lost-replies 2:5")],
+    );
+    expect(
+        "poll --choices 'Sí, n'",
+        &[("661:SÍ\n662:si\u{301} \n663:N\n664:si\n", "66% 33% Participants:4; warning lost-replies 4:5")],
+    );
     expect("poll --choices 'یک,دو'", &[("661:يك\n", "100% 0% Participants:1")]);
     let hundred: Vec<_> = (0..100).map(|label| label.to_string()).collect();
     assert_eq!(run(&format!("poll --choices {}", hundred[1..].join(",")), "661:99").out.lines().nth(98), Some("100%"));
@@ -116,7 +125,7 @@ fn choices_can_be_counted_or_labelled() {
 fn the_largest_limit_and_the_largest_number_do_not_spill_into_each_other() {
     let log = "+999(999)99999999:1\n".repeat(10_001) + "+987654321098765:2\n";
     let ran = run("poll --loose --votes-per-sender 10000 --choices 2 --format csv", log);
-    assert_eq!(ran.out.lines().nth(1), Some("1,1,10000,99,2,10002,0,0,0,0,1,10001"));
+    assert_eq!(ran.out.lines().nth(1), Some("1,1,10000,99,2,10002,0,0,0,0,1,10001,0,0,0"));
 }
 
 #[test]

@@ -46,7 +46,7 @@ fn every_format_gives_the_clean_files_result_however_it_is_saved() {
     for (arguments, text, expected) in [
         ("poll --choices 2", "2\n6616:1\n7070:۲\n0\n", shares),
         ("poll --choices 2", "6616:1\n7070:۲\n", shares),
-        ("poll --choices 2", "phone,text\n6616,1\n6616,\"2\nx\"\n7070,۲\n", shares),
+        ("poll --choices 2", "phone,text\n6616,1\n6616,1\n6616,1\n6616,\"2\nx\"\n7070,۲\n", shares),
         ("poll --choices 2", "phone\ttext\n6616\t1\n7070\t۲\n", shares),
         ("spam", "1\n0\n1 0 1 a b c\n0\nZoë\n0\n", "Zoë: b \n"),
         ("spam --graph - fixtures/spam/no-messages.txt", "from to\nZoë Al\n", "Zoë: \nAl: \n"),
@@ -92,8 +92,10 @@ fn a_legacy_encoding_is_read_when_it_is_named() {
 #[test]
 fn what_is_not_text_is_named() {
     for (bytes, name) in [
-        (&b"PK\x03\x04\x14\0\x06\0"[..], "a workbook or zip archive"),
-        (b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", "an Excel workbook"),
+        (&b"%PDF-1.7\n"[..], "of type pdf"),
+        (b"\x89PNG\r\n\x1A\n", "of type png"),
+        (b"SQLite format 3\0", "of type sqlite"),
+        (b"\xFF\xFE\0\0", "UTF-32"),
         (b"\x01\x02\x03\x04 some other thing", "a binary file"),
         (&utf16("6616:1\n", u16::to_le_bytes), "--encoding utf-16le"),
         (&utf16("6616:1\n", u16::to_be_bytes), "--encoding utf-16be"),
@@ -103,6 +105,25 @@ fn what_is_not_text_is_named() {
             let ran = run(subcommand, bytes);
             assert!(ran.summary() == "error binary-file 1:1" && ran.err.contains(name), "{ran:?}");
         }
+    }
+}
+
+#[test]
+fn a_workbook_is_named_where_no_table_is_read() {
+    for (bytes, name) in
+        [(&b"PK\x03\x04\x14\0"[..], "a workbook or zip"), (b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", "an Excel")]
+    {
+        for subcommand in ["poll --input log", "poll --strict", "spam", "check"] {
+            let ran = run(subcommand, bytes);
+            assert!(ran.summary() == "error binary-file 1:1" && ran.err.contains(name), "{ran:?}");
+        }
+    }
+}
+
+#[test]
+fn a_header_that_begins_like_a_signature_is_text() {
+    for start in ["BM", "MZ", "ID3", "GIF", "% share"] {
+        expect("poll --choices 1", &[(&format!("{start},phone,text\nx,661,1\n"), "100% Participants:1")]);
     }
 }
 

@@ -32,7 +32,10 @@ fn each_products_columns_are_found_among_their_lookalikes() {
 fn vonage_senders_are_always_international() {
     let rows = "\ninbound,4532123456,1,2026-03-13T19:00Z\ninbound,+4532123456,2,2026-03-13T20:00Z\n";
     expect("poll --choices 2", &[(&format!("direction,from,message_body,date_received{rows}"), FIRST)]);
-    expect("poll --choices 2", &[(&format!("direction,from,body,date_sent{rows}"), "50% 50% Participants:2")]);
+    expect(
+        "poll --choices 2",
+        &[(&format!("direction,from,body,date_sent{rows}"), "50% 50% Participants:2; warning assumed-country 2:9")],
+    );
 }
 
 fn timed(rows: &[(&str, u8)]) -> String {
@@ -45,9 +48,9 @@ fn ties_keep_the_order_of_arrival() {
     let falling: Vec<_> = (1..=9).rev().map(|minute| format!("2026-03-13 19:0{minute}")).collect();
     let nearly = |skip| {
         timed(
-            &[("2026-03-13 19:00:01", 9)]
+            &[("2026-03-13 19:00:01", 1)]
                 .into_iter()
-                .chain(falling[skip..].iter().map(|time| (&**time, 9)))
+                .chain(falling[skip..].iter().map(|time| (&**time, 1)))
                 .chain([(a, 1), (a, 2)])
                 .collect::<Vec<_>>(),
         )
@@ -89,7 +92,7 @@ fn the_window_includes_its_start_and_not_its_end() {
 #[test]
 fn day_and_month_are_never_guessed() {
     let open = [("03/04/2026 20:00", 1), ("04/03/2026 20:00", 2)];
-    let settled = |by| timed(&[open[0], open[1], (by, 9)]);
+    let settled = |by| timed(&[open[0], open[1], (by, 1)]);
     let cases = [
         (&*timed(&open), "error ambiguous-date 2:7"),
         (&settled("13/04/2026 20:00"), SECOND),
@@ -134,11 +137,34 @@ fn times_under_an_unknown_header_stop_the_count() {
         "19:30:24",
         "3/13/26 19:30",
         "46094.8125",
+        "Fri Mar 13 19:50:00 2026",
+        "13 mars 2026 à 19h30",
+        "13. März 2026",
+        "2026年3月13日",
+        "19.30.24",
+        "20260313193024",
+        "260313193024",
+        "1773433151000000",
+        "/Date(1773433151000)/",
+        "1404/12/22",
         "\"Fri, 13 Mar 2026 20:19:11 +0000\"",
     ] {
         expect("poll --choices 2", &[(&format!("phone,text,x\n661,1,\n661,2,{cell}\n"), "error unnamed-times 3:7")]);
     }
-    for cell in ["9125550190", "3000190", "0.0075", "12345.6", "1.2.3", "19:30x", "late"] {
+    for cell in [
+        "9125550190",
+        "3000190",
+        "0.0075",
+        "12345.6",
+        "1.2.3",
+        "19:30x",
+        "late",
+        "46094",
+        "2025550101",
+        "10.0.0.1",
+        "25:61",
+        "v1.22.333",
+    ] {
         expect("poll --choices 2", &[(&format!("phone,text,x\n661,1,{cell}\n"), FIRST)]);
     }
 }
