@@ -46,22 +46,22 @@ impl std::error::Error for Error {
     }
 }
 
-/// Why a reader stopped.
+/// Why a reader stopped: for a fault of its input, or for an error that ends the run.
 #[derive(Debug)]
-pub(crate) enum Halt {
+pub(crate) enum ReadError {
     /// A fault after which nothing more of this input can be read reliably.
     Fault(Diagnostic),
     /// The end of the whole run.
     Error(Error),
 }
 
-impl From<Diagnostic> for Halt {
+impl From<Diagnostic> for ReadError {
     fn from(fault: Diagnostic) -> Self {
         Self::Fault(fault)
     }
 }
 
-impl From<Error> for Halt {
+impl From<Error> for ReadError {
     fn from(error: Error) -> Self {
         Self::Error(error)
     }

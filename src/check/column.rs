@@ -7,7 +7,7 @@ use super::options::{Columns, Options};
 use super::row::Row;
 use super::warnings::Warnings;
 use crate::diagnostic::{Code, Diagnostic, Findings, Severity, Spot};
-use crate::error::{Error, Halt};
+use crate::error::{Error, ReadError};
 use crate::input::Source;
 use crate::parallel::Threads;
 use crate::records::{self, Opened, Rows, Selection, Table, Verdict};
@@ -68,7 +68,7 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn table(&mut self, table: Table<'_>, header: &Header) -> Result<(), Halt> {
+    fn table(&mut self, table: Table<'_>, header: &Header) -> Result<(), ReadError> {
         self.header(header)?;
         // An empty line is a blank number only where it could be nothing else. A sheet stores no empty rows.
         let fills_gaps = header.sample.is_sheet() || (header.names.len() == 1 && !header.sample.is_keyed());
@@ -90,7 +90,7 @@ impl Run<'_> {
         })
     }
 
-    fn header(&mut self, header: &Header) -> Result<(), Halt> {
+    fn header(&mut self, header: &Header) -> Result<(), ReadError> {
         match &self.first {
             None => {
                 self.first = Some((header.names.clone(), header.spot.clone()));

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::checked::Checked;
 use super::options::Options;
 use crate::diagnostic::{Code, Findings, Spot};
-use crate::error::{Error, Halt};
+use crate::error::{Error, ReadError};
 use crate::input::{Block, Reader, Source, Unit};
 use crate::parallel::Threads;
 use crate::phone::Reading;
@@ -50,7 +50,7 @@ pub fn lines<B: Default + Send>(
     mut take: impl FnMut(B) -> io::Result<()>,
 ) -> Result<(), Error> {
     let (threads, mut all_valid) = (Threads::start(options.threads)?, true);
-    let mut read = |source| -> Result<(), Halt> {
+    let mut read = |source| -> Result<(), ReadError> {
         let mut reader = Reader::open(source, Unit::Line, options.phones.reading() == Reading::Strict)?;
         let mut is_empty = true;
         let work = |block: Block| batch(&block, options, &add);
@@ -97,9 +97,9 @@ fn batch<B: Default>(
     Ok((!is_empty).then_some((batch, all_valid)))
 }
 
-fn suggest_column(halt: Halt) -> Halt {
-    match halt {
-        Halt::Fault(fault) if fault.code() == Code::BinaryFile && fault.message().contains("workbook") => {
+fn suggest_column(failure: ReadError) -> ReadError {
+    match failure {
+        ReadError::Fault(fault) if fault.code() == Code::BinaryFile && fault.message().contains("workbook") => {
             fault.advising("pass --column with the name of the numbers' column").into()
         }
         other => other,

@@ -71,7 +71,7 @@ impl Console {
     /// Ends a run: the results go out first, then what was found, and `result` is handed back.
     pub fn conclude(&mut self, result: Result<(), Error>, findings: &Findings) -> Result<(), Error> {
         self.progress.bar.finish_and_clear();
-        if result.as_ref().is_err_and(super::is_closed_pipe) {
+        if result.as_ref().is_err_and(is_closed_pipe) {
             return result;
         }
         // A failure to flush shows again when the program ends.
@@ -86,4 +86,9 @@ impl Console {
         }
         result
     }
+}
+
+/// Whether the reader of our output has seen enough, which is no fault.
+pub fn is_closed_pipe(error: &Error) -> bool {
+    matches!(error, Error::Report(cause) if cause.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -12,13 +12,13 @@ mod report;
 mod review;
 mod spam;
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
 
 use self::args::{Arguments, Command};
-use self::console::Console;
+use self::console::{Console, is_closed_pipe};
 use crate::Error;
 
 const INVALID: u8 = 1;
@@ -80,9 +80,4 @@ fn dispatch(command: Command, console: &mut Console) -> anyhow::Result<ExitCode>
 
 fn is_invalid(error: &anyhow::Error) -> bool {
     matches!(error.downcast_ref(), Some(Error::Invalid))
-}
-
-/// Whether the reader of our output has seen enough, which is no fault.
-fn is_closed_pipe(error: &Error) -> bool {
-    matches!(error, Error::Report(cause) if cause.kind() == io::ErrorKind::BrokenPipe)
 }

@@ -1,7 +1,7 @@
 //! The diagnostics of one run.
 
-use super::{Diagnostic, Severity};
-use crate::error::{Error, Halt};
+use super::message::{Diagnostic, Severity};
+use crate::error::{Error, ReadError};
 
 /// How many errors, and how many warnings, are kept; the rest are only counted.
 const KEPT: u64 = 20;
@@ -77,14 +77,14 @@ impl Findings {
     }
 
     /// Records the fault that stopped a reader, so that the next input can still be read.
-    pub(crate) fn settle<T>(&mut self, result: Result<T, Halt>) -> Result<Option<T>, Error> {
+    pub(crate) fn settle<T>(&mut self, result: Result<T, ReadError>) -> Result<Option<T>, Error> {
         match result {
             Ok(value) => Ok(Some(value)),
-            Err(Halt::Fault(fault)) => {
+            Err(ReadError::Fault(fault)) => {
                 self.error(|| fault);
                 Ok(None)
             }
-            Err(Halt::Error(error)) => Err(error),
+            Err(ReadError::Error(error)) => Err(error),
         }
     }
 

@@ -7,7 +7,7 @@ use infer::MatcherType;
 
 use super::stream::{Stream, Unpacked};
 use crate::diagnostic::{Code, Diagnostic, Spot};
-use crate::error::Halt;
+use crate::error::ReadError;
 
 /// The head is the first line, up to this many bytes: the same for a file and a slow pipe.
 const HEAD: usize = 512;
@@ -30,7 +30,7 @@ pub(crate) enum Package {
 
 impl<'a> Content<'a> {
     /// `encoding` is that of text without a byte-order mark. Strict input gets no unwrapping at all.
-    pub fn of(mut stream: Stream<'a>, encoding: Option<&'static Encoding>, strict: bool) -> Result<Self, Halt> {
+    pub fn of(mut stream: Stream<'a>, encoding: Option<&'static Encoding>, strict: bool) -> Result<Self, ReadError> {
         let mut head = first_line(&mut stream)?;
         if infer::archive::is_gz(&head) && !strict {
             stream = Stream::new(stream.name.clone(), Unpacked(MultiGzDecoder::new(stream), Code::BrokenGzip));
@@ -85,7 +85,7 @@ impl<'a> Content<'a> {
     }
 }
 
-fn first_line(stream: &mut Stream<'_>) -> Result<Vec<u8>, Halt> {
+fn first_line(stream: &mut Stream<'_>) -> Result<Vec<u8>, ReadError> {
     let head = stream.peek(HEAD, |head| head.contains(&b'\n'))?;
     Ok(head.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default().to_vec())
 }

@@ -9,7 +9,7 @@ use super::block::Block;
 use super::source::Source;
 use super::stream::{Stream, failure};
 use crate::diagnostic::{Code, Diagnostic, Spot};
-use crate::error::Halt;
+use crate::error::ReadError;
 use crate::text;
 
 /// The longest line, row or word, in bytes.
@@ -48,7 +48,7 @@ pub(crate) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     /// A reader of `source`, which must be text.
-    pub fn open(mut source: Source<'a>, unit: Unit, strict: bool) -> Result<Self, Halt> {
+    pub fn open(mut source: Source<'a>, unit: Unit, strict: bool) -> Result<Self, ReadError> {
         Ok(Self::new(source.open(strict)?.text()?, unit, strict))
     }
 
@@ -78,7 +78,7 @@ impl<'a> Reader<'a> {
     }
 
     /// The next block, as soon as one whole unit has come.
-    pub fn next_block(&mut self) -> Result<Option<Block>, Halt> {
+    pub fn next_block(&mut self) -> Result<Option<Block>, ReadError> {
         if let Some(block) = self.ahead.take() {
             return Ok(Some(block));
         }
@@ -90,13 +90,13 @@ impl<'a> Reader<'a> {
     }
 
     /// The blocks that are left.
-    pub fn blocks(&mut self) -> impl Iterator<Item = Result<Block, Halt>> {
+    pub fn blocks(&mut self) -> impl Iterator<Item = Result<Block, ReadError>> {
         std::iter::from_fn(|| self.next_block().transpose())
     }
 
     /// The next block from its first line that is not blank, with at least `length` bytes unless the
     /// input ends first.
-    pub fn head(&mut self, length: usize) -> Result<Block, Halt> {
+    pub fn head(&mut self, length: usize) -> Result<Block, ReadError> {
         let mut head = loop {
             let mut block = self.next_block()?.ok_or_else(|| self.empty())?;
             let blank = block.lines().take_while(|line| text::trim(line, text::is_blank).is_empty());
@@ -114,7 +114,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Takes the rest of the input in, so that whoever writes to a pipe can go on to the next one.
-    pub fn set_aside(&mut self) -> Result<(), Halt> {
+    pub fn set_aside(&mut self) -> Result<(), ReadError> {
         if let Some(bytes) = &mut self.bytes {
             *bytes = Stream::new(Arc::clone(&self.file), bytes.spool()?);
         }
@@ -126,7 +126,7 @@ impl<'a> Reader<'a> {
         self.ahead = Some(block);
     }
 
-    fn read_block(&mut self) -> Result<Option<Block>, Halt> {
+    fn read_block(&mut self) -> Result<Option<Block>, ReadError> {
         while let Some(bytes) = &mut self.bytes {
             // Small inputs never pay for a large buffer.
             self.scratch.resize((self.scratch.len() * 8).clamp(1 << 12, READ), 0);
@@ -146,7 +146,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Appends what was just read, with CRLF and CR as LF.
-    fn take_in(&mut self, count: usize) -> Result<(), Halt> {
+    fn take_in(&mut self, count: usize) -> Result<(), ReadError> {
         let pieces = memchr_iter(b'\r', &self.scratch[..count]).chain([count]);
         self.pending.reserve(count);
         let mut start = 0;
@@ -170,7 +170,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Where the last whole unit ends. Only what was pending before `old` can have grown too long.
-    fn cut_point(&self, old: usize) -> Result<Option<usize>, Halt> {
+    fn cut_point(&self, old: usize) -> Result<Option<usize>, ReadError> {
         let fresh = &self.pending[old..];
         let first_end = match self.unit {
             Unit::Line => memchr(b'\n', fresh),
@@ -207,7 +207,7 @@ impl<'a> Reader<'a> {
     }
 
     /// What is left at the end of the input, with the line end that it lacks.
-    fn last_block(&mut self) -> Result<Option<Block>, Halt> {
+    fn last_block(&mut self) -> Result<Option<Block>, ReadError> {
         if self.strict && self.after_cr {
             return Err(self.lone_cr());
         }
@@ -222,7 +222,7 @@ impl<'a> Reader<'a> {
         Ok(Some(Block { unterminated: !terminated, ..self.cut(self.pending.len()) }))
     }
 
-    fn lone_cr(&self) -> Halt {
+    fn lone_cr(&self) -> ReadError {
         let fault = match self.pending.len().checked_sub(1) {
             Some(end) => self.fault(Code::NotPlainText, end..end),
             None => Diagnostic::new(Code::NotPlainText, Spot::new(&self.file, self.line - 1, b"", 0..0)),

@@ -10,7 +10,7 @@ use super::content::Content;
 use super::digest::Hasher;
 use super::stream::{Bytes, Stream};
 use crate::diagnostic::{escape, quote};
-use crate::error::{Error, Halt};
+use crate::error::{Error, ReadError};
 
 /// Bytes to read, and the name by which diagnostics call them.
 pub struct Source<'a> {
@@ -58,7 +58,7 @@ impl<'a> Source<'a> {
     }
 
     /// Opens it, which leaves it empty unless it [can reopen](Self::can_reopen).
-    pub(crate) fn open(&mut self, strict: bool) -> Result<Content<'a>, Halt> {
+    pub(crate) fn open(&mut self, strict: bool) -> Result<Content<'a>, ReadError> {
         let bytes = match &mut self.origin {
             Origin::Once(bytes) => mem::replace(bytes, Box::new(io::empty())),
             Origin::Opener(open) => open().map_err(|error| Error::Read(self.name.to_string(), error))?,

@@ -7,7 +7,7 @@ use std::{fmt, mem};
 use tempfile::SpooledTempFile;
 
 use crate::diagnostic::{Code, Diagnostic, Spot};
-use crate::error::{Error, Halt};
+use crate::error::{Error, ReadError};
 
 /// How much of a copy stays in memory. More moves to a temporary file that has no name.
 const IN_MEMORY: usize = 1 << 20;
@@ -26,7 +26,7 @@ impl<'a> Stream<'a> {
     }
 
     /// The first `most` bytes, or fewer once they are `enough`. More may be given than was needed.
-    pub fn peek(&mut self, most: usize, enough: impl Fn(&[u8]) -> bool) -> Result<Vec<u8>, Halt> {
+    pub fn peek(&mut self, most: usize, enough: impl Fn(&[u8]) -> bool) -> Result<Vec<u8>, ReadError> {
         let (mut head, mut filled) = (vec![0; most], 0);
         while filled < most && !enough(&head[..filled]) {
             match self.read_some(&mut head[filled..]).map_err(|error| failure(&self.name, 1, error))? {
@@ -55,7 +55,7 @@ impl<'a> Stream<'a> {
     }
 
     /// A copy of all that is left, for a reader that must seek or wait.
-    pub fn spool(&mut self) -> Result<SpooledTempFile, Halt> {
+    pub fn spool(&mut self) -> Result<SpooledTempFile, ReadError> {
         let (mut copy, mut buffer) = (SpooledTempFile::new(IN_MEMORY), vec![0; 1 << 16]);
         while let count @ 1.. = self.read_some(&mut buffer).map_err(|error| failure(&self.name, 1, error))? {
             copy.write_all(&buffer[..count]).map_err(Error::Spool)?;
@@ -96,7 +96,7 @@ impl fmt::Display for Damage {
 impl std::error::Error for Damage {}
 
 /// A read that failed on `line`: damaged data is invalid input, the rest is the system's fault.
-pub(crate) fn failure(name: &Arc<str>, line: u64, error: io::Error) -> Halt {
+pub(crate) fn failure(name: &Arc<str>, line: u64, error: io::Error) -> ReadError {
     const PADDED: &str = "if the file is whole but has padding after its end, `gzip -d` can unpack it";
     match error.downcast::<Damage>() {
         Ok(Damage(code, cause)) => Diagnostic::new(code, Spot::new(name, line, b"", 0..0))

@@ -1,5 +1,6 @@
 //! From a shape to a number, by the real numbering plans: the loose reading.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 use std::iter;
 
@@ -14,13 +15,13 @@ use crate::diagnostic::Code;
 
 /// The number that the plans make of `shape`, or else the one that the rules make of it.
 pub(super) fn by_plans(settings: Settings, shape: &Shape) -> Result<Number, BrokenRule> {
-    let mut shape = without_decimals(settings, shape)?;
+    let mut shape = if shape.has_point { Cow::Owned(without_decimals(settings, shape)?) } else { Cow::Borrowed(shape) };
     if settings.mobile_senders && is_short_code(settings, &shape) {
         return Err(BrokenRule::new(Code::NoDefaultArea, 0..shape.len()));
     }
     if settings.always_international && shape.sign == Sign::None && shape.parentheses.is_none() && !shape.is_zero_at(0)
     {
-        shape.sign = Sign::Plus;
+        shape.to_mut().sign = Sign::Plus;
     }
     let number = read(settings, &shape)?;
     Ok(if settings.mobile_senders { national::as_mobile(number) } else { number })
@@ -28,7 +29,9 @@ pub(super) fn by_plans(settings: Settings, shape: &Shape) -> Result<Number, Brok
 
 fn read(settings: Settings, shape: &Shape) -> Result<Number, BrokenRule> {
     let dial = Dial { shape, home: Plan::of_code(settings.country()) };
-    if let Some(number) = after_exit_prefix(&dial) {
+    if shape.sign != Sign::Plus
+        && let Some(number) = after_exit_prefix(&dial)
+    {
         return Ok(number);
     }
     ensure(shape.len() <= LONGEST_WRITTEN, Code::NumberTooLong, 0..usize::MAX)?;
@@ -76,11 +79,7 @@ pub(super) fn is_short_code(settings: Settings, shape: &Shape) -> bool {
 /// `00` or one of the home country's exit prefixes, a calling code, and one of its lengths.
 fn after_exit_prefix(dial: &Dial<'_>) -> Option<Number> {
     let (home, shape) = (dial.home, dial.shape);
-    let zeros = match shape.sign {
-        Sign::Plus => return None,
-        Sign::Zeros => "00",
-        Sign::None => "",
-    };
+    let zeros = if shape.sign == Sign::Zeros { "00" } else { "" };
     let is_subscriber_at_home = || {
         let all = [zeros.as_bytes(), shape.digits()];
         let has_trunk = all.into_iter().flatten().take(home.trunk_prefix.len()).eq(home.trunk_prefix.as_bytes());

@@ -5,6 +5,16 @@ use std::fmt;
 use super::plans::Plan;
 use super::prefix::Prefix;
 
+/// Ten to the power of each index.
+const POWERS: [u64; 16] = {
+    let (mut powers, mut index) = ([1; 16], 1);
+    while index < powers.len() {
+        powers[index] = 10 * powers[index - 1];
+        index += 1;
+    }
+    powers
+};
+
 /// Country, area and local number, joined: at most 15 digits, the first not `0`.
 ///
 /// Two numbers are the same sender exactly when their complete forms are equal.
@@ -28,6 +38,13 @@ impl CompleteForm {
     /// How many digits it has.
     pub(super) fn len(self) -> usize {
         self.0.checked_ilog10().unwrap_or(0) as usize + 1
+    }
+
+    /// Whether its first digits are those of `code`.
+    #[inline]
+    pub(crate) fn starts_with(self, code: Prefix) -> bool {
+        let scale = POWERS[self.len().saturating_sub(code.len()) % POWERS.len()];
+        self.0.wrapping_sub(u64::from(code.0) * scale) < scale
     }
 
     pub(super) fn then_area(self, area: Prefix) -> Self {
@@ -107,7 +124,7 @@ impl Number {
 
     fn plan(&self) -> Option<&'static Plan> {
         let after_start = self.complete.0.checked_ilog10()?.checked_sub(2)?;
-        Plan::of_start((self.complete.0 / 10_u64.pow(after_start)).try_into().ok()?)
+        Plan::of_start((self.complete.0 / POWERS.get(after_start as usize)?).try_into().ok()?)
     }
 
     /// How many digits follow the country code.

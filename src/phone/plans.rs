@@ -52,6 +52,14 @@ static PLANS: LazyLock<Vec<Plan>> = LazyLock::new(|| {
     plans
 });
 
+/// The plan of the assigned code that each number of up to three digits begins with.
+static BY_START: LazyLock<Vec<Option<&Plan>>> = LazyLock::new(|| {
+    let plan = |start: usize| {
+        [start / 100, start / 10, start].into_iter().map(|code| &PLANS[code]).find(|plan| plan.lengths.0 != 0)
+    };
+    (0..PLANS.len()).map(plan).collect()
+});
+
 impl Plan {
     pub fn of_code(code: Prefix) -> &'static Self {
         &PLANS[usize::from(code.0)]
@@ -66,8 +74,7 @@ impl Plan {
     /// The plan of the assigned code that the up to three digits of `start` begin with. No code is
     /// a prefix of another.
     pub fn of_start(start: u16) -> Option<&'static Self> {
-        let codes = [start / 100, start / 10, start].into_iter();
-        codes.filter_map(|code| PLANS.get(usize::from(code))).find(|plan| plan.lengths.0 != 0)
+        *BY_START.get(usize::from(start))?
     }
 
     /// The plan of a region such as `GB`, in any letter case, and the region as the table spells it.

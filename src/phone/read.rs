@@ -6,14 +6,17 @@ use super::ast::tree::Field;
 use super::number::Number;
 use super::settings::{Reading, Settings};
 use super::shape::{BrokenRule, Shape};
-use super::validate::validate;
+use super::validate::{validate, validate_bare};
 use super::{evaluate, grammar, loose};
 
 /// The number that is the whole of `text`. It costs nothing to find that there is none.
 pub(super) fn number(settings: Settings, text: &[u8]) -> Option<Number> {
-    match &grammar::field(text) {
-        Ok(([], field)) => of_field(settings, field),
-        _ => None,
+    // Most fields are a number with nothing around it, and that rule alone builds half the tree.
+    match &grammar::number(text) {
+        Ok(([], number)) if settings.reading != Reading::Strict => {
+            of_shape(settings, validate_bare(settings.reading, number).as_ref().ok()?).ok()
+        }
+        _ => of_field(settings, &field(text)?),
     }
 }
 

@@ -76,6 +76,14 @@ pub(super) fn validate<'a>(reading: Reading, field: &Field<'a>) -> Result<Shape,
     Ok(shape)
 }
 
+/// The same for a number with nothing around it, but for the strict reading's alphabet.
+#[inline]
+pub(super) fn validate_bare<'a>(reading: Reading, bare: &Number<'a>) -> Result<Shape, Misspelling<'a>> {
+    let mut shape = Shape::default();
+    number(reading, bare, &mut shape).map(|()| shape)
+}
+
+#[inline]
 fn number<'a>(reading: Reading, number: &Number<'a>, shape: &mut Shape) -> Checked<'a> {
     let rest = match number {
         Number::Unsigned(parts) => Some(parts),

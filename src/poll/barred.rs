@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::diagnostic::Findings;
-use crate::error::{Error, Halt};
+use crate::error::{Error, ReadError};
 use crate::input::{Reader, Source, Unit};
 use crate::phone::{self, CompleteForm, Reading};
 use crate::text;
@@ -38,7 +38,7 @@ impl Barred {
                     // The loose reading mends a few spellings that a log's reading takes as they are.
                     as_in_logs.extend(phones.number(text).map(|number| number.complete()));
                 }
-                Ok::<(), Halt>(())
+                Ok::<(), ReadError>(())
             })
         });
         findings.settle(read)?;

@@ -10,7 +10,7 @@ use super::rules::Rules;
 use super::run::Run;
 use super::store::{Counter, Dates, Held, Judgement, Keeping};
 use crate::diagnostic::{Code, Diagnostic, Findings, Spot, counted};
-use crate::error::{Error, Halt};
+use crate::error::{Error, ReadError};
 use crate::parallel::Threads;
 
 /// With more undecided tables than this, their combinations are not tried.
@@ -57,7 +57,7 @@ pub fn count(
 }
 
 /// Where day and month could be swapped in the `open` parts, every way to read them must `agree`.
-fn check_open_dates(counter: &Counter<'_>, open: &[usize], agrees: impl Fn(&[bool]) -> bool) -> Result<(), Halt> {
+fn check_open_dates(counter: &Counter<'_>, open: &[usize], agrees: impl Fn(&[bool]) -> bool) -> Result<(), ReadError> {
     for swaps in 1..1_usize << open.len().min(MOST_OPEN) {
         let mut month_first = counter.held.month_first();
         open.iter().take(MOST_OPEN).enumerate().for_each(|(bit, &part)| month_first[part] = swaps >> bit & 1 == 1);

@@ -6,9 +6,10 @@
 
 #![expect(clippy::missing_errors_doc, reason = "each parser fails where its rule does not match")]
 
+use memchr::memchr2;
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_till};
-use nom::combinator::{consumed, opt, peek, recognize, verify};
+use nom::bytes::complete::{tag, take, take_till};
+use nom::combinator::{consumed, not, opt, peek, recognize, verify};
 use nom::multi::many0;
 use nom::sequence::{delimited, separated_pair, terminated};
 use nom::{IResult, Parser};
@@ -16,7 +17,7 @@ use nom::{IResult, Parser};
 use super::ast::{Blank, Contest, Count, Entry, Line, Log, Message, Poll};
 use crate::contest::natural;
 use crate::phone::grammar::scheme;
-use crate::text::{Class, run0};
+use crate::text::{Class, one_of, run0};
 
 /// The rest of the input and a tree, or the place where the rule does not match.
 pub type Parsed<'a, T> = IResult<&'a [u8], T>;
@@ -73,7 +74,9 @@ pub fn message(input: &[u8]) -> Parsed<'_, Message<'_>> {
 /// A scheme such as `tel:` has a colon of its own, if another follows.
 #[inline]
 fn sender(input: &[u8]) -> Parsed<'_, &[u8]> {
-    alt((recognize((lead, channel, word, peek(tag(":")))), word)).parse(input)
+    // No scheme begins as a number does, so most senders need only one look.
+    let is_no_number = not(one_of(Class::DIGIT.or(Class::PLUS)));
+    alt((recognize((is_no_number, lead, channel, word, peek(tag(":")))), word)).parse(input)
 }
 
 /// `lead = blank [ "'" | '="' ] blank`
@@ -85,7 +88,7 @@ fn lead(input: &[u8]) -> Parsed<'_, Option<&[u8]>> {
 /// `word = { BYTE - ":" - LF }`
 #[inline]
 fn word(input: &[u8]) -> Parsed<'_, &[u8]> {
-    take_till(|byte| byte == b':' || byte == b'\n').parse(input)
+    take(memchr2(b':', b'\n', input).unwrap_or(input.len())).parse(input)
 }
 
 /// `content = { BYTE - LF }`

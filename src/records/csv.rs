@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
-use memchr::memchr3_iter;
+use wide::u8x16;
 
 use super::row::{Cell, Row, Shape, Value};
 use crate::text;
@@ -42,29 +42,22 @@ impl Splitter {
         self.cells.clear();
         self.decoded.clear();
         (self.breaks, self.misquoted) = (0, false);
-        let mut start = 0;
-        'cells: loop {
-            for end in memchr3_iter(self.separator, b'\n', b'"', &input[start..]).map({
-                let from = start;
-                move |at| from + at
-            }) {
-                if input[end] != b'"' {
-                    self.cells.push(Cell { written: start..end, value: Value::Written });
-                    if input[end] == b'\n' {
-                        return Some(end);
-                    }
-                    start = end + 1;
+        let (mut start, mut marks) = (0, Marks::new(input, 0, self.separator));
+        loop {
+            let mut end = marks.next()?;
+            if input[end] != b'"' {
+                self.cells.push(Cell { written: start..end, value: Value::Written });
+            } else if input[start..end].iter().rev().all(|&byte| byte == b' ') {
                 // People put a space after the separator, even before a quote.
-                } else if input[start..end].iter().rev().all(|&byte| byte == b' ') {
-                    let end = self.quoted(input, end)?;
-                    if input[end] == b'\n' {
-                        return Some(end);
-                    }
-                    start = end + 1;
-                    continue 'cells;
-                }
+                end = self.quoted(input, end)?;
+                marks = Marks::new(input, end + 1, self.separator);
+            } else {
+                continue;
             }
-            return None;
+            if input[end] == b'\n' {
+                return Some(end);
+            }
+            start = end + 1;
         }
     }
 
@@ -94,6 +87,40 @@ impl Splitter {
         let value = if misquoted { Value::Written } else { Value::Decoded(from..self.decoded.len()) };
         self.cells.push(Cell { written: start..at - 1, value });
         Some(at - 1)
+    }
+}
+
+/// The places of separators, line ends and quotes. Cells are so short that to call `memchr3` for each
+/// took an eighth of an export's count, so sixteen bytes are compared at once.
+struct Marks<'a> {
+    input: &'a [u8],
+    separator: u8,
+    /// Where the bytes that are at hand end, and a bit for each mark that is left among them.
+    end: usize,
+    left: i32,
+}
+
+impl<'a> Marks<'a> {
+    fn new(input: &'a [u8], start: usize, separator: u8) -> Self {
+        Self { input, separator, end: start, left: 0 }
+    }
+
+    #[inline]
+    fn next(&mut self) -> Option<usize> {
+        while self.left == 0 {
+            let rest = self.input.get(self.end..).filter(|rest| !rest.is_empty())?;
+            let bytes: [u8; 16] = rest
+                .first_chunk()
+                .copied()
+                .unwrap_or_else(|| std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0)));
+            let [separators, ends, quotes] =
+                [self.separator, b'\n', b'"'].map(|mark| u8x16::new(bytes).cmp_eq(u8x16::splat(mark)));
+            self.left = (separators | ends | quotes).move_mask();
+            self.end += 16;
+        }
+        let at = self.end - 16 + self.left.trailing_zeros() as usize;
+        self.left &= self.left - 1;
+        Some(at)
     }
 }
 

@@ -12,7 +12,7 @@ use super::meter::Meter;
 use super::table::{Table, Verdict};
 use super::{fault, json};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::error::Halt;
+use crate::error::ReadError;
 use crate::input::{LIMIT, Reader, Stream, Unit};
 
 /// The keys under which an array, even an empty one, makes a page of an object on one line.
@@ -20,13 +20,13 @@ const PAGE_KEYS: [&str; 7] = ["messages", "results", "data", "entries", "items",
 
 type Each<'v> = super::table::Visitor<'v>;
 
-pub(super) fn read(mut text: Stream<'_>, each: &mut Each<'_>) -> Result<Verdict, Halt> {
+pub(super) fn read(mut text: Stream<'_>, each: &mut Each<'_>) -> Result<Verdict, ReadError> {
     if is_json_lines(&text.peek(LIMIT + 2, |_| false)?) {
         return each(Table::json_lines(Reader::new(text, Unit::Line, false))?);
     }
     let meter = Meter::new(&text.name, LIMIT);
     let mut text = meter.watch(text);
-    let mut search = Search { meter: &meter, each, verdict: None, halt: None, arrays: 0 };
+    let mut search = Search { meter: &meter, each, verdict: None, failure: None, arrays: 0 };
     // Pages that were joined follow each other.
     while let Some(&next) =
         text.fill_buf().map_err(|_| meter.blame(|| fault::broken(fault::at(&meter.file, 1), "this JSON", "")))?.first()
@@ -38,7 +38,7 @@ pub(super) fn read(mut text: Stream<'_>, each: &mut Each<'_>) -> Result<Verdict,
         let line = meter.end_item(b"");
         search.arrays = 0;
         if let Err(error) = (&mut search).deserialize(&mut serde_json::Deserializer::from_reader(&mut text)) {
-            return Err(search.halt.unwrap_or_else(|| unreadable(&meter, &error)));
+            return Err(search.failure.unwrap_or_else(|| unreadable(&meter, &error)));
         }
         if search.arrays == 0 {
             let fault = fault::no_table(fault::at(&meter.file, line), "this JSON value holds no array of objects")
@@ -70,7 +70,7 @@ fn is_page(value: &Value, is_alone: bool) -> bool {
     })
 }
 
-fn unreadable(meter: &Meter, error: &serde_json::Error) -> Halt {
+fn unreadable(meter: &Meter, error: &serde_json::Error) -> ReadError {
     meter.blame(|| {
         let fault = json::broken(fault::at(&meter.file, meter.line()), error);
         let is_encoding = error.to_string().starts_with("invalid unicode");
@@ -84,13 +84,17 @@ struct Search<'a, 'v> {
     each: &'a mut Each<'v>,
     verdict: Option<Verdict>,
     /// Why the table's reader stopped; serde can only be told that it did.
-    halt: Option<Halt>,
+    failure: Option<ReadError>,
     /// How many arrays of objects the present value has shown.
     arrays: usize,
 }
 
 impl Search<'_, '_> {
-    fn table<'de, A: SeqAccess<'de>>(&mut self, first: Option<Box<RawValue>>, mut elements: A) -> Result<(), Halt> {
+    fn table<'de, A: SeqAccess<'de>>(
+        &mut self,
+        first: Option<Box<RawValue>>,
+        mut elements: A,
+    ) -> Result<(), ReadError> {
         let meter = self.meter;
         let mut next = first;
         let mut grids = iter::from_fn(|| {
@@ -172,8 +176,8 @@ impl<'de> Visitor<'de> for Place<'_, '_, '_> {
         if self.search.arrays > 1 {
             return Err(de::Error::custom("there is a second array of objects; take out the one that holds the rows"));
         }
-        self.search.table(first, elements).map_err(|halt| {
-            self.search.halt = Some(halt);
+        self.search.table(first, elements).map_err(|failure| {
+            self.search.failure = Some(failure);
             de::Error::custom("")
         })
     }

@@ -21,9 +21,10 @@ impl Row<'_> {
 
     /// The warning for a quoted cell with a line that reads as a row: it has `width` cells, and
     /// `is_key` holds for the one in `column`.
+    #[inline]
     pub fn holds_rows(&self, width: usize, column: usize, is_key: impl Fn(&[u8]) -> bool) -> Option<Diagnostic> {
-        let Shape::Separated(separator) = self.shape else { return None };
         // Only a row with quotes has anything decoded.
+        let (Shape::Separated(separator), [_, ..]) = (self.shape, self.decoded) else { return None };
         let first_break = memchr(b'\n', self.decoded).and_then(|_| memchr(b'\n', self.text))?;
         let index = self.cells.iter().position(|cell| cell.written.contains(&first_break))?;
         let cells_end =

@@ -8,7 +8,7 @@ use memchr::memchr_iter;
 
 use super::fault;
 use crate::diagnostic::Diagnostic;
-use crate::error::Halt;
+use crate::error::ReadError;
 use crate::input::{Stream, failure};
 
 /// What is known of the reading, to those who do not hold the reader.
@@ -43,7 +43,7 @@ impl Meter {
     }
 
     /// Why the parser stopped: for want of bytes, or else for the fault that `explain` gives.
-    pub fn blame(&self, explain: impl FnOnce() -> Diagnostic) -> Halt {
+    pub fn blame(&self, explain: impl FnOnce() -> Diagnostic) -> ReadError {
         match self.failure.take() {
             Some(error) => failure(&self.file, self.line(), error),
             None if self.left.get() == 0 => {

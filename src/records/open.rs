@@ -11,7 +11,7 @@ use super::table::{Table, Verdict, Visitor};
 use super::workbook::{self, Book};
 use super::{document, extent, xml};
 use crate::diagnostic::{Code, Diagnostic, Findings, escape, quote};
-use crate::error::{Error, Halt};
+use crate::error::{Error, ReadError};
 use crate::input::{Content, Package, Reader, Source, Stream, Unit, Unpacked};
 
 /// How deep archives may lie in each other, and how much one may unpack to.
@@ -47,11 +47,11 @@ pub(crate) enum Opened<'a> {
 
 impl<'a> Opened<'a> {
     /// Opens `source` as `format`, or as what it seems to be.
-    pub fn new(source: &mut Source<'a>, format: Option<Format>) -> Result<Self, Halt> {
+    pub fn new(source: &mut Source<'a>, format: Option<Format>) -> Result<Self, ReadError> {
         Self::of(source.open(false)?, format)
     }
 
-    fn of(content: Content<'a>, format: Option<Format>) -> Result<Self, Halt> {
+    fn of(content: Content<'a>, format: Option<Format>) -> Result<Self, ReadError> {
         let is_package = matches!(format, Some(Format::Workbook | Format::Zip));
         let mut text = match content {
             Content::Package(package, bytes) if is_package || format.is_none() => {
@@ -92,8 +92,8 @@ pub(crate) fn read(
     opened: Opened<'_>,
     selection: Selection<'_>,
     findings: &mut Findings,
-    mut each: impl FnMut(Table<'_>, &mut Findings) -> Result<Verdict, Halt>,
-) -> Result<(), Halt> {
+    mut each: impl FnMut(Table<'_>, &mut Findings) -> Result<Verdict, ReadError>,
+) -> Result<(), ReadError> {
     let name = match &opened {
         Opened::Lines(reader) => Arc::clone(reader.file()),
         Opened::Json(bytes) | Opened::Xml(bytes) | Opened::Package(_, bytes) => Arc::clone(&bytes.name),
@@ -148,7 +148,7 @@ impl Search<'_, '_> {
         }
     }
 
-    fn input(&mut self, opened: Opened<'_>, depth: usize) -> Result<(), Halt> {
+    fn input(&mut self, opened: Opened<'_>, depth: usize) -> Result<(), ReadError> {
         let verdict = match opened {
             Opened::Lines(reader) => (self.each)(Table::separated(*reader)?)?,
             Opened::Json(text) => document::read(text, self.each)?,
@@ -168,7 +168,7 @@ impl Search<'_, '_> {
         Ok(())
     }
 
-    fn book(&mut self, book: Book, file: &Arc<str>, mut bytes: impl Read + Seek) -> Result<(), Halt> {
+    fn book(&mut self, book: Book, file: &Arc<str>, mut bytes: impl Read + Seek) -> Result<(), ReadError> {
         self.books += 1;
         bytes.rewind().map_err(Error::Spool)?;
         workbook::read(book, file, bytes, self.selection.sheet, &mut |sheet| {
@@ -180,7 +180,7 @@ impl Search<'_, '_> {
         })
     }
 
-    fn zip(&mut self, file: &Arc<str>, bytes: impl Read + Seek + Send, depth: usize) -> Result<(), Halt> {
+    fn zip(&mut self, file: &Arc<str>, bytes: impl Read + Seek + Send, depth: usize) -> Result<(), ReadError> {
         let damaged = |cause| broken(at(file, 1), "this workbook or archive", cause);
         let mut zip = ZipArchive::new(bytes).map_err(damaged)?;
         let has = |name| zip.index_for_name(name).is_some();
@@ -221,7 +221,7 @@ impl Search<'_, '_> {
             let read = Content::of(bytes, self.selection.encoding, false)
                 .and_then(|content| self.input(Opened::of(content, None)?, depth + 1));
             match read {
-                Err(Halt::Fault(why)) if matches!(why.code(), Code::BinaryFile | Code::EmptyInput) => {
+                Err(ReadError::Fault(why)) if matches!(why.code(), Code::BinaryFile | Code::EmptyInput) => {
                     self.foreign.push(why);
                 }
                 other => other?,

@@ -67,12 +67,17 @@ impl<'a> Row<'a> {
     }
 
     /// What a cell holds.
-    #[inline]
+    #[inline(always)] // The calls alone were 5% of an export's instructions.
     pub fn cell(&self, index: usize) -> &'a [u8] {
         match self.untrimmed(index) {
             plain @ ([] | [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~']) => plain,
-            other => text::trim(other, text::is_blank),
+            other => trimmed(other),
         }
+    }
+
+    #[inline]
+    pub fn is_blank(&self, index: usize) -> bool {
+        !matches!(self.untrimmed(index), [b'!'..=b'~', ..]) && self.cell(index).is_empty()
     }
 
     /// Whether a cell is a workbook's date or time, and so in ISO 8601 however it was shown.
@@ -148,6 +153,11 @@ impl<'a> Row<'a> {
         let line = self.line + memchr_iter(b'\n', before).count() as u64;
         Spot::new(self.file, line, &self.text[start..end], span.start - start..span.end - start)
     }
+}
+
+#[cold]
+fn trimmed(cell: &[u8]) -> &[u8] {
+    text::trim(cell, text::is_blank)
 }
 
 /// A row that outlives its chunk.

@@ -10,7 +10,7 @@ use super::grid::Grid;
 use super::row::{Cell, OwnedRow, Row, Shape, Value};
 use super::rows::{Chunk, Dialect, Rows, open_quote};
 use crate::diagnostic::Diagnostic;
-use crate::error::Halt;
+use crate::error::ReadError;
 use crate::input::{Block, LIMIT, Reader};
 use crate::parallel::Threads;
 use crate::text;
@@ -29,7 +29,7 @@ pub(crate) enum Verdict {
     Foreign(Diagnostic),
 }
 
-pub(super) type Visitor<'v> = dyn FnMut(Table<'_>) -> Result<Verdict, Halt> + 'v;
+pub(super) type Visitor<'v> = dyn FnMut(Table<'_>) -> Result<Verdict, ReadError> + 'v;
 
 /// A table that has not been read beyond its first rows.
 pub(crate) struct Table<'a> {
@@ -38,7 +38,7 @@ pub(crate) struct Table<'a> {
     /// One for each way to split the rows: separated text has three, unless it names its separator.
     pub samples: Vec<Sample>,
     head: Vec<Chunk>,
-    rest: Box<dyn Iterator<Item = Result<Chunk, Halt>> + 'a>,
+    rest: Box<dyn Iterator<Item = Result<Chunk, ReadError>> + 'a>,
 }
 
 /// The first rows that are not blank, under one way to split them.
@@ -118,13 +118,13 @@ impl Sample {
 
 impl<'a> Table<'a> {
     /// The separated text that `reader` has left.
-    pub fn separated(mut reader: Reader<'a>) -> Result<Self, Halt> {
+    pub fn separated(mut reader: Reader<'a>) -> Result<Self, ReadError> {
         let head = reader.head(HEAD)?;
         let (name, samples) = (Arc::clone(&head.file), Sample::of_text(&head));
         Ok(Self { name, samples, head: vec![Chunk::Lines(head)], rest: lines(reader) })
     }
 
-    pub(super) fn json_lines(mut reader: Reader<'a>) -> Result<Self, Halt> {
+    pub(super) fn json_lines(mut reader: Reader<'a>) -> Result<Self, ReadError> {
         let mut head = reader.head(HEAD)?;
         // Only the same lines may give their keys, however the input came.
         let mut rest = head.clone();
@@ -138,8 +138,8 @@ impl<'a> Table<'a> {
     /// A table of grids whose rows are the texts of JSON objects.
     pub(super) fn json_array(
         name: Arc<str>,
-        mut grids: impl Iterator<Item = Result<Grid, Halt>> + 'a,
-    ) -> Result<Self, Halt> {
+        mut grids: impl Iterator<Item = Result<Grid, ReadError>> + 'a,
+    ) -> Result<Self, ReadError> {
         let head = grids.next().transpose()?.unwrap_or_default();
         Self::objects(name, Chunk::Grid(head), Box::new(grids.map(|grid| grid.map(Chunk::Grid))))
     }
@@ -148,8 +148,8 @@ impl<'a> Table<'a> {
     pub(super) fn cells(
         name: Arc<str>,
         keys: Option<&[String]>,
-        grids: impl Iterator<Item = Result<Grid, Halt>> + 'a,
-    ) -> Result<Self, Halt> {
+        grids: impl Iterator<Item = Result<Grid, ReadError>> + 'a,
+    ) -> Result<Self, ReadError> {
         let mut rest = grids.map(|grid| grid.map(Chunk::Grid)).fuse();
         let head: Vec<_> = rest.next().transpose()?.into_iter().collect();
         let sample =
@@ -162,8 +162,8 @@ impl<'a> Table<'a> {
     fn objects(
         name: Arc<str>,
         head: Chunk,
-        rest: Box<dyn Iterator<Item = Result<Chunk, Halt>> + 'a>,
-    ) -> Result<Self, Halt> {
+        rest: Box<dyn Iterator<Item = Result<Chunk, ReadError>> + 'a>,
+    ) -> Result<Self, ReadError> {
         let (mut keys, keyless) = (Vec::<String>::new(), Dialect::Json(Vec::new()));
         let mut rows = Rows::new(&name, &head, &keyless, 0);
         while let Some(row) = rows.next() {
@@ -198,8 +198,8 @@ impl<'a> Table<'a> {
         first_line: u64,
         threads: &Threads,
         work: impl Fn(&mut Rows<'_>) -> U + Sync,
-        mut take: impl FnMut(U) -> Result<(), Halt>,
-    ) -> Result<(), Halt> {
+        mut take: impl FnMut(U) -> Result<(), ReadError>,
+    ) -> Result<(), ReadError> {
         let name = &self.name;
         let read = |chunk: Chunk| {
             let mut rows = Rows::new(name, &chunk, &sample.dialect, first_line);
@@ -240,6 +240,6 @@ impl<'a> Table<'a> {
     }
 }
 
-fn lines<'a>(mut reader: Reader<'a>) -> Box<dyn Iterator<Item = Result<Chunk, Halt>> + 'a> {
+fn lines<'a>(mut reader: Reader<'a>) -> Box<dyn Iterator<Item = Result<Chunk, ReadError>> + 'a> {
     Box::new(std::iter::from_fn(move || reader.next_block().map(|block| block.map(Chunk::Lines)).transpose()))
 }

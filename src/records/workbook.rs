@@ -15,7 +15,7 @@ use super::grid::Grid;
 use super::row::Value;
 use super::table::Table;
 use crate::diagnostic::{Code, Diagnostic, escape, quote};
-use crate::error::Halt;
+use crate::error::ReadError;
 use crate::input::LIMIT;
 
 /// A sheet's last column, and the most cells that its rows may have with the blank ones between them.
@@ -38,8 +38,8 @@ pub(super) fn read(
     file: &Arc<str>,
     bytes: impl Read + Seek,
     wanted: Option<&str>,
-    each: &mut dyn FnMut(Table<'_>) -> Result<(), Halt>,
-) -> Result<(), Halt> {
+    each: &mut dyn FnMut(Table<'_>) -> Result<(), ReadError>,
+) -> Result<(), ReadError> {
     match book {
         Book::Xls => whole(guarded(file, || Xls::new(bytes))?, file, wanted, each),
         Book::Ods => whole(guarded(file, || Ods::new(bytes))?, file, wanted, each),
@@ -61,8 +61,8 @@ fn whole<R: Read + Seek>(
     mut book: impl Reader<R, Error: Display>,
     file: &Arc<str>,
     wanted: Option<&str>,
-    each: &mut dyn FnMut(Table<'_>) -> Result<(), Halt>,
-) -> Result<(), Halt> {
+    each: &mut dyn FnMut(Table<'_>) -> Result<(), ReadError>,
+) -> Result<(), ReadError> {
     for (sheet, name) in sheets(&book, file, wanted)? {
         let range = guarded(&name, || book.worksheet_range(&sheet))?;
         let (top, left) = range.start().unwrap_or_default();
@@ -124,7 +124,7 @@ fn borrowed(data: &Data) -> DataRef<'_> {
 fn grids<'a>(
     sheet: &Arc<str>,
     cells: impl Iterator<Item = Result<Placed<'a>, Diagnostic>>,
-) -> impl Iterator<Item = Result<Grid, Halt>> {
+) -> impl Iterator<Item = Result<Grid, ReadError>> {
     let mut cells = cells.filter(|cell| !matches!(cell, Ok((_, DataRef::Empty)))).fuse().peekable();
     let (mut last, mut extent) = (None, 0);
     let mut next = move || -> Result<Option<Grid>, Diagnostic> {
@@ -155,7 +155,7 @@ fn grids<'a>(
         }
         Ok((grid.len() > 0).then_some(grid))
     };
-    iter::from_fn(move || next().map_err(Halt::from).transpose())
+    iter::from_fn(move || next().map_err(ReadError::from).transpose())
 }
 
 /// A number with its exact digits, and a time in ISO 8601 to the second, however the cell shows them.

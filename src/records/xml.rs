@@ -12,7 +12,7 @@ use super::meter::{Meter, Metered};
 use super::row::{Cell, Value};
 use super::table::{Table, Verdict, Visitor};
 use crate::diagnostic::{Code, Diagnostic, counted, quote};
-use crate::error::Halt;
+use crate::error::ReadError;
 use crate::input::{LIMIT, Stream};
 use crate::text;
 
@@ -22,7 +22,11 @@ const LONGEST: usize = 1 << 28;
 /// The columns that there are even if the first element lacks them.
 const KEYS: [&str; 4] = ["address", "date", "type", "body"];
 
-pub(super) fn read(text: Stream<'_>, each: &mut Visitor<'_>, warnings: &mut Vec<Diagnostic>) -> Result<Verdict, Halt> {
+pub(super) fn read(
+    text: Stream<'_>,
+    each: &mut Visitor<'_>,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Verdict, ReadError> {
     let meter = Meter::new(&text.name, LONGEST);
     let xml = quick_xml::Reader::from_reader(meter.watch(text));
     let mut backup =
@@ -68,7 +72,7 @@ struct Backup<'a> {
 
 impl Backup<'_> {
     /// The next rows; none at the end, or if this is no backup.
-    fn grid(&mut self) -> Result<Grid, Halt> {
+    fn grid(&mut self) -> Result<Grid, ReadError> {
         let (mut grid, meter) = (Grid::default(), self.meter);
         let broken = |cause: &dyn Display| {
             meter.blame(|| fault::broken(fault::at(&meter.file, meter.line()), "this XML", cause))

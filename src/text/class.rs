@@ -6,7 +6,7 @@
 use nom::IResult;
 use nom::error::{ErrorKind, ParseError};
 
-use super::{first_char, is_mark, to_ascii};
+use super::chars::{first_char, is_mark, to_ascii};
 
 /// A set of kinds of character; or the kind of one character, and its value if it is a digit.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -141,6 +141,13 @@ fn eight_in(first: u8, last: u8, input: &[u8]) -> Option<(u32, u64)> {
     let past = |limit: u8| (word & (EACH * 0x7F)) + EACH * u64::from(0x7F - limit);
     let outside = (word | past(last) | !past(first - 1)) & (EACH * 0x80);
     Some((outside.trailing_zeros() / 8, word))
+}
+
+/// What follows any number of digits.
+#[inline(always)]
+pub(crate) fn skip_digits(input: &[u8]) -> &[u8] {
+    let plain = eight_in(b'0', b'9', input).map_or(0, |(count, _)| count as usize);
+    skip(Class::DIGIT, &input[plain..])
 }
 
 /// What follows any number of solid characters.

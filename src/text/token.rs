@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use nom::error::{ErrorKind, ParseError};
 use nom::{Mode, OutputMode, PResult, Parser};
 
-use super::class::{Class, one, skip};
+use super::class::{Class, one, skip, skip_digits};
 
 /// One character.
 pub(crate) fn one_of<E>(class: Class) -> Token<E, true, false> {
@@ -35,6 +35,7 @@ impl<'a, E: ParseError<&'a [u8]>, const REQUIRED: bool, const REPEATED: bool> Pa
     #[inline(always)]
     fn process<M: OutputMode>(&mut self, input: &'a [u8]) -> PResult<M, &'a [u8], &'a [u8], E> {
         let rest = match one::<()>(self.0, input) {
+            Ok((rest, _)) if REPEATED && self.0 == Class::DIGIT => skip_digits(rest),
             Ok((rest, _)) if REPEATED => skip(self.0, rest),
             Ok((rest, _)) => rest,
             Err(_) if REQUIRED => {

@@ -30,7 +30,7 @@ impl AuditFile {
     /// Adds the rows of the poll with this number, which are spelt out on all threads.
     pub fn add(&mut self, poll: u64, audit: &Audit<'_>) -> anyhow::Result<()> {
         let spell = |page: Page<'_>| {
-            let mut rows = csv::writer(Vec::new());
+            let mut rows = csv::writer(Vec::with_capacity(1 << 19));
             page.for_each(|record| rows.serialize(Row::new(poll, &record)))?;
             rows.into_inner().map_err(::csv::IntoInnerError::into_error)
         };

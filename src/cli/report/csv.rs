@@ -17,6 +17,17 @@ impl<'a> From<&'a str> for Text<'a> {
 
 impl Serialize for Text<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        // Nearly every cell is plain, or a plus and digits. To spare those the rest saves a tenth of an audit.
+        let is_plain = |text: &[u8]| text.iter().all(|byte| matches!(byte, b' ' | b'-'..=b':' | b'A'..=b'z'));
+        let mut guarded = [b'\''; 24];
+        match self.0 {
+            [b'+', digits @ ..] if digits.len() < 22 && is_plain(digits) => {
+                guarded[1..=self.0.len()].copy_from_slice(self.0);
+                return serializer.serialize_bytes(&guarded[..=self.0.len()]);
+            }
+            [first, ..] if *first != b'-' && is_plain(self.0) => return serializer.serialize_bytes(self.0),
+            _ => {}
+        }
         let text = String::from_utf8_lossy(self.0);
         let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
         // A spreadsheet in another locale splits at a semicolon or tab, and could find a formula after it.

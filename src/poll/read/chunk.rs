@@ -34,7 +34,7 @@ impl<'a> Chunk<'a> {
         }
         if number.country_filled_in() {
             self.notes.completed.add(spot);
-        } else if number.calling_code() == Some(phones.country()) {
+        } else if number.complete().starts_with(phones.country()) {
             self.notes.at_home += 1;
         } else {
             self.notes.abroad += 1;

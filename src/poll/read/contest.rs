@@ -12,7 +12,7 @@ use super::chunk::Chunk;
 use super::lines::Lines;
 use super::poll::{Poll, Report};
 use crate::diagnostic::{Code, Diagnostic, Findings, Spot};
-use crate::error::Halt;
+use crate::error::ReadError;
 use crate::input::{Block, Reader};
 use crate::parallel::Threads;
 use crate::phone::{self, Reading};
@@ -72,7 +72,7 @@ impl Located<'_> {
 }
 
 impl<'a> Contest<'a, '_> {
-    pub fn read(&mut self, reader: &mut Reader<'_>) -> Result<(), Halt> {
+    pub fn read(&mut self, reader: &mut Reader<'_>) -> Result<(), ReadError> {
         let mut place = Place::BeforePolls;
         // The end of the last line that is not blank, and whether its line end is missing.
         let mut last = None;
@@ -114,7 +114,7 @@ impl<'a> Contest<'a, '_> {
     }
 
     /// Takes one line that is not blank.
-    fn step(&mut self, place: Place<'a>, here: Located<'_>) -> Result<Place<'a>, Halt> {
+    fn step(&mut self, place: Place<'a>, here: Located<'_>) -> Result<Place<'a>, ReadError> {
         match (place, here.line) {
             (Place::InPoll(open), Line::Other(text)) if open.found == 0 && is_friend_list(text, open.count) => {
                 Err(contest::other_format(here.spot(), "spam").into())
@@ -138,7 +138,7 @@ impl<'a> Contest<'a, '_> {
     }
 
     /// Begins the poll that a count announces.
-    fn open(&mut self, count: Count<'_>, count_spot: Spot) -> Result<Place<'a>, Halt> {
+    fn open(&mut self, count: Count<'_>, count_spot: Spot) -> Result<Place<'a>, ReadError> {
         if count.value == u64::MAX {
             return Err(Diagnostic::new(Code::CountTooLarge, count_spot).into());
         }
@@ -153,7 +153,7 @@ impl<'a> Contest<'a, '_> {
         Ok(Place::InPoll(Box::new(OpenPoll { count: count.value, count_spot, found: 0, surplus: None, poll, chunk })))
     }
 
-    fn message(&mut self, open: &mut OpenPoll<'a>, here: Located<'_>) -> Result<(), Halt> {
+    fn message(&mut self, open: &mut OpenPoll<'a>, here: Located<'_>) -> Result<(), ReadError> {
         if open.found == open.count {
             open.surplus = Some(here.spot());
         }
@@ -171,14 +171,14 @@ impl<'a> Contest<'a, '_> {
         if open.chunk.batch.is_full() { self.hand_in(open) } else { Ok(()) }
     }
 
-    fn hand_in(&mut self, open: &mut OpenPoll<'a>) -> Result<(), Halt> {
+    fn hand_in(&mut self, open: &mut OpenPoll<'a>) -> Result<(), ReadError> {
         let chunk = mem::replace(&mut open.chunk, Chunk::new(self.rules, open.poll.counter.batch()));
         open.poll.notes.set_aside.append(chunk.notes.set_aside);
         Ok(open.poll.counter.add(chunk.batch)?)
     }
 
     /// Ends a poll at `next`, the next count or the end of the input, and reports it if all is well.
-    fn close(&mut self, mut open: OpenPoll<'a>, next: Spot, at_end: bool) -> Result<(), Halt> {
+    fn close(&mut self, mut open: OpenPoll<'a>, next: Spot, at_end: bool) -> Result<(), ReadError> {
         if open.found != open.count {
             let other = open.surplus.unwrap_or(next);
             self.findings.error(|| validate::count_mismatch(open.count, open.count_spot, open.found, other, at_end));
@@ -189,7 +189,7 @@ impl<'a> Contest<'a, '_> {
         open.poll.finish(self.findings, self.report)
     }
 
-    fn end_of_input(&mut self, place: Place<'a>, end: Spot, unterminated: bool) -> Result<(), Halt> {
+    fn end_of_input(&mut self, place: Place<'a>, end: Spot, unterminated: bool) -> Result<(), ReadError> {
         match place {
             Place::InPoll(open) if open.found != open.count => self.close(*open, end, true)?,
             Place::InPoll(_) if unterminated => return Err(contest::maybe_cut_short(end).into()),

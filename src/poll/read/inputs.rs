@@ -5,7 +5,7 @@ use super::kind::{Recognised, recognise};
 use super::poll::{Poll, Report};
 use super::{log, table};
 use crate::diagnostic::{Diagnostic, Findings, quote};
-use crate::error::{Error, Halt};
+use crate::error::{Error, ReadError};
 use crate::parallel::Threads;
 use crate::phone::Reading;
 use crate::poll::layout::{Input, Kind, Layout};
@@ -119,8 +119,8 @@ fn survey<'a>(inputs: Vec<Input<'a>>, rules: &Rules) -> Result<(Vec<Surveyed<'a>
         // An input that fails here is kept in its place, so that the polls before it still stand.
         let found = match if is_known { Ok(None) } else { look(&mut input) } {
             Ok(recognised) => recognised.map(Ok),
-            Err(Halt::Fault(fault)) => Some(Err(fault)),
-            Err(Halt::Error(error)) => return Err(error),
+            Err(ReadError::Fault(fault)) => Some(Err(fault)),
+            Err(ReadError::Error(error)) => return Err(error),
         };
         surveyed.push((input, found));
     }

@@ -5,7 +5,7 @@ use memchr::memmem;
 use super::lines::is_time;
 use super::table;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::error::Halt;
+use crate::error::ReadError;
 use crate::input::{Block, Reader, Unit};
 use crate::phone::{self, Reading};
 use crate::poll::ast::{Entry, Line};
@@ -22,7 +22,7 @@ pub(super) enum Recognised<'a> {
     Table(Opened<'a>),
 }
 
-pub(super) fn recognise<'a>(input: &mut Input<'a>, choices: &Choices) -> Result<Recognised<'a>, Halt> {
+pub(super) fn recognise<'a>(input: &mut Input<'a>, choices: &Choices) -> Result<Recognised<'a>, ReadError> {
     let Input { source, layout } = input;
     if layout.phones.reading() == Reading::Strict {
         return Ok(Recognised::Contest(Box::new(Reader::new(source.open(true)?.text()?, Unit::Line, true))));
@@ -69,7 +69,7 @@ fn content_of(line: Line<'_>) -> Option<&[u8]> {
 
 /// Whether a count is followed by a message. No more is asked for, since the writer of a pipe may be
 /// waiting for the first poll's answer.
-fn begins_contest(head: &mut Block, reader: &mut Reader<'_>, phones: &phone::Parser) -> Result<bool, Halt> {
+fn begins_contest(head: &mut Block, reader: &mut Reader<'_>, phones: &phone::Parser) -> Result<bool, ReadError> {
     if !matches!(lines(&head.bytes).next(), Some(Line::Count(_))) {
         return Ok(false);
     }

@@ -4,7 +4,7 @@ use super::chunk::Chunk;
 use super::lines::Lines;
 use super::poll::Poll;
 use crate::diagnostic::Findings;
-use crate::error::Halt;
+use crate::error::ReadError;
 use crate::input::{Block, Reader};
 use crate::phone;
 use crate::poll::ast::{Count, Entry, Line};
@@ -16,7 +16,7 @@ pub(super) fn read(
     phones: &phone::Parser,
     poll: &mut Poll<'_>,
     findings: &mut Findings,
-) -> Result<(), Halt> {
+) -> Result<(), ReadError> {
     poll.admit(false)?;
     let (rules, threads, empty) = (poll.rules, poll.threads, poll.counter.batch());
     let read = |block: Block| messages(Lines { block: &block, phones }, Chunk::new(rules, empty.another(block.lines)));

@@ -4,13 +4,13 @@ use super::chunk::Chunk;
 use super::lost::LostReplies;
 use super::notes::Notes;
 use crate::diagnostic::Findings;
-use crate::error::{Error, Halt};
+use crate::error::{Error, ReadError};
 use crate::parallel::Threads;
 use crate::poll::rules::Rules;
 use crate::poll::store::{Counter, Keeping};
 
 /// Takes each poll that was read whole and without an error.
-pub(in crate::poll) type Report<'r> = dyn FnMut(Counter<'_>, &mut Findings) -> Result<(), Halt> + 'r;
+pub(in crate::poll) type Report<'r> = dyn FnMut(Counter<'_>, &mut Findings) -> Result<(), ReadError> + 'r;
 
 pub(super) struct Poll<'a> {
     pub rules: &'a Rules,
@@ -60,7 +60,7 @@ impl<'a> Poll<'a> {
     }
 
     /// Adds the warnings that are about all inputs together, and hands the poll over if all is well.
-    pub fn finish(self, findings: &mut Findings, report: &mut Report<'_>) -> Result<(), Halt> {
+    pub fn finish(self, findings: &mut Findings, report: &mut Report<'_>) -> Result<(), ReadError> {
         if !findings.has_errors() {
             self.notes.all_names().map_or(Ok(()), Err)?;
         }

@@ -10,7 +10,7 @@ use toml::{Spanned, Value};
 use super::keys::{LayoutSettings, Settings, SourceSettings};
 use super::values::{self, Read};
 use crate::diagnostic::{Code, Diagnostic, Spot, escape, quote};
-use crate::error::{Error, Halt};
+use crate::error::{Error, ReadError};
 use crate::input::{Block, LIMIT, Reader, Source, Unit};
 
 /// The flags that say how to run, and are no rule.
@@ -27,9 +27,9 @@ impl Settings {
     pub fn read(source: Source<'_>, folder: &Path) -> Result<Self, Error> {
         let read = Reader::open(source, Unit::Line, false)
             .and_then(|mut reader| Ok(File(reader.head(LIMIT + 1)?).settings(folder)?));
-        read.map_err(|halt| match halt {
-            Halt::Fault(fault) => Error::Rules(fault),
-            Halt::Error(error) => error,
+        read.map_err(|failure| match failure {
+            ReadError::Fault(fault) => Error::Rules(fault),
+            ReadError::Error(error) => error,
         })
     }
 }

@@ -84,22 +84,26 @@ impl Batch {
     /// Adds a message, and tells which choice its text names.
     #[inline]
     pub fn push(&mut self, message: &Message<'_>, choices: &Choices) -> Option<Choice> {
-        let content = message.content;
-        if let (false, Pile::Plain(packed), [_]) = (self.keeping.entries, &mut self.packed, content) {
-            let choice = choices.choice(content);
-            packed.push(Packed::new(message, choice));
-            self.len += 1;
-            return choice;
-        }
-        let mean = || (choices.choice(content), fingerprint(text::trim(content, text::is_blank)));
-        let (number, &mut (choice, print)) = self.texts.get(content, mean);
+        let (choice, text) = match *message.content {
+            [byte @ b'!'..=b'~'] if !self.keeping.texts => (choices.choice(&[byte]), byte.into()),
+            _ => self.meaning(message.content, choices),
+        };
         let packed = Packed::new(message, choice);
         match &mut self.packed {
             Pile::Plain(all) if !self.keeping.entries => all.push(packed),
-            _ => self.hold(message, packed, if self.keeping.texts { number as u64 } else { print }),
+            _ => self.hold(message, packed, text),
         }
         self.len += 1;
         choice
+    }
+
+    /// A content's choice; and its number if texts are kept, or else its fingerprint. A byte is its own.
+    fn meaning(&mut self, content: &[u8], choices: &Choices) -> (Option<Choice>, u64) {
+        let (number, &mut (choice, print)) = self.texts.get(content, || match *text::trim(content, text::is_blank) {
+            [byte] => (choices.choice(content), byte.into()),
+            ref trimmed => (choices.choice(content), fingerprint(trimmed)),
+        });
+        (choice, if self.keeping.texts { number as u64 } else { print })
     }
 
     #[inline]
@@ -110,11 +114,8 @@ impl Batch {
             self.swapped.resize(self.len as usize, SAME_TIME);
             self.swapped.push(swapped.unwrap_or(NO_TIME));
         }
-        for (trend, time) in self.trends.iter_mut().zip([time, swapped]) {
-            if let Some(time) = time {
-                trend.push(time);
-            }
-        }
+        self.trends[0].push(time);
+        self.trends[1].push(swapped);
         if let Pile::Plain(entries) = &mut self.entries {
             let id = if message.id.is_empty() { 0 } else { fingerprint(message.id) };
             entries.push(Entry { packed, time: time.unwrap_or(NO_TIME), id, place: self.len, text: text as u32 });

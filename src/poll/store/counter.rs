@@ -126,8 +126,9 @@ impl<'a> Counter<'a> {
 
     fn count_round(&mut self) {
         let (round, criteria) = (mem::take(&mut self.round), self.rules.criteria());
-        self.gathered = 0;
+        let share = mem::take(&mut self.gathered) / self.tallies.len();
         self.threads.map(self.tallies.iter_mut().enumerate(), |(shard, tally)| {
+            tally.expect(share);
             for dealt in &round {
                 tally.count(&criteria, dealt.group(shard));
             }

@@ -118,23 +118,28 @@ impl<'a> Judge<'a> {
         }
 
         let (mut votes, mut first_vote, mut takes_part) = (earlier.unwrap_or(0), None, false);
+        let has_choice_cap = criteria.votes_per_choice < usize::MAX;
         for step in 0..entries.len() {
             let at = if self.rules.keep == Keep::Last { entries.len() - 1 - step } else { step };
             let Ruling { choice, other, .. } = rulings[at];
-            let (alike, first_alike) = choice.map_or((0, None), |choice| for_choice[choice.index()]);
+            let capped = choice.filter(|_| has_choice_cap);
+            let (alike, first_alike) = capped.map_or((0, None), |choice| for_choice[choice.index()]);
             let facts = Facts { choice, is_copy: other.is_some(), ..entries[at].facts() };
             let fate = decide(criteria, facts, Used { votes, for_choice: alike });
             let instead = if alike >= criteria.votes_per_choice { first_alike } else { first_vote };
             rulings[at] = Ruling { fate, choice, other: if fate == Fate::Repeat { instead } else { other } };
             judgement.outcome.record(fate, choice);
             takes_part |= fate.takes_part();
-            if let (Fate::Counted, Some(choice)) = (fate, choice) {
-                (votes, first_vote) = (votes + 1, first_vote.or(Some(at)));
+            votes += usize::from(fate == Fate::Counted);
+            first_vote = first_vote.or((fate == Fate::Counted).then_some(at));
+            if let (Some(choice), Fate::Counted) = (capped, fate) {
                 for_choice[choice.index()] = (alike + 1, first_alike.or(Some(at)));
             }
         }
         judgement.outcome.participants += u64::from(takes_part && earlier.is_none());
-        rulings.iter().filter_map(|ruling| ruling.choice).for_each(|choice| for_choice[choice.index()] = (0, None));
+        if has_choice_cap {
+            for_choice.fill((0, None));
+        }
 
         for (at, original) in overlaps
             .into_iter()

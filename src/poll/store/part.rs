@@ -66,8 +66,8 @@ pub(super) struct Trend {
 
 impl Trend {
     #[inline]
-    pub fn push(&mut self, time: Instant) {
-        self.append(Self { ends: Some((time, time)), falls: 0, rises: 0 });
+    pub fn push(&mut self, time: Option<Instant>) {
+        self.append(Self { ends: time.map(|time| (time, time)), falls: 0, rises: 0 });
     }
 
     #[inline]

@@ -41,6 +41,14 @@ impl Senders {
         self.len
     }
 
+    /// Reads the whole table in order if there will be many `lookups`. That brings it into the cache far
+    /// faster than they would, and saves a tenth of a log's count.
+    pub fn warm(&self, lookups: usize) {
+        if lookups * 32 > self.slots.len() {
+            std::hint::black_box(self.slots.iter().step_by(8).fold(0, |all, slot| all ^ slot));
+        }
+    }
+
     #[inline]
     pub fn find(&self, sender: CompleteForm) -> Slot {
         let key = u64::from(sender);

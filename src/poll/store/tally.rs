@@ -17,6 +17,11 @@ impl Tally {
         Self { senders: Senders::default(), outcome: Outcome::empty(choices) }
     }
 
+    /// Prepares for so many messages.
+    pub fn expect(&self, messages: usize) {
+        self.senders.warm(messages);
+    }
+
     /// Counts messages in the order in which they count. There must be no cap for each choice.
     pub fn count(&mut self, criteria: &Criteria<'_>, messages: &[Packed]) {
         for message in messages.iter().map(|packed| packed.facts()) {

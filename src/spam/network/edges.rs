@@ -9,7 +9,7 @@ use super::piece::{Piece, TEXT};
 use super::preamble::Preamble;
 use super::sample::{HEAD, Separator};
 use crate::diagnostic::{Code, Diagnostic, Findings, Spot, counted};
-use crate::error::Halt;
+use crate::error::ReadError;
 use crate::input::{Reader, Source, Unit};
 use crate::parallel::Threads;
 use crate::records::{Sample, Table};
@@ -20,7 +20,11 @@ use crate::spam::options::Options;
 /// Repeats are weeded out whenever a list has doubled, but not before it is this long.
 const FIRST_WEEDING: usize = 1 << 24;
 
-pub(super) fn read(source: Source<'_>, options: &Options, findings: &mut Findings) -> Result<(Labels, Graph), Halt> {
+pub(super) fn read(
+    source: Source<'_>,
+    options: &Options,
+    findings: &mut Findings,
+) -> Result<(Labels, Graph), ReadError> {
     let mut reader = Reader::open(source, Unit::Line, false)?;
     let preamble = Preamble::read(&mut reader)?;
     let head = reader.head(HEAD)?;

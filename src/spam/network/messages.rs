@@ -3,7 +3,7 @@
 use super::grammar::{MessageLine, comment, message_line};
 use super::labels::{Labels, text};
 use crate::diagnostic::{Code, Diagnostic, Findings, quote};
-use crate::error::Halt;
+use crate::error::ReadError;
 use crate::input::{Block, Reader, Source, Unit};
 use crate::spam::diagnose::diagnostic;
 use crate::spam::grammar::token::whole;
@@ -18,7 +18,7 @@ pub(super) fn read(
     labels: &Labels,
     group: &mut Group,
     findings: &mut Findings,
-) -> Result<(), Halt> {
+) -> Result<(), ReadError> {
     let mut reader = Reader::open(source, Unit::Line, false)?;
     let mut is_empty = true;
     while let Some(block) = reader.next_block()? {

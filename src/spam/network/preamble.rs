@@ -4,7 +4,7 @@ use super::cells::is_empty_row;
 use super::grammar::{Declaration, comment, declaration, separator_line, size_line};
 use super::other_formats::not_edge_list;
 use crate::diagnostic::{Code, Diagnostic, Spot};
-use crate::error::Halt;
+use crate::error::ReadError;
 use crate::input::{Block, Reader};
 
 #[derive(Default)]
@@ -23,7 +23,7 @@ pub(super) struct Preamble {
 
 impl Preamble {
     /// Reads up to the first row, and leaves that in `reader`.
-    pub fn read(reader: &mut Reader<'_>) -> Result<Self, Halt> {
+    pub fn read(reader: &mut Reader<'_>) -> Result<Self, ReadError> {
         let mut preamble = Self::default();
         loop {
             let mut block = reader.next_block()?.ok_or_else(|| reader.empty())?;

@@ -9,7 +9,7 @@ use nom::combinator::{eof, opt};
 use super::doubt::{Doubt, take_echoes};
 use super::window::Window;
 use crate::diagnostic::{Code, Diagnostic, Findings, Severity};
-use crate::error::{Error, Halt};
+use crate::error::{Error, ReadError};
 use crate::spam::ast::{self, End, Number};
 use crate::spam::grammar::partial::{Awaited, beginning};
 use crate::spam::grammar::token::whole;
@@ -43,7 +43,7 @@ impl<'a> File<'a> {
         Self { strict, findings, report, waiting: None }
     }
 
-    pub fn read(mut self, mut window: Window<'_>) -> Result<(), Halt> {
+    pub fn read(mut self, mut window: Window<'_>) -> Result<(), ReadError> {
         self.start(&mut window)?;
         loop {
             match self.step(&window)? {
@@ -56,7 +56,7 @@ impl<'a> File<'a> {
     }
 
     /// Passes over what stands before the first count.
-    fn start(&mut self, window: &mut Window<'_>) -> Result<(), Halt> {
+    fn start(&mut self, window: &mut Window<'_>) -> Result<(), ReadError> {
         window.fill(Awaited::Words(1));
         let (rest, gap) = grammar::blanks(window.text()).unwrap_or_default();
         window.add(promises::start(gap).filter(|_| self.strict).as_slice(), self.findings);
@@ -69,7 +69,7 @@ impl<'a> File<'a> {
     }
 
     /// Deals with what the window begins with, which is a count or the final `0`.
-    fn step(&mut self, window: &Window<'_>) -> Result<Step, Halt> {
+    fn step(&mut self, window: &Window<'_>) -> Result<Step, ReadError> {
         let text = window.text();
         let parsed = grammar::group(text).map_err(SyntaxError::from);
         let rest = parsed.as_ref().map_or_else(SyntaxError::rest, |&(rest, _)| rest);
@@ -95,7 +95,7 @@ impl<'a> File<'a> {
     }
 
     /// Judges a `group` that parsed, by its own records and by the count that `rest` begins with.
-    fn group(&mut self, group: &ast::Group<'_>, rest: &[u8], window: &Window<'_>) -> Result<Step, Halt> {
+    fn group(&mut self, group: &ast::Group<'_>, rest: &[u8], window: &Window<'_>) -> Result<Step, ReadError> {
         let next = next_count(rest).map_err(|error| window.not_a_count(&error.into())).and_then(|(_, next)| {
             match slips::last_name(group, next.map(|next| next.word)) {
                 Some(fault) if fault.severity() == Severity::Error => Err(window.explain(&fault)),
@@ -164,7 +164,7 @@ impl<'a> File<'a> {
     }
 
     /// Reads on from the final `0` to the first word that is out of place, or to the end.
-    fn end(&mut self, window: &mut Window<'_>) -> Result<(), Halt> {
+    fn end(&mut self, window: &mut Window<'_>) -> Result<(), ReadError> {
         loop {
             window.fill(Awaited::Words(2));
             let Ok((rest, zero)) = grammar::zero(window.text()) else { return Ok(()) };

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::diagnostic::{Diagnostic, Spot};
-use crate::error::Halt;
+use crate::error::ReadError;
 use crate::input::{Block, Reader};
 use crate::spam::ast::word::span;
 use crate::spam::grammar::blanks;
@@ -21,12 +21,20 @@ pub(super) struct Window<'a> {
     ascii_from: usize,
     has_ended: bool,
     /// Why the input ended before its end, if it did.
-    halt: Option<Halt>,
+    failure: Option<ReadError>,
 }
 
 impl<'a> Window<'a> {
     pub fn new(reader: Reader<'a>) -> Self {
-        Self { reader, blocks: VecDeque::new(), text: Vec::new(), done: 0, ascii_from: 0, has_ended: false, halt: None }
+        Self {
+            reader,
+            blocks: VecDeque::new(),
+            text: Vec::new(),
+            done: 0,
+            ascii_from: 0,
+            has_ended: false,
+            failure: None,
+        }
     }
 
     /// What has been read and is not yet dealt with. It never ends inside a word.
@@ -51,12 +59,12 @@ impl<'a> Window<'a> {
 
     /// Whether reading failed, so that the end of the text is not the end of the input.
     pub fn is_broken(&self) -> bool {
-        self.halt.is_some()
+        self.failure.is_some()
     }
 
     /// The failure to read, if there was one.
-    pub fn check(&mut self) -> Result<(), Halt> {
-        self.halt.take().map_or(Ok(()), Err)
+    pub fn check(&mut self) -> Result<(), ReadError> {
+        self.failure.take().map_or(Ok(()), Err)
     }
 
     /// Reads until the text holds what is `awaited`, or the input ends, and not a block further.
@@ -70,7 +78,7 @@ impl<'a> Window<'a> {
             }
             match self.reader.next_block() {
                 Ok(Some(block)) => self.push(block),
-                last => (self.has_ended, self.halt) = (true, last.err()),
+                last => (self.has_ended, self.failure) = (true, last.err()),
             }
         }
     }

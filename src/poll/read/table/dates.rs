@@ -33,6 +33,12 @@ impl Evidence {
         self.any_clock |= time.has_clock;
     }
 
+    /// Adds a time that has been added before.
+    #[inline]
+    pub fn add_again(&mut self) {
+        self.several = true;
+    }
+
     pub fn append(&mut self, later: Self) {
         if let (Some((one, _)), Some((other, _))) = (&self.first, &later.first) {
             (self.several, self.differ) = (true, self.differ || one != other);

@@ -6,7 +6,7 @@ use super::header::Header;
 use super::rows::{RowReader, Shown};
 use super::{fault, find};
 use crate::diagnostic::{Code, Diagnostic, Findings, Spot};
-use crate::error::Halt;
+use crate::error::ReadError;
 use crate::poll::layout::Layout;
 use crate::poll::read::chunk::Chunk;
 use crate::poll::read::poll::Poll;
@@ -19,12 +19,17 @@ pub(in crate::poll::read) fn read(
     layout: &Layout,
     poll: &mut Poll<'_>,
     findings: &mut Findings,
-) -> Result<(), Halt> {
+) -> Result<(), ReadError> {
     let sheet = layout.sheet.as_deref().filter(|_| matches!(opened, Opened::Package(..)));
     records::read(opened, Selection { sheet, encoding }, findings, |table, findings| one(table, layout, poll, findings))
 }
 
-fn one(mut table: Table<'_>, layout: &Layout, poll: &mut Poll<'_>, findings: &mut Findings) -> Result<Verdict, Halt> {
+fn one(
+    mut table: Table<'_>,
+    layout: &Layout,
+    poll: &mut Poll<'_>,
+    findings: &mut Findings,
+) -> Result<Verdict, ReadError> {
     let (name, start) = (table.name.clone(), Spot::new(&table.name, 1, b"", 0..0));
     if table.is_empty() {
         findings.summarise(Diagnostic::new(Code::NoMessages, start));

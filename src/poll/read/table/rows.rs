@@ -14,7 +14,7 @@ use crate::poll::read::met::Met;
 use crate::poll::store::Memo;
 use crate::poll::vote::fold;
 use crate::records::{Row, Rows};
-use crate::time::{Fault, Resolved, Resolver};
+use crate::time::{Fault, Instant, Resolver};
 
 /// What some rows show of their table.
 #[derive(Debug, Default)]
@@ -51,7 +51,7 @@ pub(super) struct RowReader<'a, 'r> {
     chunk: Chunk<'r>,
     shown: Shown,
     /// Many rows have one time, and many have one value to be tested.
-    times: Memo<Resolved>,
+    times: Memo<Option<[Option<Instant>; 2]>>,
     tested: Vec<Memo<bool>>,
 }
 
@@ -89,7 +89,7 @@ impl<'a, 'r> RowReader<'a, 'r> {
         let phones = self.phones_of(row);
         let sender = row.cell(header.sender);
         let number = phones.and_then(|phones| phones.number(sender));
-        if (number.is_none() || row.cell(header.content).is_empty()) && is_extra(row, header)? {
+        if (number.is_none() || row.is_blank(header.content)) && is_extra(row, header)? {
             return Ok(());
         }
         self.shown.messages += 1;
@@ -194,24 +194,35 @@ impl<'a, 'r> RowReader<'a, 'r> {
         joined: &'t mut Vec<u8>,
     ) -> Time<'t> {
         let (cell, spot) = (row.cell(column), || row.spot(column));
-        let is_typed = row.is_time(column) || clock.is_some_and(|clock| row.is_time(clock));
-        let resolver = if is_typed { self.resolver.without_pattern() } else { self.resolver };
         let written = clock.map_or(cell, |clock| {
             joined.clear();
             joined.extend(cell.iter().chain(b" ").chain(row.cell(clock)));
             joined
         });
-        let (_, &mut time) = self.times.get(written, || resolver.read(cell, clock.map(|clock| row.cell(clock))));
+        let (_, faultless) = self.times.get(written, || None);
+        if let Some(readings) = *faultless {
+            self.shown.dates.add_again();
+            return Time { written, readings };
+        }
+
+        let is_typed = row.is_time(column) || clock.is_some_and(|clock| row.is_time(clock));
+        let resolver = if is_typed { self.resolver.without_pattern() } else { self.resolver };
+        let time = resolver.read(cell, clock.map(|clock| row.cell(clock)));
+        let readings = time.readings.map(Result::ok);
         if let Some(fault) = time.fault() {
             if needs {
                 self.chunk.findings.error(|| resolver.explain(fault, written, spot()));
             }
-            return Time { written, readings: [None; 2] };
+            return Time { written, readings };
         }
+        *faultless = Some(readings);
         self.shown.dates.add(&time, spot);
         for (faults, reading) in self.shown.dates.faults.iter_mut().zip(time.readings) {
-            if let (true, Err(fault @ (Fault::AmbiguousClock | Fault::UnknownZone))) = (needs, reading) {
-                faults.error(|| resolver.explain(fault, written, spot()));
+            if let Err(fault @ (Fault::AmbiguousClock | Fault::UnknownZone)) = reading {
+                *faultless = None;
+                if needs {
+                    faults.error(|| resolver.explain(fault, written, spot()));
+                }
             }
         }
         let zones = &mut self.chunk.notes.zones;
@@ -219,7 +230,7 @@ impl<'a, 'r> RowReader<'a, 'r> {
         if time.assumes_utc {
             zones.assumed.get_or_insert_with(spot);
         }
-        Time { written, readings: time.readings.map(Result::ok) }
+        Time { written, readings }
     }
 }
 
