@@ -3,11 +3,11 @@
 use std::io::{self, BufWriter, IsTerminal, Write};
 
 use anstream::AutoStream;
+use tallygram::Error;
+use tallygram::diagnostic::{Findings, Severity, counted};
 
 use super::progress::Progress;
 use super::report::diagnostic;
-use crate::Error;
-use crate::diagnostic::{Findings, Severity, counted};
 
 pub type Out = BufWriter<Stdout>;
 

@@ -4,10 +4,11 @@ use std::fs::{self, File};
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
+use tallygram::diagnostic::escape;
+use tallygram::{Error, Source};
+
 use super::console::Console;
 use super::options::Files;
-use crate::diagnostic::escape;
-use crate::{Error, Source};
 
 pub struct Inputs {
     pub sources: Vec<Source<'static>>,

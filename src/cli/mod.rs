@@ -16,10 +16,10 @@ use std::io::Write;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser};
+use tallygram::Error;
 
 use self::args::{Arguments, Command};
 use self::console::{Console, is_closed_pipe};
-use crate::Error;
 
 const INVALID: u8 = 1;
 const TROUBLE: u8 = 2;

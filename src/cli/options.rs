@@ -3,8 +3,7 @@
 use std::num::NonZeroUsize;
 
 use clap::Args;
-
-use crate::phone::{self, Country, Prefix, Reading};
+use tallygram::phone::{self, Country, Prefix, Reading};
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Phone numbers")]

@@ -29,6 +29,13 @@ fn every_command_prints_what_the_page_shows() {
 }
 
 #[test]
+fn the_readme_quotes_the_grammar_as_it_stands() {
+    let [readme, grammar] =
+        ["README.md", "src/phone/grammar.rs"].map(|path| fs::read_to_string(project(path)).unwrap());
+    assert!(grammar.contains(readme.split("```rust\n").nth(1).unwrap().split("```").next().unwrap()));
+}
+
+#[test]
 fn the_reference_lists_every_diagnostic_code_and_no_other() {
     let page = fs::read_to_string(project("docs/diagnostics.md")).unwrap();
     let listed: Vec<_> = page.lines().filter(|line| line.starts_with("| `")).collect();

@@ -27,9 +27,16 @@ fn audit(bytes: &[u8], threads: usize, step: usize) -> (Option<Vec<Audited>>, Ve
                 let keep = |one: poll::Record<'_>| {
                     (one.time.map(String::from), one.complete.map(u64::from), one.content.to_vec(), one.fate)
                 };
-                page.for_each(|record| Ok::<_, ()>(records.push(keep(record)))).map(|()| records).unwrap()
+                let kept = page.for_each(|record| {
+                    records.push(keep(record));
+                    Ok::<_, ()>(())
+                });
+                kept.map(|()| records).unwrap()
             };
-            audit.unwrap().pages(page, |page| Ok(records.extend(page)))
+            audit.unwrap().pages(page, |page| {
+                records.extend(page);
+                Ok(())
+            })
         });
     assert!(matches!(result, Ok(()) | Err(Error::Invalid)), "{result:?}");
     (result.ok().map(|()| records), findings.iter().map(ToString::to_string).collect())

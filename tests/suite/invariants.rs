@@ -225,7 +225,7 @@ pub fn rules_file(input: &[u8]) {
         Ok(poll::Rules { choices, .. }) => {
             let texts = choices.labels().iter().zip(choices.aliases()).enumerate();
             texts.for_each(|(index, (label, aliases))| {
-                assert!(aliases.iter().chain([label]).all(|text| choices.vote(text) == Some(index)))
+                assert!(aliases.iter().chain([label]).all(|text| choices.vote(text) == Some(index)));
             });
             choices.vote(input);
         }

@@ -201,7 +201,7 @@ fn a_ledger_has_each_inputs_digest_and_each_senders_messages_in_order() {
     let ledger = Ledger::read(inputs, &rules, Run::default(), &mut findings).unwrap();
     let receipts: Vec<_> = ledger.inputs().iter().map(|input| (&*input.name, input.digest, input.messages)).collect();
     assert_eq!(receipts, [("a", Digest::of(&first), 2), ("b", Digest::of(second), 1)]);
-    let messages = ledger.fold(&rules, Vec::new, |all, sender| all.extend_from_slice(sender)).concat();
+    let messages = ledger.fold(&rules, Vec::new, Vec::extend_from_slice).concat();
     let seen: Vec<_> = messages
         .iter()
         .map(|one| {

@@ -191,7 +191,8 @@ fn every_combination_of_rules_agrees_with_the_model() {
                                 );
                                 assert!(is_full || choice(other) == choice(found.len()));
                             }
-                            Ok(found.push((record.fate, record.copy_of.map(index))))
+                            found.push((record.fate, record.copy_of.map(index)));
+                            Ok(())
                         })
                     })
                 })

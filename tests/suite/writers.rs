@@ -110,7 +110,7 @@ pub fn zip(members: &[(&str, &[u8])]) -> Vec<u8> {
     zip.finish().unwrap().into_inner()
 }
 
-/// A sheet's rows, whose cells say nothing of their place, as RapidPro writes them.
+/// A sheet's rows, whose cells say nothing of their place, as some libraries write them.
 pub fn sheet(rows: &[Row]) -> String {
     let cell = |cell: &Cell| match cell {
         Cell::Text(_) => format!("<c t=\"inlineStr\"><is><t xml:space=\"preserve\">{}</t></is></c>", cell.markup()),

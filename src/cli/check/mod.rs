@@ -10,15 +10,15 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
+use tallygram::Error;
+use tallygram::check::{self, Column, Columns, Event, Options};
+use tallygram::diagnostic::{Findings, Severity, counted};
+use tallygram::phone::Reading;
 
 use self::numbers::{Format, Printout};
 use super::console::Console;
 use super::inputs;
 use super::options::{Files, Phones};
-use crate::Error;
-use crate::check::{self, Column, Columns, Event, Options};
-use crate::diagnostic::{Findings, Severity, counted};
-use crate::phone::Reading;
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -134,6 +134,6 @@ fn column_of_numbers(
     result
 }
 
-fn sources(arguments: &Arguments, console: &mut Console) -> Result<Vec<crate::Source<'static>>, Error> {
+fn sources(arguments: &Arguments, console: &mut Console) -> Result<Vec<tallygram::Source<'static>>, Error> {
     Ok(inputs::open(&inputs::or_stdin(&arguments.file), &arguments.files, console, arguments.quiet)?.sources)
 }

@@ -4,10 +4,10 @@ use std::io::{self, Write};
 use std::mem;
 
 use clap::ValueEnum;
+use tallygram::check::Checked;
 
 use super::print;
 use super::record::Record;
-use crate::check::Checked;
 use crate::cli::console::Console;
 use crate::cli::report::diagnostic::Painter;
 use crate::cli::report::{csv, json};

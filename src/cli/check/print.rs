@@ -3,11 +3,11 @@
 use std::io::{self, Write};
 
 use serde::Serialize;
+use tallygram::phone::Number;
 
 use super::record::Record;
 use crate::cli::report::csv::{self, Text};
 use crate::cli::report::text::{inert, is_printable_ascii};
-use crate::phone::Number;
 
 pub fn text(out: &mut Vec<u8>, written: &[u8], number: &Number) -> io::Result<()> {
     if is_printable_ascii(written) {

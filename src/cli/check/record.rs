@@ -3,9 +3,8 @@
 use std::borrow::Cow;
 
 use serde::Serialize;
-
-use crate::diagnostic::Diagnostic;
-use crate::phone::Number;
+use tallygram::diagnostic::Diagnostic;
+use tallygram::phone::Number;
 
 #[derive(Debug, Default, Serialize)]
 pub struct Record<'a> {

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 
 use serde::Serialize;
+use tallygram::check::{Event, Row};
 
 use super::record::Fault;
-use crate::check::{Event, Row};
 use crate::cli::report::csv::{self, Text};
 use crate::cli::report::json;
 

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-
-use crate::Error;
-use crate::cli::options::{Files, Phones};
-use crate::poll::{
+use tallygram::Error;
+use tallygram::poll::{
     Alias, Choices, Column, Filter, Keep, Kind, Matching, Moment, Settings, TimeFormat, VoteLimit, Zone,
 };
+
+use crate::cli::options::{Files, Phones};
 
 #[derive(Debug, Args)]
 pub struct PollOptions {

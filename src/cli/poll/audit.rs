@@ -4,11 +4,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
+use tallygram::Error;
+use tallygram::poll::{Audit, Page, Record};
 
-use crate::Error;
 use crate::cli::output::{self, Output};
 use crate::cli::report::csv::{self, Text};
-use crate::poll::{Audit, Page, Record};
 
 const FILE: output::Kind = output::Kind {
     noun: "audit",

@@ -3,12 +3,12 @@
 use std::io::{self, Write};
 
 use serde::{Serialize, Serializer};
+use tallygram::diagnostic::counted;
+use tallygram::poll::{Choices, Fate, Outcome};
 
 use crate::cli::console::Out;
 use crate::cli::report::chart::bars;
 use crate::cli::report::csv::{self, Text};
-use crate::diagnostic::counted;
-use crate::poll::{Choices, Fate, Outcome};
 
 pub fn text(out: &mut Out, outcome: &Outcome) -> io::Result<()> {
     outcome.percentages().try_for_each(|percent| writeln!(out, "{percent}%"))?;

@@ -3,12 +3,13 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use tallygram::diagnostic::Findings;
+use tallygram::poll::{Barred, Input, LayoutSettings, Rules, Run, Settings};
+use tallygram::{Digest, Error, Source};
+
 use super::arguments::PollOptions;
 use crate::cli::console::Console;
 use crate::cli::inputs::{self, Inputs};
-use crate::diagnostic::Findings;
-use crate::poll::{Barred, Input, LayoutSettings, Rules, Run, Settings};
-use crate::{Digest, Error, Source};
 
 /// A poll that is ready to be read.
 pub struct Resolved {

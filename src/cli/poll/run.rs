@@ -3,16 +3,16 @@
 use std::io::{self, Write};
 
 use clap::{Args, ValueEnum};
+use tallygram::Error;
+use tallygram::diagnostic::Findings;
+use tallygram::poll::{self, Choices, Outcome};
 
 use super::arguments::PollOptions;
 use super::audit::AuditFile;
 use super::print;
 use super::resolve::Resolved;
-use crate::Error;
 use crate::cli::console::{Console, Out};
 use crate::cli::report::json;
-use crate::diagnostic::Findings;
-use crate::poll::{self, Choices, Outcome};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\

@@ -1,8 +1,7 @@
 //! Diagnostics in the manner of rustc, drawn by annotate-snippets.
 
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-
-use crate::diagnostic::{Diagnostic, Severity, Spot};
+use tallygram::diagnostic::{Diagnostic, Severity, Spot};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Painter {

@@ -1,10 +1,11 @@
 //! All that the text, the JSON and the report are made from.
 
+use tallygram::diagnostic::Code;
+use tallygram::poll::{Ledger, Rules};
+use tallygram::review::Review;
+
 use super::words::clock::Clock;
 use super::words::phrase::{listed, theirs_within};
-use crate::diagnostic::Code;
-use crate::poll::{Ledger, Rules};
-use crate::review::Review;
 
 pub struct Case {
     pub review: Review,

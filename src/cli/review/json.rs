@@ -1,13 +1,13 @@
 //! The review as one JSON object: the fields of `poll`, and more. Fields are only ever added to.
 
 use serde::Serialize;
+use tallygram::review::Standing;
+use tallygram::review::announced::{Closings, Comparison, Winner};
+use tallygram::review::signs::Untested;
 
 use super::case::{Case, Role};
 use crate::cli::poll::print;
 use crate::cli::report::json::object;
-use crate::review::Standing;
-use crate::review::announced::{Closings, Comparison, Winner};
-use crate::review::signs::Untested;
 
 #[derive(Serialize)]
 struct Joined<'a, T> {

@@ -4,6 +4,11 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use jiff::tz::TimeZone;
+use tallygram::diagnostic::{Diagnostic, Findings};
+use tallygram::poll::{LayoutSettings, Ledger, Part};
+use tallygram::review::Review;
+use tallygram::review::announced::Claim;
+use tallygram::{Digest, Error};
 
 use super::case::{Case, File, Role};
 use super::paths::Folders;
@@ -12,11 +17,6 @@ use super::words::phrase::{listed, theirs_within};
 use crate::cli::console::Console;
 use crate::cli::inputs::is_stdin;
 use crate::cli::poll::resolve::Resolved;
-use crate::diagnostic::{Diagnostic, Findings};
-use crate::poll::{LayoutSettings, Ledger, Part};
-use crate::review::Review;
-use crate::review::announced::Claim;
-use crate::{Digest, Error};
 
 pub fn case(resolved: Resolved, claim: Option<Claim>, folders: &Folders, console: &mut Console) -> Result<Case, Error> {
     let Resolved { settings, rules, run, files: sources, inputs, rules_file, barred_list, .. } = resolved;

@@ -6,18 +6,18 @@ use std::process::ExitCode;
 
 use anyhow::bail;
 use clap::{Args, Command, ValueEnum};
+use tallygram::Error;
+use tallygram::poll::Choices;
+use tallygram::review::announced::{Announcement, Claim, Fault};
 
 use super::command::Typed;
 use super::paths::Folders;
 use super::{json, read, report, text};
-use crate::Error;
 use crate::cli::console::Console;
 use crate::cli::output::Output;
 use crate::cli::poll::arguments::PollOptions;
 use crate::cli::poll::audit::AuditFile;
 use crate::cli::report::json::line;
-use crate::poll::Choices;
-use crate::review::announced::{Announcement, Claim, Fault};
 
 /// The exit status if the announced result does not match the count.
 const DIFFERS: u8 = 3;

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use tallygram::spam::{Band, Message};
+
 use crate::cli::report::text::{inert, is_printable_ascii};
-use crate::spam::{Band, Message};
 
 /// A copy of a fixed size is one instruction, and what it takes too much is overwritten by the next.
 /// Against a copy of each word's own size, that saves an eighth of a run on contest groups.

@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
+use tallygram::diagnostic::counted;
+use tallygram::spam::{Group, Spread};
+
 use crate::cli::console::Out;
 use crate::cli::report::chart::bars;
 use crate::cli::report::text::inert;
-use crate::diagnostic::counted;
-use crate::spam::{Group, Spread};
 
 pub fn spread(out: &mut Out, number: u64, group: &Group) -> io::Result<()> {
     let people = group.people().len();

@@ -3,10 +3,10 @@
 use std::io;
 
 use serde::Serialize;
+use tallygram::spam::Spread;
 
 use crate::cli::console::Out;
 use crate::cli::report::csv::{self, Text};
-use crate::spam::Spread;
 
 #[derive(Default, Serialize)]
 struct Acquired<'a> {

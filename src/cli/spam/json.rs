@@ -2,9 +2,10 @@
 
 use std::io;
 
+use tallygram::spam::{Explanation, Person, Reason, Spread};
+
 use crate::cli::console::Out;
 use crate::cli::report::json::{Array, line, object};
-use crate::spam::{Explanation, Person, Reason, Spread};
 
 pub fn people(out: &mut Out, number: u64, spread: &Spread<'_>) -> io::Result<()> {
     let people = spread.people().enumerate().map(|(index, (name, acquired))| {

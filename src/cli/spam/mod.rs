@@ -13,13 +13,13 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use tallygram::Error;
+use tallygram::diagnostic::{Findings, Spot, counted};
+use tallygram::spam::{self, Column, Explainer, Explanation, Group, NameSearch, Options, Spread};
 
 use super::console::{Console, Out};
 use super::inputs::{self, Inputs};
 use super::options::Files;
-use crate::Error;
-use crate::diagnostic::{Findings, Spot, counted};
-use crate::spam::{self, Column, Explainer, Explanation, Group, NameSearch, Options, Spread};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\

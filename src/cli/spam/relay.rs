@@ -3,9 +3,9 @@
 use std::sync::mpsc;
 use std::{io, mem, panic, thread};
 
-use crate::diagnostic::Findings;
-use crate::spam::{self, Group, Options};
-use crate::{Error, Source};
+use tallygram::diagnostic::Findings;
+use tallygram::spam::{self, Group, Options};
+use tallygram::{Error, Source};
 
 /// About how many bytes of groups are handed over at once.
 const BATCH: usize = 1 << 19;

@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
+use tallygram::diagnostic::counted;
+use tallygram::spam::{Band, Explanation, Reason, Spread};
+
 use super::attributes::Attributes;
 use crate::cli::console::Out;
 use crate::cli::report::text::inert;
-use crate::diagnostic::counted;
-use crate::spam::{Band, Explanation, Reason, Spread};
 
 pub fn people(out: &mut Out, spread: &Spread<'_>) -> io::Result<()> {
     let attributes = Attributes::new(spread.messages());

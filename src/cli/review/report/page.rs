@@ -2,6 +2,8 @@
 
 use askama::Template;
 use askama::filters::HtmlSafe;
+use tallygram::review::facts::UncountedText;
+use tallygram::review::signs::Sign;
 
 use super::plot::Place;
 use super::privacy::{self, Mentioned};
@@ -11,8 +13,6 @@ use crate::cli::review::case::Case;
 use crate::cli::review::words::phrase::{self, Answer, amount, theirs, theirs_within};
 use crate::cli::review::words::table::{Note, Table};
 use crate::cli::review::words::{announced, facts, readings, result, rules, signs};
-use crate::review::facts::UncountedText;
-use crate::review::signs::Sign;
 
 /// A page stays under this many bytes, so that it can be mailed.
 const LIMIT: usize = 500_000;

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use tallygram::poll::Fate;
+
 use crate::cli::review::case::Case;
-use crate::poll::Fate;
 
 const HIDDEN: &str = "••••";
 /// So many last digits tell a number however it is written; fewer could as well be a date.

@@ -2,13 +2,14 @@
 
 use std::num::NonZeroU32;
 
+use tallygram::review::facts::Race;
+
 use super::plot::{Label, Plot, Shape, spread};
 use super::scale::{Counts, Times, round_time};
 use crate::cli::review::case::Case;
 use crate::cli::review::words::announced::longest;
 use crate::cli::review::words::phrase::{amount, columns, figure};
 use crate::cli::review::words::table::{Column, Row, Table};
-use crate::review::facts::Race;
 
 /// How many lines have a name. The others are thin and grey.
 const NAMED: usize = 8;

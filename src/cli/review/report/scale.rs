@@ -5,12 +5,12 @@ use std::ops::Range;
 
 use jiff::civil::DateTime;
 use jiff::{SignedDuration, Timestamp};
+use tallygram::review::facts::Minute;
 
 use super::plot::{Axis, Label, Place};
 use crate::cli::review::case::Case;
 use crate::cli::review::words::clock::Clock;
 use crate::cli::review::words::phrase::figure;
-use crate::review::facts::Minute;
 
 const MINUTE: i64 = 60;
 const HOUR: i64 = 60 * MINUTE;

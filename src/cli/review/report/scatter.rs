@@ -2,11 +2,12 @@
 
 use std::collections::BTreeSet;
 
+use tallygram::review::signs::{Sign, Voter};
+
 use super::plot::{Axis, Label, Place, Plot, Shape};
 use super::scale::{Times, brief, round_step};
 use crate::cli::review::case::Case;
 use crate::cli::review::words::phrase::amount;
-use crate::review::signs::{Sign, Voter};
 
 pub struct Chart {
     pub plot: Plot,

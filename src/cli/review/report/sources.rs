@@ -1,13 +1,14 @@
 //! What the report says of each file.
 
+use tallygram::poll::Fate;
+use tallygram::review::Share;
+use tallygram::review::facts::PartFates;
+
 use super::privacy::Mentioned;
 use crate::cli::review::case::{Case, Role};
 use crate::cli::review::words::facts::fate;
 use crate::cli::review::words::phrase::{amount, figure, theirs_within};
 use crate::cli::review::words::table::{Cell, Column, Note, Row, Table};
-use crate::poll::Fate;
-use crate::review::Share;
-use crate::review::facts::PartFates;
 
 /// How many columns of a name are shown.
 const WIDTH: usize = 200;

@@ -1,13 +1,13 @@
 //! Is the announced result right? If not, was it right at some moment?
 
 use jiff::SignedDuration;
+use tallygram::review::announced::{Claim, Closings, Comparison, Winner};
+use tallygram::review::{Share, Standing};
 
 use super::clock::length;
 use super::phrase::{Answer, figure};
 use super::table::{Cell, Note};
 use crate::cli::review::case::Case;
-use crate::review::announced::{Claim, Closings, Comparison, Winner};
-use crate::review::{Share, Standing};
 
 const TOPIC: &str = "Announcement";
 

@@ -3,9 +3,9 @@
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
+use tallygram::review::facts::Minute;
 
 use super::phrase::amount;
-use crate::review::facts::Minute;
 
 pub struct Clock {
     pub zone: TimeZone,

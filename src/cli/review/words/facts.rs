@@ -2,12 +2,13 @@
 
 use std::cmp::Reverse;
 
+use tallygram::poll::Fate;
+use tallygram::review::Share;
+use tallygram::review::facts::UncountedText;
+
 use super::phrase::{amount, capitalised, figure, theirs_within};
 use super::table::{Bar, Cell, Column, Note, Row, Table};
 use crate::cli::review::case::Case;
-use crate::poll::Fate;
-use crate::review::Share;
-use crate::review::facts::UncountedText;
 
 pub const INTRODUCTION: &str = "These carry no verdict: honest votes have bursts, keen fans and odd texts too.";
 

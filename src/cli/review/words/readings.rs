@@ -1,11 +1,12 @@
 //! Would another reading of the rules change the winner?
 
+use tallygram::poll::{Keep, Matching};
+use tallygram::review::{Change, Standing};
+
 use super::phrase::{Answer, capitalised, figure};
 use super::result::would_be;
 use super::table::{Cell, Column, Note, Row, Table};
 use crate::cli::review::case::Case;
-use crate::poll::{Keep, Matching};
-use crate::review::{Change, Standing};
 
 pub const INTRODUCTION: &str =
     "Each line is a full recount with one rule changed. The flags repeat it with tallygram poll.";

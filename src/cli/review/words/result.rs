@@ -1,10 +1,11 @@
 //! Who won, and by how many?
 
+use tallygram::review::{Share, Standing};
+
 use super::announced;
 use super::phrase::{amount, figure};
 use super::table::{Bar, Column, Row, Table};
 use crate::cli::review::case::Case;
-use crate::review::{Share, Standing};
 
 pub fn headline(case: &Case) -> String {
     let standing = &case.review.standing;

@@ -1,8 +1,9 @@
 //! The rules of a count, in words.
 
+use tallygram::poll::{Keep, Matching};
+
 use super::phrase::{amount, listed, theirs_within};
 use crate::cli::review::case::Case;
-use crate::poll::{Keep, Matching};
 
 pub fn sentences(case: &Case) -> Vec<String> {
     let rules = &case.rules;

@@ -1,12 +1,13 @@
 //! Was the vote coordinated? Whatever shows a sign also says what it does not show.
 
+use tallygram::review::Share;
+use tallygram::review::signs::{Pattern, Sign, Untested};
+
 use super::phrase::{Answer, amount, figure};
 use super::readings::compared;
 use super::result::would_be;
 use super::table::Table;
 use crate::cli::review::case::Case;
-use crate::review::Share;
-use crate::review::signs::{Pattern, Sign, Untested};
 
 const NOT_FRAUD: &str = "A sign shows coordination, not fraud, and never changes the count.";
 const INNOCENT_BLOCK: &str = "A contestant's workmates on one range of numbers look just like a block.";

@@ -1,6 +1,6 @@
 //! A table, before it is set as text or as HTML.
 
-use crate::review::Share;
+use tallygram::review::Share;
 
 pub struct Table {
     pub columns: Vec<Column>,
