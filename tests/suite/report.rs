@@ -97,6 +97,17 @@ fn nor_is_one_that_stands_in_a_text_a_file_name_or_the_title() {
 }
 
 #[test]
+fn each_source_has_its_own_fates() {
+    let (one, other) = (Vote::of(&["1", "x", "x"]), Vote::of(&["2", "2", "3", "4"]));
+    let page = report(&Folder::with(&[("a.csv", &one.csv()), ("b.csv", &other.csv())]), "a.csv b.csv");
+    let rows = [("a.csv", "2\u{A0}naming no choice", 3, 1), ("b.csv", "1\u{A0}over the cap", 4, 3)];
+    for (name, lost, messages, counted) in rows {
+        let cell = "<td class=\"figure\">";
+        assert_says(&page, &[&format!("{name}</bdi> <small>{lost}</small></th>{cell}{messages}</td>{cell}{counted} ")]);
+    }
+}
+
+#[test]
 fn users_text_stays_text() {
     let (label, text) = ("<i>\"a\"&amp;</svg>", "<u onclick='x'>\u{7}\u{202E}\u{2069}x");
     let mut vote = Vote::of(&[text; 5]);

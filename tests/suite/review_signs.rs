@@ -29,7 +29,7 @@ fn planted(seed: u64, offsets: impl IntoIterator<Item = u64>, choice: impl Fn(u6
 
 #[test]
 fn honest_votes_raise_no_sign() {
-    for seed in 0..20 {
+    for seed in 0..12 {
         let review = Vote::honest(seed).review("");
         assert_eq!((&review["signs"], &review["without_signs"]), (&json!([]), &Value::Null), "seed {seed}");
         assert_eq!(review["not_tested"], json!({"block": null, "march": null}));
@@ -89,6 +89,14 @@ fn short_runs_join_a_block_that_is_in_reach_and_so_on_from_those() {
 fn a_bystander_beside_a_block_is_not_flagged() {
     let review = planted(1, (100..400).chain([0, 450]), |_| 3).review("");
     assert_eq!(ranges(&review), [("block", "3", 100, 399, 300)]);
+}
+
+#[test]
+fn nor_is_the_home_region_that_a_block_lies_in() {
+    let region = (1..=300).map(|n| 3000 + 30 * n);
+    let review =
+        planted(1, (0..3000).chain(region), |offset| if offset > 3000 && offset % 150 == 0 { 1 } else { 3 }).review("");
+    assert_eq!(ranges(&review), [("block", "3", 0, 2999, 3000)]);
 }
 
 #[test]

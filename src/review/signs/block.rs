@@ -33,12 +33,13 @@ pub(super) struct Chains<'a> {
 
 impl<'a> Chains<'a> {
     pub fn among(voters: &'a [Voter], ledger: &Ledger) -> Self {
-        let is_dense = |chain: &[Voter]| chain.len() as u64 * SPARSEST > distance(&chain[0], &chain[chain.len() - 1]);
         let is_new = |chain: &[Voter], gap| chain.windows(2).any(|pair| distance(&pair[0], &pair[1]) > gap / 2);
         let by_gap = ledger.in_parallel(GAPS, |gap| {
             let long = linked(voters, gap).filter(|chain| chain.len() >= SHORTEST_CHAIN);
-            long.filter(|chain| is_dense(&voters[chain.clone()]) && is_new(&voters[chain.clone()], gap))
-                .collect::<Vec<_>>()
+            long.filter(|chain| {
+                is_dense(chain.len() as u64, width(&voters[chain.clone()])) && is_new(&voters[chain.clone()], gap)
+            })
+            .collect::<Vec<_>>()
         });
         let mut chained = vec![false; voters.len()];
         by_gap.iter().flatten().for_each(|chain| chained[chain.clone()].fill(true));
@@ -97,16 +98,20 @@ impl<'a> Chains<'a> {
         if 3.0 * expected <= members.len() as f64 { expected } else { 0.0 }
     }
 
-    /// Whether a chain is more than the tighter blocks inside it and the bystanders that its wider gap lets in.
+    /// Whether a chain is more than the tighter blocks inside it and the bystanders that its wider gap lets in: what
+    /// it adds must be dense itself, and mostly agree. A few voters are let in only to join blocks.
     fn adds_to(&self, found: &[Stretch], chain: &Stretch) -> bool {
         let inner = overlapping(found, chain);
-        let size = |places: &Range<usize>| {
-            let agreeing = self.voters[places.clone()].iter().filter(|voter| voter.choice == chain.choice);
-            (places.len(), agreeing.count())
+        let added = |measure: &dyn Fn(&[Voter]) -> u64| {
+            let of = |stretch: &Stretch| measure(&self.voters[stretch.places.clone()]);
+            of(chain) - inner.iter().map(of).sum::<u64>()
         };
-        let sizes = inner.iter().map(|block| size(&block.places));
-        let (added, agreeing) = sizes.fold(size(&chain.places), |left, block| (left.0 - block.0, left.1 - block.1));
-        if added < SHORTEST_CHAIN { inner.len() != 1 } else { 3 * agreeing >= 2 * added }
+        let voters = added(&|voters| voters.len() as u64);
+        let agreeing = added(&|voters| voters.iter().filter(|voter| voter.choice == chain.choice).count() as u64);
+        if voters < SHORTEST_CHAIN as u64 {
+            return inner.len() != 1;
+        }
+        is_dense(voters, added(&width)) && 3 * agreeing >= 2 * voters
     }
 
     /// Gathers the blocks, and the runs of consecutive numbers for the same choice, that are in reach of each other.
@@ -127,6 +132,15 @@ impl<'a> Chains<'a> {
 
 fn distance(lower: &Voter, higher: &Voter) -> u64 {
     higher.number - lower.number
+}
+
+/// How many numbers there are from the first voter's to the last's.
+fn width(voters: &[Voter]) -> u64 {
+    voters.first().zip(voters.last()).map_or(0, |(first, last)| distance(first, last) + 1)
+}
+
+fn is_dense(voters: u64, numbers: u64) -> bool {
+    voters * SPARSEST >= numbers
 }
 
 /// The longest stretches in which neighbours are at most `gap` apart.
