@@ -129,7 +129,8 @@ pub fn particulars(case: &Case, sign: &Sign, number: fn(u64) -> String) -> Vec<S
             format!("They began to vote in roughly {} order of number.", if upwards { "rising" } else { "falling" })
         }
         _ if whole.senders == whole.voters => {
-            "Nobody there voted otherwise, which is more agreement than chance explains, even among neighbours.".into()
+            "Nobody there preferred another, which is more agreement than chance explains, even among neighbours."
+                .into()
         }
         _ => format!(
             "They are {} of all who voted there, which is more agreement than chance explains, even among neighbours.",
