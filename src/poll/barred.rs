@@ -27,6 +27,9 @@ impl Barred {
         let loose = phones.with_reading(Reading::Loose).with_mobile_senders(true);
         let (mut numbers, mut as_in_logs) = (Vec::new(), Vec::new());
         let read = Reader::open(source, Unit::Line, false).and_then(|mut reader| {
+            // An empty file is likelier a failed export than a list of nobody.
+            let head = reader.head(1)?;
+            reader.put_back(head);
             reader.blocks().try_for_each(|block| {
                 let block = block?;
                 let uncommented = block.lines().filter_map(|line| line.split(|&byte| byte == b'#').next());

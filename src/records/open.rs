@@ -1,4 +1,4 @@
-//! Tells which kind of table an input is, and finds the tables in workbooks and archives.
+//! Finds the tables of an input, in workbooks and archives too.
 
 use std::io::{BufReader, Read, Seek};
 use std::sync::Arc;
@@ -7,26 +7,17 @@ use encoding_rs::Encoding;
 use zip::ZipArchive;
 
 use super::fault::{at, broken, no_table, too_large};
+use super::format::Opened;
 use super::table::{Table, Verdict, Visitor};
 use super::workbook::{self, Book};
 use super::{document, extent, xml};
 use crate::diagnostic::{Code, Diagnostic, Findings, escape, quote};
 use crate::error::{Error, ReadError};
-use crate::input::{Content, Package, Reader, Source, Stream, Unit, Unpacked};
+use crate::input::{Content, Package, Stream, Unpacked};
 
 /// How deep archives may lie in each other, and how much one may unpack to.
 const DEEPEST: usize = 3;
 const UNPACKED: u128 = 64 << 30;
-
-/// A kind of table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Format {
-    Csv,
-    Json,
-    Xml,
-    Workbook,
-    Zip,
-}
 
 /// Which of an input's tables are wanted, and how their text is encoded.
 #[derive(Clone, Copy, Debug, Default)]
@@ -34,56 +25,6 @@ pub(crate) struct Selection<'a> {
     pub sheet: Option<&'a str>,
     /// That of an archive's members: the source's own.
     pub encoding: Option<&'static Encoding>,
-}
-
-/// An input whose first bytes have been looked at.
-pub(crate) enum Opened<'a> {
-    /// Any other text, which need not be a table.
-    Lines(Box<Reader<'a>>),
-    Json(Stream<'a>),
-    Xml(Stream<'a>),
-    Package(Package, Stream<'a>),
-}
-
-impl<'a> Opened<'a> {
-    /// Opens `source` as `format`, or as what it seems to be.
-    pub fn new(source: &mut Source<'a>, format: Option<Format>) -> Result<Self, ReadError> {
-        Self::of(source.open(false)?, format)
-    }
-
-    fn of(content: Content<'a>, format: Option<Format>) -> Result<Self, ReadError> {
-        let is_package = matches!(format, Some(Format::Workbook | Format::Zip));
-        let mut text = match content {
-            Content::Package(package, bytes) if is_package || format.is_none() => {
-                return Ok(Self::Package(package, bytes));
-            }
-            other => other.text()?,
-        };
-        if is_package {
-            return Err(no_table(at(&text.name, 1), "this is text, not a workbook or archive")
-                .advising("drop --input")
-                .into());
-        }
-        let head = text.peek(512, |head| head.trim_ascii_start().contains(&b'\n'))?;
-        Ok(match format.unwrap_or_else(|| format_of(&head)) {
-            Format::Json => Self::Json(text),
-            Format::Xml => Self::Xml(text),
-            _ => Self::Lines(Box::new(Reader::new(text, Unit::Line, false))),
-        })
-    }
-}
-
-/// A title may begin with a bracket too, so the first line must go on as JSON or XML does.
-fn format_of(head: &[u8]) -> Format {
-    let line = head.trim_ascii_start().split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
-    let solid: Vec<u8> = line.iter().filter(|byte| !byte.is_ascii_whitespace()).map(u8::to_ascii_lowercase).collect();
-    match &solid[..] {
-        [b'{' | b'['] | [b'{', b'"' | b'}', ..] | [b'[', b'{' | b'[' | b']', ..] => Format::Json,
-        _ if ["<?", "<!", "<smses", "<html", "<table"].iter().any(|start| solid.starts_with(start.as_bytes())) => {
-            Format::Xml
-        }
-        _ => Format::Csv,
-    }
 }
 
 /// Hands each table of an input to `each`. It is an error if `each` takes none; if it takes some, one

@@ -171,6 +171,7 @@ fn json_that_is_no_table_is_named() {
         (&format!("[{first}]\n{{\"page\": 2}}"), "error other-format 3:1"),
         ("{\n\"from\": 661,\n\"text\": 1\n}\n", "error other-format 1:1"),
         ("[[661, 1]]", "error other-format 1:1"),
+        (&format!("```json\n{first}```\n"), "error other-format 1:1"),
         ("{\"who\":661,\"text\":1}\n", "error missing-column 1:1"),
         (&format!("{many}{{\"from\":662,\"text\":1,\"at\":\"2026-03-13T19:00Z\"}}\n"), "error unnamed-times 3001:27"),
         (&format!("{many}{{\"from\":662,\"text\":1,\"direction\":\"out\"}}\n"), "error unknown-direction 3001:34"),

@@ -94,7 +94,7 @@ fn a_faulty_barred_number_stops_the_run() {
     let summary = |list: &str| folder.shell(&format!("tallygram poll v --choices 2 --barred {list}")).summary();
     assert_eq!(
         ["bad", "good", "empty", "lost"].map(summary),
-        ["error letter 3:3", "0% 100% Participants:1", "50% 50% Participants:2", "usage"]
+        ["error letter 3:3", "0% 100% Participants:1", "error empty-input 1:1", "usage"]
     );
 }
 

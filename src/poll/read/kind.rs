@@ -12,7 +12,7 @@ use crate::poll::ast::{Entry, Line};
 use crate::poll::grammar;
 use crate::poll::layout::{Input, Kind};
 use crate::poll::vote::Choices;
-use crate::records::{Column, HEAD, Opened};
+use crate::records::{Column, Format, HEAD, Opened};
 use crate::text;
 
 /// An input whose kind is known, and of which nothing has been taken.
@@ -43,7 +43,7 @@ pub(super) fn recognise<'a>(input: &mut Input<'a>, choices: &Choices) -> Result<
         }
     };
     if kind != Kind::Contest {
-        kannel(&head).map_or(Ok(()), Err)?;
+        kannel(&head).or_else(|| json_below(&head)).map_or(Ok(()), Err)?;
     }
     reader.put_back(head);
     Ok(match kind {
@@ -122,4 +122,15 @@ fn kannel(head: &Block) -> Option<Diagnostic> {
     let fault =
         Diagnostic::new(Code::OtherFormat, head.spot(line)).saying("this is a Kannel access log, which is not read");
     Some(fault.advising("write its `Receive SMS` events as a table with the columns time, from and text"))
+}
+
+/// The error for JSON under a comment or a Markdown fence.
+fn json_below(head: &Block) -> Option<Diagnostic> {
+    let mut lines = head.lines();
+    let first = lines.next().filter(|line| matches!(line, [b'`' | b'#' | b'/', ..]))?;
+    let fault = || {
+        Diagnostic::new(Code::OtherFormat, head.spot(first))
+            .saying("JSON follows this line, and can have none above it")
+    };
+    (Format::of_text(lines.next()?) == Format::Json).then(|| fault().labelled("remove this line"))
 }

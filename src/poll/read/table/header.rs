@@ -1,16 +1,19 @@
 //! What a table's header says of its rows.
 
+use std::cmp::Reverse;
+
 use super::fault;
-use super::find::{self, Candidate, has_three_digits, is_whole_number};
-use super::known::{Names, Role};
+use super::filter::{self, Test};
+use super::find::is_whole_number;
+use super::known::Role;
 use super::roles::Roles;
 use super::unused::Unused;
 use crate::diagnostic::{Code, Diagnostic, Spot};
 use crate::poll::layout::Layout;
 use crate::poll::read::lines::date_as_sender;
-use crate::poll::vote::{Choices, fold};
+use crate::poll::vote::Choices;
 use crate::records::{self, Column, Row};
-use crate::time::Likeness;
+use crate::time::{Likeness, likeness};
 
 /// How an audit file's header begins.
 const AUDIT: [&str; 9] = ["poll", "file", "line", "time", "sender", "complete", "content", "choice", "fate"];
@@ -41,132 +44,71 @@ pub(super) struct Header {
     pub numbers: Option<(usize, bool)>,
 }
 
-/// A row counts only if a column has one of these folded values; or only if it has none.
-#[derive(Debug)]
-pub(super) struct Test {
-    pub column: usize,
-    pub values: Vec<String>,
-    pub wanted: bool,
-}
-
 impl Header {
-    /// The header that `candidate` is. The inner error says that it is none of messages.
+    /// The header of a table whose senders and contents are in these columns.
     pub fn new(
-        candidate: Candidate<'_>,
+        mut roles: Roles<'_>,
+        [sender, content]: [usize; 2],
         layout: &Layout,
         choices: &Choices,
-    ) -> Result<Result<Self, Diagnostic>, Diagnostic> {
-        let Candidate { sample, index, row, .. } = candidate;
-        let (shown, spot, columns) = (row.names(), row.whole(), &layout.columns);
-        if shown.len() >= AUDIT.len() && shown.iter().zip(AUDIT).all(|(name, audit)| name == audit) {
-            return Err(Diagnostic::new(Code::AuditAsInput, spot).advising("count the files that it was made from"));
+    ) -> Result<Self, Diagnostic> {
+        if roles.shown.iter().take(AUDIT.len()).eq(AUDIT) {
+            return Err(
+                Diagnostic::new(Code::AuditAsInput, roles.spot).advising("count the files that it was made from")
+            );
         }
-        let headless = !sample.is_keyed() && find::is_message(&row, columns);
-        let mut names = if headless { vec![String::new(); shown.len()] } else { shown.clone() };
-        let (above, below) = sample.rows.split_at(index);
-        let mut below: Vec<_> = below[usize::from(!headless)..].iter().map(|row| row.row()).collect();
-        let known = Names::new(&names);
-        let roles =
-            Roles { columns, names: &names, export: known.export(), known, below: &[], shown: &shown, spot: &spot };
-        let (sender, content) =
-            match roles.required(Role::Sender).and_then(|sender| Ok((sender, roles.required(Role::Content)?))) {
-                Err(fault) if fault.code() == Code::MissingColumn => return Ok(Err(fault)),
-                found => found?,
-            };
-        let numbers = (0..names.len())
-            .filter(|&at| at != sender && at != content)
-            .filter_map(|at| holds_numbers(&below, at))
-            .max_by_key(|&(at, differ)| (differ, std::cmp::Reverse(at)));
-        // Totals, remarks and a header that comes again say nothing of the columns.
-        if below.iter().any(|row| has_three_digits(row.cell(sender))) {
-            below.retain(|row| has_three_digits(row.cell(sender)));
-        }
-        let roles = Roles { below: &below, ..roles };
+        let others = (0..roles.names.len()).filter(|at| ![sender, content].contains(at));
+        let numbers =
+            others.filter_map(|at| holds_numbers(&roles.below, at)).max_by_key(|&(at, differ)| (differ, Reverse(at)));
+        roles.keep_messages(sender);
         let (time, direction, id) = (roles.time()?, roles.optional(Role::Direction)?, roles.optional(Role::Id)?);
         if sender == content {
-            return Err(fault::same_column(spot));
+            return Err(fault::same_column(roles.spot));
         }
-        let is_date = |likeness| {
-            roles.holds(sender, likeness)
-                && roles
-                    .cells(sender)
-                    .all(|cell| !cell.iter().all(u8::is_ascii_digit) && !is_whole_number(cell) || cell.contains(&b' '))
-        };
-        if let Some(first) = below.first().filter(|_| is_date(Likeness::Date) || is_date(Likeness::DateAndTime)) {
+        if let Some(first) = roles.below.first().filter(|_| holds_dates(&roles, sender)) {
             return Err(date_as_sender(first.spot(sender)).advising("pass --phone-column with the column of senders"));
         }
-        let above: Vec<_> = above.iter().map(|row| row.row()).collect();
-        if let Some(message) =
-            message_above(&above, shown.len(), sender, |row| choices.vote(row.cell(content)).is_some())
-        {
-            return Err(Diagnostic::new(Code::RowAboveHeader, message.whole()).relating(spot, "the header"));
+        let is_vote = |row: &Row<'_>| choices.vote(row.cell(content)).is_some();
+        if let Some(message) = message_above(&roles.above, roles.shown.len(), sender, is_vote) {
+            return Err(Diagnostic::new(Code::RowAboveHeader, message.whole()).relating(roles.spot, "the header"));
         }
 
-        let column = |name: &str| Column::Named(name.into()).among(&names).first().copied();
-        let is_own_sender = roles.export.is_some_and(|export| roles.known.in_export(export, Role::Sender) == [sender]);
-        let scheme = roles.export.filter(|_| is_own_sender).and_then(|export| export.traits("scheme").find_map(column));
-        let scheme = scheme.or_else(|| column("URN Scheme").filter(|_| column("URN Value") == Some(sender)));
-        let tests = tests(layout, &roles)?;
         let used = [Some(sender), Some(content), time.map(|time| time.0), time.and_then(|time| time.1), direction, id];
-        let unused = Unused::new(&roles, &used, time, direction.is_some())?;
-        let always_international = is_own_sender && roles.has_trait("international");
-        let numbered_directions = direction
-            .is_some_and(|at| records::fold(&names[at]) == "type" || names[at].is_empty())
-            && (roles.has_trait("numbered directions") || columns.direction != Column::Detect);
-
-        let last_named = names.iter().rposition(|name| headless || !name.is_empty());
-        names.truncate(used.into_iter().chain([last_named]).flatten().max().unwrap_or(0) + 1);
-        Ok(Ok(Self {
-            spot,
-            names,
-            titles: above.iter().map(|row| row.text.to_vec()).collect(),
-            first_line: if headless { row.line } else { sample.below(&row) },
+        let last_named = roles.names.iter().rposition(|name| roles.is_headless || !name.is_empty());
+        let width = used.into_iter().chain([last_named]).flatten().max().unwrap_or(0) + 1;
+        let is_type = |at: usize| roles.is_headless || records::fold(&roles.names[at]) == "type";
+        Ok(Self {
+            names: roles.names[..width].to_vec(),
+            titles: roles.above.iter().map(|row| row.text.to_vec()).collect(),
+            first_line: roles.first_line,
             sender,
             content,
             time,
             direction,
-            numbered_directions,
+            numbered_directions: direction.is_some_and(is_type)
+                && (roles.has_trait("numbered directions") || layout.columns.direction != Column::Detect),
             id,
-            scheme,
-            always_international,
-            tests,
-            unused,
+            scheme: roles.scheme(sender),
+            always_international: roles.is_exports_own(sender) && roles.has_trait("international"),
+            tests: filter::tests(&layout.filters, &roles)?,
+            unused: Unused::new(&roles, &used, time, direction.is_some())?,
             numbers,
-        }))
+            spot: roles.spot,
+        })
     }
 }
 
-/// The user's filters, and the product's own.
-fn tests(layout: &Layout, roles: &Roles<'_>) -> Result<Vec<Test>, Diagnostic> {
-    let mut tests = Vec::<Test>::new();
-    for filter in &layout.filters {
-        let Ok(wanted) = filter.column().parse::<Column>();
-        let fitting = wanted.among(roles.names);
-        let [column] = fitting[..] else { return Err(fault::filter(&wanted, &fitting, roles.shown, roles.spot)) };
-        let values = filter.values().iter().map(|value| fold(value));
-        match tests.iter_mut().find(|test| test.column == column) {
-            Some(test) => test.values.extend(values),
-            None => tests.push(Test { column, values: values.collect(), wanted: true }),
-        }
-    }
-    for (name, values) in
-        roles.export.into_iter().flat_map(|export| export.traits("drop")).filter_map(|one| one.split_once('='))
-    {
-        // What the user says of a column goes before.
-        let mut free = Column::Named(name.into()).among(roles.names);
-        free.retain(|&column| tests.iter().all(|test| test.column != column));
-        tests.extend(free.into_iter().map(|column| Test {
-            column,
-            values: values.split(',').map(String::from).collect(),
-            wanted: false,
-        }));
-    }
-    Ok(tests)
+/// Whether most of a column is dates, and none of it digits that are as likely a number.
+fn holds_dates(roles: &Roles<'_>, column: usize) -> bool {
+    let is_like_number =
+        |cell: &[u8]| !cell.contains(&b' ') && (cell.iter().all(u8::is_ascii_digit) || is_whole_number(cell));
+    (roles.holds(column, Likeness::Date) || roles.holds(column, Likeness::DateAndTime))
+        && !roles.cells(column).any(is_like_number)
 }
 
 /// The column, if most of it holds phone numbers, and whether they differ.
 fn holds_numbers(rows: &[Row<'_>], column: usize) -> Option<(usize, bool)> {
-    let is_number = |cell: &&[u8]| is_whole_number(cell) && crate::time::likeness(cell) == Likeness::Other;
+    let is_number = |cell: &&[u8]| is_whole_number(cell) && likeness(cell) == Likeness::Other;
     let numbers: Vec<_> = rows.iter().map(|row| row.cell(column)).filter(is_number).collect();
     (2 * numbers.len() > rows.len()).then(|| (column, numbers.iter().any(|number| *number != numbers[0])))
 }

@@ -3,6 +3,8 @@
 use encoding_rs::Encoding;
 
 use super::header::Header;
+use super::known::Role;
+use super::roles::Roles;
 use super::rows::{RowReader, Shown};
 use super::{fault, find};
 use crate::diagnostic::{Code, Diagnostic, Findings, Spot};
@@ -39,9 +41,10 @@ fn one(
     let Some(candidate) = find::header(&samples, &layout.columns) else {
         return Ok(Verdict::Foreign(Diagnostic::new(Code::EmptyInput, start)));
     };
-    let header = match Header::new(candidate, layout, &poll.rules.choices)? {
-        Ok(header) => header,
-        Err(why) => return Ok(Verdict::Foreign(why)),
+    let found = Roles::new(candidate, &layout.columns);
+    let header = match found.required(Role::Sender).and_then(|sender| Ok([sender, found.required(Role::Content)?])) {
+        Err(why) if why.code() == Code::MissingColumn => return Ok(Verdict::Foreign(why)),
+        columns => Header::new(found, columns?, layout, &poll.rules.choices)?,
     };
     poll.admit(header.time.is_some())?;
     if header.id.is_some() {

@@ -3,6 +3,7 @@
 mod dates;
 mod extra;
 mod fault;
+mod filter;
 mod find;
 mod header;
 mod known;

@@ -2,8 +2,9 @@
 
 use super::dates::Evidence;
 use super::extra::is_extra;
+use super::filter::Test;
 use super::find::has_three_digits;
-use super::header::{Header, Test};
+use super::header::Header;
 use super::unused::Directions;
 use super::{fault, known};
 use crate::diagnostic::{Diagnostic, Severity};
@@ -12,7 +13,6 @@ use crate::poll::message::{Message, Status, Time};
 use crate::poll::read::chunk::Chunk;
 use crate::poll::read::met::Met;
 use crate::poll::store::Memo;
-use crate::poll::vote::fold;
 use crate::records::{Row, Rows};
 use crate::time::{Fault, Instant, Resolver};
 
@@ -162,9 +162,9 @@ impl<'a, 'r> RowReader<'a, 'r> {
             return Status::NotReceived;
         }
         self.shown.received += 1;
-        let passes = |(Test { column, values, wanted }, tested): (&Test, &mut Memo<bool>)| {
-            let cell = row.cell(*column);
-            *tested.get(cell, || values.contains(&fold(&String::from_utf8_lossy(cell))) == *wanted).1
+        let passes = |(test, tested): (&Test, &mut Memo<bool>)| {
+            let cell = row.cell(test.column);
+            *tested.get(cell, || test.passes(cell)).1
         };
         let is_selected = self.header.tests.iter().zip(&mut self.tested).all(passes);
         self.shown.selected += u64::from(is_selected);
