@@ -9,7 +9,7 @@ use crate::text::{Class, many, one};
 /// natural = digit { digit }
 ///
 /// A number too large for the type is [`u64::MAX`], which no range of ours includes.
-#[inline(always)]
+#[inline]
 pub(crate) fn natural(input: &[u8]) -> IResult<&[u8], u64, ()> {
     let (rest, first) = one(Class::DIGIT, input)?;
     let push =

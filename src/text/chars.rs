@@ -1,7 +1,7 @@
 //! Single characters, in bytes that need not be UTF-8.
 
 /// The character that `input` begins with, unless it begins with broken UTF-8.
-#[inline(always)]
+#[inline]
 pub(crate) fn first_char(input: &[u8]) -> Option<char> {
     #[cold]
     fn decode(input: &[u8]) -> Option<char> {
@@ -20,7 +20,7 @@ pub(crate) fn is_digit(c: char) -> bool {
 }
 
 /// An invisible mark: direction, zero-width, soft hyphen or variation selector.
-#[inline(always)]
+#[inline]
 pub(crate) const fn is_mark(c: char) -> bool {
     matches!(c,
         '\u{AD}' | '\u{61C}' | '\u{180E}' | '\u{FEFF}'
@@ -29,7 +29,7 @@ pub(crate) const fn is_mark(c: char) -> bool {
 }
 
 /// White space or an invisible mark.
-#[inline(always)]
+#[inline]
 pub(crate) fn is_blank(c: char) -> bool {
     c.is_whitespace() || is_mark(c)
 }
@@ -79,7 +79,7 @@ pub(crate) fn trim(mut text: &[u8], class: impl Fn(char) -> bool) -> &[u8] {
 }
 
 /// The part of `input` that a parser took, given the `rest` it left.
-#[inline(always)]
+#[inline]
 pub(crate) fn taken<'a>(input: &'a [u8], rest: &[u8]) -> &'a [u8] {
     &input[..input.len() - rest.len()]
 }

@@ -1,7 +1,8 @@
 //! Classes of characters, and the two nom parsers that every grammar builds its tokens from.
 //!
 //! nom's own character parsers misread bytes above 0x7F. These do not, and cost one table look-up
-//! for an ASCII character; anything else is decoded out of line.
+//! for an ASCII character; anything else is decoded out of line. They are the body of `Token`, and are
+//! inlined for the reason given there.
 
 use nom::IResult;
 use nom::error::{ErrorKind, ParseError};
@@ -60,18 +61,18 @@ impl Class {
         kind.or(Self::SOLID)
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn or(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
 
     /// Whether the two have a kind in common.
-    #[inline(always)]
+    #[inline]
     pub const fn is(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
-    #[inline(always)]
+    #[inline]
     pub const fn digit(self) -> u8 {
         self.0.to_le_bytes()[0] & 0xF
     }

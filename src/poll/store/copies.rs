@@ -13,6 +13,12 @@ fn is_candidate(entry: &Entry) -> bool {
 
 /// Gives `copy` the position of each message that has the id of an earlier one, and that one's.
 pub(super) fn by_id(entries: &[Entry], ids: &mut Vec<(u64, usize)>, mut copy: impl FnMut(usize, usize)) {
+    // Nearly always the ids differ in their first six bits already, and need no sorting.
+    let with_id = entries.iter().filter(|entry| entry.id != 0);
+    let (bits, count) = with_id.fold((0_u64, 0), |(bits, count), entry| (bits | 1 << (entry.id >> 58), count + 1));
+    if bits.count_ones() as usize == count {
+        return;
+    }
     ids.clear();
     ids.extend(
         entries

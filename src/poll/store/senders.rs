@@ -42,7 +42,7 @@ impl Senders {
     }
 
     /// Reads the whole table in order if there will be many `lookups`. That brings it into the cache far
-    /// faster than they would, and saves a tenth of a log's count.
+    /// faster than they would: without it they take about twice as long, a tenth of a log's count.
     pub fn warm(&self, lookups: usize) {
         if lookups * 32 > self.slots.len() {
             std::hint::black_box(self.slots.iter().step_by(8).fold(0, |all, slot| all ^ slot));
