@@ -121,9 +121,53 @@ fn a_count_stopped_early_or_late_is_told() {
         ],
     );
     let late = &vote.review(&format!("{rules} --announced 25%,75%"))["announced"];
-    let held = json!([{"from": "2026-03-13T20:06:41Z", "until": "2026-03-13T20:06:41Z", "or_later": true}]);
+    let held = json!([{"from": "2026-03-13T20:06:41Z", "until": "2026-03-13T20:06:41Z", "or_earlier": false, "or_later": true}]);
     assert_eq!(*late, json!({"matches": false, "winner_differs": false, "held": held, "differing": ["1", "2"]}));
     assert_says(&vote.run(&format!("review {rules} --announced 1=7")).out, &["No other closing time"]);
+}
+
+#[test]
+fn a_near_miss_is_explained_and_still_differs() {
+    let (rounding, sign) = ("Each figure is within rounding", "write % after each");
+    let (lopsided, even, spread) =
+        (["a", "a", "a", "a", "b", "c"], ["a", "b", "c", "a", "b", "c"], ["a", "a", "b", "b", "b", "c"]);
+    let cases = [
+        (lopsided, "67%,17%,16%", 3, true, false),
+        (even, "34%,33%,33%", 3, true, false),
+        (lopsided, "68%,16%,16%", 3, false, false),
+        (spread, "b=51%", 3, false, false),
+        (lopsided, "67%,17%,17%", 0, false, false),
+        (spread, "a=33,b=50,c=17", 3, false, true),
+        (lopsided, "a=67,b=17,c=16", 3, false, true),
+        (spread, "a=33,b=40,c=17", 3, false, false),
+    ];
+    for (texts, announced, status, is_near, lacks_sign) in cases {
+        let ran = Vote::of(&texts).run(&format!("review --choices a,b,c --announced {announced}"));
+        assert_eq!(
+            (ran.status, ran.out.contains(rounding), ran.out.contains(sign)),
+            (status, is_near, lacks_sign),
+            "{announced}"
+        );
+    }
+}
+
+#[test]
+fn zeros_speak_only_of_their_choices_and_hold_at_any_time_before_a_vote() {
+    let vote = Vote::of(&["Cy", "Ann", "Bob", "Bob"]);
+    let said = |flags| vote.run(&format!("review --choices Ann,Bob,Cy --announced {flags}")).out;
+    let some = said("Ann=0,Bob=0");
+    assert_says(
+        &some,
+        &["winner at zero", "It has Ann and Bob at zero, and leaves out Cy.", "at 19:00:01 UTC or earlier"],
+    );
+    assert!(!some.contains("nobody a vote") && !some.contains("its winner differs"), "{some}");
+    assert_says(&said("0%,0%,0%"), &["It has every choice at zero.", "at 19:00:00 UTC or earlier"]);
+    assert_says(&said("0%,0%,0% --from 2026-03-13T18:00Z"), &["between 18:00:01 and 19:00:00 UTC"]);
+    let first = "2026-03-13T19:00:00Z";
+    assert_eq!(
+        vote.review("--choices Ann,Bob,Cy --announced Ann=0,Bob=0,Cy=0")["announced"]["held"],
+        json!([{"from": first, "until": first, "or_earlier": true, "or_later": false}])
+    );
 }
 
 #[test]
@@ -153,10 +197,8 @@ fn the_closing_times_are_those_at_which_poll_gives_the_announcement() {
             |second| votes(&json(&vote.run(&format!("poll {rules} --until {} --format json", START + second))));
         let counts: Vec<_> = (1..=LAST).map(closed).collect();
         let announced = &counts[usize::try_from(moment).unwrap() - 1];
-        // The real closing time must give other counts, or none is sought. So must one before any vote.
-        let Some(real) =
-            (1..).zip(&counts).find(|(_, count)| *count != announced).filter(|_| *announced != json!([0, 0, 0]))
-        else {
+        // The real closing time must give other counts, or none is sought.
+        let Some(real) = (1..).zip(&counts).find(|(_, count)| *count != announced) else {
             return;
         };
 

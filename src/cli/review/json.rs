@@ -73,8 +73,9 @@ fn winner<'a>(case: &'a Case, standing: &Standing) -> Option<&'a str> {
 fn announced(case: &Case, comparison: &Comparison) -> impl Serialize {
     let span = |span: &Closings| {
         object! {
-            from: span.from.to_string(),
-            until: span.until.unwrap_or(span.from).to_string(),
+            from: span.from.or(span.until).map(|time| time.to_string()),
+            until: span.until.or(span.from).map(|time| time.to_string()),
+            or_earlier: span.from.is_none(),
             or_later: span.until.is_none(),
         }
     };

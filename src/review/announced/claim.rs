@@ -59,6 +59,22 @@ impl Claim {
         }
     }
 
+    /// Whether it gives percentages of which each is the true share rounded up or down. That is less than a match:
+    /// figures that were made to add up to 100% are often rounded in different ways.
+    #[must_use]
+    pub fn is_within_rounding(&self, standing: &Standing) -> bool {
+        let Self::Percentages(shares) = self else { return false };
+        shares.iter().all(|&(choice, share)| share.is_next_to(standing.votes_for(choice), standing.total()))
+    }
+
+    /// What its counts would say with a percent sign each. `None` if it has no counts, or one over 100.
+    #[must_use]
+    pub fn as_percentages(&self) -> Option<Self> {
+        let Self::Counts(counts) = self else { return None };
+        let shares = counts.iter().map(|&(choice, count)| Some((choice, Percentage::new(count, 0)?)));
+        shares.collect::<Option<_>>().map(Self::Percentages)
+    }
+
     /// The choices that it names, in its own order.
     #[must_use]
     pub fn named(&self) -> Vec<usize> {

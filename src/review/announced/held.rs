@@ -12,8 +12,8 @@ use crate::review::standing::Standing;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Closings {
-    /// The earliest.
-    pub from: Timestamp,
+    /// The earliest; or `None` if every earlier one will do, because no opening time is set and no vote comes before.
+    pub from: Option<Timestamp>,
     /// The latest; or `None` if every later one will do, because no later message changes the count.
     pub until: Option<Timestamp>,
 }
@@ -43,16 +43,17 @@ pub fn held(claim: &Claim, ledger: &Ledger, rules: &Rules) -> Vec<Closings> {
     let after = |time: Timestamp| time.checked_add(tick).unwrap_or(time);
     let mut standing = Standing::from(vec![0; rules.choices.labels().len()]);
 
-    // Closing at the time of the first vote leaves it out, and so gives no votes at all.
+    // Closing at the time of the first vote leaves it out. So does any earlier closing after the voting has opened.
     let first = changes.first().map(Change::time).filter(|&first| rules.from < Some(first));
-    let mut since = first.filter(|_| claim.matches(&standing));
+    let earliest = first.map(|first| rules.from.map(|opening| after(opening).min(first)));
+    let mut since = earliest.filter(|_| claim.matches(&standing));
     let mut spans = Vec::new();
     for moment in changes.chunk_by(|one, next| (one.second, one.nanosecond) == (next.second, next.nanosecond)) {
         for change in moment {
             standing.shift(change.loses.map(usize::from), change.gains.into());
         }
         match (since, claim.matches(&standing)) {
-            (None, true) => since = Some(after(moment[0].time())),
+            (None, true) => since = Some(Some(after(moment[0].time()))),
             (Some(from), false) => {
                 spans.push(Closings { from, until: Some(moment[0].time()) });
                 since = None;

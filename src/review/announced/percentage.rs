@@ -56,6 +56,13 @@ impl Percentage {
         let half = if shortening == Shortening::Round { total } else { 0 };
         (2 * figure * total..2 * (figure + 1) * total).contains(&(exact + half))
     }
+
+    /// Whether this figure is the share of `votes` in `total`, rounded up or down.
+    pub(super) fn is_next_to(self, votes: u64, total: u64) -> bool {
+        let (exact, total) =
+            (u128::from(votes) * u128::from(100 * 10_u64.pow(self.decimals)), u128::from(total.max(1)));
+        exact.abs_diff(u128::from(self.steps) * total) < total
+    }
 }
 
 impl fmt::Display for Percentage {

@@ -70,9 +70,10 @@ pub fn chart(case: &Case, times: &Times) -> Option<Chart> {
 fn moments(case: &Case, times: &Times) -> Vec<Label> {
     let held = case.review.announced.as_ref().and_then(|comparison| longest(comparison.held.as_ref()?));
     let held = held.and_then(|span| {
-        let at = times.place(span.from)?;
+        let time = span.from.or(span.until)?;
+        let at = times.place(time)?;
         let label = Label::new(at, "Announced figures".into(), if at.0 > 0.5 { "held before" } else { "held after" });
-        Some(Label { detail: format!("right at {}", case.clock.time(span.from)), ..label })
+        Some(Label { detail: format!("right at {}", case.clock.time(time)), ..label })
     });
     times.window(case).into_iter().chain(held).collect()
 }

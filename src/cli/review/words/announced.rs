@@ -22,6 +22,9 @@ pub fn answer(case: &Case) -> Option<Answer> {
         Winner::Differs if standing.winner().is_none() => {
             "The announced result does not match the count, which has no winner."
         }
+        Winner::Differs if claim.leaders().is_empty() => {
+            "The announced result does not match the count, and has the count's winner at zero."
+        }
         Winner::Differs => "The announced result does not match the count, and its winner differs.",
         Winner::Same if is_whole && standing.winner().is_some() => {
             "The announced result does not match the count, but the winner is the same."
@@ -30,7 +33,12 @@ pub fn answer(case: &Case) -> Option<Answer> {
     };
     let mut details = Vec::new();
     match (comparison.winner, &claim.leaders()[..]) {
-        (Winner::Differs, []) => details.push("It gives nobody a vote.".into()),
+        (Winner::Differs, []) if is_whole => details.push("It has every choice at zero.".into()),
+        (Winner::Differs, []) => {
+            let zeros = claim.named();
+            let rest: Vec<_> = (0..standing.votes().len()).filter(|choice| !zeros.contains(choice)).collect();
+            details.push(format!("It has {} at zero, and leaves out {}.", names(&zeros), names(&rest)));
+        }
         (Winner::Differs, [first]) => details.push(format!("It puts {} first.", case.name(*first))),
         (Winner::Differs, level) => details.push(format!("It has {} level in first place.", names(level))),
         (Winner::Unsaid, _) => {
@@ -49,22 +57,45 @@ pub fn answer(case: &Case) -> Option<Answer> {
         }
         (_, choices) => details.push(format!("Its figures for {} differ.", names(choices))),
     }
+    details.extend(near_miss(claim, standing).filter(|_| !comparison.matches()).map(String::from));
     details.extend(comparison.held.iter().flat_map(|spans| held(case, claim, spans)));
     Some(Answer { topic: TOPIC, gist: gist.into(), details, is_notable: !comparison.matches() })
 }
 
+/// A harmless cause that figures which do not match may have.
+fn near_miss(claim: &Claim, standing: &Standing) -> Option<&'static str> {
+    if claim.is_within_rounding(standing) {
+        return Some(
+            "Each figure is within rounding of its true share, but to match, all must be rounded to the nearest or all cut.",
+        );
+    }
+    let shares = claim.as_percentages().filter(|shares| !shares.leaders().is_empty())?;
+    if shares.matches(standing) {
+        Some("Its figures were read as counts. As percentages they would match: if they are, write % after each.")
+    } else {
+        shares.is_within_rounding(standing).then_some(
+            "Its figures were read as counts. As percentages they would be within rounding: if they are, write % after each.",
+        )
+    }
+}
+
 /// The span of closing times that is named first.
 pub fn longest(spans: &[Closings]) -> Option<&Closings> {
-    spans.iter().max_by_key(|span| span.until.map_or(SignedDuration::MAX, |until| until.duration_since(span.from)))
+    spans.iter().max_by_key(|span| {
+        span.from.zip(span.until).map_or(SignedDuration::MAX, |(from, until)| until.duration_since(from))
+    })
 }
 
 fn held(case: &Case, claim: &Claim, spans: &[Closings]) -> Vec<String> {
     let Some(span) = longest(spans) else {
         return vec!["No other closing time gives these figures either.".into()];
     };
-    let distance = match case.rules.until {
-        Some(close) if close < span.from => format!(", {} late", length(span.from.duration_since(close))),
-        Some(close) => format!(", {} early", length(close.duration_since(span.from))),
+    let distance = match case.rules.until.zip(span.from.or(span.until)) {
+        Some((close, time)) if close < time => format!(", {} late", length(time.duration_since(close))),
+        Some((close, time)) => {
+            let more = if span.from.is_none() { " or more" } else { "" };
+            format!(", {}{more} early", length(close.duration_since(time)))
+        }
         None => String::new(),
     };
     let mut sentences = vec![format!("It would have been right had voting closed {}{distance}.", when(case, span))];
@@ -91,10 +122,12 @@ pub fn spans(case: &Case) -> Option<String> {
 
 fn when(case: &Case, span: &Closings) -> String {
     let clock = &case.clock;
-    match span.until {
-        None => format!("at {} or later", clock.exact_zoned(span.from)),
-        Some(until) if until == span.from => format!("at {}", clock.exact_zoned(until)),
-        Some(until) => format!("between {} and {}", clock.exact(span.from), clock.exact_zoned(until)),
+    match (span.from, span.until) {
+        (None, None) => "at any time".into(),
+        (None, Some(until)) => format!("at {} or earlier", clock.exact_zoned(until)),
+        (Some(from), None) => format!("at {} or later", clock.exact_zoned(from)),
+        (Some(from), Some(until)) if until == from => format!("at {}", clock.exact_zoned(until)),
+        (Some(from), Some(until)) => format!("between {} and {}", clock.exact(from), clock.exact_zoned(until)),
     }
 }
 
