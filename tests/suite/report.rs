@@ -61,6 +61,116 @@ fn its_command_repeats_it() {
     assert!(page == report(&folder, command.strip_prefix("tallygram review").unwrap()), "{command}");
 }
 
+const UNRUNNABLE: &str = "cannot be run as it is printed";
+
+/// Two exports of one name, a rules file and a barred list, in three folders.
+fn scattered() -> Folder {
+    let folder = Folder::with(&[("a", &Vote::of(&["1"]).csv()), ("b", &Vote::of(&["x", "2", "2"]).csv())]);
+    let ran = folder.shell(&format!(
+        "mkdir d1 d2 here && mv a d1/export.csv && mv b d2/export.csv && echo 'version = 1' > d1/r.toml && echo +{BASE} > bar.txt"
+    ));
+    assert_eq!(ran.status, 0, "{ran:?}");
+    folder
+}
+
+#[test]
+fn different_files_have_different_names_in_a_command_that_runs() {
+    let folder = scattered();
+    let cases = [
+        ("here", "../d1/export.csv ../d2/export.csv", "d1/export.csv d2/export.csv"),
+        (".", "d1/export.csv --rules d1/r.toml --barred bar.txt", "--rules d1/r.toml --barred bar.txt d1/export.csv"),
+    ];
+    for (place, arguments, shown) in cases {
+        let ran =
+            folder.shell(&format!("out=$PWD/out.html; cd {place} && tallygram review {arguments} --report \"$out\""));
+        assert_eq!(ran.status, 0, "{ran:?}");
+        let page = fs::read_to_string(folder.path().join("out.html")).unwrap();
+        assert_eq!(command(&page), format!("tallygram review {shown}"));
+        assert!(!page.contains(UNRUNNABLE) && page == report(&folder, shown), "{shown}");
+    }
+    let text = folder.shell("cp d2/export.csv . && tallygram review --rules d1/r.toml d1/export.csv export.csv").out;
+    assert_says(&text, &["  d1/export.csv\n", "  export.csv\n"]);
+}
+
+#[test]
+fn a_command_that_cannot_be_run_says_why() {
+    let folder = scattered();
+    let cases = [
+        ("cd here && tallygram review ../d1/export.csv --barred ../bar.txt", "start from different folders"),
+        ("cat d1/export.csv | tallygram review", "standard input"),
+        ("cp d1/export.csv 09120000000.csv && tallygram review 09120000000.csv", "are masked"),
+        ("cp d1/export.csv 'a\nb.csv' && tallygram review 'a\nb.csv'", "cannot be printed"),
+    ];
+    for (line, why) in cases {
+        assert_eq!(folder.shell(&format!("out=$PWD/out.html; {line} --report \"$out\"")).status, 0, "{line}");
+        let page = fs::read_to_string(folder.path().join("out.html")).unwrap();
+        assert_says(&page, &[UNRUNNABLE, why]);
+        assert_eq!(page.split("<footer").nth(1).unwrap().matches("<li>").count(), 1, "{line}");
+    }
+    assert!(!report(&folder, "--rules d1/r.toml d1/export.csv --barred none").contains(UNRUNNABLE));
+}
+
+#[test]
+fn a_senders_number_is_masked_however_it_is_spelt() {
+    let vote =
+        Vote(vec![(0, 447_700_900_001, "1".into()), (1, 447_700_900_002, "1".into()), (2, 4_520_123_456, "1".into())]);
+    let spellings = [
+        ("+44 7700 900001", "+44 7700 90••••"),
+        ("(07700) 900-001 2026-03-13", "(07700) 90•-••• 2026-03-13"),
+        ("0_77.00_90.00.01", "0_77.00_90.••.••"),
+        ("۰۷۷۰۰ ۹۰۰۰۰۱", "۰۷۷۰۰ ۹۰••••"),
+        ("20 12 34 56", "20 12 •• ••"),
+        ("+44 7700 900003", "+44 7700 900003"),
+    ];
+    for (spelt, shown) in spellings {
+        let (name, rules) = (format!("{spelt}.csv"), format!("version = 1\ntitle = 'For {spelt}'"));
+        let page =
+            report(&Folder::with(&[(&name, &vote.csv()), ("r.toml", &rules)]), &format!("'{name}' --rules r.toml"));
+        assert_says(&page, &[&format!("For {shown}<"), &format!("{shown}.csv")]);
+        assert_eq!(page.contains(spelt), spelt == shown, "{spelt}");
+    }
+    let folder = Folder::with(&[("07700900001.csv", &vote.csv()), ("07700900002.csv", &Vote::of(&["2"]).csv())]);
+    assert_eq!(command(&report(&folder, "*.csv")), "tallygram review 0770090••••~1.csv 0770090••••~2.csv");
+}
+
+/// An honest vote, and so many consecutive numbers that each send `texts`.
+fn with_block(first: u64, senders: u64, texts: &[&str]) -> Vote {
+    let (mut dice, mut vote) = (Dice(5), Vote::honest(1));
+    for number in first..first + senders {
+        let start = dice.below(3000);
+        (start..).zip(texts).for_each(|(second, text)| vote.add(second, number, *text));
+    }
+    vote
+}
+
+#[test]
+fn a_range_gives_no_single_number_away() {
+    let cases = [
+        (5_501_000, 300, "+98912550••••."),
+        (5_509_850, 300, "+9891255•••••."),
+        (5_499_850, 300, "+989125••••••."),
+        (5_501_000, 6000, "+9891255•••••."),
+    ];
+    for (first, senders, shown) in cases {
+        assert_says(
+            &of(&with_block(BASE + first, senders, &["1"]), ""),
+            &[&format!("They lie among the numbers {shown}")],
+        );
+    }
+}
+
+#[test]
+fn a_sign_speaks_of_commonest_choices_and_not_of_every_vote() {
+    let page = of(&with_block(BASE + 5_500_000, 200, &["2", "1", "1"]), "--votes-per-sender 3");
+    assert_says(
+        &page,
+        &[
+            "The commonest choice is Choice\u{A0}<bdi>1</bdi> for all 200 voters",
+            "For all choices together they cast 600 votes",
+        ],
+    );
+}
+
 #[test]
 fn no_senders_number_is_in_the_page() {
     let folder = Folder::with(&[]);
@@ -157,7 +267,10 @@ fn it_stays_under_500_kb_with_99_choices_many_signs_and_many_files() {
         .for_each(|(n, vote)| fs::write(folder.path().join(format!("operator-{n:04}.csv")), vote.csv()).unwrap());
     let page = report(&folder, "*.csv --choices 99");
     assert!(page.len() < 500_000, "{}", page.len());
-    assert_says(&page, &["largest of 100 signs", "of 2000 files", "more files", "1,951 other sources"]);
+    assert_says(
+        &page,
+        &["largest of 100 signs", "of 2000 files", "more files", "It leaves out files", "1,951 other sources"],
+    );
 }
 
 #[test]
@@ -168,7 +281,7 @@ fn it_replaces_only_a_report_or_an_empty_file_and_only_after_a_whole_review() {
         ("empty.html", ""),
         ("mine.html", "<!DOCTYPE html>\n<p>mine"),
         ("r.toml", "version = 1\n"),
-        ("staff", ""),
+        ("staff", "+989129999999\n"),
         ("v.csv", &vote),
     ];
     let folder = Folder::with(&files);

@@ -18,7 +18,8 @@ impl<'a> From<&'a str> for Text<'a> {
 impl Serialize for Text<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         // Nearly every cell is plain, or a plus and digits. The general way took a tenth of an audit's time.
-        let is_plain = |text: &[u8]| text.iter().fold(true, |all, byte| all & matches!(byte, b' ' | b'-'..=b':' | b'A'..=b'z'));
+        let is_plain =
+            |text: &[u8]| text.iter().fold(true, |all, byte| all & matches!(byte, b' ' | b'-'..=b':' | b'A'..=b'z'));
         let mut guarded = [b'\''; 24];
         match self.0 {
             [b'+', digits @ ..] if digits.len() < 22 && is_plain(digits) => {

@@ -11,14 +11,14 @@ use tallygram::review::announced::Claim;
 use tallygram::{Digest, Error};
 
 use super::case::{Case, File, Role};
-use super::paths::Folders;
+use super::paths::Names;
 use super::words::clock::Clock;
 use super::words::phrase::{listed, theirs_within};
 use crate::cli::console::Console;
 use crate::cli::inputs::is_stdin;
 use crate::cli::poll::resolve::Resolved;
 
-pub fn case(resolved: Resolved, claim: Option<Claim>, folders: &Folders, console: &mut Console) -> Result<Case, Error> {
+pub fn case(resolved: Resolved, claim: Option<Claim>, names: &Names, console: &mut Console) -> Result<Case, Error> {
     let Resolved { settings, rules, run, files: sources, inputs, rules_file, barred_list, .. } = resolved;
     let mut findings = Findings::default();
     let ledger = Ledger::read(inputs, &rules, run, &mut findings);
@@ -27,13 +27,7 @@ pub fn case(resolved: Resolved, claim: Option<Claim>, folders: &Folders, console
 
     let file = |path: &Path, digest: &Digest, role| {
         let path = if is_stdin(path) { Path::new("<stdin>") } else { path };
-        File {
-            path: folders.given(path),
-            name: folders.short(path),
-            size: digest.size(),
-            sha256: digest.to_string(),
-            role,
-        }
+        File { path: names.given(path), name: names.short(path), size: digest.size(), sha256: digest.to_string(), role }
     };
     let inputs = sources.iter().zip(ledger.inputs());
     let mut files: Vec<_> =

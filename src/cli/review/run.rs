@@ -11,7 +11,7 @@ use tallygram::poll::Choices;
 use tallygram::review::announced::{Announcement, Claim, Fault};
 
 use super::command::Typed;
-use super::paths::Folders;
+use super::paths::Names;
 use super::{json, read, report, text};
 use crate::cli::console::Console;
 use crate::cli::output::Output;
@@ -73,15 +73,15 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<ExitC
     let report = report.map(|path| Output::create(path, report::FILE, &inputs)).transpose()?;
     let audit = audit.map(|path| AuditFile::create(path, &inputs)).transpose()?;
 
-    let folders = Folders::new(arguments.poll.rules.as_deref());
-    let case = read::case(resolved, claim, &folders, console)?;
+    let names = Names::new(arguments.poll.rules.as_deref(), &inputs);
+    let case = read::case(resolved, claim, &names, console)?;
     if let Some((mut file, audit)) = audit.zip(case.ledger.audit(&case.rules)) {
         file.add(1, &audit)?;
         file.commit()?;
     }
     if let Some(mut file) = report {
-        let (options, paths) = arguments.typed.words(&Arguments::augment_args(Command::new("review")), &folders);
-        file.write(report::render(&case, &options, &paths)?.as_bytes())?;
+        let words = arguments.typed.words(&Arguments::augment_args(Command::new("review")), &names, &inputs);
+        file.write(report::render(&case, &words)?.as_bytes())?;
         file.commit()?;
     }
 

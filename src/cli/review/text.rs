@@ -60,7 +60,10 @@ fn coordination(page: &mut Page, case: &Case) {
     let found = &case.review.signs.found;
     for sign in found.iter().take(MOST) {
         page.lines("  ", [String::new(), signs::heading(case, sign) + "."]);
-        page.lines("    ", signs::particulars(case, sign, |number| format!("+{number}")));
+        page.lines(
+            "    ",
+            signs::particulars(case, sign, |range| format!("between +{} and +{}", range.first, range.last)),
+        );
     }
     if found.len() > MOST {
         let (rest, all) = (amount((found.len() - MOST) as u64, "smaller sign"), figure(found.len() as u64));

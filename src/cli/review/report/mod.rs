@@ -7,6 +7,7 @@ mod page;
 mod plot;
 mod privacy;
 mod race;
+mod repeat;
 mod scale;
 mod scatter;
 mod sources;

@@ -7,10 +7,12 @@ use tallygram::review::signs::Sign;
 
 use super::plot::Place;
 use super::privacy::{self, Mentioned};
+use super::repeat::Repeat;
 use super::scale::Times;
 use super::{race, scatter, sources, traffic};
 use crate::cli::review::case::Case;
-use crate::cli::review::words::phrase::{self, Answer, amount, theirs, theirs_within};
+use crate::cli::review::command::Words;
+use crate::cli::review::words::phrase::{self, Answer, theirs_within};
 use crate::cli::review::words::table::{Note, Table};
 use crate::cli::review::words::{announced, facts, readings, result, rules, signs};
 
@@ -33,13 +35,13 @@ struct Page<'a> {
     traffic: Option<traffic::Chart>,
     rules: Vec<String>,
     files: Vec<sources::File<'a>>,
-    command: String,
+    repeat: Repeat,
 }
 
-/// The report on `case`, which the command of these `options` and `paths` repeats.
-pub fn render(case: &Case, options: &[String], paths: &[String]) -> askama::Result<String> {
+/// The report on `case`, which the command of these `words` repeats.
+pub fn render(case: &Case, words: &Words) -> askama::Result<String> {
     let names = case.files.iter().map(|file| &file.name).chain(&case.parts);
-    let mentioned = Mentioned::among(names.chain(&case.title).chain(&case.conditions).chain(options), case);
+    let mentioned = Mentioned::among(names.chain(&case.title).chain(&case.conditions).chain(&words.options), case);
     let times = Times::of(case);
     let found = &case.review.signs.found;
     let dots = DOTS_EACH.min(DOTS / found.len().clamp(1, PICTURES));
@@ -60,17 +62,14 @@ pub fn render(case: &Case, options: &[String], paths: &[String]) -> askama::Resu
         traffic: times.as_ref().map(|times| traffic::chart(case, times)),
         rules: rules::sentences(case).iter().map(|rule| mentioned.hide(rule)).collect(),
         files: Vec::new(),
-        command: String::new(),
+        repeat: Repeat::default(),
     };
 
     // Only the list of files has no bound of its own. It gets the room that is left.
     let mut shown = case.files.len();
     loop {
         page.files = sources::files(case, &mentioned, shown);
-        let words = options.iter().chain(paths.iter().take(shown)).map(|word| theirs(&mentioned.hide(word)));
-        let rest =
-            (paths.len() > shown).then(|| format!("# and {}", amount((paths.len() - shown) as u64, "more file")));
-        page.command = words.chain(rest).collect::<Vec<_>>().join(" ");
+        page.repeat = Repeat::new(words, &mentioned, shown);
         let html = page.render()?;
         if html.len() < LIMIT || shown == 0 {
             return Ok(html);

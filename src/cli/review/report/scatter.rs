@@ -63,12 +63,12 @@ pub fn chart(case: &Case, sign: &Sign, times: Option<&Times>, dots: usize) -> Ch
         ..Plot::default()
     };
     let dot = if times.is_some() {
-        "Each dot is a sender, at the time of their first vote."
+        "Each dot is a sender, at the time of their first valid message."
     } else {
         "Each dot is a sender."
     };
     let key = match others.len() {
-        0 => "No other number nearby voted.".into(),
+        0 => "No other number nearby has a counted vote.".into(),
         others => format!("Dark: the flagged senders. Light: {} nearby.", amount(others as u64, "other voter")),
     };
     let sample = (every > 1).then(|| format!("One in {every} is drawn."));
@@ -78,7 +78,7 @@ pub fn chart(case: &Case, sign: &Sign, times: Option<&Times>, dots: usize) -> Ch
 /// Without times, the dots stand in two columns.
 fn by_choice(case: &Case, sign: &Sign) -> Axis {
     let ticks = [(0.25, case.short_name(sign.choice)), (0.75, "Another".into())];
-    Axis { title: "Voted for".into(), ticks: ticks.map(|(at, text)| Label::new(Place(at), text, "")).into() }
+    Axis { title: "Commonest choice".into(), ticks: ticks.map(|(at, text)| Label::new(Place(at), text, "")).into() }
 }
 
 /// From -0.5 to 0.5, in no order that the eye could take for a pattern.

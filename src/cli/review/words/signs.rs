@@ -1,7 +1,7 @@
 //! Was the vote coordinated? Whatever shows a sign also says what it does not show.
 
 use tallygram::review::Share;
-use tallygram::review::signs::{Pattern, Sign, Untested};
+use tallygram::review::signs::{NumberRange, Pattern, Sign, Untested};
 
 use super::phrase::{Answer, amount, figure};
 use super::readings::compared;
@@ -40,11 +40,15 @@ fn flagged(case: &Case) -> String {
     }
     let whom = match choices[..] {
         [largest, _, ..] => {
-            format!("voted for {} choices; the largest sign is for {}", choices.len(), case.name(largest))
+            format!(
+                "with {} different commonest choices; the largest sign is for {}",
+                choices.len(),
+                case.name(largest)
+            )
         }
-        _ => format!("voted for {}", case.names(&choices)),
+        _ => format!("whose commonest choice is {}", case.names(&choices)),
     };
-    format!("They cover {}, who {whom}.", amount(signs.flagged, "sender"))
+    format!("They cover {}, {whom}.", amount(signs.flagged, "sender"))
 }
 
 /// An honest cause for each kind of sign that was found.
@@ -115,30 +119,30 @@ pub fn heading(case: &Case, sign: &Sign) -> String {
     }
 }
 
-/// A sign's particulars. `number` writes the ends of its range.
-pub fn particulars(case: &Case, sign: &Sign, number: fn(u64) -> String) -> Vec<String> {
-    let (whole, standing) = (sign.whole(), &case.review.standing);
-    let (first, last) = (number(whole.first), number(whole.last));
-    let place = match sign.ranges.len() {
-        1 if first == last => format!("They all lie in the range {first}."),
-        1 => format!("They lie between {first} and {last}."),
-        ranges => format!("They lie in {ranges} ranges between {first} and {last}."),
+/// A sign's particulars. `whereabouts` says where its numbers lie. A sign knows only each sender's commonest choice,
+/// and so must not be said to show all their votes.
+pub fn particulars(case: &Case, sign: &Sign, whereabouts: fn(NumberRange) -> String) -> Vec<String> {
+    let (whole, standing, name) = (sign.whole(), &case.review.standing, case.name(sign.choice));
+    let (place, there, tested) = match sign.ranges.len() {
+        1 => (format!("They lie {}.", whereabouts(whole)), "from the first of them to the last", "That"),
+        ranges => {
+            (format!("They lie in {ranges} ranges {}.", whereabouts(whole)), "in those ranges", "In at least one, that")
+        }
     };
-    let pattern = match sign.pattern {
-        Pattern::March { upwards } => {
-            format!("They began to vote in roughly {} order of number.", if upwards { "rising" } else { "falling" })
-        }
-        _ if whole.senders == whole.voters => {
-            "Nobody there preferred another, which is more agreement than chance explains, even among neighbours."
-                .into()
-        }
-        _ => format!(
-            "They are {} of all who voted there, which is more agreement than chance explains, even among neighbours.",
-            Share::of(whole.senders, whole.voters)
-        ),
+    let pattern = if let Pattern::March { upwards } = sign.pattern {
+        let way = if upwards { "rising" } else { "falling" };
+        format!("Their commonest choice is {name}, and they began to vote in roughly {way} order of number.")
+    } else {
+        let part =
+            if whole.senders == whole.voters { "all".into() } else { format!("{} of the", figure(whole.senders)) };
+        format!(
+            "The commonest choice is {name} for {part} {} {there}. \
+             {tested} is more agreement than chance explains, even among neighbours.",
+            amount(whole.voters, "voter")
+        )
     };
     let votes = format!(
-        "They cast {}, or {} of all that count.",
+        "For all choices together they cast {}, or {} of all that count.",
         amount(whole.votes, "vote"),
         Share::of(whole.votes, standing.total())
     );
