@@ -76,6 +76,11 @@ impl Console {
         }
         // A failure to flush shows again when the program ends.
         let _ = self.out.flush();
+        self.show(findings);
+        result
+    }
+
+    pub fn show(&mut self, findings: &Findings) {
         for diagnostic in findings.iter() {
             self.tell(&self.painter.diagnostic(diagnostic));
         }
@@ -84,7 +89,6 @@ impl Console {
                 self.tell(&self.painter.headline(severity, &format!("{} not shown", counted(count, noun))));
             }
         }
-        result
     }
 }
 

@@ -173,6 +173,10 @@ codes! {
     DroppedWords "dropped-words" "a line that is split at spaces has two labels; further words are not read" "not read"
     UnknownHeader "unknown-header" "the columns of an edge list under an unknown header are not guessed" "a header, or an edge?"
     UnknownCountry "unknown-country" "a country is named by its calling code or its two-letter region" "neither"
+    DoubtfulIds "doubtful-ids" "an id stands for one message, and a message has one id" "this message"
+    DoubtfulSenders "doubtful-senders" "the senders' column holds the numbers that people texted from" "the first sender"
+    UnreadColumn "unread-column" "a column without a role is not read, even if it bears on the count" "not read"
+    UnsavedFormula "unsaved-formula" "a formula is read by the value that was saved with it" "no value"
 }
 
 impl fmt::Display for Code {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::diagnostic::Findings;
+use crate::diagnostic::{Code, Findings};
 use crate::error::{Error, ReadError};
 use crate::input::{Reader, Source, Unit};
 use crate::phone::{self, CompleteForm, Reading};
@@ -27,9 +27,11 @@ impl Barred {
         let loose = phones.with_reading(Reading::Loose).with_mobile_senders(true);
         let (mut numbers, mut as_in_logs) = (Vec::new(), Vec::new());
         let read = Reader::open(source, Unit::Line, false).and_then(|mut reader| {
-            // An empty file is likelier a failed export than a list of nobody.
-            let head = reader.head(1)?;
-            reader.put_back(head);
+            match reader.head(1) {
+                // An empty file is likelier a failed export than a list of nobody.
+                Err(ReadError::Fault(fault)) if fault.code() == Code::EmptyInput => findings.summarise(fault.saying("this list is empty, so nobody is barred")),
+                head => reader.put_back(head?),
+            }
             reader.blocks().try_for_each(|block| {
                 let block = block?;
                 let uncommented = block.lines().filter_map(|line| line.split(|&byte| byte == b'#').next());

@@ -1,15 +1,13 @@
 //! A count from start to end.
 
-use std::sync::Arc;
-
 use super::audit::Audit;
 use super::layout::Input;
 use super::outcome::Outcome;
-use super::read;
 use super::rules::Rules;
 use super::run::Run;
-use super::store::{Counter, Dates, Held, Judgement, Keeping};
-use crate::diagnostic::{Code, Diagnostic, Findings, Spot, counted};
+use super::store::{Counter, Dates, Keeping};
+use super::{copies, read};
+use crate::diagnostic::Findings;
 use crate::error::{Error, ReadError};
 use crate::parallel::Threads;
 
@@ -51,7 +49,7 @@ pub fn count(
         } else {
             (counter.judge(&month_first).fold(|| (), |(), _, _| ()).0, None)
         };
-        warn_of_overlap(&judgement, held, findings);
+        copies::warn(&judgement, held, findings);
         Ok(report(&judgement.outcome, audit.as_ref())?)
     })
 }
@@ -68,17 +66,4 @@ fn check_open_dates(counter: &Counter<'_>, open: &[usize], agrees: impl Fn(&[boo
         }
     }
     Ok(())
-}
-
-pub(super) fn warn_of_overlap(judgement: &Judgement, held: &Held, findings: &mut Findings) {
-    let (count, Some(pair)) = judgement.overlap else { return };
-    let [copy, original] = pair.map(|index| {
-        let (file, line): (&Arc<str>, _) = held.place_of(index);
-        Spot::new(file, line, b"", 0..0)
-    });
-    let message =
-        format!("{} with the time, sender and text of one in an earlier file counted again", counted(count, "message"));
-    let warning = Diagnostic::new(Code::Overlap, copy).saying(message).relating(original, "the earlier one");
-    findings
-        .summarise(warning.advising("if the files overlap, pass --merge-overlap; if they have ids, pass --id-column"));
 }

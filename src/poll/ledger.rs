@@ -6,14 +6,13 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::audit::Audit;
-use super::count::warn_of_overlap;
 use super::layout::Input;
 use super::message::Choice;
 use super::outcome::{Fate, Outcome};
-use super::read;
 use super::rules::Rules;
 use super::run::Run;
 use super::store::{Dates, Held, Judge, Keeping, Part};
+use super::{copies, read};
 use crate::diagnostic::Findings;
 use crate::error::Error;
 use crate::input::{Digest, Hasher};
@@ -111,10 +110,8 @@ impl Ledger {
             hashers.into_iter().map(|(name, hasher)| Receipt { name, digest: hasher.digest(), messages: 0 }).collect();
         held.parts.iter().for_each(|part| inputs[part.input()].messages += part.messages());
         let ledger = Self { month_first: held.month_first(), held, inputs, threads, has_audit: run.audit };
-        if ledger.parts().len() > 1 && !rules.merge_overlap {
-            let judge = Judge::new(&ledger.held, rules, &ledger.threads, &ledger.month_first);
-            warn_of_overlap(&judge.fold(|| (), |(), _, _| ()).0, &ledger.held, findings);
-        }
+        let judge = Judge::new(&ledger.held, rules, &ledger.threads, &ledger.month_first);
+        copies::warn(&judge.fold(|| (), |(), _, _| ()).0, &ledger.held, findings);
         Ok(ledger)
     }
 

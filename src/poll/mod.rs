@@ -5,6 +5,7 @@
 pub mod ast;
 mod audit;
 mod barred;
+mod copies;
 mod count;
 mod decide;
 mod evaluate;

@@ -112,13 +112,16 @@ impl Search<'_, '_> {
     fn book(&mut self, book: Book, file: &Arc<str>, mut bytes: impl Read + Seek) -> Result<(), ReadError> {
         self.books += 1;
         bytes.rewind().map_err(Error::Spool)?;
-        workbook::read(book, file, bytes, self.selection.sheet, &mut |sheet| {
+        let mut warnings = Vec::new();
+        workbook::read(book, file, bytes, self.selection.sheet, &mut warnings, &mut |sheet| {
             if !sheet.is_empty() {
                 let verdict = (self.each)(sheet)?;
                 self.note(verdict);
             }
             Ok(())
-        })
+        })?;
+        self.warnings.extend(warnings);
+        Ok(())
     }
 
     fn zip(&mut self, file: &Arc<str>, bytes: impl Read + Seek + Send, depth: usize) -> Result<(), ReadError> {

@@ -35,7 +35,7 @@ pub(super) type Visitor<'v> = dyn FnMut(Table<'_>) -> Result<Verdict, ReadError>
 pub(crate) struct Table<'a> {
     /// `file`, `file#sheet` or `file#member`.
     pub name: Arc<str>,
-    /// One for each way to split the rows: separated text has three, unless it names its separator.
+    /// One for each way to split the rows: separated text has four, unless it names its separator.
     pub samples: Vec<Sample>,
     head: Vec<Chunk>,
     rest: Box<dyn Iterator<Item = Result<Chunk, ReadError>> + 'a>,
@@ -71,7 +71,7 @@ impl Sample {
             [b's' | b'S', b'e' | b'E', b'p' | b'P', b'=', separator @ (b'\t' | b'#'..=b'~'), ..] => {
                 vec![Self::separated(head, *separator, first.len() + 1, head.first_line + 1)]
             }
-            _ => b",;\t".iter().map(|&separator| Self::separated(head, separator, 0, head.first_line)).collect(),
+            _ => b",;\t|".iter().map(|&separator| Self::separated(head, separator, 0, head.first_line)).collect(),
         }
     }
 

@@ -14,7 +14,7 @@ use super::fault;
 use super::grid::Grid;
 use super::row::Value;
 use super::table::Table;
-use crate::diagnostic::{Code, Diagnostic, escape, quote};
+use crate::diagnostic::{Code, Diagnostic, Spot, escape, quote};
 use crate::error::ReadError;
 use crate::input::LIMIT;
 
@@ -38,6 +38,7 @@ pub(super) fn read(
     file: &Arc<str>,
     bytes: impl Read + Seek,
     wanted: Option<&str>,
+    warnings: &mut Vec<Diagnostic>,
     each: &mut dyn FnMut(Table<'_>) -> Result<(), ReadError>,
 ) -> Result<(), ReadError> {
     match book {
@@ -48,9 +49,22 @@ pub(super) fn read(
             let mut book = guarded(file, || Xlsx::new(bytes))?;
             for (sheet, name) in sheets(&book, file, wanted)? {
                 let mut cells = guarded(&name, || book.worksheet_cells_reader(&sheet))?;
-                let cells = iter::from_fn(|| guarded(&name, || cells.next_cell()).transpose());
-                let cells = cells.map(|cell| cell.map(|cell| (cell.get_position(), cell.get_value().clone())));
+                let mut unsaved = None;
+                let cells = iter::from_fn(|| guarded(&name, || cells.next_cell_with_formula_metadata()).transpose());
+                let cells = cells.map(|cell| {
+                    let cell = cell?;
+                    if cell.formula.is_some() && cell.value == DataRef::Empty {
+                        unsaved.get_or_insert(cell.pos);
+                    }
+                    Ok((cell.pos, cell.value))
+                });
                 each(Table::cells(Arc::clone(&name), None, grids(&name, cells))?)?;
+                warnings.extend(unsaved.map(|(row, column)| {
+                    let spot = Spot { column: column as usize + 1, ..fault::at(&name, u64::from(row) + 1) };
+                    Diagnostic::new(Code::UnsavedFormula, spot)
+                        .saying("this sheet has formulas without a value, which are read as blank")
+                        .advising("open the workbook in a spreadsheet, and save it")
+                }));
             }
             Ok(())
         }

@@ -29,8 +29,16 @@ pub(super) fn read(
 ) -> Result<Verdict, ReadError> {
     let meter = Meter::new(&text.name, LONGEST);
     let xml = quick_xml::Reader::from_reader(meter.watch(text));
-    let mut backup =
-        Backup { xml, meter: &meter, buffer: Vec::new(), depth: 0, keys: Vec::new(), root: None, others: None };
+    let mut backup = Backup {
+        xml,
+        meter: &meter,
+        buffer: Vec::new(),
+        depth: 0,
+        keys: Vec::new(),
+        root: None,
+        missing: 0,
+        others: None,
+    };
     let first = backup.grid()?;
     if backup.root.as_deref() != Some("smses") {
         let root = backup.root.map_or("no element".into(), |root| format!("the root {}", quote(root)));
@@ -43,6 +51,12 @@ pub(super) fn read(
     let keys = backup.keys.clone();
     let rest = iter::from_fn(|| backup.grid().map(|grid| Some(grid).filter(|grid| grid.len() > 0)).transpose());
     let verdict = each(Table::cells(meter.file.clone(), Some(&keys), iter::once(Ok(first)).chain(rest))?)?;
+    if backup.missing > 0 {
+        let message = format!("this backup has {} fewer than its `count` says", counted(backup.missing, "message"));
+        warnings.push(
+            Diagnostic::new(Code::CountMismatch, fault::at(&meter.file, 1)).saying(message).labelled("the backup"),
+        );
+    }
     if let Some((line, name, count)) = backup.others {
         let message = format!(
             "passed over {} other than `<sms>`, such as {}",
@@ -66,6 +80,8 @@ struct Backup<'a> {
     depth: usize,
     keys: Vec<String>,
     root: Option<String>,
+    /// How many of the elements that the roots count have not come.
+    missing: u64,
     /// The line and name of the first element that is no `<sms>`, and how many there are.
     others: Option<(u64, String, u64)>,
 }
@@ -102,7 +118,11 @@ impl Backup<'_> {
             let (line, name) = (meter.end_item(element.as_bytes()), element.name().into_inner());
             match (self.depth, name) {
                 // Backups that were joined follow each other.
-                (0, "smses") => self.root = Some(name.into()),
+                (0, "smses") => {
+                    let count =
+                        element.try_get_attribute("count").ok().flatten().and_then(|count| count.value.parse().ok());
+                    (self.root, self.missing) = (Some(name.into()), self.missing.saturating_add(count.unwrap_or(0)));
+                }
                 (0, _) if self.root.is_none() => {
                     self.root = Some(name.into());
                     break;
@@ -122,6 +142,7 @@ impl Backup<'_> {
                 }
                 _ => {}
             }
+            self.missing = self.missing.saturating_sub((self.depth == 1).into());
             self.depth += usize::from(opens);
         }
         Ok(grid)

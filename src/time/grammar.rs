@@ -85,13 +85,14 @@ fn compact(input: &[u8]) -> Parsed<'_, Stamp> {
         .parse(input)
 }
 
-/// unix = ( SECONDS | MILLISECONDS ) [ fraction ]
+/// unix = ( SECONDS | MILLISECONDS | MICROSECONDS | NANOSECONDS ) [ fraction ]
 fn unix(input: &[u8]) -> Parsed<'_, Stamp> {
     let scaled = |least, scale: i128| {
         (digits::<i128>(least, least + 1), opt(fraction))
             .map(move |(whole, part)| (whole * 1_000_000_000 + i128::from(part.unwrap_or(0))) / scale)
     };
-    let timestamp = alt((scaled(12, 1000), scaled(9, 1))).map_res(Timestamp::from_nanosecond);
+    let timestamp = alt((scaled(18, 1_000_000_000), scaled(15, 1_000_000), scaled(12, 1000), scaled(9, 1)))
+        .map_res(Timestamp::from_nanosecond);
     verify(timestamp, |time: &Timestamp| SECONDS.contains(&time.as_second())).map(Stamp::Exact).parse(input)
 }
 

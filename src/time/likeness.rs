@@ -26,7 +26,7 @@ pub(crate) fn likeness(cell: &[u8]) -> Likeness {
         // Five digits are likelier a short code, and ten that begin with 2 a phone number.
         Some(_) if is_digits && text.len() == 5 => Likeness::Other,
         Some(Stamp::Exact(time)) if !(1_000_000_000..2_000_000_000).contains(&time.as_second()) => Likeness::Other,
-        Some(Stamp::Exact(_)) => Likeness::DateAndTime,
+        Some(Stamp::Exact(_)) if !is_digits || text.len() < 15 => Likeness::DateAndTime,
         Some(_) if is_digits => Likeness::Perhaps,
         _ if text.contains(':') && grammar::whole(grammar::time_of_day, cell).is_some() => Likeness::Clock,
         Some(Stamp::Civil { date, clock, .. }) if is_plausible(date) => {

@@ -87,6 +87,15 @@ fn cells_keep_their_types() {
 }
 
 #[test]
+fn what_a_workbook_may_hide_gets_a_warning() {
+    let formula = |cell| summary(&xlsx(&[("S", &format!("{}<row><c/>{cell}</row>", votes()))]));
+    assert_eq!(formula("<c><f>1+1</f><v/></c>"), format!("{ONE}; warning unsaved-formula 3:2"));
+    assert_eq!(formula("<c t=\"str\"><f>T(1)</f><v></v></c>"), ONE);
+    let folders = xlsx(&[("Inbox", &votes()), ("Sent", &votes())]);
+    assert_eq!(summary(&folders), format!("{ONE}; warning unknown-direction 1:1"));
+}
+
+#[test]
 fn every_member_that_is_a_table_is_read_and_the_others_are_named() {
     let members: [(&str, &[u8]); 8] = [
         ("__MACOSX/._a.csv", b"\0\x05\x16\x07"),

@@ -94,7 +94,7 @@ fn a_faulty_barred_number_stops_the_run() {
     let summary = |list: &str| folder.shell(&format!("tallygram poll v --choices 2 --barred {list}")).summary();
     assert_eq!(
         ["bad", "good", "empty", "lost"].map(summary),
-        ["error letter 3:3", "0% 100% Participants:1", "error empty-input 1:1", "usage"]
+        ["error letter 3:3", "0% 100% Participants:1", "50% 50% Participants:2; warning empty-input 1:1", "usage"]
     );
 }
 
@@ -145,6 +145,16 @@ fn ids_are_found_by_name_but_a_bare_id_only_in_a_known_layout() {
         ["", "NULL", "\\N", "1.23457E+17"].iter().all(|id| !duplicates(header, id, ""))
             && !duplicates(header, "7", "--id-column none")
     );
+}
+
+#[test]
+fn ids_that_disagree_with_the_messages_are_questioned() {
+    let file = |text, id| format!("phone,text,time,sid\n661,{text},2026-03-13T19:00Z,{id}\n");
+    let folder = Folder::with(&[("a", &file(1, "7")), ("reused", &file(2, "7")), ("padded", &file(1, "007"))]);
+    let summary =
+        |arguments| folder.shell(&format!("tallygram poll --choices 2 --votes-per-sender 2 a {arguments}")).summary();
+    let (plain, doubted) = ("100% 0% Participants:1", "100% 0% Participants:1; warning doubtful-ids 2:1");
+    assert_eq!(["a", "reused", "padded", "padded --merge-overlap"].map(summary), [plain, doubted, plain, doubted]);
 }
 
 #[test]

@@ -106,7 +106,7 @@ fn has_columns(text: &[u8]) -> bool {
     let fields =
         text.split(|&byte| byte == b'\n').map(|line| (line.split(|&byte| byte == b':').next().unwrap_or(line), line));
     let mut telling = fields.filter_map(|(field, line)| {
-        let columns = text::trim(field, text::is_blank).iter().any(|byte| b",;\t".contains(byte));
+        let columns = text::trim(field, text::is_blank).iter().any(|byte| b",;\t|".contains(byte));
         (columns || field.len() < line.len()).then_some(columns)
     });
     telling.next().unwrap_or(false)

@@ -12,6 +12,8 @@ pub(super) struct Notes {
     pub set_aside: Met,
     /// The error for a table whose senders are all names, in case no other input has a number.
     pub names_only: Option<Diagnostic>,
+    /// A table's senders whose country has no number of that length.
+    pub impossible: Met,
     pub not_utf8: Met,
     pub zones: Zones,
     /// Where no country was named: numbers that got the default one, and that state it or another.
@@ -24,6 +26,7 @@ impl Notes {
     pub fn append(&mut self, later: Self) {
         self.numbers += later.numbers;
         self.set_aside.append(later.set_aside);
+        self.impossible.append(later.impossible);
         self.not_utf8.append(later.not_utf8);
         self.zones.assumed = self.zones.assumed.take().or(later.zones.assumed);
         self.zones.any_known |= later.zones.any_known;
@@ -65,6 +68,13 @@ impl Notes {
                 ))
                 .advising("pass --country with the poll's country, such as --country US, even if it is IR")
         });
-        [set_aside, assumed_utc, not_utf8, assumed_country].into_iter().flatten()
+        // Where many are, they are no slips, but a poll of local or made-up numbers.
+        let impossible = self.impossible.first.filter(|_| self.impossible.count * 4 <= self.numbers).map(|first| {
+            Diagnostic::new(Code::ImpossibleLength, first)
+                .saying(format!("{} came from a number of a length that no phone has", counted(self.impossible.count, "message")))
+                .labelled("the first of them")
+                .advising("each counts as a sender of its own; `tallygram check --possible --column` lists them, and --barred leaves them out")
+        });
+        [set_aside, impossible, assumed_utc, not_utf8, assumed_country].into_iter().flatten()
     }
 }

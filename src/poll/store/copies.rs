@@ -34,8 +34,8 @@ pub(super) fn by_id(entries: &[Entry], ids: &mut Vec<(u64, usize)>, mut copy: im
 }
 
 /// The same for files that overlap: the k-th message with one time and text in a part repeats the k-th
-/// of earlier parts, unless both have ids. Those that are `known` to be copies take no part.
-pub(super) fn by_overlap(entries: &[Entry], held: &Held, known: impl Fn(usize) -> bool) -> Vec<(usize, usize)> {
+/// of earlier parts. If both have ids it is given too, yet is an original itself. Those that are `known` to be copies take no part.
+pub(super) fn by_overlap(entries: &[Entry], held: &Held, known: impl Fn(usize) -> bool) -> Vec<[usize; 2]> {
     let (mut copies, mut start) = (Vec::new(), 0);
     for at_once in entries.chunk_by(|one, other| one.time == other.time) {
         let positions = start..start + at_once.len();
@@ -53,8 +53,11 @@ pub(super) fn by_overlap(entries: &[Entry], held: &Held, known: impl Fn(usize) -
             *had = k + 1;
             match originals.get(k).filter(|&&original| held.part_of(entries[original].place) != own) {
                 _ if known(at) => {}
-                Some(&original) if entries[original].id == 0 || entries[at].id == 0 => copies.push((at, original)),
-                _ => originals.push(at),
+                Some(&original) if entries[original].id == 0 || entries[at].id == 0 => copies.push([at, original]),
+                original => {
+                    copies.extend(original.map(|&original| [at, original]));
+                    originals.push(at);
+                }
             }
         }
     }

@@ -38,8 +38,22 @@ pub(in crate::poll) struct Judge<'a> {
 #[derive(Debug)]
 pub(in crate::poll) struct Judgement {
     pub outcome: Outcome,
-    /// How many messages that seem to stand in two parts were counted twice, and the first with its original.
-    pub overlap: (u64, Option<[u32; 2]>),
+    /// Messages that seem to stand in two parts, and were counted twice.
+    pub counted_twice: Pairs,
+    /// The same where overlaps are merged, but their ids kept them apart.
+    pub kept_apart: Pairs,
+    /// Duplicates by their id, whose text is not that of their original.
+    pub unlike: Pairs,
+}
+
+/// How many messages are like another, and the index of the first with that of its original.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::poll) struct Pairs(pub u64, pub Option<[u32; 2]>);
+
+impl Pairs {
+    fn add(&mut self, other: Self) {
+        *self = Self(self.0 + other.0, self.1.into_iter().chain(other.1).min());
+    }
 }
 
 /// What one task keeps from sender to sender.
@@ -64,7 +78,8 @@ impl<'a> Judge<'a> {
         each: impl Fn(&mut A, &[Entry], &[Ruling]) + Sync,
     ) -> (Judgement, Vec<A>) {
         let (criteria, choices) = (self.rules.criteria(), self.rules.choices.labels().len());
-        let nothing = || Judgement { outcome: Outcome::empty(choices), overlap: (0, None) };
+        let [counted_twice, kept_apart, unlike] = Default::default();
+        let nothing = || Judgement { outcome: Outcome::empty(choices), counted_twice, kept_apart, unlike };
         let shards = if self.held.len == 0 { 0 } else { self.held.shards };
         let tasks = self.threads.map((0..shards).step_by(SHARDS_A_TASK), |first| {
             let mut desk = Desk {
@@ -91,9 +106,11 @@ impl<'a> Judge<'a> {
         let (judgements, folded): (Vec<_>, _) = tasks.into_iter().unzip();
         let mut all = nothing();
         self.earlier.iter().for_each(|tally| all.outcome.add(&tally.outcome()));
-        for Judgement { outcome, overlap } in judgements {
-            all.outcome.add(&outcome);
-            all.overlap = (all.overlap.0 + overlap.0, all.overlap.1.into_iter().chain(overlap.1).min());
+        for judgement in judgements {
+            all.outcome.add(&judgement.outcome);
+            all.counted_twice.add(judgement.counted_twice);
+            all.kept_apart.add(judgement.kept_apart);
+            all.unlike.add(judgement.unlike);
         }
         (all, folded)
     }
@@ -106,16 +123,7 @@ impl<'a> Judge<'a> {
             |entry: &Entry| self.choices.map_or(entry.packed.facts().choice, |choices| choices[entry.text as usize]);
         rulings.clear();
         rulings.extend(entries.iter().map(|entry| Ruling { fate: Fate::Counted, choice: choice(entry), other: None }));
-        let mut overlaps = Vec::new();
-        if entries.len() > 1 {
-            copies::by_id(entries, ids, |at, original| rulings[at].other = Some(original));
-            if self.held.parts.len() > 1 {
-                overlaps = copies::by_overlap(entries, self.held, |at| rulings[at].other.is_some());
-            }
-            if self.rules.merge_overlap {
-                overlaps.drain(..).for_each(|(at, original)| rulings[at].other = Some(original));
-            }
-        }
+        let overlaps = if entries.len() > 1 { self.mark_copies(entries, rulings, ids, judgement) } else { Vec::new() };
 
         let (mut votes, mut first_vote, mut takes_part) = (earlier.unwrap_or(0), None, false);
         let has_choice_cap = criteria.votes_per_choice < usize::MAX;
@@ -141,12 +149,41 @@ impl<'a> Judge<'a> {
             for_choice.fill((0, None));
         }
 
-        for (at, original) in overlaps
-            .into_iter()
-            .filter(|&(at, original)| [at, original].iter().all(|&at| rulings[at].fate == Fate::Counted))
-        {
-            let pair = [at, original].map(|at| self.held.index_of(&entries[at], self.month_first).0);
-            judgement.overlap = (judgement.overlap.0 + 1, judgement.overlap.1.into_iter().chain([pair]).min());
+        let doubts = if self.rules.merge_overlap { &mut judgement.kept_apart } else { &mut judgement.counted_twice };
+        for pair in overlaps.into_iter().filter(|pair| pair.iter().all(|&at| rulings[at].fate == Fate::Counted)) {
+            doubts.add(self.pair(entries, pair));
         }
+    }
+
+    /// Gives each duplicate its original, and tells which other messages overlap with an earlier one.
+    fn mark_copies(
+        &self,
+        entries: &[Entry],
+        rulings: &mut [Ruling],
+        ids: &mut Vec<(u64, usize)>,
+        judgement: &mut Judgement,
+    ) -> Vec<[usize; 2]> {
+        copies::by_id(entries, ids, |at, original| {
+            rulings[at].other = Some(original);
+            if entries[at].text != entries[original].text {
+                judgement.unlike.add(self.pair(entries, [at, original]));
+            }
+        });
+        if self.held.parts.len() < 2 {
+            return Vec::new();
+        }
+        let mut overlaps = copies::by_overlap(entries, self.held, |at| rulings[at].other.is_some());
+        overlaps.retain(|&[at, original]| {
+            let have_ids = entries[at].id != 0 && entries[original].id != 0;
+            if self.rules.merge_overlap && !have_ids {
+                rulings[at].other = Some(original);
+            }
+            have_ids == self.rules.merge_overlap
+        });
+        overlaps
+    }
+
+    fn pair(&self, entries: &[Entry], pair: [usize; 2]) -> Pairs {
+        Pairs(1, Some(pair.map(|at| self.held.index_of(&entries[at], self.month_first).0)))
     }
 }

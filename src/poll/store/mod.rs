@@ -24,7 +24,7 @@ mod texts;
 pub(super) use batch::{Batch, Keeping};
 pub(super) use counter::Counter;
 pub(super) use held::Held;
-pub(super) use judge::{Judge, Judgement};
+pub(super) use judge::{Judge, Judgement, Pairs};
 pub(super) use part::Dates;
 pub use part::Part;
 pub(super) use spool::Written;

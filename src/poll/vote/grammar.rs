@@ -89,8 +89,9 @@ fn joiner(input: &str) -> Parsed<'_, char> {
 /// filler = SPACE | PUNCTUATION
 pub(super) fn is_filler(c: char) -> bool {
     let is_punctuation = || {
+        // `<3` is a heart.
         if c.is_ascii() {
-            c.is_ascii_punctuation()
+            c.is_ascii_punctuation() && c != '<'
         } else {
             c.general_category_group() == GeneralCategoryGroup::Punctuation
         }

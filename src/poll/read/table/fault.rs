@@ -73,9 +73,19 @@ fn unnamed(fault: Diagnostic, role: Role, column: usize, name: &str) -> Diagnost
 }
 
 pub(super) fn late_key(role: Role, name: &str, spot: Spot) -> Diagnostic {
-    Diagnostic::new(if role == Role::Time { Code::UnnamedTimes } else { Code::UnknownDirection }, spot)
+    let code = match role {
+        Role::Time => Code::UnnamedTimes,
+        Role::Direction => Code::UnknownDirection,
+        _ => Code::RepeatedHeader,
+    };
+    Diagnostic::new(code, spot)
         .saying(format!("the key {} holds a {}, but the first objects do not have it", quote(name), role.noun()))
-        .helping(format!("give every object that key, or pass {} none to ignore it", role.flag()))
+        .helping(match role {
+            Role::Time | Role::Direction => {
+                format!("give every object that key, or pass {} none to ignore it", role.flag())
+            }
+            _ => "give each export as a file of its own, and do not join them".into(),
+        })
 }
 
 pub(super) fn unknown_direction(cell: &[u8], spot: Spot) -> Diagnostic {
@@ -87,11 +97,38 @@ pub(super) fn unknown_direction(cell: &[u8], spot: Spot) -> Diagnostic {
 
 /// No sender of a table is a number. `likely` is a column that holds some, with its name.
 pub(super) fn names_only(first: Spot, likely: Option<(usize, &str)>) -> Diagnostic {
-    let help = match likely {
+    Diagnostic::new(Code::NamesOnly, first)
+        .saying("no sender in this table is a phone number")
+        .helping(other_column(likely))
+}
+
+/// The senders are one number, or all short, and `likely` holds whole numbers that differ.
+pub(super) fn doubtful_senders(first: Spot, likely: Option<(usize, &str)>) -> Diagnostic {
+    Diagnostic::new(Code::DoubtfulSenders, first)
+        .saying("these senders may be the poll's own number, or a count of rows")
+        .helping(other_column(likely))
+}
+
+fn other_column(likely: Option<(usize, &str)>) -> String {
+    match likely {
         Some((column, name)) => {
             format!("column {0}, {1}, holds numbers: pass --phone-column {0}", column + 1, quote(name))
         }
         None => "pass --phone-column with a column of phone numbers".into(),
-    };
-    Diagnostic::new(Code::NamesOnly, first).saying("no sender in this table is a phone number").helping(help)
+    }
+}
+
+/// A column without a role `seems` to bear on the count.
+pub(super) fn unread(name: &str, seems: &str, help: &str, spot: Spot) -> Diagnostic {
+    Diagnostic::new(Code::UnreadColumn, spot)
+        .saying(format!("the column {} seems to {seems}, and is not read", quote(name)))
+        .advising(help)
+}
+
+/// A sheet or member is called `Sent`, or the like.
+pub(super) fn sent_part(header: Spot) -> Diagnostic {
+    Diagnostic::new(Code::UnknownDirection, header)
+        .saying("by its name this part holds messages that were sent, yet they count")
+        .labelled("no column of directions")
+        .advising("pass --sheet with the sheet of received messages, or name only that file")
 }

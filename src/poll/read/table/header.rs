@@ -42,6 +42,8 @@ pub(super) struct Header {
     pub unused: Unused,
     /// Another column that holds phone numbers, and whether they differ, as senders do.
     pub numbers: Option<(usize, bool)>,
+    /// Whether the senders' own column does, in the sample.
+    pub has_whole_senders: bool,
 }
 
 impl Header {
@@ -76,6 +78,7 @@ impl Header {
         let used = [Some(sender), Some(content), time.map(|time| time.0), time.and_then(|time| time.1), direction, id];
         let last_named = roles.names.iter().rposition(|name| roles.is_headless || !name.is_empty());
         let width = used.into_iter().chain([last_named]).flatten().max().unwrap_or(0) + 1;
+        let has_whole_senders = roles.cells(sender).any(is_whole_number);
         let is_type = |at: usize| roles.is_headless || records::fold(&roles.names[at]) == "type";
         Ok(Self {
             names: roles.names[..width].to_vec(),
@@ -93,6 +96,7 @@ impl Header {
             tests: filter::tests(&layout.filters, &roles)?,
             unused: Unused::new(&roles, &used, time, direction.is_some())?,
             numbers,
+            has_whole_senders,
             spot: roles.spot,
         })
     }

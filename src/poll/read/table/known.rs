@@ -122,12 +122,27 @@ impl Export {
 /// Whether a direction means received; `None` if the cell is no direction.
 #[inline]
 pub(super) fn is_received(cell: &[u8]) -> Option<bool> {
-    const RECEIVED: [&str; 8] = ["inbound", "incoming", "in", "received", "inbox", "mo", "rx", "دریافتی"];
-    const SENT: [&str; 9] = ["outbound", "outgoing", "out", "sent", "notification", "outbox", "mt", "tx", "ارسالی"];
+    const RECEIVED: &[&str] =
+        &["inbound", "incoming", "in", "received", "inbox", "i", "mo", "sms-mo", "mo sms", "rx", "دریافتی"];
+    const SENT: &[&str] = &[
+        "outbound",
+        "outgoing",
+        "out",
+        "sent",
+        "notification",
+        "outbox",
+        "sent items",
+        "o",
+        "mt",
+        "sms-mt",
+        "mt sms",
+        "tx",
+        "ارسالی",
+    ];
     let is_any =
         |words: &[&str]| words.iter().any(|word| cell == word.as_bytes() || cell.eq_ignore_ascii_case(word.as_bytes()));
     let is_outbound = || cell.get(..9).is_some_and(|start| start.eq_ignore_ascii_case(b"outbound-"));
-    if is_any(&RECEIVED) { Some(true) } else { (is_any(&SENT) || is_outbound()).then_some(false) }
+    if is_any(RECEIVED) { Some(true) } else { (is_any(SENT) || is_outbound()).then_some(false) }
 }
 
 /// The same for Android's `type`: 1 is received; sent, draft, outbox, failed and queued follow.

@@ -3,7 +3,7 @@
 use encoding_rs::Encoding;
 
 use super::header::Header;
-use super::known::Role;
+use super::known::{self, Role};
 use super::roles::Roles;
 use super::rows::{RowReader, Shown};
 use super::{fault, find};
@@ -12,7 +12,7 @@ use crate::error::ReadError;
 use crate::poll::layout::Layout;
 use crate::poll::read::chunk::Chunk;
 use crate::poll::read::poll::Poll;
-use crate::records::{self, Opened, Selection, Table, Verdict};
+use crate::records::{self, Column, Opened, Selection, Table, Verdict};
 use crate::time::Resolver;
 
 pub(in crate::poll::read) fn read(
@@ -41,11 +41,15 @@ fn one(
     let Some(candidate) = find::header(&samples, &layout.columns) else {
         return Ok(Verdict::Foreign(Diagnostic::new(Code::EmptyInput, start)));
     };
-    let found = Roles::new(candidate, &layout.columns);
+    let found = Roles::new(candidate, layout);
     let header = match found.required(Role::Sender).and_then(|sender| Ok([sender, found.required(Role::Content)?])) {
         Err(why) if why.code() == Code::MissingColumn => return Ok(Verdict::Foreign(why)),
         columns => Header::new(found, columns?, layout, &poll.rules.choices)?,
     };
+    let part = name.rsplit_once('#').map(|(_, part)| part.split('.').next().unwrap_or(part).as_bytes());
+    if header.direction.is_none() && layout.sheet.is_none() && part.and_then(known::is_received) == Some(false) {
+        findings.summarise(fault::sent_part(header.spot.clone()));
+    }
     poll.admit(header.time.is_some())?;
     if header.id.is_some() {
         poll.counter.hold();
@@ -66,28 +70,48 @@ fn one(
         },
     )?;
 
-    let nothing =
-        |message: &str| Diagnostic::new(Code::NoMessages, header.spot.clone()).saying(message).labelled("the header");
+    conclude(&header, layout, &mut shown, poll, findings)?;
+    poll.counter.end_part(&name, poll.input, shown.dates.dates(findings)?);
+    Ok(Verdict::Taken)
+}
+
+/// Reports what only the whole of a table shows.
+fn conclude(
+    header: &Header,
+    layout: &Layout,
+    shown: &mut Shown,
+    poll: &mut Poll<'_>,
+    findings: &mut Findings,
+) -> Result<(), Diagnostic> {
+    let no_messages = Diagnostic::new(Code::NoMessages, header.spot.clone());
     let empty = match shown {
-        Shown { messages: 0, .. } => Some(Diagnostic::new(Code::NoMessages, header.spot.clone())),
-        Shown { received: 1.., selected: 0, .. } if !layout.filters.is_empty() => {
-            Some(nothing("--where lets no row of this table count"))
-        }
+        Shown { messages: 0, .. } => Some(no_messages),
+        Shown { received: 1.., selected: 0, .. } if !layout.filters.is_empty() => Some(
+            no_messages
+                .saying("--where lets no row of this table count")
+                .labelled("the header")
+                .noting("a value must be the whole cell, in any case"),
+        ),
         _ => None,
     };
-    empty.into_iter().chain(shown.dates.too_coarse()).for_each(|warning| findings.summarise(warning));
-    header.unused.verdict(shown.directions)?;
-    if let Some(first) = shown.names.first.filter(|_| shown.names.count == shown.selected) {
-        let fault = fault::names_only(
-            first,
-            header.numbers.map(|(at, _)| (at, header.names.get(at).map_or("", String::as_str))),
-        );
+    let likely = header.numbers.map(|(at, _)| (at, header.names.get(at).map_or("", String::as_str)));
+    let others_differ = header.numbers.is_some_and(|(_, differ)| differ);
+    let is_doubtful = others_differ
+        && layout.columns.sender == Column::Detect
+        && shown.selected > 2
+        && !(shown.several_senders && header.has_whole_senders);
+    let doubt = shown.sender.take().filter(|_| is_doubtful).map(|(_, first)| fault::doubtful_senders(first, likely));
+    let directions = header.unused.verdict(std::mem::take(&mut shown.directions))?;
+    let warnings = [empty, shown.dates.too_coarse(), doubt, directions].into_iter().flatten();
+    warnings.chain(header.unused.warnings.iter().cloned()).for_each(|warning| findings.summarise(warning));
+
+    if let Some(first) = shown.names.first.take().filter(|_| shown.names.count == shown.selected) {
+        let fault = fault::names_only(first, likely);
         // One minute's file may well hold nothing but an operator's notice.
-        if header.numbers.is_some_and(|(_, differ)| differ) {
-            return Err(fault.into());
+        if others_differ {
+            return Err(fault);
         }
         poll.notes.names_only.get_or_insert(fault);
     }
-    poll.counter.end_part(&name, poll.input, shown.dates.dates(findings)?);
-    Ok(Verdict::Taken)
+    Ok(())
 }

@@ -6,6 +6,7 @@ mod fault;
 mod filter;
 mod find;
 mod header;
+mod hints;
 mod known;
 mod messages;
 mod roles;

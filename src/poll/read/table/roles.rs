@@ -4,13 +4,15 @@ use super::fault;
 use super::find::{self, Candidate};
 use super::known::{self, Export, Names, Role};
 use crate::diagnostic::{Diagnostic, Spot};
-use crate::poll::layout::Columns;
+use crate::poll::layout::{Columns, Layout};
 use crate::records::{self, Column, OwnedRow, Row};
 use crate::time::{Likeness, likeness};
 
 /// A header, and some rows around it to judge its columns by.
 pub(super) struct Roles<'a> {
     pub columns: &'a Columns,
+    /// Whether the user has named a time zone.
+    pub has_zone: bool,
     /// Whether the table has no header, so that its `names` are blank.
     pub is_headless: bool,
     pub names: Vec<String>,
@@ -26,12 +28,14 @@ pub(super) struct Roles<'a> {
 }
 
 impl<'a> Roles<'a> {
-    pub fn new(Candidate { sample, index, row, .. }: Candidate<'a>, columns: &'a Columns) -> Self {
+    pub fn new(Candidate { sample, index, row, .. }: Candidate<'a>, layout: &'a Layout) -> Self {
+        let columns = &layout.columns;
         let (shown, is_headless) = (row.names(), !sample.is_keyed() && find::is_message(&row, columns));
         let names = if is_headless { vec![String::new(); shown.len()] } else { shown.clone() };
         let (known, rows) = (Names::new(&names), |rows: &'a [OwnedRow]| rows.iter().map(OwnedRow::row).collect());
         Self {
             columns,
+            has_zone: layout.time_zone.is_some(),
             is_headless,
             names,
             export: known.export(),

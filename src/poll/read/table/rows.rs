@@ -7,8 +7,8 @@ use super::find::has_three_digits;
 use super::header::Header;
 use super::unused::Directions;
 use super::{fault, known};
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::phone::{self, Number};
+use crate::diagnostic::{Diagnostic, Severity, Spot};
+use crate::phone::{self, CompleteForm, Number};
 use crate::poll::message::{Message, Status, Time};
 use crate::poll::read::chunk::Chunk;
 use crate::poll::read::met::Met;
@@ -25,6 +25,9 @@ pub(super) struct Shown {
     pub selected: u64,
     /// Those of the selected whose sender is a name, or the like.
     pub names: Met,
+    /// The first valid sender, and whether there is another.
+    pub sender: Option<(CompleteForm, Spot)>,
+    pub several_senders: bool,
     pub dates: Evidence,
     pub directions: Directions,
     /// Why no more rows can be read reliably.
@@ -37,6 +40,9 @@ impl Shown {
         self.received += later.received;
         self.selected += later.selected;
         self.names.append(later.names);
+        let differ = self.sender.as_ref().zip(later.sender.as_ref()).is_some_and(|(one, other)| one.0 != other.0);
+        self.several_senders |= later.several_senders || differ;
+        self.sender = self.sender.take().or(later.sender);
         self.dates.append(later.dates);
         self.directions.append(later.directions);
         later.fault.map_or(Ok(()), Err)
@@ -143,7 +149,14 @@ impl<'a, 'r> RowReader<'a, 'r> {
         let (column, is_phone) = (self.header.sender, phones.is_some());
         let (phones, spot) = (phones.unwrap_or(self.phones), || row.spot(column));
         match number {
-            Some(number) => self.chunk.note_number(number, &phones, spot),
+            Some(number) => {
+                self.chunk.note_number(number, &phones, spot);
+                self.shown.several_senders |=
+                    self.shown.sender.get_or_insert_with(|| (number.complete(), spot())).0 != number.complete();
+                if !number.is_possible() {
+                    self.chunk.notes.impossible.add(spot);
+                }
+            }
             None if is_set_aside => {
                 self.chunk.notes.set_aside.add(spot);
                 if is_phone {

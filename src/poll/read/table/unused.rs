@@ -1,8 +1,8 @@
 //! Columns without a role that turn out to hold times or directions: ignoring them could reverse the vote.
 
-use super::fault;
 use super::known::{self, Names, Role};
 use super::roles::Roles;
+use super::{fault, hints};
 use crate::diagnostic::{Diagnostic, Spot};
 use crate::records::{self, Column, Row};
 use crate::time::{Likeness, likeness};
@@ -15,6 +15,8 @@ pub(super) struct Unused {
     directions: Vec<Suspect>,
     /// The roles that no column has, and that the user has not waived.
     sought: Vec<Role>,
+    /// Of columns that may change the meaning of others.
+    pub warnings: Vec<Diagnostic>,
 }
 
 #[derive(Debug)]
@@ -88,10 +90,13 @@ impl Unused {
                 name: name(column),
             });
             let is_open = |suspect: &Suspect| {
-                suspect.is_named || roles.cells(suspect.column).all(|cell| suspect.is_received(cell).is_some())
+                let directions = roles.cells(suspect.column).filter(|cell| suspect.is_received(cell).is_some());
+                suspect.is_named || 4 * directions.count() >= roles.cells(suspect.column).count()
             };
             unused.directions = suspects.filter(is_open).collect();
         }
+        let doubt = |column| hints::warning(roles, column, time.is_some(), unused.sought.contains(&Role::Direction));
+        unused.warnings = spare().filter_map(doubt).collect();
         Ok(unused)
     }
 
@@ -111,7 +116,7 @@ impl Unused {
         for (suspect, (received, sent, other)) in
             self.directions.iter().take_while(|suspect| suspect.column < row.len()).zip(&mut seen.0)
         {
-            let Some(cell) = filled(suspect.column).filter(|_| suspect.is_named || !*other) else { continue };
+            let Some(cell) = filled(suspect.column) else { continue };
             if suspect.is_named && known::is_received(cell).is_some() {
                 return Err(fault::unnamed_directions(suspect.column, &suspect.name, row.spot(suspect.column), false));
             }
@@ -124,11 +129,12 @@ impl Unused {
         row.unlisted().try_for_each(|key| self.late_key(row, key))
     }
 
-    /// The error for a column that holds only directions, and both kinds.
-    pub fn verdict(&self, seen: Directions) -> Result<(), Diagnostic> {
-        self.directions.iter().zip(seen.0).try_for_each(|(suspect, seen)| match seen {
+    /// The error for a column that holds only directions, and both kinds; or the warning if it holds more.
+    pub fn verdict(&self, seen: Directions) -> Result<Option<Diagnostic>, Diagnostic> {
+        self.directions.iter().zip(seen.0).try_fold(None, |warning, (suspect, seen)| match seen {
             (true, Some(sent), false) => Err(fault::unnamed_directions(suspect.column, &suspect.name, sent, true)),
-            _ => Ok(()),
+            (true, Some(sent), true) if !suspect.is_type => Ok(warning.or(Some(hints::sent_rows(&suspect.name, sent)))),
+            _ => Ok(warning),
         })
     }
 
