@@ -185,7 +185,7 @@ impl Choices {
         let mut keywords: Vec<_> = self.keywords.iter().map(|keyword| matching.fold(keyword)).collect();
         keywords.sort_by_key(|keyword| Reverse(keyword.len()));
         self.form = Form { matching, keywords, answers };
-        *self.by_byte = std::array::from_fn(|byte| self.parse(&[u8::try_from(byte).ok()?]));
+        *self.by_byte = std::array::from_fn(|byte| self.parse(&[u8::try_from(byte).ok().filter(u8::is_ascii)?]));
         self
     }
 
