@@ -52,14 +52,14 @@ pub struct Log<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Entry<'a> {
     /// A message.
-    Message(Message<'a>),
+    Message(MessageLine<'a>),
     /// A blank line, which means nothing.
     Blank(Blank<'a>),
 }
 
 /// `sender:content`, with any blanks around either.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Message<'a> {
+pub struct MessageLine<'a> {
     /// What stands before the colon.
     pub sender: &'a [u8],
     /// The rest of the line, further colons included.
@@ -96,25 +96,25 @@ pub fn span(text: &[u8], part: &[u8]) -> Range<usize> {
 
 impl<'a> Poll<'a> {
     /// Its messages.
-    pub fn messages(&self) -> impl Iterator<Item = Message<'a>> {
+    pub fn messages(&self) -> impl Iterator<Item = MessageLine<'a>> {
         self.log.messages()
     }
 }
 
 impl<'a> Log<'a> {
     /// Its messages.
-    pub fn messages(&self) -> impl Iterator<Item = Message<'a>> {
+    pub fn messages(&self) -> impl Iterator<Item = MessageLine<'a>> {
         self.entries.iter().filter_map(|entry| if let Entry::Message(message) = entry { Some(*message) } else { None })
     }
 }
 
-impl<'a> FromIterator<Message<'a>> for Log<'a> {
-    fn from_iter<I: IntoIterator<Item = Message<'a>>>(messages: I) -> Self {
+impl<'a> FromIterator<MessageLine<'a>> for Log<'a> {
+    fn from_iter<I: IntoIterator<Item = MessageLine<'a>>>(messages: I) -> Self {
         Self { entries: messages.into_iter().map(Entry::Message).collect() }
     }
 }
 
-impl<'a> Message<'a> {
+impl<'a> MessageLine<'a> {
     /// The sender's own tree, if it has the syntax of a phone number.
     #[must_use]
     pub fn number(&self) -> Option<phone::ast::Field<'a>> {
@@ -166,7 +166,7 @@ impl fmt::Display for Entry<'_> {
 }
 
 /// Bytes that are not UTF-8 print as U+FFFD.
-impl fmt::Display for Message<'_> {
+impl fmt::Display for MessageLine<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", String::from_utf8_lossy(self.sender), String::from_utf8_lossy(self.content))
     }

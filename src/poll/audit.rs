@@ -10,7 +10,7 @@ use jiff::fmt::temporal::DateTimePrinter;
 
 use super::message::Choice;
 use super::outcome::Fate;
-use super::store::{Dates, Held, Judge, Judgement, Written};
+use super::store::{Dates, Held, Judge, Judgement, Spooled};
 use crate::error::Error;
 use crate::parallel::Threads;
 use crate::phone::CompleteForm;
@@ -140,7 +140,7 @@ impl Page<'_> {
             let (file, line) = held.place_of(index);
             (&**file, line)
         };
-        while let Some(written) = Written::unpack(&mut self.bytes) {
+        while let Some(written) = Spooled::unpack(&mut self.bytes) {
             let [fate, choice] = rulings[self.index as usize].each_ref().map(|byte| byte.load(Relaxed));
             let fate = Fate::ALL[usize::from(fate)];
             let other = |wanted| (fate == wanted).then(|| place(others[self.index as usize].load(Relaxed)));
@@ -165,7 +165,7 @@ impl Page<'_> {
     }
 
     /// Puts a message's time in `self.time`, and tells whether its poll has times.
-    fn spell_time(&mut self, written: &Written<'_>, dates: &Dates) -> bool {
+    fn spell_time(&mut self, written: &Spooled<'_>, dates: &Dates) -> bool {
         let instant = match (dates, written.readings) {
             (Dates::Open(_), [one, other]) if one != other => None,
             (Dates::MonthFirst, [_, instant]) | (_, [instant, _]) => instant,

@@ -29,7 +29,9 @@ impl Barred {
         let read = Reader::open(source, Unit::Line, false).and_then(|mut reader| {
             match reader.head(1) {
                 // An empty file is likelier a failed export than a list of nobody.
-                Err(ReadError::Fault(fault)) if fault.code() == Code::EmptyInput => findings.summarise(fault.saying("this list is empty, so nobody is barred")),
+                Err(ReadError::Fault(fault)) if fault.code() == Code::EmptyInput => {
+                    findings.summarise(fault.saying("this list is empty, so nobody is barred"));
+                }
                 head => reader.put_back(head?),
             }
             reader.blocks().try_for_each(|block| {

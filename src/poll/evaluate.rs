@@ -35,10 +35,10 @@ pub fn evaluate(poll: &Poll<'_>, phones: &phone::Parser, rules: &Rules) -> Resul
 /// The result of messages in the order of their arrival. They have no times, so no window applies.
 ///
 /// ```
-/// use tallygram::poll::ast::{Log, Message};
+/// use tallygram::poll::ast::{Log, MessageLine};
 /// use tallygram::poll::{self, Rules};
 ///
-/// let message = |(sender, content): (&'static str, &'static str)| Message { sender: sender.as_bytes(), content: content.as_bytes() };
+/// let message = |(sender, content): (&'static str, &'static str)| MessageLine { sender: sender.as_bytes(), content: content.as_bytes() };
 /// let log: Log = [("6616", "1"), ("(21)6616", "2"), ("7070", "3")].into_iter().map(message).collect();
 /// let outcome = poll::evaluate_log(&log, &Default::default(), &Rules::default())?;
 /// assert_eq!(outcome.votes(), [1, 0, 1, 0]);

@@ -14,7 +14,7 @@ use nom::multi::many0;
 use nom::sequence::{delimited, separated_pair, terminated};
 use nom::{IResult, Parser};
 
-use super::ast::{Blank, Contest, Count, Entry, Line, Log, Message, Poll};
+use super::ast::{Blank, Contest, Count, Entry, Line, Log, MessageLine, Poll};
 use crate::contest::natural;
 use crate::phone::grammar::scheme;
 use crate::text::{Class, one_of, run0};
@@ -65,8 +65,8 @@ pub fn entry(input: &[u8]) -> Parsed<'_, Entry<'_>> {
 
 /// `message = sender ":" content`
 #[inline]
-pub fn message(input: &[u8]) -> Parsed<'_, Message<'_>> {
-    separated_pair(sender, tag(":"), content).map(|(sender, content)| Message { sender, content }).parse(input)
+pub fn message(input: &[u8]) -> Parsed<'_, MessageLine<'_>> {
+    separated_pair(sender, tag(":"), content).map(|(sender, content)| MessageLine { sender, content }).parse(input)
 }
 
 /// `sender = [ lead scheme ] word`

@@ -1,6 +1,6 @@
 //! What the contest promises of a poll's lines beyond their syntax, which `--strict` enforces.
 
-use super::ast::{Count, Message};
+use super::ast::{Count, MessageLine};
 use crate::diagnostic::{Code, Diagnostic, Spot, counted};
 use crate::{contest, phone, text};
 
@@ -18,7 +18,7 @@ pub(super) fn count(count: Count<'_>, spot: &Spot) -> Option<Diagnostic> {
 
 /// A warning if the sender could be read in two ways, and the promise that the content breaks.
 pub(super) fn message(
-    message: Message<'_>,
+    message: MessageLine<'_>,
     phones: &phone::Parser,
     locate: impl Fn(&[u8]) -> Spot,
 ) -> impl Iterator<Item = Diagnostic> {

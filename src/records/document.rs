@@ -26,7 +26,7 @@ pub(super) fn read(mut text: Stream<'_>, each: &mut Each<'_>) -> Result<Verdict,
     }
     let meter = Meter::new(&text.name, LIMIT);
     let mut text = meter.watch(text);
-    let mut search = Search { meter: &meter, each, verdict: None, failure: None, arrays: 0 };
+    let mut search = ArrayFinder { meter: &meter, each, verdict: None, failure: None, arrays: 0 };
     // Pages that were joined follow each other.
     while let Some(&next) =
         text.fill_buf().map_err(|_| meter.blame(|| fault::broken(fault::at(&meter.file, 1), "this JSON", "")))?.first()
@@ -79,7 +79,7 @@ fn unreadable(meter: &Meter, error: &serde_json::Error) -> ReadError {
 }
 
 /// Walks through a value to the one array of objects in it, and hands that over as a table.
-struct Search<'a, 'v> {
+struct ArrayFinder<'a, 'v> {
     meter: &'a Meter,
     each: &'a mut Each<'v>,
     verdict: Option<Verdict>,
@@ -89,7 +89,7 @@ struct Search<'a, 'v> {
     arrays: usize,
 }
 
-impl Search<'_, '_> {
+impl ArrayFinder<'_, '_> {
     fn table<'de, A: SeqAccess<'de>>(
         &mut self,
         first: Option<Box<RawValue>>,
@@ -118,7 +118,7 @@ impl Search<'_, '_> {
     }
 }
 
-impl<'de> DeserializeSeed<'de> for &mut Search<'_, '_> {
+impl<'de> DeserializeSeed<'de> for &mut ArrayFinder<'_, '_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -128,7 +128,7 @@ impl<'de> DeserializeSeed<'de> for &mut Search<'_, '_> {
 
 /// A value, and whether an empty array there is a table without rows.
 struct Place<'s, 'a, 'v> {
-    search: &'s mut Search<'a, 'v>,
+    search: &'s mut ArrayFinder<'a, 'v>,
     holds_rows: bool,
 }
 

@@ -41,9 +41,9 @@ pub(crate) fn read(
     };
     let mut each = |table: Table<'_>| each(table, findings);
     let mut search =
-        Search { selection, each: &mut each, taken: 0, books: 0, foreign: Vec::new(), warnings: Vec::new() };
+        TableFinder { selection, each: &mut each, taken: 0, books: 0, foreign: Vec::new(), warnings: Vec::new() };
     search.input(opened, 0)?;
-    let Search { taken, books, mut foreign, warnings, .. } = search;
+    let TableFinder { taken, books, mut foreign, warnings, .. } = search;
     if let Some(sheet) = selection.sheet.filter(|_| books == 0) {
         return Err(Error::Usage(format!("--sheet {} needs a workbook, and {name} is none", quote(sheet))).into());
     }
@@ -70,7 +70,7 @@ fn passed_over(foreign: &[Diagnostic]) -> Option<Diagnostic> {
     Some(warning.noting(first.wording().message.clone()))
 }
 
-struct Search<'a, 'v> {
+struct TableFinder<'a, 'v> {
     selection: Selection<'a>,
     each: &'a mut Visitor<'v>,
     /// How many tables were taken, and how many workbooks opened.
@@ -81,7 +81,7 @@ struct Search<'a, 'v> {
     warnings: Vec<Diagnostic>,
 }
 
-impl Search<'_, '_> {
+impl TableFinder<'_, '_> {
     fn note(&mut self, verdict: Verdict) {
         match verdict {
             Verdict::Taken => self.taken += 1,

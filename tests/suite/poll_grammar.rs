@@ -4,7 +4,7 @@ use nom::Parser;
 use nom::combinator::all_consuming;
 use proptest::prelude::*;
 use tallygram::phone;
-use tallygram::poll::ast::{self, Entry, Log, Message, Poll};
+use tallygram::poll::ast::{self, Entry, Log, MessageLine, Poll};
 use tallygram::poll::{self, Choices, InvalidPoll, Keep, Matching, Rules, grammar};
 
 use crate::ebnf::Grammar;
@@ -47,7 +47,7 @@ fn a_scheme_belongs_to_the_sender_only_if_another_colon_follows() {
         assert_eq!(ast::span(text.as_bytes(), message.content), sender.len() + 1..text.len());
         assert_eq!(message.number().is_some(), sender != "tel");
     }
-    assert!(Message { sender: b"661x", content: b"" }.number().is_none());
+    assert!(MessageLine { sender: b"661x", content: b"" }.number().is_none());
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn a_tree_that_is_built_in_code_is_counted_as_by_hand() {
         let log: Log<'_> = senders
             .iter()
             .zip(&messages)
-            .map(|(sender, (_, (content, _)))| Message { sender: sender.as_bytes(), content: content.as_bytes() })
+            .map(|(sender, (_, (content, _)))| MessageLine { sender: sender.as_bytes(), content: content.as_bytes() })
             .collect();
         let mut rules = Rules::default();
         (rules.votes_per_sender, rules.keep) =
@@ -75,7 +75,7 @@ fn a_tree_with_a_wrong_count_or_sender_has_no_result() {
     let (_, mut tree): (_, Poll<'_>) = grammar::poll(b"4\n661:1\n661:1\n661:2\n").unwrap();
     let (mut rules, phones) = (Rules::default(), phone::Parser::default());
     assert_eq!(poll::evaluate(&tree, &phones, &rules), Err(InvalidPoll::Count(3)));
-    tree.log.entries.push(Entry::Message(Message { sender: b"66", content: b"1" }));
+    tree.log.entries.push(Entry::Message(MessageLine { sender: b"66", content: b"1" }));
     assert!(poll::evaluate(&tree, &phones, &rules).unwrap_err().to_string().starts_with("the sender of message 4: "));
     (rules.skip_invalid, rules.votes_per_sender, rules.votes_per_choice) =
         (true, "all".parse().unwrap(), "1".parse().unwrap());

@@ -61,7 +61,7 @@ impl PollOptions {
                 .find(|layout| layout.country.is_some());
             let (source, mut findings) = (Source::new(&inputs::shown(path), &bytes[..]), Findings::default());
             let read = Barred::read(source, &home.unwrap_or(&settings.layout).phones(), &mut findings);
-console.show(&findings);
+            console.show(&findings);
             (rules.barred, barred_list) = (read?, Some((path.to_owned(), Digest::of(&bytes))));
         }
 

@@ -10,7 +10,7 @@ use crate::poll::rules::Rules;
 use crate::poll::store::Batch;
 
 /// The messages of some lines or rows, and all that was noticed in them.
-pub(super) struct Chunk<'a> {
+pub(super) struct ReadChunk<'a> {
     rules: &'a Rules,
     criteria: Criteria<'a>,
     pub batch: Batch,
@@ -19,7 +19,7 @@ pub(super) struct Chunk<'a> {
     pub replies: Replies,
 }
 
-impl<'a> Chunk<'a> {
+impl<'a> ReadChunk<'a> {
     pub fn new(rules: &'a Rules, batch: Batch) -> Self {
         let (findings, notes, replies) = Default::default();
         Self { rules, criteria: rules.criteria(), batch, findings, notes, replies }

@@ -8,9 +8,9 @@ use std::mem;
 use nom::Parser;
 use nom::combinator::consumed;
 
-use super::chunk::Chunk;
-use super::lines::Lines;
-use super::poll::{Poll, Report};
+use super::chunk::ReadChunk;
+use super::lines::LineReader;
+use super::reader::{PollReader, Report};
 use crate::diagnostic::{Code, Diagnostic, Findings, Spot};
 use crate::error::ReadError;
 use crate::input::{Block, Reader};
@@ -26,7 +26,7 @@ use crate::{contest, text};
 const LARGE: u64 = 100_000;
 
 /// The reader of one contest file.
-pub(super) struct Contest<'a, 'r> {
+pub(super) struct ContestReader<'a, 'r> {
     pub rules: &'a Rules,
     pub threads: &'a Threads,
     pub keeping: Keeping,
@@ -52,8 +52,8 @@ struct OpenPoll<'a> {
     found: u64,
     /// The first message beyond the count.
     surplus: Option<Spot>,
-    poll: Poll<'a>,
-    chunk: Chunk<'a>,
+    poll: PollReader<'a>,
+    chunk: ReadChunk<'a>,
 }
 
 /// A line, and where it stands.
@@ -71,7 +71,7 @@ impl Located<'_> {
     }
 }
 
-impl<'a> Contest<'a, '_> {
+impl<'a> ContestReader<'a, '_> {
     pub fn read(&mut self, reader: &mut Reader<'_>) -> Result<(), ReadError> {
         let mut place = Place::BeforePolls;
         // The end of the last line that is not blank, and whether its line end is missing.
@@ -148,8 +148,8 @@ impl<'a> Contest<'a, '_> {
         if count.value == 0 {
             return Ok(Place::AfterEnd { hollow: false });
         }
-        let poll = Poll::new(self.rules, self.threads, self.keeping, count.value > LARGE);
-        let chunk = Chunk::new(self.rules, poll.counter.batch());
+        let poll = PollReader::new(self.rules, self.threads, self.keeping, count.value > LARGE);
+        let chunk = ReadChunk::new(self.rules, poll.counter.batch());
         Ok(Place::InPoll(Box::new(OpenPoll { count: count.value, count_spot, found: 0, surplus: None, poll, chunk })))
     }
 
@@ -158,7 +158,7 @@ impl<'a> Contest<'a, '_> {
             open.surplus = Some(here.spot());
         }
         open.found += 1;
-        let lines = Lines { block: here.block, phones: &self.phones };
+        let lines = LineReader { block: here.block, phones: &self.phones };
         match here.line {
             Line::Entry(Entry::Message(message)) => lines.message(here.number, message, &mut open.chunk),
             _ => lines.other(here.number, here.text, &mut open.chunk),
@@ -172,7 +172,7 @@ impl<'a> Contest<'a, '_> {
     }
 
     fn hand_in(&mut self, open: &mut OpenPoll<'a>) -> Result<(), ReadError> {
-        let chunk = mem::replace(&mut open.chunk, Chunk::new(self.rules, open.poll.counter.batch()));
+        let chunk = mem::replace(&mut open.chunk, ReadChunk::new(self.rules, open.poll.counter.batch()));
         open.poll.notes.set_aside.append(chunk.notes.set_aside);
         Ok(open.poll.counter.add(chunk.batch)?)
     }

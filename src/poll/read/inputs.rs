@@ -1,8 +1,8 @@
 //! Which inputs make one poll, and who reads them. They are opened one at a time.
 
-use super::contest::Contest;
+use super::contest::ContestReader;
 use super::kind::{Recognised, recognise};
-use super::poll::{Poll, Report};
+use super::reader::{PollReader, Report};
 use super::{log, table};
 use crate::diagnostic::{Diagnostic, Findings, quote};
 use crate::error::{Error, ReadError};
@@ -34,7 +34,7 @@ pub(in crate::poll) fn polls(
     report: &mut Report<'_>,
 ) -> Result<(), Error> {
     let (inputs, kinds) = survey(inputs, rules)?;
-    let mut poll = Poll::new(rules, threads, keeping, !kinds.contest);
+    let mut poll = PollReader::new(rules, threads, keeping, !kinds.contest);
     if kinds.table && rules.keep == Keep::Last {
         poll.counter.hold();
     }
@@ -54,7 +54,7 @@ pub(in crate::poll) fn polls(
                 needs_no_columns(layout, &source.name)?;
                 poll.admit(false)?;
                 let mut contest =
-                    Contest { rules, threads, keeping, phones: layout.phones, input: index, findings, report };
+                    ContestReader { rules, threads, keeping, phones: layout.phones, input: index, findings, report };
                 // What follows the final `0` is not read, yet belongs to the digest.
                 contest
                     .read(&mut reader)

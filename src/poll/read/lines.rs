@@ -1,6 +1,6 @@
 //! From a line of a contest file or log to a message.
 
-use super::chunk::Chunk;
+use super::chunk::ReadChunk;
 use crate::diagnostic::{Code, Diagnostic, Spot};
 use crate::input::Block;
 use crate::phone::{self, Reading};
@@ -11,16 +11,16 @@ use crate::time::{Likeness, likeness};
 
 /// The lines of one block.
 #[derive(Clone, Copy)]
-pub(super) struct Lines<'a> {
+pub(super) struct LineReader<'a> {
     pub block: &'a Block,
     pub phones: &'a phone::Parser,
 }
 
-impl Lines<'_> {
+impl LineReader<'_> {
     /// Adds the message on `line` to `chunk`, and reports what is wrong with it.
     #[inline]
-    pub fn message(self, line: u64, written: ast::Message<'_>, chunk: &mut Chunk<'_>) {
-        let ast::Message { sender, content } = written;
+    pub fn message(self, line: u64, written: ast::MessageLine<'_>, chunk: &mut ReadChunk<'_>) {
+        let ast::MessageLine { sender, content } = written;
         let is_loose = self.phones.reading() == Reading::Loose;
         let number = self.phones.number(sender).filter(|_| !(is_loose && is_time(written)));
         match &number {
@@ -32,14 +32,14 @@ impl Lines<'_> {
     }
 
     /// The same for a line without a colon.
-    pub fn other(self, line: u64, text: &[u8], chunk: &mut Chunk<'_>) {
+    pub fn other(self, line: u64, text: &[u8], chunk: &mut ReadChunk<'_>) {
         let spot = || self.block.spot_on(line, text);
         chunk.invalid_sender(|| Diagnostic::new(Code::MissingColon, spot()));
         chunk.push(&Message::of_line(line, text::trim(text, char::is_whitespace), None, b""), spot);
     }
 
     #[cold]
-    fn refuse(self, line: u64, written: ast::Message<'_>, chunk: &mut Chunk<'_>) {
+    fn refuse(self, line: u64, written: ast::MessageLine<'_>, chunk: &mut ReadChunk<'_>) {
         let (sender, locate) = (written.sender, |part: &[u8]| self.block.spot_on(line, part));
         let is_loose = self.phones.reading() == Reading::Loose;
         // A name may be the second line of some message's text, so only a table's are set aside.
@@ -61,7 +61,7 @@ impl Lines<'_> {
 /// Whether a line's first colon is that of a clock after a date, which the loose reading would take
 /// for a number.
 #[inline]
-pub(super) fn is_time(written: ast::Message<'_>) -> bool {
+pub(super) fn is_time(written: ast::MessageLine<'_>) -> bool {
     let ([.., b' ' | b'T', _, _] | [.., b' ', _], [b'0'..=b'5', b'0'..=b'9', ..]) = (written.sender, written.content)
     else {
         return false;

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::met::Met;
+use super::occurrences::Occurrences;
 use crate::diagnostic::{Code, Diagnostic, Spot, quote};
 use crate::poll::store::Memo;
 use crate::poll::vote::{Choices, Matching};
@@ -20,7 +20,7 @@ const FEW: u64 = 20;
 #[derive(Debug, Default)]
 pub(super) struct Replies {
     pub all: u64,
-    lost: Met,
+    lost: Occurrences,
     /// Each lost text and an LF.
     texts: Vec<u8>,
 }
@@ -37,7 +37,7 @@ impl Replies {
 #[derive(Debug, Default)]
 struct Losses {
     all: u64,
-    lost: Met,
+    lost: Occurrences,
     texts: Memo<u64>,
 }
 

@@ -7,9 +7,9 @@ mod kind;
 mod lines;
 mod log;
 mod lost;
-mod met;
 mod notes;
-mod poll;
+mod occurrences;
+mod reader;
 mod table;
 
 pub(super) use inputs::polls;

@@ -1,6 +1,6 @@
 //! The warnings that are about a whole poll.
 
-use super::met::Met;
+use super::occurrences::Occurrences;
 use crate::diagnostic::{Code, Diagnostic, counted};
 use crate::poll::rules::Zones;
 
@@ -9,15 +9,15 @@ use crate::poll::rules::Zones;
 pub(super) struct Notes {
     /// Received messages from a valid number, and from what is no subscriber.
     pub numbers: u64,
-    pub set_aside: Met,
+    pub set_aside: Occurrences,
     /// The error for a table whose senders are all names, in case no other input has a number.
     pub names_only: Option<Diagnostic>,
     /// A table's senders whose country has no number of that length.
-    pub impossible: Met,
-    pub not_utf8: Met,
+    pub impossible: Occurrences,
+    pub not_utf8: Occurrences,
     pub zones: Zones,
     /// Where no country was named: numbers that got the default one, and that state it or another.
-    pub completed: Met,
+    pub completed: Occurrences,
     pub at_home: u64,
     pub abroad: u64,
 }

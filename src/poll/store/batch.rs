@@ -1,10 +1,10 @@
 //! Messages on their way from a reader to the counter. Any thread can fill a batch.
 
-use super::dealt::{Dealt, Keyed, WORTH_DEALING};
-use super::lines::Lines;
+use super::groups::{Grouped, Keyed, WORTH_DEALING};
+use super::line_numbers::LineNumbers;
 use super::packed::{Entry, NO_TIME, Packed, fingerprint};
 use super::part::Trend;
-use super::spool::Written;
+use super::spool::Spooled;
 use super::texts::Memo;
 use crate::poll::message::{Choice, Message};
 use crate::poll::vote::Choices;
@@ -27,9 +27,9 @@ pub(in crate::poll) struct Keeping {
 
 /// Messages in input order, or dealt to their shards.
 #[derive(Debug)]
-pub(super) enum Pile<T> {
-    Plain(Vec<T>),
-    Dealt(Dealt<T>),
+pub(super) enum Arranged<T> {
+    InOrder(Vec<T>),
+    ByShard(Grouped<T>),
 }
 
 #[derive(Debug)]
@@ -38,12 +38,12 @@ pub(in crate::poll) struct Batch {
     /// How many shards to deal to, unless the order of all messages is needed.
     shards: Option<usize>,
     pub(super) len: u32,
-    pub(super) packed: Pile<Packed>,
-    pub(super) entries: Pile<Entry>,
+    pub(super) packed: Arranged<Packed>,
+    pub(super) entries: Arranged<Entry>,
     /// The time with the month first, up to the last message for which that is another.
     pub(super) swapped: Vec<Instant>,
     pub(super) trends: [Trend; 2],
-    pub(super) lines: Lines,
+    pub(super) lines: LineNumbers,
     pub(super) written: Vec<u8>,
     /// Each content's choice and fingerprint.
     pub(super) texts: Memo<(Option<Choice>, u64)>,
@@ -55,11 +55,11 @@ impl Batch {
             keeping,
             shards,
             len: 0,
-            packed: Pile::Plain(Vec::new()),
-            entries: Pile::Plain(Vec::new()),
+            packed: Arranged::InOrder(Vec::new()),
+            entries: Arranged::InOrder(Vec::new()),
             swapped: Vec::new(),
             trends: Default::default(),
-            lines: Lines::default(),
+            lines: LineNumbers::default(),
             written: Vec::new(),
             texts: Memo::default(),
         }
@@ -69,9 +69,9 @@ impl Batch {
     pub fn another(&self, messages: usize) -> Self {
         let mut batch = Self::new(self.keeping, self.shards);
         if self.keeping.entries {
-            batch.entries = Pile::Plain(Vec::with_capacity(messages));
+            batch.entries = Arranged::InOrder(Vec::with_capacity(messages));
         } else {
-            batch.packed = Pile::Plain(Vec::with_capacity(messages));
+            batch.packed = Arranged::InOrder(Vec::with_capacity(messages));
         }
         batch
     }
@@ -90,7 +90,7 @@ impl Batch {
         };
         let packed = Packed::new(message, choice);
         match &mut self.packed {
-            Pile::Plain(all) if !self.keeping.entries => all.push(packed),
+            Arranged::InOrder(all) if !self.keeping.entries => all.push(packed),
             _ => self.hold(message, packed, text),
         }
         self.len += 1;
@@ -116,13 +116,13 @@ impl Batch {
         }
         self.trends[0].push(time);
         self.trends[1].push(swapped);
-        if let Pile::Plain(entries) = &mut self.entries {
+        if let Arranged::InOrder(entries) = &mut self.entries {
             let id = if message.id.is_empty() { 0 } else { fingerprint(message.id) };
             entries.push(Entry { packed, time: time.unwrap_or(NO_TIME), id, place: self.len, text: text as u32 });
         }
         self.lines.push(self.len, message.line);
         if self.keeping.audit {
-            Written::pack(message, &mut self.written);
+            Spooled::pack(message, &mut self.written);
         }
     }
 
@@ -135,18 +135,18 @@ impl Batch {
     }
 }
 
-impl<T: Keyed> Pile<T> {
+impl<T: Keyed> Arranged<T> {
     fn deal(&mut self, shards: usize) {
-        if let Self::Plain(messages) = self
+        if let Self::InOrder(messages) = self
             && messages.len() >= WORTH_DEALING
         {
-            *self = Self::Dealt(Dealt::by_shard(messages, shards));
+            *self = Self::ByShard(Grouped::by_shard(messages, shards));
         }
     }
 
     pub fn messages(&mut self) -> &mut [T] {
         match self {
-            Self::Plain(messages) | Self::Dealt(Dealt { messages, .. }) => messages,
+            Self::InOrder(messages) | Self::ByShard(Grouped { messages, .. }) => messages,
         }
     }
 }

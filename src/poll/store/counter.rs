@@ -3,8 +3,8 @@
 use std::mem;
 use std::sync::Arc;
 
-use super::batch::{Batch, Keeping, Pile};
-use super::dealt::{Dealt, WORTH_DEALING};
+use super::batch::{Arranged, Batch, Keeping};
+use super::groups::{Grouped, WORTH_DEALING};
 use super::held::Held;
 use super::judge::Judge;
 use super::packed::Packed;
@@ -27,7 +27,7 @@ pub(in crate::poll) struct Counter<'a> {
     keeping: Keeping,
     tallies: Vec<Tally>,
     /// Messages that have yet to go to the tallies: those that are dealt, how many, and a few after them.
-    round: Vec<Dealt<Packed>>,
+    round: Vec<Grouped<Packed>>,
     gathered: usize,
     waiting: Vec<Packed>,
     /// Where they wait instead if the last must be counted first.
@@ -86,7 +86,7 @@ impl<'a> Counter<'a> {
     pub fn close(&mut self) -> Result<(), Error> {
         for page in self.backwards.take().iter().flat_map(|spool| spool.pages().rev()) {
             let (_, page) = page.map_err(Error::Spool)?;
-            self.gather(Pile::Plain(
+            self.gather(Arranged::InOrder(
                 page.as_chunks().0.iter().rev().map(|&word| Packed(u64::from_le_bytes(word))).collect(),
             ));
         }
@@ -100,10 +100,10 @@ impl<'a> Counter<'a> {
         Judge { earlier: &self.tallies, ..Judge::new(&self.held, self.rules, self.threads, month_first) }
     }
 
-    fn gather(&mut self, messages: Pile<Packed>) {
+    fn gather(&mut self, messages: Arranged<Packed>) {
         match messages {
-            Pile::Plain(few) => self.waiting.extend(few),
-            Pile::Dealt(dealt) => {
+            Arranged::InOrder(few) => self.waiting.extend(few),
+            Arranged::ByShard(dealt) => {
                 self.deal_waiting();
                 self.gathered += dealt.messages.len();
                 self.round.push(dealt);
@@ -120,7 +120,7 @@ impl<'a> Counter<'a> {
     fn deal_waiting(&mut self) {
         if !self.waiting.is_empty() {
             self.gathered += self.waiting.len();
-            self.round.push(Dealt::by_shard(&mem::take(&mut self.waiting), self.tallies.len()));
+            self.round.push(Grouped::by_shard(&mem::take(&mut self.waiting), self.tallies.len()));
         }
     }
 

@@ -3,9 +3,9 @@
 use std::io;
 use std::sync::Arc;
 
-use super::batch::{Batch, Keeping, Pile, SAME_TIME};
-use super::dealt::{Dealt, WORTH_DEALING, mix, scale};
-use super::lines::Lines;
+use super::batch::{Arranged, Batch, Keeping, SAME_TIME};
+use super::groups::{Grouped, WORTH_DEALING, mix, scale};
+use super::line_numbers::LineNumbers;
 use super::packed::Entry;
 use super::part::{Dates, Part, Trend};
 use super::spool::Spool;
@@ -24,22 +24,22 @@ pub(in crate::poll) struct Held {
     /// The distinct texts, if they are kept.
     pub texts: Memo<()>,
     /// Each deal with the index from which its places count, and its part.
-    deals: Vec<(Dealt<Entry>, u32, usize)>,
+    deals: Vec<(Grouped<Entry>, u32, usize)>,
     /// Messages that wait to be dealt, with their indices as places.
     waiting: Vec<Entry>,
     /// Each shard, once [`Held::sort`] has put them in place of the deals.
     sorted: Vec<Vec<Entry>>,
     swapped: Vec<Instant>,
     trends: [Trend; 2],
-    lines: Lines,
+    lines: LineNumbers,
     written: Spool,
 }
 
 /// Room to sort a shard in, which serves one shard after the other.
 #[derive(Default)]
-pub(in crate::poll) struct Room {
+pub(in crate::poll) struct SortBuffer {
     gathered: Vec<Entry>,
-    dealt: Dealt<Entry>,
+    dealt: Grouped<Entry>,
 }
 
 impl Held {
@@ -58,8 +58,8 @@ impl Held {
             batch.entries.messages().iter_mut().for_each(|entry| entry.text = numbers[entry.text as usize]);
         }
         match batch.entries {
-            Pile::Dealt(dealt) => self.deals.push((dealt, start, self.parts.len())),
-            Pile::Plain(few) => {
+            Arranged::ByShard(dealt) => self.deals.push((dealt, start, self.parts.len())),
+            Arranged::InOrder(few) => {
                 self.waiting.extend(few.into_iter().map(|entry| Entry { place: start + entry.place, ..entry }));
             }
         }
@@ -90,7 +90,7 @@ impl Held {
 
     fn deal_waiting(&mut self) {
         if !self.waiting.is_empty() {
-            self.deals.push((Dealt::by_shard(&self.waiting, self.shards), 0, self.parts.len()));
+            self.deals.push((Grouped::by_shard(&self.waiting, self.shards), 0, self.parts.len()));
             self.waiting.clear();
         }
     }
@@ -104,12 +104,12 @@ impl Held {
     pub fn sort(&mut self, threads: &Threads) {
         let month_first = self.month_first();
         self.sorted =
-            threads.map(0..self.shards, |shard| self.shard(shard, &month_first, &mut Room::default()).to_vec());
+            threads.map(0..self.shards, |shard| self.shard(shard, &month_first, &mut SortBuffer::default()).to_vec());
         (self.deals, self.swapped) = Default::default();
     }
 
     /// A shard's messages: each sender's together, by time, and by arrival where times are alike.
-    pub fn shard<'a>(&'a self, shard: usize, month_first: &[bool], room: &'a mut Room) -> &'a [Entry] {
+    pub fn shard<'a>(&'a self, shard: usize, month_first: &[bool], room: &'a mut SortBuffer) -> &'a [Entry] {
         if let Some(sorted) = self.sorted.get(shard) {
             return sorted;
         }

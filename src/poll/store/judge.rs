@@ -1,7 +1,7 @@
 //! Decides held messages, one sender at a time.
 
 use super::copies;
-use super::held::{Held, Room};
+use super::held::{Held, SortBuffer};
 use super::packed::Entry;
 use super::tally::Tally;
 use crate::parallel::Threads;
@@ -57,7 +57,7 @@ impl Pairs {
 }
 
 /// What one task keeps from sender to sender.
-struct Desk {
+struct Scratch {
     judgement: Judgement,
     rulings: Vec<Ruling>,
     ids: Vec<(u64, usize)>,
@@ -82,13 +82,13 @@ impl<'a> Judge<'a> {
         let nothing = || Judgement { outcome: Outcome::empty(choices), counted_twice, kept_apart, unlike };
         let shards = if self.held.len == 0 { 0 } else { self.held.shards };
         let tasks = self.threads.map((0..shards).step_by(SHARDS_A_TASK), |first| {
-            let mut desk = Desk {
+            let mut scratch = Scratch {
                 judgement: nothing(),
                 rulings: Vec::new(),
                 ids: Vec::new(),
                 for_choice: vec![(0, None); choices],
             };
-            let (mut room, mut folded) = (Room::default(), start());
+            let (mut room, mut folded) = (SortBuffer::default(), start());
             for shard in first..shards.min(first + SHARDS_A_TASK) {
                 let entries = self.held.shard(shard, self.month_first, &mut room);
                 for sender in entries.chunk_by(|one, other| one.packed.key() == other.packed.key()) {
@@ -97,11 +97,11 @@ impl<'a> Judge<'a> {
                         .get(shard)
                         .zip(sender[0].facts().sender)
                         .and_then(|(tally, sender)| tally.votes(sender));
-                    self.sender(&criteria, sender, earlier, &mut desk);
-                    each(&mut folded, sender, &desk.rulings);
+                    self.sender(&criteria, sender, earlier, &mut scratch);
+                    each(&mut folded, sender, &scratch.rulings);
                 }
             }
-            (desk.judgement, folded)
+            (scratch.judgement, folded)
         });
         let (judgements, folded): (Vec<_>, _) = tasks.into_iter().unzip();
         let mut all = nothing();
@@ -117,8 +117,8 @@ impl<'a> Judge<'a> {
 
     /// Decides one sender's messages. If they were a participant before, `earlier` has their votes.
     #[inline]
-    fn sender(&self, criteria: &Criteria<'_>, entries: &[Entry], earlier: Option<usize>, desk: &mut Desk) {
-        let Desk { judgement, rulings, ids, for_choice } = desk;
+    fn sender(&self, criteria: &Criteria<'_>, entries: &[Entry], earlier: Option<usize>, scratch: &mut Scratch) {
+        let Scratch { judgement, rulings, ids, for_choice } = scratch;
         let choice =
             |entry: &Entry| self.choices.map_or(entry.packed.facts().choice, |choices| choices[entry.text as usize]);
         rulings.clear();

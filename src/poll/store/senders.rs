@@ -5,7 +5,7 @@
 use std::hash::{BuildHasher, RandomState};
 use std::sync::LazyLock;
 
-use super::dealt::{mix, scale};
+use super::groups::{mix, scale};
 use crate::phone::CompleteForm;
 
 /// A complete form is below 10^15, which leaves this many bits of a word.

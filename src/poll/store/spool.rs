@@ -52,7 +52,7 @@ impl Spool {
 
 /// What an audit shows of a message, beyond its fate.
 #[derive(Clone, Copy, Debug)]
-pub(in crate::poll) struct Written<'a> {
+pub(in crate::poll) struct Spooled<'a> {
     pub sender: &'a [u8],
     pub number: Option<CompleteForm>,
     pub content: &'a [u8],
@@ -61,7 +61,7 @@ pub(in crate::poll) struct Written<'a> {
     pub time: &'a [u8],
 }
 
-impl<'a> Written<'a> {
+impl<'a> Spooled<'a> {
     /// Appends `message` to a page.
     #[inline]
     pub(super) fn pack(message: &Message<'_>, page: &mut Vec<u8>) {

@@ -5,13 +5,13 @@ use encoding_rs::Encoding;
 use super::header::Header;
 use super::known::{self, Role};
 use super::roles::Roles;
-use super::rows::{RowReader, Shown};
+use super::rows::{RowReader, TableNotes};
 use super::{fault, find};
 use crate::diagnostic::{Code, Diagnostic, Findings, Spot};
 use crate::error::ReadError;
 use crate::poll::layout::Layout;
-use crate::poll::read::chunk::Chunk;
-use crate::poll::read::poll::Poll;
+use crate::poll::read::chunk::ReadChunk;
+use crate::poll::read::reader::PollReader;
 use crate::records::{self, Column, Opened, Selection, Table, Verdict};
 use crate::time::Resolver;
 
@@ -19,7 +19,7 @@ pub(in crate::poll::read) fn read(
     opened: Opened<'_>,
     encoding: Option<&'static Encoding>,
     layout: &Layout,
-    poll: &mut Poll<'_>,
+    poll: &mut PollReader<'_>,
     findings: &mut Findings,
 ) -> Result<(), ReadError> {
     let sheet = layout.sheet.as_deref().filter(|_| matches!(opened, Opened::Package(..)));
@@ -29,7 +29,7 @@ pub(in crate::poll::read) fn read(
 fn one(
     mut table: Table<'_>,
     layout: &Layout,
-    poll: &mut Poll<'_>,
+    poll: &mut PollReader<'_>,
     findings: &mut Findings,
 ) -> Result<Verdict, ReadError> {
     let (name, start) = (table.name.clone(), Spot::new(&table.name, 1, b"", 0..0));
@@ -55,14 +55,15 @@ fn one(
         poll.counter.hold();
     }
 
-    let (rules, threads, empty, mut shown) = (poll.rules, poll.threads, poll.counter.batch(), Shown::default());
+    let (rules, threads, empty, mut shown) = (poll.rules, poll.threads, poll.counter.batch(), TableNotes::default());
     let resolver = Resolver::new(layout.time_format.as_ref(), layout.time_zone.as_ref());
     table.rows(
         candidate.sample,
         header.first_line,
         threads,
         |rows| {
-            RowReader::new(&header, layout.phones, resolver, Chunk::new(rules, empty.another(rows.most()))).read(rows)
+            RowReader::new(&header, layout.phones, resolver, ReadChunk::new(rules, empty.another(rows.most())))
+                .read(rows)
         },
         |(chunk, more)| {
             poll.take(chunk, findings)?;
@@ -79,14 +80,14 @@ fn one(
 fn conclude(
     header: &Header,
     layout: &Layout,
-    shown: &mut Shown,
-    poll: &mut Poll<'_>,
+    shown: &mut TableNotes,
+    poll: &mut PollReader<'_>,
     findings: &mut Findings,
 ) -> Result<(), Diagnostic> {
     let no_messages = Diagnostic::new(Code::NoMessages, header.spot.clone());
     let empty = match shown {
-        Shown { messages: 0, .. } => Some(no_messages),
-        Shown { received: 1.., selected: 0, .. } if !layout.filters.is_empty() => Some(
+        TableNotes { messages: 0, .. } => Some(no_messages),
+        TableNotes { received: 1.., selected: 0, .. } if !layout.filters.is_empty() => Some(
             no_messages
                 .saying("--where lets no row of this table count")
                 .labelled("the header")

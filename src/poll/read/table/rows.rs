@@ -10,21 +10,21 @@ use super::{fault, known};
 use crate::diagnostic::{Diagnostic, Severity, Spot};
 use crate::phone::{self, CompleteForm, Number};
 use crate::poll::message::{Message, Status, Time};
-use crate::poll::read::chunk::Chunk;
-use crate::poll::read::met::Met;
+use crate::poll::read::chunk::ReadChunk;
+use crate::poll::read::occurrences::Occurrences;
 use crate::poll::store::Memo;
 use crate::records::{Row, Rows};
 use crate::time::{Fault, Instant, Resolver};
 
 /// What some rows show of their table.
 #[derive(Debug, Default)]
-pub(super) struct Shown {
+pub(super) struct TableNotes {
     pub messages: u64,
     /// How many messages were received, and how many of those passed the filters.
     pub received: u64,
     pub selected: u64,
     /// Those of the selected whose sender is a name, or the like.
-    pub names: Met,
+    pub names: Occurrences,
     /// The first valid sender, and whether there is another.
     pub sender: Option<(CompleteForm, Spot)>,
     pub several_senders: bool,
@@ -34,7 +34,7 @@ pub(super) struct Shown {
     pub fault: Option<Diagnostic>,
 }
 
-impl Shown {
+impl TableNotes {
     pub fn append(&mut self, later: Self) -> Result<(), Diagnostic> {
         self.messages += later.messages;
         self.received += later.received;
@@ -54,15 +54,15 @@ pub(super) struct RowReader<'a, 'r> {
     header: &'a Header,
     phones: phone::Parser,
     resolver: Resolver<'a>,
-    chunk: Chunk<'r>,
-    shown: Shown,
+    chunk: ReadChunk<'r>,
+    shown: TableNotes,
     /// Many rows have one time, and many have one value to be tested.
     times: Memo<Option<[Option<Instant>; 2]>>,
     tested: Vec<Memo<bool>>,
 }
 
 impl<'a, 'r> RowReader<'a, 'r> {
-    pub fn new(header: &'a Header, phones: phone::Parser, resolver: Resolver<'a>, chunk: Chunk<'r>) -> Self {
+    pub fn new(header: &'a Header, phones: phone::Parser, resolver: Resolver<'a>, chunk: ReadChunk<'r>) -> Self {
         let (phones, tested) = (
             phones.with_always_international(header.always_international),
             header.tests.iter().map(|_| Memo::default()),
@@ -72,13 +72,13 @@ impl<'a, 'r> RowReader<'a, 'r> {
             phones,
             resolver,
             chunk,
-            shown: Shown::default(),
+            shown: TableNotes::default(),
             times: Memo::default(),
             tested: tested.collect(),
         }
     }
 
-    pub fn read(mut self, rows: &mut Rows<'_>) -> (Chunk<'r>, Shown) {
+    pub fn read(mut self, rows: &mut Rows<'_>) -> (ReadChunk<'r>, TableNotes) {
         let mut joined = Vec::new();
         while self.shown.fault.is_none()
             && let Some(row) = rows.next()

@@ -1,6 +1,6 @@
 //! A poll that is being read.
 
-use super::chunk::Chunk;
+use super::chunk::ReadChunk;
 use super::lost::LostReplies;
 use super::notes::Notes;
 use crate::diagnostic::Findings;
@@ -12,7 +12,7 @@ use crate::poll::store::{Counter, Keeping};
 /// Takes each poll that was read whole and without an error.
 pub(in crate::poll) type Report<'r> = dyn FnMut(Counter<'_>, &mut Findings) -> Result<(), ReadError> + 'r;
 
-pub(super) struct Poll<'a> {
+pub(super) struct PollReader<'a> {
     pub rules: &'a Rules,
     pub threads: &'a Threads,
     pub counter: Counter<'a>,
@@ -23,7 +23,7 @@ pub(super) struct Poll<'a> {
     timed: Option<bool>,
 }
 
-impl<'a> Poll<'a> {
+impl<'a> PollReader<'a> {
     pub fn new(rules: &'a Rules, threads: &'a Threads, keeping: Keeping, large: bool) -> Self {
         let notes = Notes { zones: rules.zones.clone(), ..Notes::default() };
         let counter = Counter::new(rules, threads, keeping, large);
@@ -52,7 +52,7 @@ impl<'a> Poll<'a> {
     }
 
     /// Adds the chunk that comes next in the input.
-    pub fn take(&mut self, chunk: Chunk<'_>, findings: &mut Findings) -> Result<(), Error> {
+    pub fn take(&mut self, chunk: ReadChunk<'_>, findings: &mut Findings) -> Result<(), Error> {
         findings.absorb(chunk.findings);
         self.notes.append(chunk.notes);
         self.lost.append(chunk.replies);

@@ -25,12 +25,12 @@ impl Keyed for Entry {
 
 /// Messages in groups, each in its original order.
 #[derive(Debug, Default)]
-pub(super) struct Dealt<T> {
+pub(super) struct Grouped<T> {
     pub messages: Vec<T>,
     ends: Vec<u32>,
 }
 
-impl<T: Keyed> Dealt<T> {
+impl<T: Keyed> Grouped<T> {
     pub fn by_shard(messages: &[T], shards: usize) -> Self {
         let mut dealt = Self::default();
         dealt.deal(messages, shards, |key| scale(mix(key), shards));

@@ -4,12 +4,12 @@ use crate::diagnostic::Spot;
 
 /// How often something was met, and where first.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Met {
+pub(super) struct Occurrences {
     pub count: u64,
     pub first: Option<Spot>,
 }
 
-impl Met {
+impl Occurrences {
     #[inline]
     pub fn add(&mut self, spot: impl FnOnce() -> Spot) {
         self.count += 1;

@@ -4,14 +4,14 @@
 const STRIDE: u32 = 32;
 
 #[derive(Debug, Default)]
-pub(super) struct Lines {
+pub(super) struct LineNumbers {
     /// The index and line of each message that does not.
     runs: Vec<(u32, u64)>,
     /// How many runs have begun before each stride, up to that of the last.
     shortcuts: Vec<usize>,
 }
 
-impl Lines {
+impl LineNumbers {
     #[inline]
     pub fn push(&mut self, index: u32, line: u64) {
         if self.runs.last().is_none_or(|&(first, its_line)| its_line + u64::from(index - first) != line) {
