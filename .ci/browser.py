@@ -95,7 +95,7 @@ def review(folder: Path, name: str, arguments: list[str]) -> tuple[Path, dict[st
 
 
 def column(page: Page, table: str, place: int) -> list[str]:
-    return page.locator(f"{table} tbody tr > :nth-child({place})").all_text_contents()
+    return list(page.locator(f"{table} tbody tr > :nth-child({place})").all_text_contents())
 
 
 def wrong_figures(page: Page, facts: dict[str, Any]) -> Iterator[str]:

@@ -32,7 +32,7 @@ class Case(NamedTuple):
 
 
 def e164(number: PhoneNumber) -> str:
-    return phonenumbers.format_number(number, PhoneNumberFormat.E164)
+    return str(phonenumbers.format_number(number, PhoneNumberFormat.E164))
 
 
 def numbers(rng: random.Random, region: str, kind: int) -> list[PhoneNumber]:

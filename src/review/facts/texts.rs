@@ -67,9 +67,9 @@ fn masked(text: &str) -> String {
         return text.into();
     }
     let characters: Vec<_> = text.chars().collect();
-    let runs = characters.chunk_by(|one, next| one.is_numeric() && next.is_numeric());
-    let singles = runs.clone().filter(|run| matches!(run, [c] if c.is_numeric())).count();
-    let masked = runs.flat_map(|run| match run {
+    let runs = || characters.chunk_by(|one, next| one.is_numeric() && next.is_numeric());
+    let singles = runs().filter(|run| matches!(run, [c] if c.is_numeric())).count();
+    let masked = runs().flat_map(|run| match run {
         [c] if singles > 4 && c.is_numeric() => &['#'],
         [_] => run,
         _ => &['#', '#'],
