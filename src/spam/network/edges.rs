@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::labels::Labels;
 use super::layout::Layout;
 use super::oddities::Oddities;
+use super::other_formats::arrow_as_person;
 use super::piece::{Piece, TEXT};
 use super::preamble::Preamble;
 use super::sample::{HEAD, Separator};
@@ -46,7 +47,16 @@ pub(super) fn read(
     )?;
 
     if !findings.has_errors() {
-        network.check_count(preamble.entries, &layout.first)?;
+        if let Some(promise) = &preamble.promise {
+            promise.check(network.listed, &network.labels, findings)?;
+        }
+        if network.listed == 0 {
+            let message = "this edge list has a header and no edges";
+            return Err(Diagnostic::new(Code::EmptyInput, layout.first).saying(message).into());
+        }
+        if let Some(warning) = arrow_as_person(&network.labels, &layout.first).filter(|_| !layout.is_certain) {
+            findings.summarise(warning);
+        }
     }
     Ok(network.finish(layout.first, findings))
 }
@@ -106,24 +116,6 @@ impl Network {
         self.oddities.absorb(piece.oddities);
         findings.absorb(piece.findings);
         Some(())
-    }
-
-    /// There must be an edge, and as many as a matrix's size line has `promised`.
-    fn check_count(&self, promised: Option<(u64, Spot)>, first: &Spot) -> Result<(), Diagnostic> {
-        match promised {
-            Some((entries, spot)) if entries > self.listed => Err(Diagnostic::new(Code::CutShort, spot)
-                .saying(format!(
-                    "the size line promises {}, but the file has {}",
-                    counted(entries, "edge"),
-                    self.listed
-                ))
-                .noting("the file may be cut short")
-                .labelled("rows, columns and entries")),
-            _ if self.listed == 0 => {
-                Err(Diagnostic::new(Code::EmptyInput, first.clone()).saying("this edge list has a header and no edges"))
-            }
-            _ => Ok(()),
-        }
     }
 
     fn finish(mut self, first: Spot, findings: &mut Findings) -> (Labels, Graph) {

@@ -1,12 +1,12 @@
 //! Tells a header from an edge, and finds the two ends of the edges in it.
 
-use super::cells::is_figure;
+use super::cells::{is_figure, is_integer};
 use super::sample::{Sample, Separator};
 use crate::records::{Column, fold};
 use crate::spam::options::Options;
 
 /// The names of the two ends that are known in any position. The first pair that is there counts.
-const KNOWN: [[&str; 2]; 8] = [
+const KNOWN: [[&str; 2]; 9] = [
     ["source", "target"],
     ["from", "to"],
     ["source", "destination"],
@@ -15,6 +15,41 @@ const KNOWN: [[&str; 2]; 8] = [
     ["sender", "recipient"],
     ["fromnodeid", "tonodeid"],
     ["node1", "node2"],
+    ["person", "friend"],
+];
+
+/// Words that name a column more often than a person.
+const ROLES: [&str; 30] = [
+    "person",
+    "friend",
+    "user",
+    "member",
+    "name",
+    "id",
+    "node",
+    "vertex",
+    "v",
+    "col",
+    "column",
+    "ego",
+    "alter",
+    "follower",
+    "followee",
+    "followed",
+    "following",
+    "contact",
+    "parent",
+    "child",
+    "manager",
+    "employee",
+    "caller",
+    "callee",
+    "sender",
+    "receiver",
+    "recipient",
+    "origin",
+    "destination",
+    "actor",
 ];
 
 /// The columns that each end's name fits, if the row with these `names` is a known or a named header.
@@ -40,7 +75,7 @@ pub(super) enum FirstRow {
     Edge,
     /// Words above a column of figures, or `u` and `v`.
     Header,
-    /// Three or more words, or two with one known name, which nothing below bears out as people or as names of columns.
+    /// Three or more words, or two that could name columns, which nothing below bears out as people or as names of columns.
     Doubtful,
 }
 
@@ -64,6 +99,11 @@ pub(super) fn first_row(sample: &Sample, ends: [usize; 2]) -> FirstRow {
         return FirstRow::Header;
     }
     let names_one_end = first.iter().any(|name| KNOWN[..2].as_flattened().contains(&&*fold(name)));
+    let are_roles =
+        |end: &usize| first.get(*end).is_some_and(|name| is_role(name)) && !column(*end).any(|cell| is_role(cell));
+    if first.len() == 2 && !below.is_empty() && ends.iter().all(are_roles) {
+        return FirstRow::Doubtful;
+    }
     if (first.len() < 3 && !names_one_end) || !first.iter().all(is_word) || below.is_empty() {
         return FirstRow::Edge;
     }
@@ -75,4 +115,20 @@ pub(super) fn first_row(sample: &Sample, ends: [usize; 2]) -> FirstRow {
         (_, false) if first.len() > 2 && sample.separator != Separator::Space && !kind_recurs() => FirstRow::Doubtful,
         _ => FirstRow::Edge,
     }
+}
+
+/// Whether `name` is one of the [`ROLES`], perhaps as `user_id`, `Person A` or `V1`.
+fn is_role(name: &str) -> bool {
+    let name = fold(name);
+    let mut endings = ROLES.iter().filter_map(|role| name.strip_prefix(role));
+    endings.any(|ending| ["", "s", "id", "name", "a", "b", "1", "2", "id1", "id2", "1id", "2id"].contains(&ending))
+}
+
+/// The names of the columns, if the rows have a number before their cells and the header has no
+/// name for it. R writes a table so, with the header in quotes.
+pub(super) fn with_row_numbers(sample: &Sample) -> Option<Vec<String>> {
+    let (names, below) = sample.rows.split_first()?;
+    let is_numbered = |row: &Vec<String>| row.len() == names.len() + 1 && is_integer(row[0].as_bytes());
+    let are_names = names.len() > 1 && !names.iter().any(|name| is_figure(name.as_bytes()));
+    (are_names && !below.is_empty() && below.iter().all(is_numbered)).then(|| [&[String::new()], &names[..]].concat())
 }

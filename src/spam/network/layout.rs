@@ -1,7 +1,7 @@
 //! How the rows of an edge list are to be read, decided once from its first lines.
 
 use super::header::{self, FirstRow};
-use super::other_formats::{by_first_words, is_matrix, not_edge_list};
+use super::other_formats::{by_first_words, dimacs, drawn_edge, is_matrix, is_node_table, not_edge_list};
 use super::preamble::Preamble;
 use super::sample::{FIRST_ROWS, Sample, Separator, lines};
 use crate::diagnostic::{Code, Diagnostic, Findings, Spot, quote};
@@ -10,6 +10,7 @@ use crate::records::Column;
 use crate::spam::options::Options;
 
 const NAME_THEM: &str = "name the two ends with --source-column and --target-column";
+const FIRST_TWO_TAKEN: &str = "this header is not known, and its first two columns are taken as source and target";
 
 pub(super) struct Layout {
     pub separator: Separator,
@@ -20,6 +21,8 @@ pub(super) struct Layout {
     pub type_column: Option<usize>,
     /// Whether the other columns are known to hold no people.
     pub is_certain: bool,
+    /// Whether the file names its format, whose labels hold no spaces.
+    pub is_declared: bool,
     /// The header, or else the first edge.
     pub first: Spot,
 }
@@ -38,6 +41,12 @@ impl Layout {
         if let Some(format) = by_first_words(&head.bytes) {
             return Err(not_edge_list(first, format));
         }
+        if let Some(fault) = dimacs(head) {
+            return Err(fault);
+        }
+        if let Some(layout) = Self::with_row_numbers(head, &first, options, findings)? {
+            return Ok(layout);
+        }
         if let Some(layout) = Self::under_known_header(head, preamble, options)? {
             return Ok(layout);
         }
@@ -51,29 +60,71 @@ impl Layout {
             let help = "export it as an edge list; or, if it is one, pass --source-column 1 --target-column 2";
             return Err(not_edge_list(first, "an adjacency matrix").advising(help));
         }
+        if !is_certain && is_node_table(&sample) {
+            let help = "give the table of edges; or, if this is one, name its two ends with --source-column and --target-column";
+            return Err(not_edge_list(first, "a table of nodes").advising(help));
+        }
         let position = |end: usize| if let Column::At(at) = columns[end] { at.get() - 1 } else { end };
         let ends = commented_ends(preamble, &sample, options).unwrap_or([0, 1].map(|end| vec![position(end)]));
         let ends = one_each(&ends, &first)?;
+
+        if let Some(fault) = drawn_edge(head, &sample).filter(|_| !is_told && ends == [0, 1]) {
+            return Err(fault);
+        }
 
         let first_row = header::first_row(&sample, ends);
         let header = sample.rows.first().filter(|_| first_row == FirstRow::Header).cloned();
         let is_guess = |names: &Vec<String>| !names[0].eq_ignore_ascii_case("u") && names.len() > 2;
         if !is_certain && (first_row == FirstRow::Doubtful || header.as_ref().is_some_and(is_guess)) {
             let message = match header {
-                Some(_) => "this header is not known, and its first two columns are taken as source and target",
+                Some(_) => FIRST_TWO_TAKEN,
                 None => "this row is read as an edge in its first two columns, but could be a header",
             };
             findings.summarise(Diagnostic::new(Code::UnknownHeader, first.clone()).saying(message).advising(NAME_THEM));
         }
-        Ok(Self { separator, ends, header, type_column: None, is_certain, first })
+        Ok(Self { separator, ends, header, type_column: None, is_certain, is_declared: preamble.is_declared, first })
+    }
+
+    /// The layout of a table whose rows R has numbered.
+    fn with_row_numbers(
+        head: &Block,
+        first: &Spot,
+        options: &Options,
+        findings: &mut Findings,
+    ) -> Result<Option<Self>, Diagnostic> {
+        if !lines(head).take(2).all(|line| line.starts_with(b"\"")) {
+            return Ok(None);
+        }
+        let separator = Separator::of_rows(head);
+        let Some(names) = header::with_row_numbers(&Sample::new(head, separator)) else { return Ok(None) };
+        let known = header::ends(&names, options);
+        let columns = [&options.source_column, &options.target_column];
+        if known.is_none() && columns.iter().any(|column| matches!(column, Column::Named(_))) {
+            return Ok(None);
+        }
+        if known.is_none() && names.len() > 3 && columns == [&Column::Detect; 2] {
+            let warning = Diagnostic::new(Code::UnknownHeader, first.clone()).saying(FIRST_TWO_TAKEN);
+            findings.summarise(warning.advising(NAME_THEM));
+        }
+        let position = |end: usize| if let Column::At(at) = columns[end] { at.get() - 1 } else { end + 1 };
+        let ends = known.unwrap_or([0, 1].map(|end| vec![position(end)]));
+        Ok(Some(Self::under(names, separator, one_each(&ends, first)?, first.clone(), options)))
+    }
+
+    /// The layout below a header with these `names`.
+    fn under(names: Vec<String>, separator: Separator, ends: [usize; 2], first: Spot, options: &Options) -> Self {
+        let is_overruled = options.directed || options.undirected;
+        let type_column = Column::Named("type".into()).among(&names).pop().filter(|_| !is_overruled);
+        Self { separator, ends, header: Some(names), type_column, is_certain: false, is_declared: false, first }
     }
 
     /// The layout, if one of the first rows names the ends. Only a title may stand above it.
     fn under_known_header(head: &Block, preamble: &Preamble, options: &Options) -> Result<Option<Self>, Diagnostic> {
         let is_allowed =
             |separator: &&Separator| preamble.separator.is_none_or(|byte| **separator == Separator::Byte(byte));
+        let separators = Separator::all(head);
         let found = lines(head).take(FIRST_ROWS).enumerate().find_map(|(above, line)| {
-            Separator::ALL.iter().filter(is_allowed).find_map(|&separator| {
+            separators.iter().filter(is_allowed).find_map(|&separator| {
                 let names = Some(separator.split(line)).filter(|names| names.len() > 1)?;
                 Some((above, line, separator, header::ends(&names, options)?, names))
             })
@@ -88,10 +139,7 @@ impl Layout {
                 .relating(first, "the header")
                 .advising("begin a title with `# `, or move the header to the top"));
         }
-        let is_overruled = options.directed || options.undirected;
-        let type_column = Column::Named("type".into()).among(&names).pop().filter(|_| !is_overruled);
-        let ends = one_each(&ends, &first)?;
-        Ok(Some(Self { separator, ends, header: Some(names), type_column, is_certain: false, first }))
+        Ok(Some(Self::under(names, separator, one_each(&ends, &first)?, first, options)))
     }
 
     /// The line on which the edges begin.

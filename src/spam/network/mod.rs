@@ -11,6 +11,7 @@ mod oddities;
 mod other_formats;
 mod piece;
 mod preamble;
+mod promise;
 mod sample;
 
 use super::group::Group;

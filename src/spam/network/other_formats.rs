@@ -1,8 +1,17 @@
 //! Names the files of networks that are not edge lists.
 
-use super::cells::{is_figure, words};
-use super::sample::Sample;
-use crate::diagnostic::{Code, Diagnostic, Spot};
+use super::cells::{is_figure, is_integer, words};
+use super::labels::Labels;
+use super::sample::{Sample, Separator, lines};
+use crate::diagnostic::{Code, Diagnostic, Spot, quote};
+use crate::input::Block;
+use crate::records::fold;
+
+/// What people draw between the two ends of an edge.
+const ARROWS: [&str; 22] = [
+    "->", "-->", "=>", "==>", ">", "→", "⇒", "<-", "<--", "<=", "<", "←", "<->", "<-->", "<=>", "↔", "-", "--", "–",
+    "—", ":", "|",
+];
 
 pub(super) fn not_edge_list(spot: Spot, what: &str) -> Diagnostic {
     Diagnostic::new(Code::NotEdgeList, spot)
@@ -32,6 +41,49 @@ pub(super) fn by_first_words(head: &[u8]) -> Option<&'static str> {
         _ if begins(&["nodedef>"]) => "GDF",
         _ => return None,
     })
+}
+
+/// The error for a DIMACS file, whose comments `c …` are followed by a line such as `p edge 3 2`.
+pub(super) fn dimacs(head: &Block) -> Option<Diagnostic> {
+    const PROBLEMS: [&[u8]; 8] = [b"edge", b"edges", b"col", b"sp", b"max", b"min", b"asn", b"tw"];
+    let line = lines(head).find(|line| words(line).next() != Some(b"c"))?;
+    let [b"p", problem, nodes, edges] = words(line).take(5).collect::<Vec<_>>()[..] else { return None };
+    (PROBLEMS.contains(&problem) && is_integer(nodes) && is_integer(edges)).then(|| {
+        not_edge_list(head.spot(line), "a DIMACS file")
+            .advising("keep only the lines of edges, as `1 2` for `e 1 2`; for `e` lines, pass --undirected")
+    })
+}
+
+/// Whether the first row is the header of a table of nodes, as Gephi's `Id,Label` is.
+pub(super) fn is_node_table(sample: &Sample) -> bool {
+    let Some([id, label, ..]) = sample.rows.first().map(Vec::as_slice) else { return false };
+    ["id", "node", "nodeid"].contains(&&*fold(id)) && ["label", "name"].contains(&&*fold(label))
+}
+
+/// The error for the first row of the `sample` of `head` that is drawn as `1 -> 2`.
+pub(super) fn drawn_edge(head: &Block, sample: &Sample) -> Option<Diagnostic> {
+    let is_drawn = |row: &Vec<String>| row.len() > 2 && ARROWS.contains(&&*row[1]);
+    // Between separators, a dash here and there is a missing value.
+    let counts = sample.separator == Separator::Space || sample.rows.iter().all(is_drawn);
+    let (line, row) = lines(head).zip(&sample.rows).find(|(_, row)| counts && is_drawn(row))?;
+    let fault = Diagnostic::new(Code::NotEdgeList, head.spot(line.trim_ascii()))
+        .saying(format!("{} stands between the two ends of this edge, and would be read as a person", quote(&row[1])))
+        .labelled("three columns")
+        .advising(
+            "if every row is so and leads from left to right, pass --source-column 1 --target-column 3; \
+             if the edges go both ways, pass --undirected too",
+        );
+    Some(fault)
+}
+
+/// The warning for an arrow that has become a person, in a row that [`drawn_edge`] did not refuse.
+pub(super) fn arrow_as_person(labels: &Labels, first: &Spot) -> Option<Diagnostic> {
+    let arrow = ARROWS.iter().find(|arrow| labels.find(arrow).is_some())?;
+    let warning = Diagnostic::new(Code::NotEdgeList, first.clone())
+        .saying(format!("{} is read as a person", quote(arrow)))
+        .labelled("in this edge list")
+        .advising("write each edge as two labels; if this is one, pass --source-column and --target-column");
+    Some(warning)
 }
 
 /// Whether the rows are those of an adjacency matrix, with or without labels around it.

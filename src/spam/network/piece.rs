@@ -40,6 +40,11 @@ impl Piece {
                     }
                 }
             }
+            Separator::Byte(b' ') => loop {
+                while rows.line_if(|line| comment(line).is_ok()).is_some() {}
+                let Some(row) = rows.next() else { break };
+                piece.edge(&row, layout.ends, layout, true);
+            },
             Separator::Byte(separator) => loop {
                 while rows.line_if(|line| is_comment(line, separator, layout.header.is_some())).is_some() {}
                 let Some(row) = rows.next() else { break };
@@ -86,7 +91,7 @@ impl Piece {
             return self.edge(row, ends, layout, false);
         }
         self.edge(&spaced, [0, 1], layout, true);
-        if spaced.width() > 1 && !is_pair && !(to.is_empty() && are_numbers) {
+        if spaced.width() > 1 && !is_pair && !(are_numbers && (to.is_empty() || layout.is_declared)) {
             self.warn_of_mixed(&spaced);
         }
     }
@@ -154,8 +159,14 @@ impl Piece {
 
     fn warn_of_mixed(&mut self, row: &Spaced<'_>) {
         self.findings.add(Severity::Warning, || {
-            Diagnostic::new(Code::MixedSeparators, row.locate(row.pair()))
-                .advising("for labels with spaces, separate the columns with commas")
+            let warning = Diagnostic::new(Code::MixedSeparators, row.locate(row.pair()))
+                .advising("for labels with spaces, separate the columns with commas");
+            if !row.pair().contains(&b'"') || row.text.iter().any(|byte| b",;\t".contains(byte)) {
+                return warning;
+            }
+            warning
+                .saying("this edge is split at white space, and its quotes are kept in the labels")
+                .noting("quotes are read only where the first rows have some, and one space between all cells")
         });
     }
 }

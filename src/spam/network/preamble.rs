@@ -3,6 +3,7 @@
 use super::cells::is_empty_row;
 use super::grammar::{Declaration, comment, declaration, separator_line, size_line};
 use super::other_formats::not_edge_list;
+use super::promise::Promise;
 use crate::diagnostic::{Code, Diagnostic, Spot};
 use crate::error::ReadError;
 use crate::input::{Block, Reader};
@@ -14,11 +15,12 @@ pub(super) struct Preamble {
     pub is_declared: bool,
     /// The one that a line `sep=` names.
     pub separator: Option<u8>,
-    /// How many entries a matrix's size line promises, and where.
-    pub entries: Option<(u64, Spot)>,
+    pub promise: Option<Promise>,
     /// The last comment, without its sign.
     pub last_comment: Vec<u8>,
     awaits_size: bool,
+    /// Whether the last comment was KONECT's first line, which its counts may follow.
+    awaits_counts: bool,
 }
 
 impl Preamble {
@@ -46,10 +48,15 @@ impl Preamble {
     fn take(&mut self, line: &[u8], block: &Block) -> Result<bool, Diagnostic> {
         if let Ok((_, text)) = comment(line) {
             text.clone_into(&mut self.last_comment);
-            if let Ok((_, declaration)) = declaration(&line.to_ascii_lowercase())
+            if std::mem::take(&mut self.awaits_counts)
+                && let Ok((_, [edges, ..])) = size_line(text)
+            {
+                self.promise = Some(Promise { edges: edges.size() as u64, rows: None, spot: block.spot(line) });
+            } else if let Ok((_, declaration)) = declaration(&line.to_ascii_lowercase())
                 && !self.is_declared
             {
                 self.declare(declaration, block.spot(line))?;
+                self.awaits_counts = !self.awaits_size && line.trim_ascii().starts_with(b"%");
             }
         } else if let Ok((_, separator)) = separator_line(line) {
             self.separator = Some(separator);
@@ -57,7 +64,8 @@ impl Preamble {
             if rows != columns {
                 return Err(bipartite(block.spot(line), &format!("a matrix of {rows} rows and {columns} columns")));
             }
-            (self.awaits_size, self.entries) = (false, Some((entries.size() as u64, block.spot(line))));
+            let promise = Promise { edges: entries.size() as u64, rows: Some(rows.size()), spot: block.spot(line) };
+            (self.awaits_size, self.promise) = (false, Some(promise));
         } else {
             return Ok(is_empty_row(line));
         }

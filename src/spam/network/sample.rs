@@ -41,7 +41,21 @@ impl Sample {
 }
 
 impl Separator {
-    pub const ALL: [Self; 4] = [Self::Byte(b','), Self::Byte(b';'), Self::Byte(b'\t'), Self::Space];
+    /// Those that the rows of `head` could have.
+    pub fn all(head: &Block) -> [Self; 4] {
+        [Self::Byte(b','), Self::Byte(b';'), Self::Byte(b'\t'), Self::of_spaced_rows(head)]
+    }
+
+    /// White space; or one space, where that stands between cells in quotes as R writes them: `"a" "b"`.
+    fn of_spaced_rows(head: &Block) -> Self {
+        let has_quotes = |line| Self::Space.split(line).iter().take(2).any(|word| word.starts_with('"'));
+        let fits = |line: &[u8]| {
+            let cells = Self::Byte(b' ').split(line);
+            cells.len() > 1 && !cells.iter().any(String::is_empty) && !line.contains(&b'\t')
+        };
+        let is_quoted = head.beginning(HEAD).contains(&b'"') && lines(head).any(has_quotes) && lines(head).all(fits);
+        if is_quoted { Self::Byte(b' ') } else { Self::Space }
+    }
 
     /// The separator of rows that have no header to show it: the first in the first row. Of several,
     /// one that the next rows lack is passed over, and so is the comma of `Lee, Ann;Bob`.
@@ -62,7 +76,7 @@ impl Separator {
             first.get(comma + 1..next).is_some_and(|between| between.starts_with(b" ") && !between.contains(&b','))
         };
         let (at, byte) = match found[..] {
-            [] => return Self::Space,
+            [] => return Self::of_spaced_rows(head),
             [(comma, b','), (next, byte), ..] if is_in_name(comma, next) && is_everywhere(byte) => (next, byte),
             [chosen, ..] => chosen,
         };
