@@ -2,8 +2,9 @@
 
 use std::fmt;
 
+use super::date;
 use crate::diagnostic::{Diagnostic, Spot};
-use crate::phone::{Number, Parser, fault};
+use crate::phone::{Number, Parser, Reading, fault};
 
 /// One number of an input. Its diagnostics are made only when they are asked for.
 pub struct Checked<'a> {
@@ -41,15 +42,23 @@ impl<'a> Checked<'a> {
     pub fn number(&self) -> Result<Number, Diagnostic> {
         match self.parsed {
             Some((number, true)) => Ok(number),
-            Some((number, false)) => Err(fault::impossible(&number, (self.locate)(self.written))),
+            Some((number, false)) => {
+                Err(fault::impossible(&self.phones, self.written, &number, (self.locate)(self.written)))
+            }
             None => Err(fault::invalid(&self.phones, self.written, self.locate)),
         }
     }
 
-    /// The strict reading's warning, if the country code could also end elsewhere.
+    /// Why the number may not be the one that was meant. Under the strict reading, its country code could
+    /// also end elsewhere; under the default one, the loose one gives another; under that, it looks like a date.
     #[must_use]
     pub fn warning(&self) -> Option<Diagnostic> {
-        fault::ambiguous(&self.phones, self.written, self.locate)
+        match (self.phones.reading(), &self.parsed) {
+            (Reading::Strict, _) => fault::ambiguous(&self.phones, self.written, self.locate),
+            (Reading::Default, Some((number, true))) => fault::misread(&self.phones, self.written, number, self.locate),
+            (Reading::Loose, Some((_, true))) => date::lookalike(self.written, self.locate),
+            _ => None,
+        }
     }
 }
 

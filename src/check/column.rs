@@ -70,6 +70,9 @@ struct Run<'a> {
 impl Run<'_> {
     fn table(&mut self, table: Table<'_>, header: &Header) -> Result<(), ReadError> {
         self.header(header)?;
+        if let Some(doubt) = &header.doubt {
+            self.warnings.each.add(Severity::Warning, || doubt.clone());
+        }
         // An empty line is a blank number only where it could be nothing else. A sheet stores no empty rows.
         let fills_gaps = header.sample.is_sheet() || (header.names.len() == 1 && !header.sample.is_keyed());
         let (options, mut next_line) = (self.options, header.first_line);

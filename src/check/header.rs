@@ -3,7 +3,7 @@
 use super::options::Columns;
 use crate::diagnostic::{Code, Diagnostic, Spot, quote};
 use crate::phone::{Parser, Reading};
-use crate::records::{Column, OwnedRow, Row, Sample, Table};
+use crate::records::{Column, OwnedRow, Row, Sample, Table, fold};
 use crate::text;
 
 /// How one table is laid out.
@@ -14,6 +14,8 @@ pub(super) struct Header {
     pub spot: Spot,
     /// Whether the table has these names, and they were not made up for it.
     pub is_written: bool,
+    /// The warning, if the names could as well be a row whose number is missing.
+    pub doubt: Option<Diagnostic>,
     /// The line on which the rows begin.
     pub first_line: u64,
     pub number: usize,
@@ -33,8 +35,9 @@ impl Header {
         let country = columns.country.as_ref().map(|column| only(column, "--country-column", &row)).transpose()?;
 
         // A column that is picked by position needs no header.
-        let is_written =
-            sample.is_keyed() || matches!(columns.number, Column::Named(_)) || !has_digits(row.cell(number));
+        let is_certain = sample.is_keyed() || matches!(columns.number, Column::Named(_));
+        let is_written = is_certain || !has_digits(row.cell(number));
+        let doubt = (is_written && !is_certain && !names_numbers(row.cell(number))).then(|| doubt(&row, number));
         let mut names =
             if is_written { row.names() } else { (1..=row.len()).map(|at| format!("column {at}")).collect() };
         if sample.is_sheet() {
@@ -52,7 +55,7 @@ impl Header {
             return Err(fault.relating(row.whole(), "the header"));
         }
         let first_line = if is_written { sample.below(&row) } else { row.line };
-        Ok(Self { sample: sample.clone(), names, spot: row.whole(), is_written, first_line, number, country })
+        Ok(Self { sample: sample.clone(), names, spot: row.whole(), is_written, doubt, first_line, number, country })
     }
 }
 
@@ -99,6 +102,21 @@ fn missing(column: &Column, flag: &str, header: &Row<'_>) -> Diagnostic {
         .saying(message)
         .noting(format!("the columns are {}", names.join(", ")))
         .helping(format!("pass {flag} with a column's name, or its position from 1"))
+}
+
+fn doubt(header: &Row<'_>, number: usize) -> Diagnostic {
+    Diagnostic::new(Code::UnknownHeader, header.whole())
+        .saying(format!("this row is taken as the header, so its cell in column {} is not checked", number + 1))
+        .labelled("a header, or a row?")
+        .noting("a first row with no number in that column is the header")
+        .advising("if it is the header, pass --column with the column's name; if not, put a header above it")
+}
+
+/// Whether a cell is a usual name for a column of phone numbers, and no remark such as `no phone`.
+fn names_numbers(cell: &[u8]) -> bool {
+    const WORDS: [&str; 8] = ["phone", "tel", "mobile", "cell", "number", "msisdn", "sender", "from"];
+    let name = fold(&String::from_utf8_lossy(cell));
+    !name.starts_with("no") && WORDS.iter().any(|word| name.starts_with(word) || name.ends_with(word))
 }
 
 /// Whether a cell has more digits than a column's name would.

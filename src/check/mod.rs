@@ -23,6 +23,7 @@
 
 mod checked;
 mod column;
+mod date;
 mod header;
 mod lines;
 mod options;

@@ -1,6 +1,7 @@
 //! One row of a table, with the verdict on its number.
 
 use super::checked::Checked;
+use super::date;
 use super::header::Header;
 use super::options::Options;
 use crate::diagnostic::{Code, Diagnostic, Spot, quote};
@@ -65,6 +66,9 @@ fn check(
     let cell = row.cell(header.number);
     if cell.is_empty() {
         return Ok(None);
+    }
+    if row.is_time(header.number) {
+        return Err(date::in_cell(row.spot(header.number)));
     }
     let phones = match header.country {
         Some(column) => parser_for(row.cell(column), cell, options.phones, || row.spot(column))?,

@@ -65,9 +65,10 @@ impl Warnings {
         for warning in self.first {
             if warning.code() != Code::AssumedCountry {
                 findings.summarise(warning);
-            } else if self.abroad > self.at_home {
+            } else if self.abroad >= self.at_home {
                 let message = format!("{} had no country, and got {country}", counted(self.completed, "number"));
-                findings.summarise(warning.saying(message).advising("pass --country or --country-column"));
+                let warning = warning.saying(message).noting("numbers without a country are taken as Iranian");
+                findings.summarise(warning.advising("pass --country or --country-column"));
             }
         }
     }

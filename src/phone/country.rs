@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::plans::Plan;
 use super::prefix::Prefix;
 
-/// A country, named by its calling code (`44`) or by its ISO 3166 region in any letter case (`GB`).
+/// A country, named by its calling code (`44`, `+44`) or by its ISO 3166 region in any letter case (`GB`).
 ///
 /// ```
 /// use tallygram::phone::{Country, Parser};
@@ -45,7 +45,8 @@ impl FromStr for Country {
     type Err = InvalidCountry;
 
     fn from_str(text: &str) -> Result<Self, InvalidCountry> {
-        text.parse::<Prefix>().map(Self::from).or_else(|_| {
+        let code = text.strip_prefix('+').unwrap_or(text);
+        code.parse::<Prefix>().map(Self::from).or_else(|_| {
             // ISO 3166 reserves `UK` for the country that it calls `GB`.
             let name = if text.eq_ignore_ascii_case("UK") { "GB" } else { text };
             let (plan, region) = Plan::of_region(name).ok_or(InvalidCountry)?;
@@ -66,7 +67,7 @@ impl fmt::Display for Country {
 
 impl fmt::Display for InvalidCountry {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a country is a calling code such as 44, with no `+` or `0` before it, or a region such as GB")
+        f.write_str("a country is a calling code such as 44 or +44, or a region such as GB")
     }
 }
 

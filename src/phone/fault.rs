@@ -4,9 +4,9 @@ use super::evaluate::before_trunk_zero;
 use super::number::Number;
 use super::parser::Parser;
 use super::plans::Plan;
-use super::settings::Reading;
+use super::settings::{IRAN, Reading};
 use super::validate::validate;
-use super::{read, spans};
+use super::{national, read, spans};
 use crate::diagnostic::{Code, Diagnostic, Severity, Spot, quote};
 
 /// Reads an invalid `text` again, to say why it is. `locate` finds the place of a slice of it.
@@ -45,8 +45,46 @@ pub(crate) fn ambiguous(parser: &Parser, text: &[u8], locate: impl FnOnce(&[u8])
     Some(warning.with_severity(Severity::Warning))
 }
 
-/// The error for a valid number that is not [possible](Number::is_possible).
-pub(crate) fn impossible(number: &Number, spot: Spot) -> Diagnostic {
+/// The default reading's warning for a `text` that the rules make `number`, and the plans another.
+pub(crate) fn misread(
+    parser: &Parser,
+    text: &[u8],
+    number: &Number,
+    locate: impl FnOnce(&[u8]) -> Spot,
+) -> Option<Diagnostic> {
+    let real = (parser.reading() == Reading::Default).then(|| by_plans(parser, text, number))??;
+    let warning = Diagnostic::new(Code::AmbiguousCountry, locate(text))
+        .saying(format!("this is read as {}, but is dialled as +{}", number.complete(), real.complete()))
+        .labelled("another number under --loose")
+        .noting("the default reading follows the contest's rules, not the country's numbering plan")
+        .advising("pass --loose for real numbers");
+    Some(warning.with_severity(Severity::Warning))
+}
+
+/// The possible number that the loose reading makes of `text`, if that is not `number`.
+fn by_plans(parser: &Parser, text: &[u8], number: &Number) -> Option<Number> {
+    // Most numbers need no second reading: Iran's national ones, and those that have lost no digit.
+    let agree = if number.country_filled_in() {
+        parser.country() == IRAN
+    } else {
+        text.iter().filter(|byte| byte.is_ascii_digit()).count() == number.complete().len()
+            && text.is_ascii()
+            && !number.calling_code().is_some_and(national::rewrites)
+    };
+    let real = (!agree).then(|| parser.with_reading(Reading::Loose).number(text))??;
+    (real.complete() != number.complete() && real.is_possible()).then_some(real)
+}
+
+/// The error for a `text` whose `number` is valid, but not [possible](Number::is_possible).
+pub(crate) fn impossible(parser: &Parser, text: &[u8], number: &Number, spot: Spot) -> Diagnostic {
+    let fault = against_plan(number, spot);
+    let Some(real) = by_plans(parser, text, number) else { return fault };
+    let message = format!("the contest's rules read this as {}, and {}", number.complete(), fault.message());
+    let flag = if parser.reading() == Reading::Strict { "--loose in place of --strict" } else { "--loose" };
+    fault.saying(message).helping(format!("pass {flag} to read it as +{}", real.complete()))
+}
+
+fn against_plan(number: &Number, spot: Spot) -> Diagnostic {
     let Some(code) = number.calling_code() else {
         return Diagnostic::new(Code::UnassignedCode, spot)
             .saying(format!("+{} begins with no country's code", number.complete()));

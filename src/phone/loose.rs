@@ -53,17 +53,28 @@ fn read(settings: Settings, shape: &Shape) -> Result<Number, BrokenRule> {
 /// decimals or digits; where the rest could be a whole number alone, that is not guessed.
 pub(super) fn without_decimals(settings: Settings, shape: &Shape) -> Result<Shape, BrokenRule> {
     let whole = shape.group_end(0);
-    if !shape.has_point || shape.digits()[whole..].iter().any(|&digit| digit != b'0') {
+    if !shape.has_point {
         return Ok(shape.clone());
     }
-    let rest = shape.joined(whole);
+    let (rest, is_bare) = (shape.joined(whole), shape.sign == Sign::None && !shape.is_zero_at(0));
+    if shape.digits()[whole..].iter().any(|&digit| digit != b'0') {
+        let is_fraction = is_bare && whole > LONGEST_LOCAL && is_spoilt(settings, &rest, &shape.joined(shape.len()));
+        ensure(!is_fraction, Code::DecimalNumber, whole..shape.len())?;
+        return Ok(shape.clone());
+    }
     if shape.len() - whole <= 2 {
         return Ok(rest);
     }
-    let is_bare = shape.sign == Sign::None && !shape.is_zero_at(0);
     let doubtful = whole > LONGEST_LOCAL && (is_bare || by_plans(settings, &rest).is_ok_and(|rest| rest.is_possible()));
     ensure(!doubtful, Code::DecimalNumber, whole..shape.len())?;
     Ok(shape.clone())
+}
+
+/// Whether `whole` is a possible number at home, which the further digits of `all` would make a foreign one.
+fn is_spoilt(settings: Settings, whole: &Shape, all: &Shape) -> bool {
+    let is_home = |number: &Number| number.calling_code() == Some(settings.country());
+    by_plans(settings, whole).is_ok_and(|number| number.is_possible() && is_home(&number))
+        && by_plans(settings, all).is_ok_and(|number| !is_home(&number))
 }
 
 /// Whether these are the 3 to 6 bare digits of a service. Where there is a default area they are a

@@ -20,6 +20,11 @@ pub(super) fn old_trunk_prefix(country: Prefix) -> Option<&'static str> {
     (country == LITHUANIA).then_some("8")
 }
 
+/// Whether a number of this country can lose or gain digits although it has no trunk prefix.
+pub(super) fn rewrites(country: Prefix) -> bool {
+    matches!(country, MEXICO | ARGENTINA)
+}
+
 /// How many of the first `digits` only say how to route the call, and are dropped.
 pub(super) fn routing_digits(country: Prefix, digits: &[u8], dialled: Dialled) -> usize {
     match (country, digits.len()) {

@@ -2,7 +2,7 @@
 
 use super::prefix::Prefix;
 
-const IRAN: Prefix = Prefix(98);
+pub(super) const IRAN: Prefix = Prefix(98);
 const TEHRAN: Prefix = Prefix(21);
 
 /// How much a spelling may depart from the rules. Each reading accepts all that the one before does.

@@ -16,7 +16,7 @@ fn cleaned(arguments: &str, input: impl AsRef<[u8]>) -> String {
     lines.chain(codes).chain([ran.status.to_string()]).collect::<Vec<_>>().join("|")
 }
 
-/// A workbook whose sheets have these rows. A cell of digits is a number, and an empty one is not stored.
+/// A workbook whose sheets have these rows. A cell of digits is a number, a midnight is a date, and an empty one is not stored.
 fn workbook(sheets: &[(&str, &[&[&str]])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     let mut add = |name: &str, text: String| {
@@ -27,6 +27,7 @@ fn workbook(sheets: &[(&str, &[&[&str]])]) -> Vec<u8> {
     for (id, (name, rows)) in (1..).zip(sheets) {
         let cell = |row: usize, column: char, text: &str| match text.parse::<u64>() {
             _ if text.is_empty() => String::new(),
+            _ if text.ends_with("T00:00:00") => format!(r#"<c r="{column}{row}" t="d"><v>{text}</v></c>"#),
             Ok(_) => format!(r#"<c r="{column}{row}"><v>{text}</v></c>"#),
             Err(_) => format!(r#"<c r="{column}{row}" t="inlineStr"><is><t>{text}</t></is></c>"#),
         };
@@ -105,9 +106,12 @@ fn blank_numbers_keep_their_rows_where_nothing_else_marks_them() {
     let rows = "6616,98216616,'+98216616,true,|,,,,|6617,98216617,'+98216617,true,|0";
     let book = workbook(&[("A", &[&["Phone"], &["6616"], &[], &["6617"]])]);
     for table in [&b"Phone\n6616\n\n6617\n\n"[..], &book] {
-        assert_eq!(cleaned("--column 1", table), format!("Phone,complete,e164,possible,error|{rows}"));
+        assert_eq!(cleaned("--column 1 --country 98", table), format!("Phone,complete,e164,possible,error|{rows}"));
     }
-    assert_eq!(cleaned("--column 1", "6616\n\n6617\n"), format!("column 1,complete,e164,possible,error|{rows}"));
+    assert_eq!(
+        cleaned("--column 1 --country 98", "6616\n\n6617\n"),
+        format!("column 1,complete,e164,possible,error|{rows}")
+    );
 }
 
 #[test]
@@ -147,7 +151,7 @@ fn what_could_be_misread_is_said() {
         (b"Ann,+447700900123\nname,phone\n", "error row-above-header|1"),
         (b"name,phone\nAnn,12345,6616\n", "row-width|warning row-width|1"),
         (b"name,phone\nAnn,\"6616\nBen,6617\n", "error broken-quote|1"),
-        (b"name,phone\nRen\xe9,6616\n", "warning not-utf8|0"),
+        (b"name,phone\nRen\xe9,6616\n", "warning not-utf8|warning assumed-country|0"),
         (b"phone\n+12025550101\n(202) 555-0102\n", "warning assumed-country|0"),
         (b"phone\n+12025550101\n+989125550101\n09125550102\n", "true,|0"),
         (b"", "error empty-input|1"),
@@ -163,9 +167,12 @@ fn what_could_be_misread_is_said() {
 fn tables_are_joined_only_under_one_header() {
     let sheets: [(&str, &[&[&str]]); 3] =
         [("A", &[&["n"], &["6616"]]), ("Notes", &[&["text"]]), ("B", &[&["x", "n"], &["y", "6617"]])];
-    assert!(cleaned("--column n", workbook(&sheets)).ends_with("error repeated-header|1"));
-    assert!(cleaned("--column n", workbook(&sheets[..2])).ends_with("warning passed-over|0"));
-    assert!(cleaned("--column n --sheet B", workbook(&sheets)).ends_with("|y,6617,98216617,'+98216617,true,|0"));
+    assert!(cleaned("--column n --country 98", workbook(&sheets)).ends_with("error repeated-header|1"));
+    assert!(cleaned("--column n --country 98", workbook(&sheets[..2])).ends_with("warning passed-over|0"));
+    assert!(
+        cleaned("--column n --country 98 --sheet B", workbook(&sheets))
+            .ends_with("|y,6617,98216617,'+98216617,true,|0")
+    );
 
     let folder = Folder::with(&[("a.csv", "n\n6616\n"), ("b.csv", "n\n6617\n")]);
     let rows = csv_rows(&folder.shell("tallygram check --column n --file a.csv --file b.csv").out);
@@ -196,4 +203,66 @@ fn the_library_gives_each_line_its_verdict_and_place() {
     });
     assert!(matches!(result, Err(tallygram::Error::Invalid)));
     assert_eq!(all, ["98216616", "3:4"]);
+}
+
+#[test]
+fn the_default_reading_says_where_real_plans_differ() {
+    let warned = |line: &str| format!("{line}; warning ambiguous-country 1:1");
+    expect(
+        "check",
+        &[
+            ("+39 06 1234 5678", &warned("+39 06 1234 5678 39612345678")),
+            ("+52 155 5555 0101", &warned("+52 155 5555 0101 5215555550101")),
+            ("+44 020 7946 0123", "+44 020 7946 0123 442079460123"),
+            ("+447700900123", "+447700900123 447700900123"),
+        ],
+    );
+    expect("check --country IT", &[("06 1234 5678", &warned("06 1234 5678 39612345678"))]);
+    let ran = run("check --possible +2250712345678", "");
+    assert_eq!(ran.summary(), "error impossible-length 1:1");
+    assert!(ran.err.contains("as 225712345678") && ran.err.contains("--loose to read it as +2250712345678"), "{ran:?}");
+}
+
+#[test]
+fn decimals_and_dates_do_not_pass_in_silence() {
+    expect(
+        "check --loose --country US",
+        &[
+            ("2025550101.5", "error decimal-number 1:12"),
+            ("2025550101.25", "error decimal-number 1:12"),
+            ("202555.0101", "202555.0101 12025550101"),
+            ("120255501.01", "120255501.01 12025550101"),
+            ("+1.2025550101", "+1.2025550101 12025550101"),
+            ("202/555/0101", "202/555/0101 12025550101"),
+            ("12/05/2026", "12/05/2026 12052026; warning other-format 1:1"),
+        ],
+    );
+    assert!(!run("check --loose --country US 2025550101.5", "").err.contains("20255501015"));
+    expect("check --loose --country DK", &[("20.12.20.26", "20.12.20.26 4520122026")]);
+    let book = workbook(&[("A", &[&["Phone"], &["2026-05-08T00:00:00"]])]);
+    let ran = run("check --column Phone", book);
+    assert!(ran.status == 1 && ran.out.contains(",,false,\"other-format: this cell holds a date"), "{ran:?}");
+}
+
+#[test]
+fn a_guess_about_a_table_is_said() {
+    for (arguments, table, end) in [
+        ("--column Phone", "Phone\n(202) 555-0101\n212-555-0101\n", "warning assumed-country|0"),
+        ("--column Phone --country IR", "Phone\n0912 555 0101\n", "true,|0"),
+        ("--column 2 --country GB", "Ann,n/a\nBob,07700 900123\n", "true,|warning unknown-header|0"),
+        ("--column 2 --country GB", "Ann,no phone\nBob,07700 900123\n", "true,|warning unknown-header|0"),
+        ("--column 2 --country GB", "Name,Home phone\nBob,07700 900123\n", "true,|0"),
+    ] {
+        let found = cleaned(arguments, table);
+        assert!(found.ends_with(end), "{table}: {found}");
+    }
+}
+
+#[test]
+fn a_table_can_be_an_argument_and_a_country_can_have_its_sign() {
+    let folder = Folder::with(&[("c.csv", "Phone\n07700 900123\n")]);
+    for country in ["+44", "44"] {
+        let ran = folder.shell(&format!("tallygram check c.csv --column Phone --country {country}"));
+        assert_eq!(csv_rows(&ran.out)[0][1], "447700900123");
+    }
 }

@@ -181,7 +181,7 @@ fn a_country_is_a_code_or_a_region() {
         let country: Country = name.parse().unwrap();
         assert_eq!((&*country.to_string(), u16::from(country.code())), (shown, code));
     }
-    assert!(["", "001", "+44", "XX", "GBR"].iter().all(|name| name.parse::<Country>().is_err()));
+    assert!(["", "001", "+GB", "XX", "GBR"].iter().all(|name| name.parse::<Country>().is_err()));
     assert!(Parser::default().country_is_assumed() && !loose("IR").country_is_assumed());
     expect("check --country ug", &[("0712345678", "0712345678 256712345678")]);
     expect("check --country ir", &[("6616", "6616 98216616")]);

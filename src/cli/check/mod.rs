@@ -28,7 +28,7 @@ Examples:
   tallygram check --file contacts.xlsx --column Phone --country-column Country
   tallygram check -q --possible --country GB --loose '020 7946 0123' && echo valid")]
 pub struct Arguments {
-    /// The numbers; with none, or `-`, they are read from standard input, one a line
+    /// The numbers; with none, or `-`, they are read from standard input, one a line. With --column, the tables
     #[arg(value_name = "NUMBER", allow_negative_numbers = true)]
     numbers: Vec<OsString>,
 
@@ -37,7 +37,7 @@ pub struct Arguments {
     file: Vec<PathBuf>,
 
     /// Read a table (CSV, workbook, JSON, XML) loosely, and print it as CSV with this column's numbers cleaned
-    #[arg(long, value_name = "NAME|N", conflicts_with = "numbers")]
+    #[arg(long, value_name = "NAME|N")]
     column: Option<Column>,
 
     /// The column that gives each row's country, as a calling code or a region
@@ -135,5 +135,7 @@ fn column_of_numbers(
 }
 
 fn sources(arguments: &Arguments, console: &mut Console) -> Result<Vec<tallygram::Source<'static>>, Error> {
-    Ok(inputs::open(&inputs::or_stdin(&arguments.file), &arguments.files, console, arguments.quiet)?.sources)
+    // Arguments come this far only if they are `-`, or the tables of --column.
+    let paths: Vec<_> = arguments.numbers.iter().map(PathBuf::from).chain(arguments.file.iter().cloned()).collect();
+    Ok(inputs::open(&inputs::or_stdin(&paths), &arguments.files, console, arguments.quiet)?.sources)
 }
