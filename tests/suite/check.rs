@@ -153,7 +153,8 @@ fn what_could_be_misread_is_said() {
         (b"name,phone\nAnn,\"6616\nBen,6617\n", "error broken-quote|1"),
         (b"name,phone\nRen\xe9,6616\n", "warning not-utf8|warning assumed-country|0"),
         (b"phone\n+12025550101\n(202) 555-0102\n", "warning assumed-country|0"),
-        (b"phone\n+12025550101\n+989125550101\n09125550102\n", "true,|0"),
+        (b"phone\n+12025550101\n+989125550101\n09125550102\n", "warning assumed-country|0"),
+        (b"phone\n+12025550101\n+989125550101\n+989125550103\n09125550102\n", "true,|0"),
         (b"", "error empty-input|1"),
     ] {
         let found = cleaned("--column phone", table);

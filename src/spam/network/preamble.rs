@@ -18,9 +18,16 @@ pub(super) struct Preamble {
     pub promise: Option<Promise>,
     /// The last comment, without its sign.
     pub last_comment: Vec<u8>,
-    awaits_size: bool,
-    /// Whether the last comment was KONECT's first line, which its counts may follow.
-    awaits_counts: bool,
+    awaited: Option<Size>,
+}
+
+/// Where a declared format gives its size.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Size {
+    /// Matrix Market: the first line that is no comment.
+    Line,
+    /// KONECT: the next comment, if any.
+    Comment,
 }
 
 impl Preamble {
@@ -48,7 +55,7 @@ impl Preamble {
     fn take(&mut self, line: &[u8], block: &Block) -> Result<bool, Diagnostic> {
         if let Ok((_, text)) = comment(line) {
             text.clone_into(&mut self.last_comment);
-            if std::mem::take(&mut self.awaits_counts)
+            if self.awaited.take_if(|size| *size == Size::Comment).is_some()
                 && let Ok((_, [edges, ..])) = size_line(text)
             {
                 self.promise = Some(Promise { edges: edges.size() as u64, rows: None, spot: block.spot(line) });
@@ -56,16 +63,18 @@ impl Preamble {
                 && !self.is_declared
             {
                 self.declare(declaration, block.spot(line))?;
-                self.awaits_counts = !self.awaits_size && line.trim_ascii().starts_with(b"%");
+                self.awaited = self.awaited.or(line.trim_ascii().starts_with(b"%").then_some(Size::Comment));
             }
         } else if let Ok((_, separator)) = separator_line(line) {
             self.separator = Some(separator);
-        } else if let Some((_, [rows, columns, entries])) = size_line(line).ok().filter(|_| self.awaits_size) {
+        } else if let Some((_, [rows, columns, entries])) =
+            size_line(line).ok().filter(|_| self.awaited == Some(Size::Line))
+        {
             if rows != columns {
                 return Err(bipartite(block.spot(line), &format!("a matrix of {rows} rows and {columns} columns")));
             }
             let promise = Promise { edges: entries.size() as u64, rows: Some(rows.size()), spot: block.spot(line) };
-            (self.awaits_size, self.promise) = (false, Some(promise));
+            (self.awaited, self.promise) = (None, Some(promise));
         } else {
             return Ok(is_empty_row(line));
         }
@@ -73,9 +82,9 @@ impl Preamble {
     }
 
     fn declare(&mut self, declaration: Declaration, spot: Spot) -> Result<(), Diagnostic> {
-        (self.undirected, self.awaits_size) = match declaration {
-            Declaration::Graph { undirected } => (undirected, false),
-            Declaration::SparseMatrix { undirected } => (undirected, true),
+        (self.undirected, self.awaited) = match declaration {
+            Declaration::Graph { undirected } => (undirected, None),
+            Declaration::SparseMatrix { undirected } => (undirected, Some(Size::Line)),
             Declaration::Bipartite => return Err(bipartite(spot, "a KONECT network of the kind `bip`")),
             Declaration::DenseMatrix => return Err(not_edge_list(spot, "a dense Matrix Market matrix")),
             Declaration::Dynamic => {
