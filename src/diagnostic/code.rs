@@ -154,7 +154,7 @@ codes! {
     // Codes are only ever added at the end, since programs may rely on their discriminants.
     ImpossibleLength "impossible-length" "a country's numbers have one of its own lengths" "no number there has this length"
     UnassignedCode "unassigned-code" "a number begins with a calling code that is assigned" "no country has this code"
-    AssumedCountry "assumed-country" "numbers without a country are taken as Iranian, but most others here are not" "completed with 98"
+    AssumedCountry "assumed-country" "numbers without a country are taken as Iranian, unless a country is named" "completed with 98"
     BrokenFile "broken-file" "a workbook, archive, JSON or XML file must be whole and well formed" "nothing can be read from here on"
     TooLarge "too-large" "a workbook or archive must keep within the limits on size and nesting" "past the limit"
     PassedOver "passed-over" "what holds no messages is passed over" "not read"
@@ -171,7 +171,7 @@ codes! {
     Bipartite "bipartite" "the two sides of a bipartite network are both numbered from 1, and would be confused" "two kinds of node"
     AdjacencyList "adjacency-list" "an edge list has one friend a row; further cells are not read" "one more person"
     DroppedWords "dropped-words" "a line that is split at spaces has two labels; further words are not read" "not read"
-    UnknownHeader "unknown-header" "the columns of an edge list under an unknown header are not guessed" "a header, or an edge?"
+    UnknownHeader "unknown-header" "a first row whose names are not known could be a header or data" "a header, or an edge?"
     UnknownCountry "unknown-country" "a country is named by its calling code or its two-letter region" "neither"
     DoubtfulIds "doubtful-ids" "an id stands for one message, and a message has one id" "this message"
     DoubtfulSenders "doubtful-senders" "the senders' column holds the numbers that people texted from" "the first sender"

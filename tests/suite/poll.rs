@@ -74,6 +74,26 @@ fn the_evaluator_agrees_with_a_count_by_hand() {
 }
 
 #[test]
+fn a_poll_in_a_pipe_is_answered_before_the_next_is_written() {
+    // The writer waits for the answer. Were that held back, `timeout` would end the program without it.
+    let writer = "{ printf '1\\n'; sleep 0.1; printf '661:1\\n1\\n'; read answer < back; printf '661:%s\\n0\\n' ${answer%%00%}; }";
+    let reader = "{ read first; echo $first > back; cat; }";
+    let ran =
+        Folder::with(&[]).shell(&format!("mkfifo back; {writer} | timeout 20 tallygram poll --choices 1 | {reader}"));
+    assert_eq!(ran.summary(), "Participants:1 100% Participants:1");
+}
+
+#[test]
+fn only_messages_without_a_count_are_pointed_to_the_log() {
+    let is_pointed = |flags, text| run(&format!("poll {flags}"), text).err.contains("--input log");
+    assert!(
+        is_pointed("--input contest", "661:1\n")
+            && !is_pointed("--input contest", "x\n")
+            && !is_pointed("--strict", "661:1\n")
+    );
+}
+
+#[test]
 fn percentages_are_exact_where_floating_point_is_not() {
     let log: String =
         (0..100).map(|sender| format!("{}:{}\n", 1000 + sender, if sender < 29 { 1 } else { 2 })).collect();

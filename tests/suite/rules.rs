@@ -199,6 +199,9 @@ fn irans_code_is_questioned_only_if_it_was_assumed_and_most_state_another() {
         (abroad, "100% Participants:1"),
     ];
     expect("poll --choices 1", &cases);
+    assert!(
+        run("poll", cases[0].0).err.contains("1 number without a country got Iran's, but 2 of the 3 that state one")
+    );
     expect("poll --choices 1 --country IR", &[(cases[0].0, "100% Participants:3")]);
 }
 

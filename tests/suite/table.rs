@@ -163,6 +163,8 @@ fn times_under_an_unknown_header_stop_the_count() {
         "2025550101",
         "10.0.0.1",
         "25:61",
+        "at 25:00",
+        "at 19:60",
         "v1.22.333",
     ] {
         expect("poll --choices 2", &[(&format!("phone,text,x\n661,1,{cell}\n"), FIRST)]);
