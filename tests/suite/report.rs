@@ -222,6 +222,7 @@ fn users_text_stays_text() {
     let (label, text) = ("<i>\"a\"&amp;</svg>", "<u onclick='x'>\u{7}\u{202E}\u{2069}x");
     let mut vote = Vote::of(&[text; 5]);
     (0..200).for_each(|n| vote.add(n * 37 % 200, BASE + 100_000 + n, label));
+    (0..10).for_each(|n| vote.add(n, BASE + 200_000 + 1000 * n, "مریم"));
     let rules = "version = 1\ntitle = \"</title><em>\\u0000\"\n";
     let folder = Folder::with(&[("<s>\n.csv", &vote.csv()), ("<q>.toml", rules)]);
     let page = report(

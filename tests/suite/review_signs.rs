@@ -51,7 +51,8 @@ fn a_block_is_found_exactly_and_changes_no_count() {
 #[test]
 fn the_chance_is_binomial_and_must_be_under_the_divided_error_rate() {
     let alone = |senders| {
-        let log: String = (0..senders).map(|n| format!("+{}:1\n", FREE + n)).collect();
+        let neighbours = (1..=10).map(|n| format!("+{}:2\n", FREE - 1000 * n));
+        let log: String = (0..senders).map(|n| format!("+{}:1\n", FREE + n)).chain(neighbours).collect();
         json(&run("review --format json", log))
     };
     assert_eq!(alone(30)["signs"], json!([]), "0.8^30 is 0.00124");
@@ -117,6 +118,41 @@ fn a_march_is_found_up_or_down_and_through_delays() {
     }
 }
 
+/// 2,000 numbers that are dialled in ten minutes, every tenth for choice 1 and the rest for 2. Between them are 1,000
+/// voters for 1 and 1,000 for 3, who begin at any time but while the dialler runs if they are `apart`.
+fn with_decoys(seed: u64, upwards: bool, apart: bool) -> Vote {
+    let (mut vote, mut dice) = (Vote::honest(seed), Dice(!seed));
+    for turn in 0..2000 {
+        let number = FREE + 100 * if upwards { turn } else { 1999 - turn };
+        vote.add(1000 + turn * 3 / 10 + dice.below(2), number, if turn % 10 == 5 { 1 } else { 2 });
+        let second = if apart { 1700 + dice.below(1900) } else { dice.below(3600) };
+        vote.add(second, number + 50, if turn % 2 == 0 { 1 } else { 3 });
+    }
+    vote
+}
+
+#[test]
+fn the_decoys_of_a_march_are_found_without_the_voters_that_they_hide_among() {
+    for (seed, upwards) in [(1, true), (2, false)] {
+        let review = with_decoys(seed, upwards, true).review("");
+        let decoys: Vec<_> = ranges(&review).into_iter().filter(|range| range.1 != "2").collect();
+        assert!((190..=200).contains(&decoys.len()), "seed {seed}: {decoys:?}");
+        for (sign, choice, first, last, senders) in decoys {
+            assert_eq!((sign, choice, first % 100, last, senders), ("march", "1", 0, first, 1));
+        }
+    }
+}
+
+#[test]
+fn a_choice_without_decoys_is_not_flagged_for_voting_during_a_march() {
+    for seed in 0..4 {
+        let review = with_decoys(seed, true, false).review("");
+        let mut choices: Vec<_> = ranges(&review).into_iter().map(|range| range.1).filter(|&c| c != "1").collect();
+        choices.dedup();
+        assert_eq!(choices, ["2"], "seed {seed}");
+    }
+}
+
 #[test]
 fn a_file_sorted_by_number_within_each_second_is_no_march() {
     let mut vote = Vote::default();
@@ -144,6 +180,30 @@ fn what_was_not_tested_is_said() {
         assert_eq!((&review["not_tested"], &review["signs"]), (&untested, &json!([])));
         assert_says(&run("review", &input).out, &[phrase]);
     }
+}
+
+/// A log of 100 consecutive numbers from `BASE`, of which 98 vote for 1, and of these others.
+fn staff_and(others: impl Iterator<Item = (u64, u64)>) -> String {
+    let staff = (0..100).map(|n| (n, if n % 50 == 7 { 2 } else { 1 }));
+    staff.chain(others).map(|(n, choice)| format!("+{}:{choice}\n", BASE + n)).collect()
+}
+
+#[test]
+fn an_electorate_on_one_range_of_numbers_is_no_block() {
+    let scattered = |count| staff_and((1..=count).map(|n| (n * 100_003, 2)));
+    let second_range = |choice| staff_and((0..100).map(|n| (500_000 + n, if n % 2 == 0 { choice } else { 1 })));
+    let cases = [
+        (scattered(0), 0, json!("no-neighbours")),
+        (scattered(9), 0, json!("no-neighbours")),
+        (scattered(10), 1, Value::Null),
+        (second_range(1), 0, Value::Null),
+        (second_range(2), 1, Value::Null),
+    ];
+    for (case, (log, signs, untested)) in cases.into_iter().enumerate() {
+        let review = json(&run("review --format json", &log));
+        assert_eq!((ranges(&review).len(), &review["not_tested"]["block"]), (signs, &untested), "case {case}");
+    }
+    assert_says(&run("review", scattered(0)).out, &["Coordination was not tested", "none to compare them with"]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The test for a block: close numbers that agree more than their neighbours do.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use statrs::distribution::{Binomial, Discrete};
@@ -18,6 +19,8 @@ const SPARSEST: u64 = 20;
 const LEAST_RATE: f64 = 0.8;
 /// How many voters on each side of a chain show what its neighbourhood likes.
 const NEIGHBOURS: usize = 200;
+/// The fewest voters that a chain can be compared with.
+const FEWEST_NEIGHBOURS: usize = 10;
 /// The fewest consecutive numbers that join a block, and how far from it they may be.
 const SHORTEST_RUN: usize = 10;
 const REACH: u64 = 100_000;
@@ -51,11 +54,22 @@ impl<'a> Chains<'a> {
         self.by_gap.iter().map(Vec::len).sum()
     }
 
+    /// Whether some chain is nearly all the voters, as in a firm's poll of its own staff. Its agreement is then the
+    /// result, and no sign.
+    pub fn lack_neighbours(&self) -> bool {
+        self.by_gap.iter().flatten().any(|chain| self.is_nearly_all(chain))
+    }
+
+    fn is_nearly_all(&self, chain: &Range<usize>) -> bool {
+        self.voters.len() - chain.len() < FEWEST_NEIGHBOURS
+    }
+
     /// The blocks whose chance is at most `ln_limit`, each as its stretches in order of number.
     pub fn blocks(&self, ln_limit: f64) -> Vec<Vec<Stretch>> {
         let mut found = Vec::new();
         for chains in &self.by_gap {
-            let significant = chains.iter().filter_map(|chain| self.test(chain)).filter(|chain| chain.ln_p <= ln_limit);
+            let tested = chains.iter().filter(|chain| !self.is_nearly_all(chain)).filter_map(|chain| self.test(chain));
+            let significant = tested.filter(|chain| chain.ln_p <= ln_limit);
             let wider: Vec<_> = significant.filter(|chain| self.adds_to(&found, chain)).collect();
             found = union([found, wider].concat());
         }
@@ -68,7 +82,7 @@ impl<'a> Chains<'a> {
         let (choice, agreeing) = commonest(members.iter().map(|voter| voter.choice))?;
         let sides = self.sides(chain);
         let rate = sides.iter().map(|side| self.share(side, choice)).fold(LEAST_RATE, f64::max);
-        let dissent = |side: &&[usize]| self.bystanders(members, side) * (1.0 - self.share(side, choice));
+        let dissent = |side: &Cow<'_, [usize]>| self.bystanders(members, side) * (1.0 - self.share(side, choice));
         // In a busy range, the dissent that was there anyway is not held against the 90%. The chance is still of all.
         let excused = sides.iter().map(dissent).fold(0.0, f64::max).floor();
         if !leads(agreeing, members.len() as f64 - excused) {
@@ -78,11 +92,18 @@ impl<'a> Chains<'a> {
     }
 
     /// The loners below a chain, and those above it. A handful is no measure of a side: both are then taken as one.
-    fn sides(&self, chain: &Range<usize>) -> [&[usize]; 2] {
+    /// In a poll with hardly any loners, the sides are whoever is next to the chain.
+    fn sides(&self, chain: &Range<usize>) -> [Cow<'_, [usize]>; 2] {
+        if self.loners.len() < FEWEST_NEIGHBOURS {
+            let below = chain.start.saturating_sub(NEIGHBOURS)..chain.start;
+            let above = chain.end..self.voters.len().min(chain.end + NEIGHBOURS);
+            let both: Cow<'_, _> = below.chain(above).collect();
+            return [both.clone(), both];
+        }
         let middle = self.loners.partition_point(|&place| place < chain.start);
         let (start, end) = (middle.saturating_sub(NEIGHBOURS), self.loners.len().min(middle + NEIGHBOURS));
         [start..middle, middle..end]
-            .map(|side| &self.loners[if side.len() < SHORTEST_CHAIN { start..end } else { side }])
+            .map(|side| self.loners[if side.len() < SHORTEST_CHAIN { start..end } else { side }].into())
     }
 
     fn share(&self, side: &[usize], choice: u8) -> f64 {

@@ -1,6 +1,6 @@
 //! The test for a march: numbers that start voting in numerical order.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 use super::stretch::{Stretch, overlapping, union};
 use super::voter::Voter;
@@ -12,10 +12,30 @@ const SIZES: [usize; 2] = [32, 128];
 /// By how many rises an end of a march must fall short before it is cut off.
 const LEEWAY: f64 = 2.0;
 
-/// The voters of one choice.
+/// Voters for one choice who began in order of number.
+pub(super) struct March {
+    pub choice: u8,
+    pub upwards: bool,
+    /// Their places among all the voters.
+    pub members: Vec<usize>,
+    ln_p: f64,
+}
+
+impl March {
+    /// Its members, parted wherever a voter for the same choice is not one.
+    pub fn stretches(&self, voters: &[Voter]) -> Vec<Stretch> {
+        let adjoin =
+            |&one: &usize, &next: &usize| voters[one + 1..next].iter().all(|voter| voter.choice != self.choice);
+        let stretch =
+            |run: &[usize]| Stretch { places: run[0]..run[run.len() - 1] + 1, choice: self.choice, ln_p: self.ln_p };
+        self.members.chunk_by(adjoin).map(stretch).collect()
+    }
+}
+
+/// The voters of one choice, or some of them.
 pub(super) struct Queue<'a> {
     voters: &'a [Voter],
-    choice: u8,
+    pub choice: u8,
     /// Their places among all the voters.
     places: Vec<usize>,
 }
@@ -30,14 +50,21 @@ impl<'a> Queue<'a> {
         queues
     }
 
+    /// Those of its voters at these `places` that are to be kept.
+    pub fn part(&self, places: RangeInclusive<usize>, keep: impl Fn(usize) -> bool) -> Self {
+        let onwards = self.places[self.places.partition_point(|place| place < places.start())..].iter().copied();
+        let within = onwards.take_while(|place| places.contains(place));
+        Self { places: within.filter(|&place| keep(place)).collect(), ..*self }
+    }
+
     /// Each window is tested upwards and downwards.
     pub fn tests(&self) -> usize {
         2 * STEPS.iter().map(|&step| windows(self.places.len().div_ceil(step)).count()).sum::<usize>()
     }
 
     /// The marches in one direction whose chance is at most `ln_limit`.
-    pub fn marches(&self, upwards: bool, ln_limit: f64) -> Vec<Stretch> {
-        // Until the end, a stretch's places are those in this queue.
+    pub fn marches(&self, upwards: bool, ln_limit: f64) -> Vec<March> {
+        // A stretch's places are here those in this queue.
         let mut found = Vec::new();
         for step in STEPS {
             let rises = self.rises(step, upwards);
@@ -52,8 +79,13 @@ impl<'a> Queue<'a> {
             found.extend(union(new).into_iter().map(|march| trimmed(&march, &rises, step)));
             found = self.joined(union(found), &union(significant), upwards);
         }
-        let among_all = |Range { start, end }| self.places[start]..self.places[end - 1] + 1;
-        found.into_iter().map(|march| Stretch { places: among_all(self.in_step(march.places)), ..march }).collect()
+        let march = |Stretch { places, choice, ln_p }| March {
+            choice,
+            upwards,
+            members: self.places[self.in_step(places)].to_vec(),
+            ln_p,
+        };
+        found.into_iter().map(march).collect()
     }
 
     /// For every `step`th voter, whether the next such began later.

@@ -5,6 +5,7 @@
 #![expect(clippy::cast_precision_loss, reason = "counts of voters are far below 2^53")]
 
 mod block;
+mod decoys;
 mod march;
 mod search;
 mod sign;

@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
-use std::slice;
 
 use foldhash::HashSet;
 
 use super::block::{Chains, SHORTEST_CHAIN};
+use super::decoys::with_decoys;
 use super::march::Queue;
 use super::sign::{Pattern, Sign};
 use super::voter::Voter;
@@ -40,6 +40,8 @@ pub enum Untested {
     NoSeconds,
     /// Too few senders voted for the test to find anything.
     FewVoters,
+    /// Nearly all the numbers are close together, so there are no others to compare them with.
+    NoNeighbours,
 }
 
 impl Untested {
@@ -50,6 +52,7 @@ impl Untested {
             Self::NoTimes => "no-times",
             Self::NoSeconds => "no-seconds",
             Self::FewVoters => "few-voters",
+            Self::NoNeighbours => "no-neighbours",
         }
     }
 }
@@ -66,10 +69,10 @@ impl Signs {
         let voters = Voter::all(ledger, rules);
         let (chains, mut queues) = (Chains::among(&voters, ledger), Queue::for_each_choice(&voters, choices));
 
-        let blocks_untested = (voters.len() < SHORTEST_CHAIN).then_some(Untested::FewVoters);
         let marches_untested = why_no_marches(ledger, &voters, &queues);
         queues.retain(|_| marches_untested.is_none());
         let found = significant(&voters, &chains, &queues, ledger);
+        let blocks_untested = why_no_blocks(&voters, &chains, &found);
 
         let flagged: HashSet<_> = found.iter().flat_map(|sign| flagged_by(sign, &voters)).collect();
         let without = (!found.is_empty()).then(|| without(&flagged, ledger, rules));
@@ -81,6 +84,14 @@ impl Signs {
     pub fn voters(&self, numbers: RangeInclusive<u64>) -> &[Voter] {
         within(&self.voters, numbers)
     }
+}
+
+fn why_no_blocks(voters: &[Voter], chains: &Chains<'_>, found: &[Sign]) -> Option<Untested> {
+    if voters.len() < SHORTEST_CHAIN {
+        return Some(Untested::FewVoters);
+    }
+    let is_found = found.iter().any(|sign| sign.pattern == Pattern::Block);
+    (!is_found && chains.lack_neighbours()).then_some(Untested::NoNeighbours)
 }
 
 fn why_no_marches(ledger: &Ledger, voters: &[Voter], queues: &[Queue<'_>]) -> Option<Untested> {
@@ -100,13 +111,11 @@ fn significant(voters: &[Voter], chains: &Chains<'_>, queues: &[Queue<'_>], ledg
 
     let blocks = chains.blocks(ln_limit).into_iter().filter_map(|block| Sign::new(Pattern::Block, &block, voters));
     let directions = queues.iter().flat_map(|queue| [(queue, true), (queue, false)]);
-    let marches = ledger.in_parallel(directions, |(queue, upwards)| {
-        let marches = queue.marches(upwards, ln_limit).into_iter();
-        marches
-            .filter_map(move |march| Sign::new(Pattern::March { upwards }, slice::from_ref(&march), voters))
-            .collect::<Vec<_>>()
-    });
-    let mut found: Vec<_> = blocks.chain(marches.into_iter().flatten()).collect();
+    let marches = ledger.in_parallel(directions, |(queue, upwards)| queue.marches(upwards, ln_limit));
+    let marches = with_decoys(marches.into_iter().flatten().collect(), queues, voters, ln_limit)
+        .into_iter()
+        .filter_map(|march| Sign::new(Pattern::March { upwards: march.upwards }, &march.stretches(voters), voters));
+    let mut found: Vec<_> = blocks.chain(marches).collect();
     found.sort_by_cached_key(|sign| Reverse(sign.whole().votes));
     found
 }

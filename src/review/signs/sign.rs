@@ -13,7 +13,8 @@ pub struct Sign {
     pub pattern: Pattern,
     /// The choice that it favours.
     pub choice: usize,
-    /// Where it lies, in order of number. A march has one range; a block may have others near it that belong to it.
+    /// Where it lies, in order of number. A block may have ranges near it that belong to it, and the decoys of a march
+    /// are parted by the voters for their choice who began at other times.
     pub ranges: Vec<NumberRange>,
     /// The common logarithm of the chance of its strongest part, before the number of tests is allowed for.
     pub log10_p: f64,

@@ -64,6 +64,7 @@ fn untested(case: &Case) -> Vec<String> {
     let why = |untested| match untested {
         Untested::NoTimes => "the messages have no times",
         Untested::NoSeconds => "the times have no seconds",
+        Untested::NoNeighbours => "nearly all the numbers are close together, which leaves none to compare them with",
         _ => "too few senders voted",
     };
     let signs = &case.review.signs;
