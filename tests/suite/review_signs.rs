@@ -61,6 +61,14 @@ fn the_chance_is_binomial_and_must_be_under_the_divided_error_rate() {
     assert_eq!(ranges(&planted(1, 0..40, |_| 3).review("")), [], "among a thousand tests, 0.8^40 is not rare");
 }
 
+/// One number in 18 of a wide range votes for 1 or 2. Amid them, every third votes for 3: 86% of that chain.
+#[test]
+fn a_block_is_found_in_a_range_so_busy_that_its_neighbours_are_a_chain_too() {
+    let (honest, stuffed) = ((0..2000).map(|n| 18 * n + 1), (0..3000).map(|n| 12_000 + 3 * n));
+    let review = planted(1, honest.chain(stuffed), |offset| if offset % 3 == 0 { 3 } else { 1 + offset / 18 % 2 });
+    assert_eq!(ranges(&review.review("")), [("block", "3", 12_000, 20_997, 3000)]);
+}
+
 #[test]
 fn a_chain_needs_a_twentieth_of_its_numbers_and_its_leader_nine_tenths() {
     assert_eq!(ranges(&planted(1, (0..300).map(|n| 21 * n), |_| 3).review("")), []);

@@ -1,6 +1,5 @@
 //! The test for a block: close numbers that agree more than their neighbours do.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
 use statrs::distribution::{Binomial, Discrete};
@@ -80,11 +79,13 @@ impl<'a> Chains<'a> {
     fn test(&self, chain: &Range<usize>) -> Option<Stretch> {
         let members = &self.voters[chain.clone()];
         let (choice, agreeing) = commonest(members.iter().map(|voter| voter.choice))?;
-        let sides = self.sides(chain);
+        let nearest = self.nearest(chain);
+        let nearest = nearest.each_ref().map(Vec::as_slice);
+        let sides = if self.loners.len() < FEWEST_NEIGHBOURS { nearest } else { self.sides(chain) };
         let rate = sides.iter().map(|side| self.share(side, choice)).fold(LEAST_RATE, f64::max);
-        let dissent = |side: &Cow<'_, [usize]>| self.bystanders(members, side) * (1.0 - self.share(side, choice));
+        let dissent = |side: &&[usize]| self.bystanders(members, side) * (1.0 - self.share(side, choice));
         // In a busy range, the dissent that was there anyway is not held against the 90%. The chance is still of all.
-        let excused = sides.iter().map(dissent).fold(0.0, f64::max).floor();
+        let excused = sides.iter().chain(&nearest).map(dissent).fold(0.0, f64::max).floor();
         if !leads(agreeing, members.len() as f64 - excused) {
             return None;
         }
@@ -92,18 +93,17 @@ impl<'a> Chains<'a> {
     }
 
     /// The loners below a chain, and those above it. A handful is no measure of a side: both are then taken as one.
-    /// In a poll with hardly any loners, the sides are whoever is next to the chain.
-    fn sides(&self, chain: &Range<usize>) -> [Cow<'_, [usize]>; 2] {
-        if self.loners.len() < FEWEST_NEIGHBOURS {
-            let below = chain.start.saturating_sub(NEIGHBOURS)..chain.start;
-            let above = chain.end..self.voters.len().min(chain.end + NEIGHBOURS);
-            let both: Cow<'_, _> = below.chain(above).collect();
-            return [both.clone(), both];
-        }
+    fn sides(&self, chain: &Range<usize>) -> [&[usize]; 2] {
         let middle = self.loners.partition_point(|&place| place < chain.start);
         let (start, end) = (middle.saturating_sub(NEIGHBOURS), self.loners.len().min(middle + NEIGHBOURS));
         [start..middle, middle..end]
-            .map(|side| self.loners[if side.len() < SHORTEST_CHAIN { start..end } else { side }].into())
+            .map(|side| &self.loners[if side.len() < SHORTEST_CHAIN { start..end } else { side }])
+    }
+
+    /// The voters just below a chain, and those just above it, loners or not.
+    fn nearest(&self, chain: &Range<usize>) -> [Vec<usize>; 2] {
+        let (start, end) = (chain.start.saturating_sub(NEIGHBOURS), self.voters.len().min(chain.end + NEIGHBOURS));
+        [start..chain.start, chain.end..end].map(Vec::from_iter)
     }
 
     fn share(&self, side: &[usize], choice: u8) -> f64 {
