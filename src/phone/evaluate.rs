@@ -89,7 +89,8 @@ pub(super) fn before_trunk_zero(shape: &Shape) -> impl Iterator<Item = (usize, N
 fn with_country(shape: &Shape, country: usize) -> Result<Number, BrokenRule> {
     country_code(shape, country)?;
     let (national, area) = area_and_local(shape, country)?;
-    Ok(Number::new(CompleteForm::of(&shape.digits()[..country]).then(national), country, area, Origin::Country))
+    let complete = CompleteForm::of(&shape.digits()[..country]).then(national);
+    Ok(Number { lost_zero: shape.is_zero_at(country), ..Number::new(complete, country, area, Origin::Country) })
 }
 
 fn country_code(shape: &Shape, end: usize) -> Result<(), BrokenRule> {

@@ -67,9 +67,7 @@ fn by_plans(parser: &Parser, text: &[u8], number: &Number) -> Option<Number> {
     let agree = if number.country_filled_in() {
         parser.country() == IRAN
     } else {
-        text.iter().filter(|byte| byte.is_ascii_digit()).count() == number.complete().len()
-            && text.is_ascii()
-            && !number.calling_code().is_some_and(national::rewrites)
+        !number.lost_zero && !number.calling_code().is_some_and(national::rewrites)
     };
     let real = (!agree).then(|| parser.with_reading(Reading::Loose).number(text))??;
     (real.complete() != number.complete() && real.is_possible()).then_some(real)

@@ -82,6 +82,8 @@ pub struct Number {
     pub(super) origin: Origin,
     /// How many digits of an exit prefix the text has between its sign, if any, and the country code.
     pub(super) exit_prefix: usize,
+    /// Whether the contest's rules dropped a zero after the country code.
+    pub(super) lost_zero: bool,
 }
 
 /// The first part that the text gives; those before it are filled in.
@@ -94,7 +96,7 @@ pub(super) enum Origin {
 
 impl Number {
     pub(super) fn new(complete: CompleteForm, country: usize, area: Option<usize>, origin: Origin) -> Self {
-        Self { complete, country: Some(country), area, origin, exit_prefix: 0 }
+        Self { complete, country: Some(country), area, origin, exit_prefix: 0, lost_zero: false }
     }
 
     /// The complete form.
