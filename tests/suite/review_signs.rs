@@ -102,10 +102,24 @@ fn a_bystander_beside_a_block_is_not_flagged() {
 
 #[test]
 fn nor_is_the_home_region_that_a_block_lies_in() {
-    let region = (1..=300).map(|n| 3000 + 30 * n);
-    let review =
-        planted(1, (0..3000).chain(region), |offset| if offset > 3000 && offset % 150 == 0 { 1 } else { 3 }).review("");
-    assert_eq!(ranges(&review), [("block", "3", 0, 2999, 3000)]);
+    for gap in [30, 15, 6] {
+        let region = (1..=300).map(|n| 3000 + gap * n);
+        let choice = |offset| if offset > 3000 && offset % (5 * gap) == 0 { 1 } else { 3 };
+        let review = planted(1, (0..3000).chain(region), choice).review("");
+        assert_eq!(ranges(&review), [("block", "3", 0, 2999, 3000)], "one number in {gap}");
+    }
+}
+
+/// A run, and 300 more senders `gap` apart of whom one in `every` dissents.
+#[test]
+fn a_block_goes_on_where_it_is_a_quarter_as_dense_or_nine_tenths_agree() {
+    for (gap, every, senders) in [(3, 5, 240), (3, 2, 0), (15, 10, 270), (15, 6, 0)] {
+        let more = (1..=300).map(|n| 2999 + gap * n);
+        let choice = |offset: u64| if offset > 2999 && (offset - 2999) / gap % every == 1 { 1 } else { 3 };
+        let review = planted(1, (0..3000).chain(more), choice).review("");
+        let last = if senders > 0 { 2999 + 300 * gap } else { 2999 };
+        assert_eq!(ranges(&review), [("block", "3", 0, last, 3000 + senders)], "{gap}, {every}");
+    }
 }
 
 #[test]

@@ -120,7 +120,8 @@ impl<'a> Chains<'a> {
     }
 
     /// Whether a chain is more than the tighter blocks inside it and the bystanders that its wider gap lets in: what
-    /// it adds must be dense itself, and mostly agree. A few voters are let in only to join blocks.
+    /// it adds must be dense itself, and mostly agree. If that is far sparser than those blocks, it is not more of them
+    /// and needs 90% of its own. A few voters are let in only to join blocks.
     fn adds_to(&self, found: &[Stretch], chain: &Stretch) -> bool {
         let inner = overlapping(found, chain);
         let added = |measure: &dyn Fn(&[Voter]) -> u64| {
@@ -132,7 +133,11 @@ impl<'a> Chains<'a> {
         if voters < SHORTEST_CHAIN as u64 {
             return inner.len() != 1;
         }
-        is_dense(voters, added(&width)) && 3 * agreeing >= 2 * voters
+        let (members, numbers) = (&self.voters[chain.places.clone()], added(&width));
+        let (inner_voters, inner_numbers) = (members.len() as u64 - voters, width(members) - numbers);
+        let is_alike = 4.0 * voters as f64 * inner_numbers as f64 >= inner_voters as f64 * numbers as f64;
+        let agrees = if is_alike { 3 * agreeing >= 2 * voters } else { leads(agreeing as usize, voters as f64) };
+        is_dense(voters, numbers) && agrees
     }
 
     /// Gathers the blocks, and the runs of consecutive numbers for the same choice, that are in reach of each other.
