@@ -22,6 +22,7 @@ mod poll_grammar;
 mod report;
 mod review;
 mod review_announced;
+mod review_race;
 mod review_signs;
 mod review_votes;
 mod robustness;

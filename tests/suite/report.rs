@@ -41,6 +41,18 @@ fn the_sections_are_in_order_and_nothing_is_fetched() {
 }
 
 #[test]
+fn the_race_says_when_the_lead_changed_and_ends_at_the_result() {
+    let texts = ["a", "a", "b", "b", "b", "x"];
+    let vote = Vote((0..).zip(texts).map(|(turn, text)| (600 * turn + 30, BASE + turn, text.into())).collect());
+    let page = of(&vote, "--choices a,b");
+    let race = page.split(" id=\"race\"").nth(1).unwrap().split("</section>").next().unwrap();
+    assert_says(race, &["took the lead for good at about 19:41 UTC"]);
+    let last_row = race.rsplit("<tr").next().unwrap();
+    let texts = last_row.split('<').filter_map(|tag| tag.split_once('>')?.1.parse::<u64>().ok());
+    assert_eq!(texts.collect::<Vec<_>>(), [3, 2], "{last_row}");
+}
+
+#[test]
 fn two_runs_give_the_same_bytes_wherever_and_however_they_run() {
     let (one, other) = (Folder::with(&[]), Folder::with(&[]));
     let page = report(&one, &format!("{} --threads 1", show()));

@@ -50,6 +50,14 @@ fn the_examples_of_its_page_hold() {
 }
 
 #[test]
+fn a_fault_is_shown_where_the_form_that_got_furthest_stopped() {
+    for (announced, rest) in [("a=1,b=2>c", ">c"), ("a>b=3", "=3"), ("1%,2%,c", ",c")] {
+        let fault = Announcement::parse(announced).unwrap_err().to_string();
+        assert_eq!(fault, format!("the announced result cannot be read at `{rest}`"));
+    }
+}
+
+#[test]
 fn percentages_are_all_rounded_or_all_cut() {
     // 16.66…, 16.66… and 66.66…; then 12.5, 0 and 87.5.
     let (sixths, eighths) = (Standing::from(vec![1, 1, 4]), Standing::from(vec![1, 0, 7]));
@@ -97,6 +105,15 @@ fn the_winner_differs_only_where_the_announcement_says_so() {
     for (votes, announced, matches, winner) in cases {
         let (claim, standing) = (claim(announced), Standing::from(votes.to_vec()));
         assert_eq!((claim.matches(&standing), claim.winner(&standing)), (matches, winner), "{announced} of {votes:?}");
+    }
+}
+
+/// 40%, 11% and 11% are at least 39.5%, 10.5% and 10.5%, which leaves the fourth choice just enough for a tie.
+#[test]
+fn a_choice_that_is_left_out_loses_only_if_too_little_is_left_for_it() {
+    for (announced, winner) in [("a=40%,c=11%,d=11%", Winner::Unsaid), ("a=40%,c=11%,d=12%", Winner::Differs)] {
+        let claim = Announcement::parse(announced).unwrap().resolve(&"a,b,c,d".parse().unwrap()).unwrap();
+        assert_eq!(claim.winner(&Standing::from(vec![5, 9, 1, 1])), winner, "{announced}");
     }
 }
 
@@ -163,6 +180,7 @@ fn zeros_speak_only_of_their_choices_and_hold_at_any_time_before_a_vote() {
     assert!(!some.contains("nobody a vote") && !some.contains("its winner differs"), "{some}");
     assert_says(&said("0%,0%,0%"), &["It has every choice at zero.", "at 19:00:00 UTC or earlier"]);
     assert_says(&said("0%,0%,0% --from 2026-03-13T18:00Z"), &["between 18:00:01 and 19:00:00 UTC"]);
+    assert_says(&said("0%,0%,0% --from 2026-03-13T19:00Z"), &["No other closing time"]);
     let first = "2026-03-13T19:00:00Z";
     assert_eq!(
         vote.review("--choices Ann,Bob,Cy --announced Ann=0,Bob=0,Cy=0")["announced"]["held"],

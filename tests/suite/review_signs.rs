@@ -27,6 +27,17 @@ fn planted(seed: u64, offsets: impl IntoIterator<Item = u64>, choice: impl Fn(u6
     vote
 }
 
+/// The review of a log in which these numbers above [`FREE`] are the only voters.
+fn only(voters: impl Iterator<Item = (u64, u64)>) -> Value {
+    let log: String = voters.map(|(offset, choice)| format!("+{}:{choice}\n", FREE + offset)).collect();
+    json(&run("review --format json", log))
+}
+
+/// So many scattered voters for 2, far above the rest.
+fn scattered(count: u64) -> impl Iterator<Item = (u64, u64)> {
+    (0..count).map(|n| (500_000 + 1000 * n, 2))
+}
+
 #[test]
 fn honest_votes_raise_no_sign() {
     for seed in 0..12 {
@@ -50,15 +61,44 @@ fn a_block_is_found_exactly_and_changes_no_count() {
 /// All of `n` agree with the chance 0.8^n. 0.8^20 is above the error rate before it is divided at all.
 #[test]
 fn the_chance_is_binomial_and_must_be_under_the_divided_error_rate() {
-    let alone = |senders| {
-        let neighbours = (1..=10).map(|n| format!("+{}:2\n", FREE - 1000 * n));
-        let log: String = (0..senders).map(|n| format!("+{}:1\n", FREE + n)).chain(neighbours).collect();
-        json(&run("review --format json", log))
-    };
+    let alone = |senders| only((0..senders).map(|n| (n, 1)).chain(scattered(10)));
     assert_eq!(alone(30)["signs"], json!([]), "0.8^30 is 0.00124");
     assert_eq!(alone(31)["signs"][0]["log10_p"], -3.0, "0.8^31 is 0.00099");
     assert_eq!(alone(5000)["signs"][0]["log10_p"], -484.6);
     assert_eq!(ranges(&planted(1, 0..40, |_| 3).review("")), [], "among a thousand tests, 0.8^40 is not rare");
+}
+
+/// By exact fractions, 900 or more of 1,000 agree with the chance 10^-17.1; just 900 with 10^-17.3.
+#[test]
+fn the_chance_is_that_of_as_many_or_more() {
+    let chain = (0..1000).map(|n| (n, if n % 10 == 4 { 2 } else { 1 }));
+    assert_eq!(only(chain.chain(scattered(10)))["signs"][0]["log10_p"], -17.1);
+}
+
+/// Half the error rate lies between 0.8^34 and 0.8^35.
+#[test]
+fn a_second_chain_halves_the_error_rate() {
+    for (senders, signs) in [(34, 0), (35, 1)] {
+        let mixed = (0..20).map(|n| (200_000 + n, 3 + n % 2));
+        let review = only((0..senders).map(|n| (n, 1)).chain(mixed).chain(scattered(10)));
+        assert_eq!(ranges(&review).len(), signs, "{senders}");
+    }
+}
+
+#[test]
+fn fewer_than_twenty_neighbours_on_one_side_do_not_excuse_a_block() {
+    for (below, signs) in [(5, 1), (19, 1), (20, 0)] {
+        let alike = (0..below).map(|n| 1000 * n).chain(100_000..100_100).map(|offset| (offset, 1));
+        assert_eq!(ranges(&only(alike.chain(scattered(100)))).len(), signs, "{below}");
+    }
+}
+
+/// Every 12th number of a wide range votes, three in five for 3. Amid them every 8th votes for 3: 84% of that chain.
+#[test]
+fn no_dissent_is_excused_where_bystanders_are_over_a_third_of_a_chain() {
+    let honest = (0..4000).map(|n| (12 * n + 1, if n % 5 < 3 { 3 } else { 1 }));
+    let denser = (0..3000).map(|n| (12_000 + 8 * n, 3));
+    assert_eq!(ranges(&only(honest.chain(denser).chain(scattered(100)))), []);
 }
 
 /// One number in 18 of a wide range votes for 1 or 2. Amid them, every third votes for 3: 86% of that chain.
@@ -140,6 +180,21 @@ fn a_march_is_found_up_or_down_and_through_delays() {
     }
 }
 
+/// The voters around it are for the same choice and begin at any time, so a few may fit its order by chance.
+#[test]
+fn a_march_ends_where_the_order_does() {
+    for seed in 0..6 {
+        let (mut vote, mut dice) = (Vote::default(), Dice(seed));
+        for place in 0..1300 {
+            let second = if (403..903).contains(&place) { 1000 + place + dice.below(3) } else { dice.below(36_000) };
+            vote.add(second, FREE + 100 * place, 2);
+        }
+        let review = vote.review("");
+        let [("march", "2", first, last, _)] = ranges(&review)[..] else { panic!("{:?}", ranges(&review)) };
+        assert!((first / 100).abs_diff(403) <= 4 && (last / 100).abs_diff(902) <= 4, "seed {seed}: {first} to {last}");
+    }
+}
+
 /// 2,000 numbers that are dialled in ten minutes, every tenth for choice 1 and the rest for 2. Between them are 1,000
 /// voters for 1 and 1,000 for 3, who begin at any time but while the dialler runs if they are `apart`.
 fn with_decoys(seed: u64, upwards: bool, apart: bool) -> Vote {
@@ -212,12 +267,12 @@ fn staff_and(others: impl Iterator<Item = (u64, u64)>) -> String {
 
 #[test]
 fn an_electorate_on_one_range_of_numbers_is_no_block() {
-    let scattered = |count| staff_and((1..=count).map(|n| (n * 100_003, 2)));
+    let with_outsiders = |count| staff_and((1..=count).map(|n| (n * 100_003, 2)));
     let second_range = |choice| staff_and((0..100).map(|n| (500_000 + n, if n % 2 == 0 { choice } else { 1 })));
     let cases = [
-        (scattered(0), 0, json!("no-neighbours")),
-        (scattered(9), 0, json!("no-neighbours")),
-        (scattered(10), 1, Value::Null),
+        (with_outsiders(0), 0, json!("no-neighbours")),
+        (with_outsiders(9), 0, json!("no-neighbours")),
+        (with_outsiders(10), 1, Value::Null),
         (second_range(1), 0, Value::Null),
         (second_range(2), 1, Value::Null),
     ];
@@ -225,7 +280,7 @@ fn an_electorate_on_one_range_of_numbers_is_no_block() {
         let review = json(&run("review --format json", &log));
         assert_eq!((ranges(&review).len(), &review["not_tested"]["block"]), (signs, &untested), "case {case}");
     }
-    assert_says(&run("review", scattered(0)).out, &["Coordination was not tested", "none to compare them with"]);
+    assert_says(&run("review", with_outsiders(0)).out, &["Coordination was not tested", "none to compare them with"]);
 }
 
 #[test]

@@ -158,6 +158,14 @@ fn ids_that_disagree_with_the_messages_are_questioned() {
 }
 
 #[test]
+fn the_warning_of_an_overlap_counts_every_message_of_it() {
+    let rows = |senders| (0..senders).map(|sender| format!("66{sender:02},1,2026-03-13T19:00Z\n")).collect::<String>();
+    let [all, some] = [50, 37].map(|senders| format!("phone,text,time\n{}", rows(senders)));
+    let warning = Folder::with(&[("a", &all), ("b", &some)]).shell("tallygram poll --votes-per-sender 2 a b").err;
+    assert!(warning.contains("warning[overlap]: 37 messages with"), "{warning}");
+}
+
+#[test]
 fn a_gateways_tests_and_calls_are_filtered_unless_they_are_asked_for() {
     let table = "from_number,content,time_created,direction,message_type,simulated\n\
         661,1,1773430860,incoming,sms,false\n662,2,1773430861,incoming,sms,TRUE\n663,2,1773430862,incoming,call,false\n";

@@ -114,6 +114,8 @@ fn files_are_merged_by_time() {
         ("naive", &timed(&[("2026-03-20 22:00", 2)])),
         ("open", &timed(&[("03/04/2026 20:00", 2)])),
         ("june", &timed(&[("05/06/2026 20:00", 1)])),
+        // After `open` if both are read alike, but 3 May or 5 March against 3 April or 4 March.
+        ("may", &timed(&[("03/05/2026 20:00", 1)])),
     ]);
     for (arguments, expected) in [
         ("utc tehran", FIRST),
@@ -121,6 +123,8 @@ fn files_are_merged_by_time() {
         ("naive tehran --time-zone Asia/Tehran", SECOND),
         ("tehran june open --time-zone UTC", "error ambiguous-date 2:7"),
         ("june open", SECOND),
+        ("may open", "error ambiguous-date 2:7"),
+        ("open may", "error ambiguous-date 2:7"),
         ("june june june open", SECOND),
         ("june june june june open", "error ambiguous-date 2:7"),
     ] {
