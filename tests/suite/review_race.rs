@@ -30,9 +30,9 @@ fn each_stage_has_the_counted_votes_that_came_before_it() {
     for_all(100, &(messages, 0..10_u64, 1..6_u32, 0..8_u16), |(mut messages, start, seconds, steps)| {
         messages.sort_by_key(|&(second, sender, _)| (second, sender));
         let before = |end: u64| {
-            let (mut voted, mut votes) = (HashSet::new(), vec![0; 4]);
+            let (mut senders, mut votes) = (HashSet::new(), vec![0; 4]);
             for &(second, sender, text) in &messages {
-                if second < end && text != "x" && voted.insert(sender) {
+                if second < end && text != "x" && senders.insert(sender) {
                     votes[text.parse::<usize>().unwrap() - 1] += 1;
                 }
             }

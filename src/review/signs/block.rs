@@ -86,7 +86,7 @@ impl<'a> Chains<'a> {
         let dissent = |side: &&[usize]| self.bystanders(members, side) * (1.0 - self.share(side, choice));
         // In a busy range, the dissent that was there anyway is not held against the 90%. The chance is still of all.
         let excused = sides.iter().chain(&nearest).map(dissent).fold(0.0, f64::max).floor();
-        if !leads(agreeing, members.len() as f64 - excused) {
+        if !leads(agreeing as f64, members.len() as f64 - excused) {
             return None;
         }
         Some(Stretch { places: chain.clone(), choice, ln_p: ln_tail(rate, members.len() as u64, agreeing as u64)? })
@@ -136,7 +136,7 @@ impl<'a> Chains<'a> {
         let (members, numbers) = (&self.voters[chain.places.clone()], added(&width));
         let (inner_voters, inner_numbers) = (members.len() as u64 - voters, width(members) - numbers);
         let is_alike = 4.0 * voters as f64 * inner_numbers as f64 >= inner_voters as f64 * numbers as f64;
-        let agrees = if is_alike { 3 * agreeing >= 2 * voters } else { leads(agreeing as usize, voters as f64) };
+        let agrees = if is_alike { 3 * agreeing >= 2 * voters } else { leads(agreeing as f64, voters as f64) };
         is_dense(voters, numbers) && agrees
     }
 
@@ -144,7 +144,7 @@ impl<'a> Chains<'a> {
     fn with_runs(&self, found: Vec<Stretch>) -> Vec<Vec<Stretch>> {
         let runs = linked(self.voters, 1).filter(|run| run.len() >= SHORTEST_RUN).filter_map(|places| {
             let (choice, agreeing) = commonest(self.voters[places.clone()].iter().map(|voter| voter.choice))?;
-            leads(agreeing, places.len() as f64).then_some(Stretch { places, choice, ln_p: 0.0 })
+            leads(agreeing as f64, places.len() as f64).then_some(Stretch { places, choice, ln_p: 0.0 })
         });
         let stretches = union(found.into_iter().chain(runs).collect());
         let in_reach = |one: &Stretch, next: &Stretch| {
@@ -179,8 +179,8 @@ fn linked(voters: &[Voter], gap: u64) -> impl Iterator<Item = Range<usize>> {
 }
 
 /// A leader needs 90%.
-fn leads(agreeing: usize, voters: f64) -> bool {
-    10.0 * agreeing as f64 >= 9.0 * voters
+fn leads(agreeing: f64, voters: f64) -> bool {
+    10.0 * agreeing >= 9.0 * voters
 }
 
 /// The logarithm of the chance of `least` or more successes. It is summed in logarithms, as the chance itself
