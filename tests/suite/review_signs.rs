@@ -202,7 +202,7 @@ fn with_decoys(seed: u64, upwards: bool, apart: bool) -> Vote {
     for turn in 0..2000 {
         let number = FREE + 100 * if upwards { turn } else { 1999 - turn };
         vote.add(1000 + turn * 3 / 10 + dice.below(2), number, if turn % 10 == 5 { 1 } else { 2 });
-        let second = if apart { 1700 + dice.below(1900) } else { dice.below(3600) };
+        let second = if apart { (1700 + dice.below(2800)) % 3600 } else { dice.below(3600) };
         vote.add(second, number + 50, if turn % 2 == 0 { 1 } else { 3 });
     }
     vote
