@@ -21,9 +21,7 @@ const CELLS: u64 = 20_000_000;
 /// Unpacks every part once: only reading one to its end shows that its size and checksum are true.
 pub(super) fn check_parts(file: &Arc<str>, zip: &mut ZipArchive<impl Read + Seek>) -> Result<(), Diagnostic> {
     let damaged = |cause: &dyn std::fmt::Display| broken(at(file, 1), "this workbook", cause);
-    if zip.decompressed_size().is_none_or(|size| size > UNPACKED.into()) {
-        return Err(too_large(at(file, 1), format!("this workbook unpacks to more than {} GiB", UNPACKED >> 30)));
-    }
+    let mut unpacked = 0;
     for index in 0..zip.len() {
         let part = zip.by_index(index).map_err(|cause| damaged(&cause))?;
         let (name, size) = (String::from_utf8_lossy(part.name_raw()).to_lowercase(), part.size());
@@ -49,6 +47,12 @@ pub(super) fn check_parts(file: &Arc<str>, zip: &mut ZipArchive<impl Read + Seek
             let length = bytes.len();
             (read, run) = (read + length as u64, memrchr(b'<', bytes).map_or(run, |last| length - last));
             part.consume(length);
+            // A zip with data descriptors states no total, so the limit is on what is really unpacked.
+            unpacked += length as u64;
+            if unpacked > UNPACKED {
+                let message = format!("this workbook unpacks to more than {} GiB", UNPACKED >> 30);
+                return Err(too_large(at(file, 1), message));
+            }
         }
     }
     Ok(())
