@@ -29,23 +29,23 @@ pub(crate) fn severity(strict: bool) -> Severity {
 }
 
 pub(crate) fn other_format(spot: Spot, subcommand: &str) -> Diagnostic {
-    Diagnostic::new(Code::OtherFormat, spot).saying(format!("this looks like input for `tallygram {subcommand}`"))
+    Diagnostic::new(Code::OtherFormat, spot).with_message(format!("this looks like input for `tallygram {subcommand}`"))
 }
 
 pub(crate) fn count_out_of_range(spot: Spot, noun: &str, least: u64, most: u64) -> Diagnostic {
-    Diagnostic::new(Code::CountOutOfRange, spot).saying(format!("the contest allows {least} to {most} {noun}"))
+    Diagnostic::new(Code::CountOutOfRange, spot).with_message(format!("the contest allows {least} to {most} {noun}"))
 }
 
 pub(crate) fn layout(spot: Spot, message: &str) -> Diagnostic {
-    Diagnostic::new(Code::Layout, spot).saying(message)
+    Diagnostic::new(Code::Layout, spot).with_message(message)
 }
 
 pub(crate) fn missing_line_end(spot: Spot) -> Diagnostic {
-    Diagnostic::new(Code::NotPlainText, spot).saying("the last line has no line end")
+    Diagnostic::new(Code::NotPlainText, spot).with_message("the last line has no line end")
 }
 
 pub(crate) fn maybe_cut_short(end: Spot) -> Diagnostic {
     Diagnostic::new(Code::CutShort, end)
-        .saying("the last line has no line end and the final `0` is missing, so the file may be cut short")
-        .advising("if the file is whole, end it with a line `0`")
+        .with_message("the last line has no line end and the final `0` is missing, so the file may be cut short")
+        .with_help("if the file is whole, end it with a line `0`")
 }

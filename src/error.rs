@@ -3,7 +3,6 @@
 use std::{fmt, io};
 
 use crate::diagnostic::message::Diagnostic;
-use crate::diagnostic::words::without_flags;
 
 /// Why a run ended without its result.
 #[derive(Debug)]
@@ -11,8 +10,7 @@ use crate::diagnostic::words::without_flags;
 pub enum Error {
     /// The input is invalid. The run's [`Findings`](crate::diagnostic::Findings) say where and why.
     Invalid,
-    /// An option is invalid, or does not fit the inputs. The text spells options as flags, for a command
-    /// line to show; as an error is displayed, they are plain names.
+    /// An option is invalid, or does not fit the inputs. The text spells options as flags.
     Usage(String),
     /// The input with this name could not be read.
     Read(String, io::Error),
@@ -28,7 +26,7 @@ impl fmt::Display for Error {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Invalid => f.write_str("the input is invalid"),
-            Self::Usage(message) => f.write_str(without_flags(message).as_ref().unwrap_or(message)),
+            Self::Usage(message) => f.write_str(message),
             Self::Rules(fault) => fault.fmt(f),
             Self::Read(name, _) => write!(f, "cannot read {name}"),
             Self::Spool(_) => f.write_str("cannot use a temporary file"),

@@ -31,33 +31,33 @@
 /// The parser library that the public grammars are written with, for composing them with your own.
 pub use nom;
 
+mod contest;
 pub mod diagnostic;
+mod error;
 pub mod phone;
+pub mod poll;
+pub mod spam;
 mod text;
+
+pub use error::Error;
 
 #[cfg(feature = "files")]
 pub mod check;
 #[cfg(feature = "files")]
-mod contest;
-#[cfg(feature = "files")]
-mod error;
-#[cfg(feature = "files")]
 mod input;
 #[cfg(feature = "files")]
-mod parallel;
+#[doc(hidden)]
+pub mod internal;
 #[cfg(feature = "files")]
-pub mod poll;
+mod parallel;
 #[cfg(feature = "files")]
 mod records;
 #[cfg(feature = "files")]
 pub mod review;
 #[cfg(feature = "files")]
-pub mod spam;
-#[cfg(feature = "files")]
 mod time;
 #[cfg(feature = "files")]
 pub use {
-    error::Error,
     input::{Digest, Source},
     jiff,
 };

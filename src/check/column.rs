@@ -49,12 +49,12 @@ pub fn column(
             })
         });
         // Rows after a gap would look like the whole.
-        if findings.settle(read)?.is_none() {
+        if findings.record_fault(read)?.is_none() {
             break;
         }
     }
     run.warnings.report(options.phones.country(), findings);
-    if run.all_valid { findings.verdict() } else { Err(Error::Invalid) }
+    if run.all_valid { findings.to_result() } else { Err(Error::Invalid) }
 }
 
 struct Run<'a> {
@@ -101,9 +101,9 @@ impl Run<'_> {
             }
             Some((names, _)) if *names == header.names => Ok(()),
             Some((_, spot)) => Err(Diagnostic::new(Code::RepeatedHeader, header.spot.clone())
-                .saying("this table has other columns than the first")
-                .relating(spot.clone(), "the first header")
-                .advising("check one table at a time; in a workbook, pass --sheet")
+                .with_message("this table has other columns than the first")
+                .with_related(spot.clone(), "the first header")
+                .with_help("check one table at a time; in a workbook, pass --sheet")
                 .into()),
         }
     }

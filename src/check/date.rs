@@ -6,10 +6,10 @@ use crate::time::{Likeness, likeness};
 /// The error for a cell that a workbook holds as a date or a time.
 pub(super) fn in_cell(spot: Spot) -> Diagnostic {
     Diagnostic::new(Code::OtherFormat, spot)
-        .saying("this cell holds a date or a time, not a phone number")
-        .labelled("a date or a time")
-        .noting("a spreadsheet can turn what is typed into a date")
-        .advising("format the column as text, and enter the number again")
+        .with_message("this cell holds a date or a time, not a phone number")
+        .with_label("a date or a time")
+        .with_note("a spreadsheet can turn what is typed into a date")
+        .with_help("format the column as text, and enter the number again")
 }
 
 /// The warning for a valid number that is also a date with its year in full. Only a warning, since
@@ -22,9 +22,9 @@ pub(super) fn lookalike(written: &[u8], locate: impl FnOnce(&[u8]) -> Spot) -> O
         && likeness(written) == Likeness::Date;
     is_date.then(|| {
         Diagnostic::new(Code::OtherFormat, locate(written))
-            .saying("this is read as a phone number, but looks like a date")
-            .labelled("a date?")
-            .noting("the loose reading allows dots, slashes and dashes between any digits")
+            .with_message("this is read as a phone number, but looks like a date")
+            .with_label("a date?")
+            .with_note("the loose reading allows dots, slashes and dashes between any digits")
             .with_severity(Severity::Warning)
     })
 }

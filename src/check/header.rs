@@ -49,10 +49,10 @@ impl Header {
         {
             let fault = Diagnostic::new(Code::RowAboveHeader, above.spot(number));
             let fault = fault
-                .saying("a number stands above the header")
-                .labelled("a number")
-                .noting("rows stand below the header");
-            return Err(fault.relating(row.whole(), "the header"));
+                .with_message("a number stands above the header")
+                .with_label("a number")
+                .with_note("rows stand below the header");
+            return Err(fault.with_related(row.whole(), "the header"));
         }
         let first_line = if is_written { sample.below(&row) } else { row.line };
         Ok(Self { sample: sample.clone(), names, spot: row.whole(), is_written, doubt, first_line, number, country })
@@ -85,9 +85,9 @@ fn only(column: &Column, flag: &str, header: &Row<'_>) -> Result<usize, Diagnost
         [] => Err(missing(column, flag, header)),
         [index] => Ok(index),
         [first, second, ..] => Err(Diagnostic::new(Code::AmbiguousColumn, header.spot(second))
-            .saying(format!("two columns are named {}", quote(header.cell(first))))
-            .labelled("the second")
-            .helping(format!("pass {flag} with a position, {} or {}", first + 1, second + 1))),
+            .with_message(format!("two columns are named {}", quote(header.cell(first))))
+            .with_label("the second")
+            .with_optional_help(format!("pass {flag} with a position, {} or {}", first + 1, second + 1))),
     }
 }
 
@@ -99,17 +99,17 @@ fn missing(column: &Column, flag: &str, header: &Row<'_>) -> Diagnostic {
     };
     let names: Vec<_> = header.names().iter().filter(|name| !name.is_empty()).take(20).map(quote).collect();
     Diagnostic::new(Code::MissingColumn, header.whole())
-        .saying(message)
-        .noting(format!("the columns are {}", names.join(", ")))
-        .helping(format!("pass {flag} with a column's name, or its position from 1"))
+        .with_message(message)
+        .with_note(format!("the columns are {}", names.join(", ")))
+        .with_optional_help(format!("pass {flag} with a column's name, or its position from 1"))
 }
 
 fn doubt(header: &Row<'_>, number: usize) -> Diagnostic {
     Diagnostic::new(Code::UnknownHeader, header.whole())
-        .saying(format!("this row is taken as the header, so its cell in column {} is not checked", number + 1))
-        .labelled("a header, or a row?")
-        .noting("a first row with no number in that column is the header")
-        .advising("if it is the header, pass --column with the column's name; if not, put a header above it")
+        .with_message(format!("this row is taken as the header, so its cell in column {} is not checked", number + 1))
+        .with_label("a header, or a row?")
+        .with_note("a first row with no number in that column is the header")
+        .with_help("if it is the header, pass --column with the column's name; if not, put a header above it")
 }
 
 /// Whether a cell is a usual name for a column of phone numbers, and no remark such as `no phone`.

@@ -69,9 +69,9 @@ pub fn lines<B: Default + Send>(
         if is_empty { Err(reader.empty().into()) } else { Ok(()) }
     };
     for source in sources {
-        findings.settle(read(source).map_err(suggest_column))?;
+        findings.record_fault(read(source).map_err(suggest_column))?;
     }
-    if all_valid { findings.verdict() } else { Err(Error::Invalid) }
+    if all_valid { findings.to_result() } else { Err(Error::Invalid) }
 }
 
 /// The batch of a block and whether all its numbers are valid, unless it has none.
@@ -100,7 +100,7 @@ fn batch<B: Default>(
 fn suggest_column(failure: ReadError) -> ReadError {
     match failure {
         ReadError::Fault(fault) if fault.code() == Code::BinaryFile && fault.message().contains("workbook") => {
-            fault.advising("pass --column with the name of the numbers' column").into()
+            fault.with_help("pass --column with the name of the numbers' column").into()
         }
         other => other,
     }

@@ -37,3 +37,6 @@ pub use options::{Columns, Options};
 pub use row::Row;
 
 pub use crate::records::Column;
+
+/// What the program needs beyond the API.
+pub(crate) mod for_cli {}

@@ -89,7 +89,7 @@ fn parser_for(country: &[u8], number: &[u8], phones: Parser, spot: impl Fn() -> 
         Ok(country) => Ok(phones.moved_to(country.code())),
         Err(_) if country.is_empty() || Parser::states_country(number) => Ok(phones),
         Err(_) => Err(Diagnostic::new(Code::UnknownCountry, spot())
-            .saying(format!("{} is neither a calling code nor a region", quote(country)))
-            .advising("write the country as in `44` or `GB`, or the number with `+` and its code")),
+            .with_message(format!("{} is neither a calling code nor a region", quote(country)))
+            .with_help("write the country as in `44` or `GB`, or the number with `+` and its code")),
     }
 }

@@ -23,21 +23,21 @@ impl Warnings {
         if let Some(index) = (0..written.len()).find(|&index| str::from_utf8(written.untrimmed(index)).is_err()) {
             self.note(Code::NotUtf8, || {
                 Diagnostic::new(Code::NotUtf8, written.spot(index))
-                    .noting("such bytes are kept only as U+FFFD")
-                    .advising("pass --encoding with the file's encoding, such as windows-1252")
+                    .with_note("such bytes are kept only as U+FFFD")
+                    .with_help("pass --encoding with the file's encoding, such as windows-1252")
             });
         }
         if !row.extra.is_empty() {
             self.note(Code::RowWidth, || {
                 Diagnostic::new(Code::RowWidth, written.whole())
-                    .saying("some rows have cells that the header has no place for")
-                    .labelled("the first of them")
-                    .noting("those cells are kept, after all others")
+                    .with_message("some rows have cells that the header has no place for")
+                    .with_label("the first of them")
+                    .with_note("those cells are kept, after all others")
             });
         }
         let is_number = |cell: &[u8]| phones.number(cell).is_some();
         if let Some(warning) = written.holds_rows(header.names.len(), header.number, is_number) {
-            self.note(Code::RowsInCell, || warning.advising("if the quotes are stray ones, remove them"));
+            self.note(Code::RowsInCell, || warning.with_help("if the quotes are stray ones, remove them"));
         }
         let has_country = header.country.is_some_and(|column| !written.cell(column).is_empty());
         match row.number().filter(|_| phones.country_is_assumed()) {
@@ -54,21 +54,21 @@ impl Warnings {
     /// Adds those of the rows that follow.
     pub fn absorb(&mut self, later: Self) {
         later.first.into_iter().for_each(|warning| self.note(warning.code(), || warning));
-        self.each.absorb(later.each);
+        self.each.merge(later.each);
         self.completed += later.completed;
         self.at_home += later.at_home;
         self.abroad += later.abroad;
     }
 
     pub fn report(self, country: Prefix, findings: &mut Findings) {
-        findings.absorb(self.each);
+        findings.merge(self.each);
         for warning in self.first {
             if warning.code() != Code::AssumedCountry {
-                findings.summarise(warning);
+                findings.warn_once(warning);
             } else if self.abroad >= self.at_home {
                 let message = format!("{} had no country, and got {country}", counted(self.completed, "number"));
-                let warning = warning.saying(message).noting("numbers without a country are taken as Iranian");
-                findings.summarise(warning.advising("pass --country or --country-column"));
+                let warning = warning.with_message(message).with_note("numbers without a country are taken as Iranian");
+                findings.warn_once(warning.with_help("pass --country or --country-column"));
             }
         }
     }

@@ -27,6 +27,10 @@ pub struct Arguments {
     /// When to colour diagnostics; `auto` means on a terminal, unless `NO_COLOR` is set
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
     pub color: ColorChoice,
+
+    /// Make any warning an error: the exit status is 1, and no audit or report is written
+    #[arg(long, global = true)]
+    pub deny_warnings: bool,
 }
 
 #[derive(Debug, Subcommand)]

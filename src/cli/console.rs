@@ -15,6 +15,9 @@ pub struct Console {
     pub out: Out,
     pub progress: Progress,
     pub painter: diagnostic::Painter,
+    pub deny_warnings: bool,
+    /// Whether the run has had a warning. [`Console::show`] sets this; so must whoever prints one in another way.
+    pub warned: bool,
     err: AutoStream<io::Stderr>,
 }
 
@@ -50,6 +53,8 @@ impl Console {
             out: BufWriter::with_capacity(1 << 16, stdout),
             progress,
             painter,
+            deny_warnings: false,
+            warned: false,
             err: AutoStream::always(io::stderr()),
         }
     }
@@ -68,7 +73,8 @@ impl Console {
         });
     }
 
-    /// Ends a run: the results go out first, then what was found, and `result` is handed back.
+    /// Ends a run: the results go out first, then what was found, and `result` is handed back. Under
+    /// `--deny-warnings`, a run that had a warning ends as invalid.
     pub fn conclude(&mut self, result: Result<(), Error>, findings: &Findings) -> Result<(), Error> {
         self.progress.bar.finish_and_clear();
         if result.as_ref().is_err_and(is_closed_pipe) {
@@ -77,10 +83,15 @@ impl Console {
         // A failure to flush shows again when the program ends.
         let _ = self.out.flush();
         self.show(findings);
+        if result.is_ok() && self.deny_warnings && self.warned {
+            self.tell(&self.painter.headline(Severity::Error, "--deny-warnings makes a warning an error"));
+            return Err(Error::Invalid);
+        }
         result
     }
 
     pub fn show(&mut self, findings: &Findings) {
+        self.warned |= findings.has_warnings();
         for diagnostic in findings.iter() {
             self.tell(&self.painter.diagnostic(diagnostic));
         }

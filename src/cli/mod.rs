@@ -27,9 +27,10 @@ const TROUBLE: u8 = 2;
 /// Runs the program on the process's arguments and streams.
 #[must_use]
 pub fn run() -> ExitCode {
-    let (mut console, result) = match Arguments::try_parse() {
+    let (mut console, result) = match Arguments::try_parse_from(wild::args_os()) {
         Ok(arguments) => {
             let mut console = Console::new(arguments.color);
+            console.deny_warnings = arguments.deny_warnings;
             let result = dispatch(arguments.command, &mut console);
             (console, result)
         }

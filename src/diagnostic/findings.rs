@@ -37,6 +37,12 @@ impl Findings {
         self.errors > 0
     }
 
+    /// Whether there was any warning.
+    #[must_use]
+    pub fn has_warnings(&self) -> bool {
+        self.warnings > 0 || !self.summaries.is_empty()
+    }
+
     /// Counts a fault, and calls `explain` only if it will be kept.
     pub(crate) fn add(&mut self, severity: Severity, explain: impl FnOnce() -> Diagnostic) {
         let count = match severity {
@@ -53,12 +59,13 @@ impl Findings {
         self.add(Severity::Error, explain);
     }
 
-    pub(crate) fn summarise(&mut self, warning: Diagnostic) {
+    /// Adds a warning about a whole input, which is always kept.
+    pub(crate) fn warn_once(&mut self, warning: Diagnostic) {
         self.summaries.push(warning.with_severity(Severity::Warning));
     }
 
     /// Appends the findings of a later piece of the input, as if they had been added here.
-    pub(crate) fn absorb(&mut self, later: Self) {
+    pub(crate) fn merge(&mut self, later: Self) {
         let omitted = (later.omitted(Severity::Error), later.omitted(Severity::Warning));
         for diagnostic in later.kept {
             self.add(diagnostic.severity(), || diagnostic);
@@ -72,12 +79,12 @@ impl Findings {
     #[inline]
     pub(crate) fn take_from(&mut self, later: &mut Self) {
         if !later.kept.is_empty() {
-            self.absorb(std::mem::take(later));
+            self.merge(std::mem::take(later));
         }
     }
 
     /// Records the fault that stopped a reader, so that the next input can still be read.
-    pub(crate) fn settle<T>(&mut self, result: Result<T, ReadError>) -> Result<Option<T>, Error> {
+    pub(crate) fn record_fault<T>(&mut self, result: Result<T, ReadError>) -> Result<Option<T>, Error> {
         match result {
             Ok(value) => Ok(Some(value)),
             Err(ReadError::Fault(fault)) => {
@@ -89,7 +96,7 @@ impl Findings {
     }
 
     /// [`Error::Invalid`] if there are errors.
-    pub(crate) fn verdict(&self) -> Result<(), Error> {
+    pub(crate) fn to_result(&self) -> Result<(), Error> {
         if self.has_errors() { Err(Error::Invalid) } else { Ok(()) }
     }
 }

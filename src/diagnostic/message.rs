@@ -4,7 +4,6 @@ use std::fmt;
 
 use super::code::Code;
 use super::spot::Spot;
-use super::words::without_flags;
 
 /// Whether a diagnostic makes the input invalid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,12 +25,9 @@ struct Inner {
     code: Code,
     spot: Spot,
     wording: Wording,
-    /// The message and the help with options in place of flags, where that differs.
-    message: Option<String>,
-    help: Option<String>,
 }
 
-/// All the words of a diagnostic, for drawing it. Here an option is spelt as its flag: `--time-zone`.
+/// All the words of a diagnostic, for drawing it. An option is spelt as its flag: `--time-zone`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Wording {
@@ -51,41 +47,38 @@ impl Diagnostic {
     /// An error in the catalogue's words.
     pub(crate) fn new(code: Code, spot: Spot) -> Self {
         let wording = Wording { message: code.rule().into(), label: code.label().into(), ..Wording::default() };
-        Self(Box::new(Inner { severity: Severity::Error, code, spot, wording, message: None, help: None }))
+        Self(Box::new(Inner { severity: Severity::Error, code, spot, wording }))
     }
 
     /// Puts the particulars in the headline, and the rule in a note.
-    pub(crate) fn saying(mut self, message: impl Into<String>) -> Self {
+    pub(crate) fn with_message(mut self, message: impl Into<String>) -> Self {
         self.0.wording.message = message.into();
-        self.0.message = without_flags(&self.0.wording.message);
         let rule = self.0.code.rule();
-        self.noting(rule)
+        self.with_note(rule)
     }
 
-    pub(crate) fn labelled(mut self, label: impl Into<String>) -> Self {
+    pub(crate) fn with_label(mut self, label: impl Into<String>) -> Self {
         self.0.wording.label = label.into();
         self
     }
 
-    pub(crate) fn relating(mut self, spot: Spot, label: impl Into<String>) -> Self {
+    pub(crate) fn with_related(mut self, spot: Spot, label: impl Into<String>) -> Self {
         self.0.wording.related = Some((spot, label.into()));
         self
     }
 
-    pub(crate) fn noting(mut self, note: impl Into<String>) -> Self {
+    pub(crate) fn with_note(mut self, note: impl Into<String>) -> Self {
         self.0.wording.note = Some(note.into());
         self
     }
 
-    /// Write an option as its flag, as in "pass --loose". The library's callers read "set `loose`".
-    pub(crate) fn helping(mut self, help: impl Into<Option<String>>) -> Self {
-        self.0.wording.help = help.into();
-        self.0.help = self.0.wording.help.as_deref().and_then(without_flags);
-        self
+    pub(crate) fn with_help(self, help: impl Into<String>) -> Self {
+        self.with_optional_help(help.into())
     }
 
-    pub(crate) fn advising(self, help: &str) -> Self {
-        self.helping(help.to_owned())
+    pub(crate) fn with_optional_help(mut self, help: impl Into<Option<String>>) -> Self {
+        self.0.wording.help = help.into();
+        self
     }
 
     pub(crate) fn with_severity(mut self, severity: Severity) -> Self {
@@ -108,7 +101,7 @@ impl Diagnostic {
     /// What is wrong, in one line.
     #[must_use]
     pub fn message(&self) -> &str {
-        self.0.message.as_ref().unwrap_or(&self.0.wording.message)
+        &self.0.wording.message
     }
 
     /// Where the fault is.
@@ -120,7 +113,7 @@ impl Diagnostic {
     /// What to do about it, where that is known.
     #[must_use]
     pub fn help(&self) -> Option<&str> {
-        self.0.help.as_deref().or(self.0.wording.help.as_deref())
+        self.0.wording.help.as_deref()
     }
 
     /// All its words, as a command line shows them.

@@ -1,20 +1,16 @@
 //! What is wrong with an input, as data. Only the CLI draws it.
 
 mod code;
-#[cfg(feature = "files")]
 mod findings;
-#[cfg(feature = "files")]
 pub(crate) mod message;
-#[cfg(feature = "files")]
+mod occurrences;
 mod spot;
-#[cfg(feature = "files")]
-pub(crate) mod words;
+mod words;
 
 pub use code::Code;
-#[cfg(feature = "files")]
-pub use {
-    findings::Findings,
-    message::{Diagnostic, Severity, Wording},
-    spot::Spot,
-    words::{counted, escape, quote},
-};
+pub use findings::Findings;
+pub use message::{Diagnostic, Severity, Wording};
+pub(crate) use occurrences::Occurrences;
+pub use spot::Spot;
+#[doc(hidden)]
+pub use words::{counted, escape, quote};

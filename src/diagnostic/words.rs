@@ -1,4 +1,4 @@
-//! How messages show users' text, counts and options.
+//! How messages show users' text and counts.
 
 use std::fmt::Write;
 
@@ -38,21 +38,4 @@ pub fn quote(text: impl AsRef<[u8]>) -> String {
 #[must_use]
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
-/// A message for a caller without a command line: "pass --loose" becomes "set `loose`". `None` if
-/// it names no flag. What stands in backticks is the user's text, and stays.
-pub(crate) fn without_flags(message: &str) -> Option<String> {
-    let reword = |prose: &str| {
-        let words = prose.replace("pass --", "set --").replace("drop --", "unset --");
-        let mut pieces = words.split("--");
-        let start = pieces.next().unwrap_or_default().to_owned();
-        pieces.fold(start, |reworded, piece| {
-            let end = piece.find(|c: char| !c.is_ascii_lowercase() && c != '-').unwrap_or(piece.len());
-            if end == 0 { reworded + "--" + piece } else { format!("{reworded}`{}`{}", &piece[..end], &piece[end..]) }
-        })
-    };
-    let pieces =
-        message.split('`').enumerate().map(|(at, piece)| if at % 2 == 0 { reword(piece) } else { piece.into() });
-    message.contains("--").then(|| pieces.collect::<Vec<_>>().join("`"))
 }

@@ -48,13 +48,14 @@ impl<'a> Content<'a> {
         let start = Spot::new(&stream.name, 1, &head[..head.len().min(8)], 0..8);
         if let Some((what, help)) = not_text(&head, encoding) {
             return Err(Diagnostic::new(Code::BinaryFile, start)
-                .saying(format!("this is {what}"))
-                .advising(help)
+                .with_message(format!("this is {what}"))
+                .with_help(help)
                 .into());
         }
         if strict && marked.is_some() {
-            let fault = Diagnostic::new(Code::NotPlainText, start).saying("this file begins with a byte-order mark");
-            return Err(fault.advising("save it as plain ASCII, or drop --strict").into());
+            let fault =
+                Diagnostic::new(Code::NotPlainText, start).with_message("this file begins with a byte-order mark");
+            return Err(fault.with_help("save it as plain ASCII, or drop --strict").into());
         }
         // UTF-8 passes through as it is, so that a broken byte keeps its place.
         let mut decoder = DecodeReaderBytesBuilder::new();
@@ -81,7 +82,7 @@ impl<'a> Content<'a> {
             }
         };
         let fault = Diagnostic::new(Code::BinaryFile, Spot::new(&stream.name, 1, b"", 0..0));
-        Err(fault.saying(format!("this is {what}")).advising(help))
+        Err(fault.with_message(format!("this is {what}")).with_help(help))
     }
 }
 

@@ -44,6 +44,28 @@ pub(crate) struct Reader<'a> {
     ahead: Option<Block>,
     /// Whether the last read gave less than was asked for, so that the next one may have to wait.
     drained: bool,
+    /// Only strict input is watched for mixed line ends.
+    line_ends: LineEnds,
+}
+
+/// How the lines so far have ended.
+#[derive(Debug, Default)]
+struct LineEnds {
+    lines: u64,
+    first_is_crlf: Option<bool>,
+    first_different: Option<u64>,
+}
+
+impl LineEnds {
+    fn watch(&mut self, bytes: &[u8], after_cr: bool) {
+        for end in memchr_iter(b'\n', bytes) {
+            let is_crlf = end.checked_sub(1).map_or(after_cr, |before| bytes[before] == b'\r');
+            self.lines += 1;
+            if *self.first_is_crlf.get_or_insert(is_crlf) != is_crlf {
+                self.first_different.get_or_insert(self.lines);
+            }
+        }
+    }
 }
 
 impl<'a> Reader<'a> {
@@ -65,6 +87,7 @@ impl<'a> Reader<'a> {
             after_cr: false,
             ahead: None,
             drained: false,
+            line_ends: LineEnds::default(),
         }
     }
 
@@ -75,6 +98,14 @@ impl<'a> Reader<'a> {
     /// The error for an input with nothing in it.
     pub fn empty(&self) -> Diagnostic {
         Diagnostic::new(Code::EmptyInput, Spot::new(&self.file, 1, b"", 0..0))
+    }
+
+    /// The warning for strict input that has both LF and CRLF in what has been read.
+    pub fn mixed_line_ends(&self) -> Option<Diagnostic> {
+        let spot = Spot::new(&self.file, self.line_ends.first_different?, b"", 0..0);
+        let (first, this) = if self.line_ends.first_is_crlf? { ("CRLF", "LF") } else { ("LF", "CRLF") };
+        let warning = Diagnostic::new(Code::MixedLineEnds, spot);
+        Some(warning.with_message(format!("this line ends in {this}, but the first line ends in {first}")))
     }
 
     /// The next block, as soon as one whole unit has come.
@@ -137,6 +168,9 @@ impl<'a> Reader<'a> {
                 return self.last_block();
             }
             let old = self.pending.len();
+            if self.strict {
+                self.line_ends.watch(&self.scratch[..count], self.after_cr);
+            }
             self.take_in(count)?;
             if let Some(end) = self.cut_point(old)? {
                 return Ok(Some(self.cut(end)));
@@ -183,7 +217,7 @@ impl<'a> Reader<'a> {
         if old + first_end.unwrap_or(fresh.len()) - start > LIMIT {
             let unit = if self.unit == Unit::Line { "line" } else { "word" };
             let fault = self.fault(Code::LineTooLong, start..self.pending.len());
-            return Err(fault.saying(format!("this {unit} is too long")).into());
+            return Err(fault.with_message(format!("this {unit} is too long")).into());
         }
         let mut lines = memrchr(b'\n', fresh).map(|end| old + end + 1);
         // A line that ends in Ctrl-Z waits until it is known whether it is the last.
@@ -227,7 +261,7 @@ impl<'a> Reader<'a> {
             Some(end) => self.fault(Code::NotPlainText, end..end),
             None => Diagnostic::new(Code::NotPlainText, Spot::new(&self.file, self.line - 1, b"", 0..0)),
         };
-        fault.saying("this line ends in a lone CR").into()
+        fault.with_message("this line ends in a lone CR").into()
     }
 
     fn fault(&self, code: Code, span: std::ops::Range<usize>) -> Diagnostic {

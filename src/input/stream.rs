@@ -100,8 +100,8 @@ pub(crate) fn failure(name: &Arc<str>, line: u64, error: io::Error) -> ReadError
     const PADDED: &str = "if the file is whole but has padding after its end, `gzip -d` can unpack it";
     match error.downcast::<Damage>() {
         Ok(Damage(code, cause)) => Diagnostic::new(code, Spot::new(name, line, b"", 0..0))
-            .noting(cause.to_string())
-            .helping((code == Code::BrokenGzip).then(|| PADDED.to_owned()))
+            .with_note(cause.to_string())
+            .with_optional_help((code == Code::BrokenGzip).then(|| PADDED.to_owned()))
             .into(),
         Err(error) => Error::Read(name.to_string(), error).into(),
     }

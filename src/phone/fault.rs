@@ -29,7 +29,7 @@ pub(crate) fn invalid(parser: &Parser, text: &[u8], locate: impl FnOnce(&[u8]) -
     };
     let flag = flag.map(|flag| format!("{flag} to accept it as it is"));
     let help = remedy.into_iter().chain(flag).reduce(|remedy, flag| format!("{remedy}, or {flag}"));
-    Diagnostic::new(error.code(), locate(&text[error.span()])).helping(help)
+    Diagnostic::new(error.code(), locate(&text[error.span()])).with_optional_help(help)
 }
 
 /// The strict reading's warning for a valid number whose country could end before a trunk zero.
@@ -40,8 +40,8 @@ pub(crate) fn ambiguous(parser: &Parser, text: &[u8], locate: impl FnOnce(&[u8])
     let number = read::of_shape(parser.0, &shape).ok()?.complete();
     let (zero, other) = before_trunk_zero(&shape).find(|(_, other)| other.complete() != number)?;
     let warning = Diagnostic::new(Code::AmbiguousCountry, locate(&text[spans::of_digits(&field, zero..zero + 1)]))
-        .noting(format!("it is read as {number}, but could be {}", other.complete()))
-        .advising("put the area code in parentheses");
+        .with_note(format!("it is read as {number}, but could be {}", other.complete()))
+        .with_help("put the area code in parentheses");
     Some(warning.with_severity(Severity::Warning))
 }
 
@@ -54,10 +54,10 @@ pub(crate) fn misread(
 ) -> Option<Diagnostic> {
     let real = (parser.reading() == Reading::Default).then(|| by_plans(parser, text, number))??;
     let warning = Diagnostic::new(Code::AmbiguousCountry, locate(text))
-        .saying(format!("this is read as {}, but is dialled as +{}", number.complete(), real.complete()))
-        .labelled("another number under --loose")
-        .noting("the default reading follows the contest's rules, not the country's numbering plan")
-        .advising("pass --loose for real numbers");
+        .with_message(format!("this is read as {}, but is dialled as +{}", number.complete(), real.complete()))
+        .with_label("another number under --loose")
+        .with_note("the default reading follows the contest's rules, not the country's numbering plan")
+        .with_help("pass --loose for real numbers");
     Some(warning.with_severity(Severity::Warning))
 }
 
@@ -79,17 +79,17 @@ pub(crate) fn impossible(parser: &Parser, text: &[u8], number: &Number, spot: Sp
     let Some(real) = by_plans(parser, text, number) else { return fault };
     let message = format!("the contest's rules read this as {}, and {}", number.complete(), fault.message());
     let flag = if parser.reading() == Reading::Strict { "--loose in place of --strict" } else { "--loose" };
-    fault.saying(message).helping(format!("pass {flag} to read it as +{}", real.complete()))
+    fault.with_message(message).with_optional_help(format!("pass {flag} to read it as +{}", real.complete()))
 }
 
 fn against_plan(number: &Number, spot: Spot) -> Diagnostic {
     let Some(code) = number.calling_code() else {
         return Diagnostic::new(Code::UnassignedCode, spot)
-            .saying(format!("+{} begins with no country's code", number.complete()));
+            .with_message(format!("+{} begins with no country's code", number.complete()));
     };
     let mut lengths: Vec<_> = Plan::of_code(code).lengths.iter().map(|length| length.to_string()).collect();
     let last = lengths.pop().unwrap_or_default();
     let lengths = if lengths.is_empty() { last } else { format!("{} or {last}", lengths.join(", ")) };
     let found = number.complete().len() - code.len();
-    Diagnostic::new(Code::ImpossibleLength, spot).saying(format!("{lengths} digits follow +{code}, not {found}"))
+    Diagnostic::new(Code::ImpossibleLength, spot).with_message(format!("{lengths} digits follow +{code}, not {found}"))
 }

@@ -30,7 +30,7 @@ impl Barred {
             match reader.head(1) {
                 // An empty file is likelier a failed export than a list of nobody.
                 Err(ReadError::Fault(fault)) if fault.code() == Code::EmptyInput => {
-                    findings.summarise(fault.saying("this list is empty, so nobody is barred"));
+                    findings.warn_once(fault.with_message("this list is empty, so nobody is barred"));
                 }
                 head => reader.put_back(head?),
             }
@@ -48,8 +48,8 @@ impl Barred {
                 Ok::<(), ReadError>(())
             })
         });
-        findings.settle(read)?;
-        findings.verdict()?;
+        findings.record_fault(read)?;
+        findings.to_result()?;
         let listed = numbers.iter().copied().collect::<Self>().listed;
         Ok(Self { listed, ..numbers.into_iter().chain(as_in_logs).collect() })
     }

@@ -28,7 +28,7 @@ pub(super) fn warn(judgement: &Judgement, held: &Held, findings: &mut Findings) 
     for (Pairs(count, first), code, what, help) in doubts {
         let Some([copy, original]) = first.map(|pair| pair.map(|index| held.place_of(index))) else { continue };
         let [copy, original] = [copy, original].map(|(file, line)| Spot::new(file, line, b"", 0..0));
-        let warning = Diagnostic::new(code, copy).saying(format!("{} {what}", counted(count, "message")));
-        findings.summarise(warning.relating(original, "the earlier one").advising(help));
+        let warning = Diagnostic::new(code, copy).with_message(format!("{} {what}", counted(count, "message")));
+        findings.warn_once(warning.with_related(original, "the earlier one").with_help(help));
     }
 }

@@ -94,7 +94,7 @@ impl Ledger {
             {
                 return Err(fault
                     .clone()
-                    .saying("day and month could be swapped, and the times of this poll depend on which is which")
+                    .with_message("day and month could be swapped, and the times of this poll depend on which is which")
                     .into());
             }
             match poll.replace(mem::take(&mut counter.held)) {

@@ -1,6 +1,7 @@
 //! Recounts an SMS vote from contest files, logs or gateway exports.
 //!
 #![doc = include_str!("../../docs/library-poll.md")]
+#![cfg(feature = "files")]
 
 pub mod ast;
 mod audit;
@@ -39,3 +40,6 @@ pub use vote::{Alias, Choices, Matching};
 
 pub use crate::records::Column;
 pub use crate::time::{Moment, TimeFormat, Zone};
+
+/// What the program needs beyond the API.
+pub(crate) mod for_cli {}

@@ -43,5 +43,5 @@ pub(super) fn count_mismatch(count: u64, spot: Spot, found: u64, other: Spot, at
         _ => "the poll ends at this count".to_owned(),
     };
     let message = format!("the count is {count}, but the poll has {}", counted(found, "message"));
-    Diagnostic::new(Code::CountMismatch, spot).saying(message).relating(other, label)
+    Diagnostic::new(Code::CountMismatch, spot).with_message(message).with_related(other, label)
 }

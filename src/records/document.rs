@@ -42,7 +42,7 @@ pub(super) fn read(mut text: Stream<'_>, each: &mut Each<'_>) -> Result<Verdict,
         }
         if search.arrays == 0 {
             let fault = fault::no_table(fault::at(&meter.file, line), "this JSON value holds no array of objects")
-                .advising("if each object is a message, put each on one line, as `jq -c .` does");
+                .with_help("if each object is a message, put each on one line, as `jq -c .` does");
             return if search.verdict.is_none() { Ok(Verdict::Foreign(fault)) } else { Err(fault.into()) };
         }
     }
@@ -74,7 +74,7 @@ fn unreadable(meter: &Meter, error: &serde_json::Error) -> ReadError {
     meter.blame(|| {
         let fault = json::broken(fault::at(&meter.file, meter.line()), error);
         let is_encoding = error.to_string().starts_with("invalid unicode");
-        fault.helping(is_encoding.then(|| "JSON is UTF-8; if this file is not, pass --encoding".to_owned()))
+        fault.with_optional_help(is_encoding.then(|| "JSON is UTF-8; if this file is not, pass --encoding".to_owned()))
     })
 }
 

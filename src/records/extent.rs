@@ -111,7 +111,7 @@ pub(super) fn check_xls(file: &Arc<str>, bytes: impl Read + Seek) -> Result<(), 
     let Some(name) = ["Workbook", "Book"].into_iter().find(|name| compound.is_stream(name)) else {
         let fault =
             super::fault::no_table(at(file, 1), "this Office document is no workbook, or is one with a password");
-        return Err(fault.advising("save it as a workbook without a password"));
+        return Err(fault.with_help("save it as a workbook without a password"));
     };
     let mut records = Vec::new();
     compound.open_stream(name).and_then(|mut stream| stream.read_to_end(&mut records)).map_err(damaged)?;
@@ -142,5 +142,5 @@ pub(super) fn check_xls(file: &Arc<str>, bytes: impl Read + Seek) -> Result<(), 
 
 fn too_many_cells(file: &Arc<str>) -> Diagnostic {
     too_large(at(file, 1), format!("the sheets of this workbook span more than {CELLS} cells"))
-        .advising("delete cells that stand far from the table, or save the workbook as xlsx")
+        .with_help("delete cells that stand far from the table, or save the workbook as xlsx")
 }

@@ -37,8 +37,8 @@ impl Row<'_> {
         let mut lines = self.text.split(|&byte| byte == b'\n').skip(usize::from(column <= index));
         let line = lines.find(|line| crate::text::span_of(self.text, line).end <= cells_end && is_row(line))?;
         let warning = Diagnostic::new(Code::RowsInCell, self.spot(index))
-            .relating(self.locate(index, line), "this looks like a row");
-        Some(warning.advising("if the quotes are part of two messages, double them and put each message in quotes"))
+            .with_related(self.locate(index, line), "this looks like a row");
+        Some(warning.with_help("if the quotes are part of two messages, double them and put each message in quotes"))
     }
 
     /// The error for a stray quote that has swallowed other cells or rows, or for an escaped one.
@@ -64,26 +64,26 @@ impl Row<'_> {
             (self.len(), "the row ends here", help)
         };
         Diagnostic::new(Code::RowWidth, self.spot(width))
-            .saying(format!("this row has {}, but the header has {width}", counted(cells as u64, "cell")))
-            .labelled(label)
-            .relating(header.clone(), "the header")
-            .advising(help)
+            .with_message(format!("this row has {}, but the header has {width}", counted(cells as u64, "cell")))
+            .with_label(label)
+            .with_related(header.clone(), "the header")
+            .with_help(help)
     }
 }
 
 pub(super) fn backslash(spot: Spot) -> Diagnostic {
     Diagnostic::new(Code::BackslashEscape, spot)
-        .advising("export the table again as standard CSV, with quotes doubled and no escape character")
+        .with_help("export the table again as standard CSV, with quotes doubled and no escape character")
 }
 
 pub(super) fn unclosed_quote(row: Spot) -> Diagnostic {
     Diagnostic::new(Code::BrokenQuote, row)
-        .saying("the input ends inside a quoted cell")
-        .labelled("a quote in this row is never closed")
+        .with_message("the input ends inside a quoted cell")
+        .with_label("a quote in this row is never closed")
 }
 
 pub(super) fn row_too_long(row: Spot) -> Diagnostic {
-    Diagnostic::new(Code::LineTooLong, row).saying("this row is too long")
+    Diagnostic::new(Code::LineTooLong, row).with_message("this row is too long")
 }
 
 /// A place that has no text to show.
@@ -94,18 +94,17 @@ pub(super) fn at(file: &Arc<str>, line: u64) -> Spot {
 /// `what`, such as "this workbook", cannot be read for a `cause` that some crate gives.
 pub(super) fn broken(spot: Spot, what: &str, cause: impl Display) -> Diagnostic {
     Diagnostic::new(Code::BrokenFile, spot)
-        .saying(format!("{what} is damaged or cut short"))
-        .noting(crate::diagnostic::escape(cause.to_string().as_bytes()))
+        .with_message(format!("{what} is damaged or cut short"))
+        .with_note(crate::diagnostic::escape(cause.to_string().as_bytes()))
 }
 
 pub(super) fn too_large(spot: Spot, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::new(Code::TooLarge, spot).saying(message)
+    Diagnostic::new(Code::TooLarge, spot).with_message(message)
 }
 
 /// The input is whole, but is no table.
 pub(super) fn no_table(spot: Spot, message: impl Into<String>) -> Diagnostic {
-    Diagnostic::new(Code::OtherFormat, spot)
-        .saying(message)
-        .labelled("no table")
-        .noting("a table is CSV, a workbook, JSON objects, or the XML of SMS Backup & Restore, perhaps in gzip or zip")
+    Diagnostic::new(Code::OtherFormat, spot).with_message(message).with_label("no table").with_note(
+        "a table is CSV, a workbook, JSON objects, or the XML of SMS Backup & Restore, perhaps in gzip or zip",
+    )
 }

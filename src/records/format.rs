@@ -55,7 +55,7 @@ impl<'a> Opened<'a> {
         };
         if is_package {
             return Err(no_table(at(&text.name, 1), "this is text, not a workbook or archive")
-                .advising("drop --input")
+                .with_help("drop --input")
                 .into());
         }
         let head = text.peek(512, |head| head.trim_ascii_start().contains(&b'\n'))?;

@@ -34,7 +34,7 @@ impl Objects {
         let bare = Row { file, line, text, shape: Shape::Keyed(0), cells: &[], decoded: &[] };
         let json = str::from_utf8(text).map_err(|error| {
             let spot = bare.locate(0, &text[error.valid_up_to()..][..1]);
-            Diagnostic::new(Code::NotUtf8, spot).advising("pass --encoding, such as --encoding windows-1256")
+            Diagnostic::new(Code::NotUtf8, spot).with_help("pass --encoding, such as --encoding windows-1256")
         })?;
         let mut parser = serde_json::Deserializer::from_str(json);
         let parsed = parser.deserialize_map(Members { objects: self, keys, text }).and_then(|()| parser.end());
@@ -68,7 +68,7 @@ pub(super) fn broken(spot: crate::diagnostic::Spot, error: &serde_json::Error) -
     let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
     let fault = fault::broken(spot, "this JSON", cause);
     if error.is_data() {
-        fault.saying("this JSON is not a table of objects").noting(crate::diagnostic::escape(cause.as_bytes()))
+        fault.with_message("this JSON is not a table of objects").with_note(crate::diagnostic::escape(cause.as_bytes()))
     } else {
         fault
     }

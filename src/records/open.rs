@@ -56,7 +56,7 @@ pub(crate) fn read(
             .unwrap_or_else(|| Diagnostic::new(Code::EmptyInput, at(&name, 1)))
             .into());
     }
-    warnings.into_iter().chain(passed_over(&foreign)).for_each(|warning| findings.summarise(warning));
+    warnings.into_iter().chain(passed_over(&foreign)).for_each(|warning| findings.warn_once(warning));
     Ok(())
 }
 
@@ -66,8 +66,8 @@ fn passed_over(foreign: &[Diagnostic]) -> Option<Diagnostic> {
     let names: Vec<_> = foreign.iter().take(NAMED).map(|fault| format!("`{}`", fault.spot().file())).collect();
     let more = if foreign.len() > NAMED { format!(" and {} more", foreign.len() - NAMED) } else { String::new() };
     let warning = Diagnostic::new(Code::PassedOver, first.spot().clone())
-        .saying(format!("passed over {}{more}", names.join(", ")));
-    Some(warning.noting(first.wording().message.clone()))
+        .with_message(format!("passed over {}{more}", names.join(", ")));
+    Some(warning.with_note(first.wording().message.clone()))
 }
 
 struct TableFinder<'a, 'v> {
@@ -139,7 +139,7 @@ impl TableFinder<'_, '_> {
         }
         if has("[Content_Types].xml") {
             let fault = no_table(at(file, 1), "this is an Office document, but no xlsx workbook");
-            self.foreign.push(fault.advising("save its table as xlsx or CSV"));
+            self.foreign.push(fault.with_help("save its table as xlsx or CSV"));
             return Ok(());
         }
         if depth == DEEPEST || zip.decompressed_size().is_some_and(|size| size > UNPACKED) {
@@ -150,8 +150,8 @@ impl TableFinder<'_, '_> {
             let member = zip.by_index(index).map_err(|cause| match cause {
                 zip::result::ZipError::UnsupportedArchive(_)
                 | zip::result::ZipError::CompressionMethodNotSupported(_) => damaged(cause)
-                    .saying("this archive has a password, or a compression other than deflate")
-                    .advising("unpack it first"),
+                    .with_message("this archive has a password, or a compression other than deflate")
+                    .with_help("unpack it first"),
                 cause => damaged(cause),
             })?;
             let path = member.name().map_err(damaged)?.into_owned();

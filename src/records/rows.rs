@@ -124,5 +124,5 @@ impl<'a> Rows<'a> {
 }
 
 pub(super) fn open_quote(row: Spot) -> Diagnostic {
-    fault::row_too_long(row).advising("look for a quote that is never closed")
+    fault::row_too_long(row).with_help("look for a quote that is never closed")
 }

@@ -62,8 +62,8 @@ pub(super) fn read(
                 warnings.extend(unsaved.map(|(row, column)| {
                     let spot = Spot { column: column as usize + 1, ..fault::at(&name, u64::from(row) + 1) };
                     Diagnostic::new(Code::UnsavedFormula, spot)
-                        .saying("this sheet has formulas without a value, which are read as blank")
-                        .advising("open the workbook in a spreadsheet, and save it")
+                        .with_message("this sheet has formulas without a value, which are read as blank")
+                        .with_help("open the workbook in a spreadsheet, and save it")
                 }));
             }
             Ok(())
@@ -106,8 +106,8 @@ fn sheets<R: Read + Seek>(
     let found: Vec<_> = all.clone().filter(is_wanted).map(named).collect();
     match wanted {
         Some(wanted) if found.is_empty() => Err(Diagnostic::new(Code::MissingSheet, fault::at(file, 1))
-            .saying(format!("no sheet is named {}", quote(wanted)))
-            .noting(format!("the sheets are {}", all.take(40).map(quote).collect::<Vec<_>>().join(", ")))),
+            .with_message(format!("no sheet is named {}", quote(wanted)))
+            .with_note(format!("the sheets are {}", all.take(40).map(quote).collect::<Vec<_>>().join(", ")))),
         _ => Ok(found),
     }
 }

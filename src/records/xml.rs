@@ -46,7 +46,7 @@ pub(super) fn read(
             fault::at(&meter.file, meter.line()),
             format!("this XML or HTML has {root}, and is no SMS backup"),
         );
-        return Ok(Verdict::Foreign(fault.advising("open it in a spreadsheet, and save it as a workbook or as CSV")));
+        return Ok(Verdict::Foreign(fault.with_help("open it in a spreadsheet, and save it as a workbook or as CSV")));
     }
     let keys = backup.keys.clone();
     let rest = iter::from_fn(|| backup.grid().map(|grid| Some(grid).filter(|grid| grid.len() > 0)).transpose());
@@ -54,7 +54,9 @@ pub(super) fn read(
     if backup.missing > 0 {
         let message = format!("this backup has {} fewer than its `count` says", counted(backup.missing, "message"));
         warnings.push(
-            Diagnostic::new(Code::CountMismatch, fault::at(&meter.file, 1)).saying(message).labelled("the backup"),
+            Diagnostic::new(Code::CountMismatch, fault::at(&meter.file, 1))
+                .with_message(message)
+                .with_label("the backup"),
         );
     }
     if let Some((line, name, count)) = backup.others {
@@ -65,8 +67,8 @@ pub(super) fn read(
         );
         warnings.push(
             Diagnostic::new(Code::PassedOver, fault::at(&meter.file, line))
-                .saying(message)
-                .labelled("the first of them"),
+                .with_message(message)
+                .with_label("the first of them"),
         );
     }
     Ok(verdict)
@@ -97,7 +99,7 @@ impl Backup<'_> {
             self.buffer.clear();
             let event = self.xml.read_event_into(&mut self.buffer).map_err(|error| match error {
                 quick_xml::Error::Encoding(_) => meter.blame(|| {
-                    Diagnostic::new(Code::NotUtf8, fault::at(&meter.file, meter.line())).advising("pass --encoding")
+                    Diagnostic::new(Code::NotUtf8, fault::at(&meter.file, meter.line())).with_help("pass --encoding")
                 }),
                 other => broken(&other),
             })?;

@@ -38,3 +38,6 @@ mod standing;
 pub use answers::Review;
 pub use readings::{Change, Reading, readings};
 pub use standing::{Share, Standing};
+
+/// What the program needs beyond the API.
+pub(crate) mod for_cli {}

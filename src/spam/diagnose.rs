@@ -9,17 +9,17 @@ pub(super) fn diagnostic(fault: &Fault<'_>, spot: Spot) -> Diagnostic {
     match fault.detail {
         Detail::None if fault.code() == Code::NotUtf8 => not_utf8(plain.spot().clone()),
         Detail::None => plain,
-        Detail::Message(_) | Detail::NoSuchPerson { .. } => plain.saying(fault.to_string()),
-        Detail::Labelled(message, label) => plain.saying(message).labelled(label),
-        Detail::Advised(message, help) => plain.saying(message).advising(help),
-        Detail::Thresholds(first, second) => plain.labelled(format!("{first} is greater than {second}")),
+        Detail::Message(_) | Detail::NoSuchPerson { .. } => plain.with_message(fault.to_string()),
+        Detail::Labelled(message, label) => plain.with_message(message).with_label(label),
+        Detail::Advised(message, help) => plain.with_message(message).with_help(help),
+        Detail::Thresholds(first, second) => plain.with_label(format!("{first} is greater than {second}")),
     }
 }
 
 pub(super) fn not_utf8(spot: Spot) -> Diagnostic {
-    Diagnostic::new(Code::NotUtf8, spot).advising("name the file's encoding, such as --encoding windows-1256")
+    Diagnostic::new(Code::NotUtf8, spot).with_help("name the file's encoding, such as --encoding windows-1256")
 }
 
 pub(super) fn too_many_people(spot: Spot) -> Diagnostic {
-    Diagnostic::new(Code::CountTooLarge, spot).noting(format!("a group can have at most {MOST_PEOPLE} people"))
+    Diagnostic::new(Code::CountTooLarge, spot).with_note(format!("a group can have at most {MOST_PEOPLE} people"))
 }

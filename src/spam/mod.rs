@@ -10,6 +10,7 @@
 //! does so for an edge list and its messages.
 //!
 #![doc = include_str!("../../docs/library-spam.md")]
+#![cfg(feature = "files")]
 
 pub mod ast;
 mod chain;
@@ -37,3 +38,6 @@ pub use options::Options;
 pub use read::{read_groups, take_groups};
 pub use rule::{Acquired, Band};
 pub use spread::{Spread, Summary};
+
+/// What the program needs beyond the API.
+pub(crate) mod for_cli {}

@@ -53,8 +53,8 @@ impl NameSearch {
 
 pub(super) fn unknown_person(name: &str, nearest: Option<&str>, spot: Spot) -> Diagnostic {
     Diagnostic::new(Code::UnknownPerson, spot)
-        .saying(format!("nobody is called {}", quote(name)))
-        .helping(nearest.map(|nearest| format!("the nearest label is {}", quote(nearest))))
+        .with_message(format!("nobody is called {}", quote(name)))
+        .with_optional_help(nearest.map(|nearest| format!("the nearest label is {}", quote(nearest))))
 }
 
 /// A name with composed accents and plain spaces, so that it is the same however they were stored.

@@ -92,10 +92,10 @@ impl<'a> Resolver<'a> {
             Fault::AmbiguousClock => {
                 let help =
                     "pass the offset that was in force, such as --time-zone +01:00, or export times with offsets";
-                return Diagnostic::new(Code::AmbiguousClock, spot).advising(help);
+                return Diagnostic::new(Code::AmbiguousClock, spot).with_help(help);
             }
             _ if text.trim_ascii().is_empty() => {
-                return Diagnostic::new(Code::InvalidTime, spot).saying("this message has no time");
+                return Diagnostic::new(Code::InvalidTime, spot).with_message("this message has no time");
             }
             _ if matches!(self.format, Some(Format::Pattern(_))) => {
                 ("does not match --time-format", "correct the cell or the pattern")
@@ -117,7 +117,7 @@ impl<'a> Resolver<'a> {
                 ("is not a whole time in a known form", "pass --time-format with a pattern, such as '%d/%m/%y %H:%M'")
             }
         };
-        Diagnostic::new(Code::InvalidTime, spot).saying(format!("{} {what}", quote(text))).advising(help)
+        Diagnostic::new(Code::InvalidTime, spot).with_message(format!("{} {what}", quote(text))).with_help(help)
     }
 
     fn resolve(&self, stamp: Stamp) -> Resolved {

@@ -44,7 +44,8 @@ impl<'a> ReadChunk<'a> {
     /// An error, or with `--skip-invalid` a warning that the message was set aside.
     pub fn invalid_sender(&mut self, explain: impl FnOnce() -> Diagnostic) {
         if self.rules.skip_invalid {
-            self.findings.add(Severity::Warning, || explain().noting("this message is set aside as `invalid-sender`"));
+            self.findings
+                .add(Severity::Warning, || explain().with_note("this message is set aside as `invalid-sender`"));
         } else {
             self.findings.error(explain);
         }

@@ -132,7 +132,7 @@ impl<'a> ContestReader<'a, '_> {
             (_, line) => {
                 let is_log = matches!(line, Line::Entry(_)) && !self.is_strict();
                 let help = is_log.then(|| "messages without a count are a log: pass --input log".to_owned());
-                Err(Diagnostic::new(Code::ExpectedCount, here.spot()).helping(help).into())
+                Err(Diagnostic::new(Code::ExpectedCount, here.spot()).with_optional_help(help).into())
             }
         }
     }
@@ -173,7 +173,7 @@ impl<'a> ContestReader<'a, '_> {
 
     fn hand_in(&mut self, open: &mut OpenPoll<'a>) -> Result<(), ReadError> {
         let chunk = mem::replace(&mut open.chunk, ReadChunk::new(self.rules, open.poll.counter.batch()));
-        open.poll.notes.set_aside.append(chunk.notes.set_aside);
+        open.poll.notes.set_aside.merge(chunk.notes.set_aside);
         Ok(open.poll.counter.add(chunk.batch)?)
     }
 

@@ -41,7 +41,7 @@ pub(in crate::poll) fn polls(
     let (mut sheet, mut any_package) = (None, false);
     for (index, (mut input, surveyed)) in inputs.into_iter().enumerate() {
         let recognised = surveyed.map_or_else(|| recognise(&mut input, &rules.choices), |surveyed| Ok(surveyed?));
-        let Some(recognised) = findings.settle(recognised)? else { continue };
+        let Some(recognised) = findings.record_fault(recognised)? else { continue };
         let Input { source, layout } = &mut input;
         if kinds.table {
             layout.phones = layout.phones.with_reading(Reading::Loose);
@@ -69,7 +69,7 @@ pub(in crate::poll) fn polls(
                 table::read(opened, source.encoding, layout, &mut poll, findings)
             }
         };
-        findings.settle(read)?;
+        findings.record_fault(read)?;
         poll.lost.end_input();
         sheet = sheet.or(input.layout.sheet);
     }
@@ -78,9 +78,9 @@ pub(in crate::poll) fn polls(
     }
     if !kinds.contest {
         let finished = poll.finish(findings, report);
-        findings.settle(finished)?;
+        findings.record_fault(finished)?;
     }
-    findings.verdict()
+    findings.to_result()
 }
 
 /// Looks at the inputs up to the first table: that makes the reading of the logs before it loose, and

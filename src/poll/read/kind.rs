@@ -119,9 +119,9 @@ fn kannel(head: &Block) -> Option<Diagnostic> {
     };
     let is_start = |line: &&[u8]| line.ends_with(b" Log begins") && line.contains(&b':');
     let line = head.lines().next().filter(|line| is_event(line) || is_start(line))?;
-    let fault =
-        Diagnostic::new(Code::OtherFormat, head.spot(line)).saying("this is a Kannel access log, which is not read");
-    Some(fault.advising("write its `Receive SMS` events as a table with the columns time, from and text"))
+    let fault = Diagnostic::new(Code::OtherFormat, head.spot(line))
+        .with_message("this is a Kannel access log, which is not read");
+    Some(fault.with_help("write its `Receive SMS` events as a table with the columns time, from and text"))
 }
 
 /// The error for JSON under a comment or a Markdown fence.
@@ -130,7 +130,7 @@ fn json_below(head: &Block) -> Option<Diagnostic> {
     let first = lines.next().filter(|line| matches!(line, [b'`' | b'#' | b'/', ..]))?;
     let fault = || {
         Diagnostic::new(Code::OtherFormat, head.spot(first))
-            .saying("JSON follows this line, and can have none above it")
+            .with_message("JSON follows this line, and can have none above it")
     };
-    (Format::of_text(lines.next()?) == Format::Json).then(|| fault().labelled("remove this line"))
+    (Format::of_text(lines.next()?) == Format::Json).then(|| fault().with_label("remove this line"))
 }

@@ -71,7 +71,7 @@ pub(super) fn is_time(written: ast::MessageLine<'_>) -> bool {
 
 pub(super) fn date_as_sender(spot: Spot) -> Diagnostic {
     Diagnostic::new(Code::OtherFormat, spot)
-        .saying("a date stands where the sender should")
-        .labelled("a date")
-        .noting("a log's line is a phone number, a `:` and the content; a table's senders are numbers")
+        .with_message("a date stands where the sender should")
+        .with_label("a date")
+        .with_note("a log's line is a phone number, a `:` and the content; a table's senders are numbers")
 }

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use super::occurrences::Occurrences;
+use crate::diagnostic::Occurrences;
 use crate::diagnostic::{Code, Diagnostic, Spot, quote};
 use crate::poll::store::Memo;
 use crate::poll::vote::{Choices, Matching};
@@ -55,7 +55,7 @@ impl Losses {
 
     fn append(&mut self, later: &Self) {
         self.all += later.all;
-        self.lost.append(later.lost.clone());
+        self.lost.merge(later.lost.clone());
         later.commonest().into_iter().for_each(|(text, count)| *self.texts.get(text, || 0).1 += count);
     }
 }
@@ -75,7 +75,7 @@ impl LostReplies {
             *self.input.texts.get(text::trim(content, text::is_blank), || 0).1 += 1;
         }
         self.input.all += later.all;
-        self.input.lost.append(later.lost);
+        self.input.lost.merge(later.lost);
     }
 
     pub fn end_input(&mut self) {
@@ -101,8 +101,11 @@ impl LostReplies {
         };
         let verb = if losses.lost.count == 1 { "matches" } else { "match" };
         let warning = Diagnostic::new(Code::LostReplies, losses.lost.first.clone()?)
-            .saying(format!("{} of {} texts{within} {verb} no choice", losses.lost.count, losses.all))
-            .noting(format!("the commonest: {}", texts.join(", ")));
-        Some(warning.helping(format!("if they are votes, check --choices, or pass {wider}--alias or --keyword")))
+            .with_message(format!("{} of {} texts{within} {verb} no choice", losses.lost.count, losses.all))
+            .with_note(format!("the commonest: {}", texts.join(", ")));
+        Some(
+            warning
+                .with_optional_help(format!("if they are votes, check --choices, or pass {wider}--alias or --keyword")),
+        )
     }
 }

@@ -8,7 +8,6 @@ mod lines;
 mod log;
 mod lost;
 mod notes;
-mod occurrences;
 mod reader;
 mod table;
 

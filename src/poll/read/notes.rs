@@ -1,6 +1,6 @@
 //! The warnings that are about a whole poll.
 
-use super::occurrences::Occurrences;
+use crate::diagnostic::Occurrences;
 use crate::diagnostic::{Code, Diagnostic, counted};
 use crate::poll::rules::Zones;
 
@@ -25,12 +25,12 @@ pub(super) struct Notes {
 impl Notes {
     pub fn append(&mut self, later: Self) {
         self.numbers += later.numbers;
-        self.set_aside.append(later.set_aside);
-        self.impossible.append(later.impossible);
-        self.not_utf8.append(later.not_utf8);
+        self.set_aside.merge(later.set_aside);
+        self.impossible.merge(later.impossible);
+        self.not_utf8.merge(later.not_utf8);
         self.zones.assumed = self.zones.assumed.take().or(later.zones.assumed);
         self.zones.any_known |= later.zones.any_known;
-        self.completed.append(later.completed);
+        self.completed.merge(later.completed);
         self.at_home += later.at_home;
         self.abroad += later.abroad;
     }
@@ -43,13 +43,13 @@ impl Notes {
         let set_aside = self.set_aside.first.map(|first| {
             let messages = counted(self.set_aside.count, "message");
             Diagnostic::new(Code::SetAside, first)
-                .saying(format!("set aside {messages} whose sender is a name, an address, a short code or empty"))
+                .with_message(format!("set aside {messages} whose sender is a name, an address, a short code or empty"))
         });
         let assumed_utc = (self.zones.assumed.filter(|_| self.zones.any_known))
-            .map(|first| Diagnostic::new(Code::AssumedUtc, first).advising("pass --time-zone, even if it is UTC"));
+            .map(|first| Diagnostic::new(Code::AssumedUtc, first).with_help("pass --time-zone, even if it is UTC"));
         let not_utf8 = self.not_utf8.first.map(|first| {
             Diagnostic::new(Code::NotUtf8, first)
-                .saying(format!(
+                .with_message(format!(
                     "{} not UTF-8, and no vote",
                     if self.not_utf8.count == 1 {
                         "1 text is".into()
@@ -57,23 +57,23 @@ impl Notes {
                         format!("{} texts are", self.not_utf8.count)
                     }
                 ))
-                .advising("pass --encoding with the file's own, such as windows-1252 or windows-1256")
+                .with_help("pass --encoding with the file's own, such as windows-1252 or windows-1256")
         });
         let assumed_country = self.completed.first.filter(|_| self.abroad > self.at_home).map(|first| {
             let (completed, stated) = (counted(self.completed.count, "number"), self.abroad + self.at_home);
             Diagnostic::new(Code::AssumedCountry, first)
-                .saying(format!(
+                .with_message(format!(
                     "{completed} without a country got Iran's, but {} of the {stated} that state one state another",
                     self.abroad
                 ))
-                .advising("pass --country with the poll's country, such as --country US, even if it is IR")
+                .with_help("pass --country with the poll's country, such as --country US, even if it is IR")
         });
         // Where many are, they are no slips, but a poll of local or made-up numbers.
         let impossible = self.impossible.first.filter(|_| self.impossible.count * 4 <= self.numbers).map(|first| {
             Diagnostic::new(Code::ImpossibleLength, first)
-                .saying(format!("{} came from a number of a length that no phone has", counted(self.impossible.count, "message")))
-                .labelled("the first of them")
-                .advising("each counts as a sender of its own; `tallygram check --possible --column` lists them, and --barred leaves them out")
+                .with_message(format!("{} came from a number of a length that no phone has", counted(self.impossible.count, "message")))
+                .with_label("the first of them")
+                .with_help("each counts as a sender of its own; `tallygram check --possible --column` lists them, and --barred leaves them out")
         });
         [set_aside, impossible, assumed_utc, not_utf8, assumed_country].into_iter().flatten()
     }

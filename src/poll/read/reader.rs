@@ -53,7 +53,7 @@ impl<'a> PollReader<'a> {
 
     /// Adds the chunk that comes next in the input.
     pub fn take(&mut self, chunk: ReadChunk<'_>, findings: &mut Findings) -> Result<(), Error> {
-        findings.absorb(chunk.findings);
+        findings.merge(chunk.findings);
         self.notes.append(chunk.notes);
         self.lost.append(chunk.replies);
         self.counter.add(chunk.batch)
@@ -65,7 +65,7 @@ impl<'a> PollReader<'a> {
             self.notes.all_names().map_or(Ok(()), Err)?;
         }
         let lost = self.lost.warning(&self.rules.choices).filter(|_| !findings.has_errors());
-        self.notes.warnings().chain(lost).for_each(|warning| findings.summarise(warning));
+        self.notes.warnings().chain(lost).for_each(|warning| findings.warn_once(warning));
         if findings.has_errors() { Ok(()) } else { report(self.counter, findings) }
     }
 }

@@ -44,7 +44,7 @@ impl File {
         }
         let text = str::from_utf8(&self.0.bytes).map_err(|error| {
             Diagnostic::new(Code::NotUtf8, self.spot(error.valid_up_to()..error.valid_up_to() + 1))
-                .advising("save the rules file as UTF-8")
+                .with_help("save the rules file as UTF-8")
         })?;
         let table = DeTable::parse(text).map_err(|error| self.not_toml(&error, text))?.into_inner();
         self.check_version(&table)?;
@@ -75,7 +75,7 @@ impl File {
         let Some(entry) = table.get("version") else {
             return Err(self
                 .fault(0..0, "the rules file does not say its version")
-                .advising("begin it with the line `version = 1`"));
+                .with_help("begin it with the line `version = 1`"));
         };
         match self.value(entry)? {
             Value::Integer(1) => Ok(()),
@@ -84,7 +84,7 @@ impl File {
                     entry.span(),
                     format!("the rules file is of version {version}, and this release reads version 1"),
                 )
-                .advising("install a later release of tallygram")),
+                .with_help("install a later release of tallygram")),
             _ => Err(self.fault(entry.span(), "`version`: give the number 1, without quotes")),
         }
     }
@@ -168,7 +168,7 @@ impl File {
             "files" => "put a line `[[source]]` above it".into(),
             _ => format!("the nearest key is `{}`", nearest.unwrap_or(&"")),
         };
-        self.fault(span, format!("{} is no key here", quote(key))).labelled("not known").helping(help)
+        self.fault(span, format!("{} is no key here", quote(key))).with_label("not known").with_optional_help(help)
     }
 
     fn not_toml(&self, error: &toml::de::Error, text: &str) -> Diagnostic {
@@ -185,11 +185,11 @@ impl File {
             _ => None,
         };
         self.fault(span, format!("this is not TOML: {}", escape(error.message().as_bytes())))
-            .helping(help.map(String::from))
+            .with_optional_help(help.map(String::from))
     }
 
     fn fault(&self, span: Range<usize>, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(Code::InvalidRules, self.spot(span)).saying(message)
+        Diagnostic::new(Code::InvalidRules, self.spot(span)).with_message(message)
     }
 
     fn spot(&self, span: Range<usize>) -> Spot {

@@ -113,7 +113,7 @@ impl Settings {
 }
 
 fn fault(spot: &Spot, message: String) -> Error {
-    Error::Rules(Diagnostic::new(Code::InvalidRules, spot.clone()).saying(message))
+    Error::Rules(Diagnostic::new(Code::InvalidRules, spot.clone()).with_message(message))
 }
 
 impl LayoutSettings {

@@ -52,10 +52,10 @@ pub(super) fn read(
         }
         if network.listed == 0 {
             let message = "this edge list has a header and no edges";
-            return Err(Diagnostic::new(Code::EmptyInput, layout.first).saying(message).into());
+            return Err(Diagnostic::new(Code::EmptyInput, layout.first).with_message(message).into());
         }
         if let Some(warning) = arrow_as_person(&network.labels, &layout.first).filter(|_| !layout.is_certain) {
-            findings.summarise(warning);
+            findings.warn_once(warning);
         }
     }
     Ok(network.finish(layout.first, findings))
@@ -114,7 +114,7 @@ impl Network {
         }
         self.listed += piece.edges.len() as u64;
         self.oddities.absorb(piece.oddities);
-        findings.absorb(piece.findings);
+        findings.merge(piece.findings);
         Some(())
     }
 
@@ -129,10 +129,10 @@ impl Network {
 
         let pairs = if is_mixed { self.two_way.list.len() } else { graph.edge_count() / 2 };
         let (repeats, loops) = (self.listed - self.loops - (graph.edge_count() - pairs) as u64, self.loops);
-        self.oddities.warnings().for_each(|warning| findings.summarise(warning));
+        self.oddities.warnings().for_each(|warning| findings.warn_once(warning));
         if repeats + loops > 0 {
             let message = format!("dropped {} and {}", counted(repeats, "repeated edge"), counted(loops, "self-loop"));
-            findings.summarise(Diagnostic::new(Code::DroppedEdges, first).saying(message));
+            findings.warn_once(Diagnostic::new(Code::DroppedEdges, first).with_message(message));
         }
         (self.labels, graph)
     }

@@ -58,11 +58,11 @@ impl Layout {
         let (sample, is_certain) = (Sample::new(head, separator), is_told || preamble.is_declared);
         if !is_certain && is_matrix(&sample) {
             let help = "export it as an edge list; or, if it is one, pass --source-column 1 --target-column 2";
-            return Err(not_edge_list(first, "an adjacency matrix").advising(help));
+            return Err(not_edge_list(first, "an adjacency matrix").with_help(help));
         }
         if !is_certain && is_node_table(&sample) {
             let help = "give the table of edges; or, if this is one, name its two ends with --source-column and --target-column";
-            return Err(not_edge_list(first, "a table of nodes").advising(help));
+            return Err(not_edge_list(first, "a table of nodes").with_help(help));
         }
         let position = |end: usize| if let Column::At(at) = columns[end] { at.get() - 1 } else { end };
         let ends = commented_ends(preamble, &sample, options).unwrap_or([0, 1].map(|end| vec![position(end)]));
@@ -80,7 +80,9 @@ impl Layout {
                 Some(_) => FIRST_TWO_TAKEN,
                 None => "this row is read as an edge in its first two columns, but could be a header",
             };
-            findings.summarise(Diagnostic::new(Code::UnknownHeader, first.clone()).saying(message).advising(NAME_THEM));
+            findings.warn_once(
+                Diagnostic::new(Code::UnknownHeader, first.clone()).with_message(message).with_help(NAME_THEM),
+            );
         }
         Ok(Self { separator, ends, header, type_column: None, is_certain, is_declared: preamble.is_declared, first })
     }
@@ -103,8 +105,8 @@ impl Layout {
             return Ok(None);
         }
         if known.is_none() && names.len() > 3 && columns == [&Column::Detect; 2] {
-            let warning = Diagnostic::new(Code::UnknownHeader, first.clone()).saying(FIRST_TWO_TAKEN);
-            findings.summarise(warning.advising(NAME_THEM));
+            let warning = Diagnostic::new(Code::UnknownHeader, first.clone()).with_message(FIRST_TWO_TAKEN);
+            findings.warn_once(warning.with_help(NAME_THEM));
         }
         let position = |end: usize| if let Column::At(at) = columns[end] { at.get() - 1 } else { end + 1 };
         let ends = known.unwrap_or([0, 1].map(|end| vec![position(end)]));
@@ -133,11 +135,11 @@ impl Layout {
         let first = head.spot(line.trim_ascii());
         if let Some(row) = lines(head).take(above).find(|row| separator.split(row).len() > 1) {
             return Err(Diagnostic::new(Code::RowAboveHeader, head.spot(row))
-                .saying("this row stands above the header")
-                .noting("edges stand below the header")
-                .labelled("a title, or an edge?")
-                .relating(first, "the header")
-                .advising("begin a title with `# `, or move the header to the top"));
+                .with_message("this row stands above the header")
+                .with_note("edges stand below the header")
+                .with_label("a title, or an edge?")
+                .with_related(first, "the header")
+                .with_help("begin a title with `# `, or move the header to the top"));
         }
         Ok(Some(Self::under(names, separator, one_each(&ends, &first)?, first, options)))
     }
@@ -163,7 +165,7 @@ fn one_each(ends: &[Vec<usize>; 2], header: &Spot) -> Result<[usize; 2], Diagnos
         [[_], [_]] => (Code::EdgeColumns, "source and target are the same column"),
         _ => (Code::AmbiguousColumn, "two columns have the name of one end of the edges"),
     };
-    Err(Diagnostic::new(code, header.clone()).saying(message).advising(NAME_THEM))
+    Err(Diagnostic::new(code, header.clone()).with_message(message).with_help(NAME_THEM))
 }
 
 fn missing_column(first: Spot, name: &str, columns: [&Column; 2]) -> Diagnostic {
@@ -172,8 +174,8 @@ fn missing_column(first: Spot, name: &str, columns: [&Column; 2]) -> Diagnostic 
         _ => quote(name),
     };
     Diagnostic::new(Code::MissingColumn, first)
-        .saying(format!("no header has {message} among its columns"))
-        .noting("an edge list needs a column of sources and a column of targets")
-        .labelled("the first row")
-        .advising("give the names as the header has them, or positions from 1")
+        .with_message(format!("no header has {message} among its columns"))
+        .with_note("an edge list needs a column of sources and a column of targets")
+        .with_label("the first row")
+        .with_help("give the names as the header has them, or positions from 1")
 }

@@ -34,7 +34,7 @@ pub(super) fn read(
         }
     }
     if is_empty {
-        findings.summarise(Diagnostic::new(Code::NoMessages, reader.empty().spot().clone()));
+        findings.warn_once(Diagnostic::new(Code::NoMessages, reader.empty().spot().clone()));
     }
     Ok(())
 }
@@ -52,8 +52,8 @@ fn add(block: &Block, message: &MessageLine<'_>, labels: &Labels, group: &mut Gr
         let word = words[usize::from(numbers[0].is_some())];
         return findings.error(|| {
             Diagnostic::new(Code::ExpectedNumber, block.spot(word))
-                .saying(format!("expected a threshold, found {}", quote(word)))
-                .advising("the last five words of a message are `T1 T2 A1 A2 A3`")
+                .with_message(format!("expected a threshold, found {}", quote(word)))
+                .with_help("the last five words of a message are `T1 T2 A1 A2 A3`")
         });
     };
     let label = canonical(text(originator, || block.spot(originator), findings));

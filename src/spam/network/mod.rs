@@ -40,15 +40,15 @@ pub fn read_network(
         return Err(Error::Usage("an edge list needs a column of sources and a column of targets".into()));
     }
     let read = edges::read(edges, options, findings);
-    let (labels, friends) = findings.settle(read)?.ok_or(Error::Invalid)?;
+    let (labels, friends) = findings.record_fault(read)?.ok_or(Error::Invalid)?;
     // With edges missing, originators would be called unknown who are not.
-    findings.verdict()?;
+    findings.to_result()?;
 
     let mut group = Group { friends, ..Group::default() };
     for source in messages {
         let read = messages::read(source, &labels, &mut group, findings);
-        findings.settle(read)?;
+        findings.record_fault(read)?;
     }
-    findings.verdict()?;
+    findings.to_result()?;
     Ok(Group { names: labels.names, ..group })
 }

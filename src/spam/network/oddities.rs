@@ -52,12 +52,14 @@ impl Oddities {
         let is_uneven = self.widths.is_some_and(|(least, most)| least < most);
         let adjacency = self.person.filter(|_| is_uneven).map(|spot| {
             Diagnostic::new(Code::AdjacencyList, spot)
-                .saying("the rows differ in width, as those of an adjacency list do, but each is read as one edge")
-                .advising("write one edge a row, and put a label that holds the separator in quotes")
+                .with_message(
+                    "the rows differ in width, as those of an adjacency list do, but each is read as one edge",
+                )
+                .with_help("write one edge a row, and put a label that holds the separator in quotes")
         });
         let words = self.word.map(|spot| {
             let lines = counted(self.lines_with_words, "line");
-            Diagnostic::new(Code::DroppedWords, spot).saying(format!("words are dropped from {lines} split at spaces")).advising(
+            Diagnostic::new(Code::DroppedWords, spot).with_message(format!("words are dropped from {lines} split at spaces")).with_help(
                 "separate labels that have spaces with tabs or commas, and write an adjacency list as one edge a line; \
                  if the two labels are right, pass --source-column 1 --target-column 2",
             )

@@ -15,8 +15,8 @@ const ARROWS: [&str; 22] = [
 
 pub(super) fn not_edge_list(spot: Spot, what: &str) -> Diagnostic {
     Diagnostic::new(Code::NotEdgeList, spot)
-        .saying(format!("this is {what}, not an edge list"))
-        .advising("export the network as an edge list, or as a table of edges with the columns `source` and `target`")
+        .with_message(format!("this is {what}, not an edge list"))
+        .with_help("export the network as an edge list, or as a table of edges with the columns `source` and `target`")
 }
 
 /// The format of a text that begins with `head`, if its first words give it away.
@@ -50,7 +50,7 @@ pub(super) fn dimacs(head: &Block) -> Option<Diagnostic> {
     let [b"p", problem, nodes, edges] = words(line).take(5).collect::<Vec<_>>()[..] else { return None };
     (PROBLEMS.contains(&problem) && is_integer(nodes) && is_integer(edges)).then(|| {
         not_edge_list(head.spot(line), "a DIMACS file")
-            .advising("keep only the lines of edges, as `1 2` for `e 1 2`; for `e` lines, pass --undirected")
+            .with_help("keep only the lines of edges, as `1 2` for `e 1 2`; for `e` lines, pass --undirected")
     })
 }
 
@@ -67,9 +67,12 @@ pub(super) fn drawn_edge(head: &Block, sample: &Sample) -> Option<Diagnostic> {
     let counts = sample.separator == Separator::Space || sample.rows.iter().all(is_drawn);
     let (line, row) = lines(head).zip(&sample.rows).find(|(_, row)| counts && is_drawn(row))?;
     let fault = Diagnostic::new(Code::NotEdgeList, head.spot(line.trim_ascii()))
-        .saying(format!("{} stands between the two ends of this edge, and would be read as a person", quote(&row[1])))
-        .labelled("three columns")
-        .advising(
+        .with_message(format!(
+            "{} stands between the two ends of this edge, and would be read as a person",
+            quote(&row[1])
+        ))
+        .with_label("three columns")
+        .with_help(
             "if every row is so and leads from left to right, pass --source-column 1 --target-column 3; \
              if the edges go both ways, pass --undirected too",
         );
@@ -80,9 +83,9 @@ pub(super) fn drawn_edge(head: &Block, sample: &Sample) -> Option<Diagnostic> {
 pub(super) fn arrow_as_person(labels: &Labels, first: &Spot) -> Option<Diagnostic> {
     let arrow = ARROWS.iter().find(|arrow| labels.find(arrow).is_some())?;
     let warning = Diagnostic::new(Code::NotEdgeList, first.clone())
-        .saying(format!("{} is read as a person", quote(arrow)))
-        .labelled("in this edge list")
-        .advising("write each edge as two labels; if this is one, pass --source-column and --target-column");
+        .with_message(format!("{} is read as a person", quote(arrow)))
+        .with_label("in this edge list")
+        .with_help("write each edge as two labels; if this is one, pass --source-column and --target-column");
     Some(warning)
 }
 

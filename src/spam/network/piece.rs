@@ -71,7 +71,7 @@ impl Piece {
         self.edge(row, layout.ends, layout, false);
         if let Some(warning) = row.holds_rows(width, layout.ends[0], |cell| !cell.is_empty()) {
             let help = "if these lines are edges, remove the stray quotes".to_owned();
-            self.findings.add(Severity::Warning, || warning.helping(help));
+            self.findings.add(Severity::Warning, || warning.with_optional_help(help));
         }
     }
 
@@ -132,7 +132,7 @@ impl Piece {
         for end in ends.into_iter().filter(|&end| small_number(row.cell(end)).is_none()) {
             if row.cell(end).contains(&b'\n') {
                 let message = "this label goes on over a line end";
-                self.findings.error(|| Diagnostic::new(Code::BrokenQuote, row.spot(end)).saying(message));
+                self.findings.error(|| Diagnostic::new(Code::BrokenQuote, row.spot(end)).with_message(message));
             }
             self.texts.push(&canonical(text(row.cell(end), || row.spot(end), &mut self.findings)));
         }
@@ -151,7 +151,7 @@ impl Piece {
         let is_other = ends.iter().all(has);
         if is_other {
             let fault =
-                || Diagnostic::new(Code::RepeatedHeader, row.whole()).relating(layout.first.clone(), "the header");
+                || Diagnostic::new(Code::RepeatedHeader, row.whole()).with_related(layout.first.clone(), "the header");
             self.findings.error(fault);
         }
         is_other
@@ -160,22 +160,22 @@ impl Piece {
     fn warn_of_mixed(&mut self, row: &Spaced<'_>) {
         self.findings.add(Severity::Warning, || {
             let warning = Diagnostic::new(Code::MixedSeparators, row.locate(row.pair()))
-                .advising("for labels with spaces, separate the columns with commas");
+                .with_help("for labels with spaces, separate the columns with commas");
             if !row.pair().contains(&b'"') || row.text.iter().any(|byte| b",;\t".contains(byte)) {
                 return warning;
             }
             warning
-                .saying("this edge is split at white space, and its quotes are kept in the labels")
-                .noting("quotes are read only where the first rows have some, and one space between all cells")
+                .with_message("this edge is split at white space, and its quotes are kept in the labels")
+                .with_note("quotes are read only where the first rows have some, and one space between all cells")
         });
     }
 }
 
 fn wrong_width(row: &impl Cells, width: usize, layout: &Layout) -> Diagnostic {
     Diagnostic::new(Code::RowWidth, row.whole())
-        .saying(format!("this row has {}, but the header has {width}", counted(row.width() as u64, "cell")))
-        .relating(layout.first.clone(), "the header")
-        .advising("name every column in the header, and put a cell that holds the separator in quotes")
+        .with_message(format!("this row has {}, but the header has {width}", counted(row.width() as u64, "cell")))
+        .with_related(layout.first.clone(), "the header")
+        .with_help("name every column in the header, and put a cell that holds the separator in quotes")
 }
 
 /// Under a header, `#vote,bob` is an edge.

@@ -89,7 +89,7 @@ impl Preamble {
             Declaration::DenseMatrix => return Err(not_edge_list(spot, "a dense Matrix Market matrix")),
             Declaration::Dynamic => {
                 return Err(not_edge_list(spot, "a dynamic KONECT network, in which rows also remove edges")
-                    .advising("keep the edges of one moment, and remove `dynamic` from this line"));
+                    .with_help("keep the edges of one moment, and remove `dynamic` from this line"));
             }
         };
         self.is_declared = true;
@@ -99,6 +99,6 @@ impl Preamble {
 
 fn bipartite(spot: Spot, what: &str) -> Diagnostic {
     Diagnostic::new(Code::Bipartite, spot)
-        .saying(format!("this is bipartite: {what}"))
-        .advising("give the two sides different labels, such as `u1` and `v1`, and remove the lines above the edges")
+        .with_message(format!("this is bipartite: {what}"))
+        .with_help("give the two sides different labels, such as `u1` and `v1`, and remove the lines above the edges")
 }

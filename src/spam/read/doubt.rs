@@ -37,7 +37,7 @@ impl Doubt {
 
     /// Nothing came of the slip, so all findings stand.
     pub fn dispel(self, findings: &mut Findings) {
-        findings.absorb(self.echoes);
+        findings.merge(self.echoes);
     }
 
     /// Reading stopped with `fault`. Gives the slip if it explains that, and otherwise the fault.
@@ -47,9 +47,9 @@ impl Doubt {
             Code::ExpectedNumber | Code::ExpectedCount | Code::CutShort | Code::MissingName | Code::TextAfterEnd
         );
         if let Some(slip) = self.slip.filter(|_| is_shift) {
-            return slip.relating(fault.spot().clone(), format!("and so: {}", fault.message()));
+            return slip.with_related(fault.spot().clone(), format!("and so: {}", fault.message()));
         }
-        findings.absorb(self.echoes);
+        findings.merge(self.echoes);
         fault
     }
 }

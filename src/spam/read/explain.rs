@@ -29,8 +29,8 @@ impl Window<'_> {
             return too_many_people(self.spot(word));
         }
         match self.other_format(word) {
-            Some(fault) => fault.advising("if it is an edge list, pass it with --graph"),
-            None => Diagnostic::new(Code::ExpectedCount, self.spot(word)).saying(error.to_string()),
+            Some(fault) => fault.with_help("if it is an edge list, pass it with --graph"),
+            None => Diagnostic::new(Code::ExpectedCount, self.spot(word)).with_message(error.to_string()),
         }
     }
 
@@ -38,7 +38,7 @@ impl Window<'_> {
     pub fn in_group(&self, error: &SyntaxError<'_>, beginning: &Group<'_>) -> Diagnostic {
         let (word, count) = (error.found(), beginning.count);
         let fault = if word.is_empty() {
-            Diagnostic::new(Code::CutShort, self.spot(beginning.last_written().end())).saying(error.to_string())
+            Diagnostic::new(Code::CutShort, self.spot(beginning.last_written().end())).with_message(error.to_string())
         } else if let Some(fault) = self.other_format(word) {
             return fault;
         } else {
@@ -47,9 +47,9 @@ impl Window<'_> {
                 Expected::Originator => "if this is a name, a line `0` must end the messages before it",
                 _ => "a message is `P T1 T2 A1 A2 A3`",
             };
-            Diagnostic::new(Code::ExpectedNumber, self.spot(word)).saying(error.to_string()).advising(help)
+            Diagnostic::new(Code::ExpectedNumber, self.spot(word)).with_message(error.to_string()).with_help(help)
         };
-        fault.relating(self.spot(count.word.text), format!("a group of {} begins here", count.size()))
+        fault.with_related(self.spot(count.word.text), format!("a group of {} begins here", count.size()))
     }
 
     /// The error for a word that does not fit, if its line shows it to be of a poll or a table.

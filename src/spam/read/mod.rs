@@ -46,7 +46,7 @@ pub fn take_groups(
     for source in sources {
         let read = Reader::open(source, Unit::Word, options.strict)
             .and_then(|reader| File::new(options.strict, findings, &mut report).read(Window::new(reader)));
-        findings.settle(read)?;
+        findings.record_fault(read)?;
     }
-    findings.verdict()
+    findings.to_result()
 }

@@ -44,7 +44,7 @@ impl Evidence {
             (self.several, self.differ) = (true, self.differ || one != other);
         }
         self.only.iter_mut().zip(later.only).for_each(|(only, later)| *only = only.take().or(later));
-        self.faults.iter_mut().zip(later.faults).for_each(|(faults, later)| faults.absorb(later));
+        self.faults.iter_mut().zip(later.faults).for_each(|(faults, later)| faults.merge(later));
         self.either = self.either.take().or(later.either);
         self.first = self.first.take().or(later.first);
         self.several |= later.several;
@@ -64,14 +64,14 @@ impl Evidence {
         let (dates, faults) = match (self.only, self.either) {
             ([Some(day), Some(month)], _) => {
                 return Err(Diagnostic::new(Code::MixedDates, month)
-                    .labelled("the month is first here")
-                    .relating(day, "the day is first here")
-                    .advising("a spreadsheet may have swapped some of them; go back to the original export"));
+                    .with_label("the month is first here")
+                    .with_related(day, "the day is first here")
+                    .with_help("a spreadsheet may have swapped some of them; go back to the original export"));
             }
             ([None, Some(_)], _) => (Dates::MonthFirst, month_first),
             ([None, None], Some(spot)) => {
                 let fault =
-                    Diagnostic::new(Code::AmbiguousDate, spot).advising("pass --time-format dmy or --time-format mdy");
+                    Diagnostic::new(Code::AmbiguousDate, spot).with_help("pass --time-format dmy or --time-format mdy");
                 return if day_first.has_errors() || month_first.has_errors() {
                     Err(fault)
                 } else {
@@ -80,7 +80,7 @@ impl Evidence {
             }
             _ => (Dates::DayFirst, day_first),
         };
-        findings.absorb(faults);
+        findings.merge(faults);
         Ok(dates)
     }
 }

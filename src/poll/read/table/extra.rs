@@ -71,6 +71,6 @@ pub(super) fn is_extra(row: &Row<'_>, header: &Header) -> Result<bool, Diagnosti
 
 fn another_header(row: &Row<'_>, header: &Header) -> Diagnostic {
     Diagnostic::new(Code::RepeatedHeader, row.whole())
-        .relating(header.spot.clone(), "the first header")
-        .advising("give each export as a file of its own, and do not join them")
+        .with_related(header.spot.clone(), "the first header")
+        .with_help("give each export as a file of its own, and do not join them")
 }

@@ -13,13 +13,13 @@ pub(super) fn column(role: Role, wanted: &Column, fitting: &[usize], names: &[St
     let or = if garbled { ", or --encoding, since the header is not UTF-8" } else { "" };
     let twice = if role == Role::Time && fitting.len() > 1 { "; twice if date and time stand apart" } else { "" };
     unfit(role.noun(), wanted, fitting, names, header)
-        .helping(format!("pass {} with a name or a position{twice}{or}", role.flag()))
+        .with_optional_help(format!("pass {} with a name or a position{twice}{or}", role.flag()))
 }
 
 /// The same for the column of a filter.
 pub(super) fn filter(wanted: &Column, fitting: &[usize], names: &[String], header: &Spot) -> Diagnostic {
     unfit("one to filter by", wanted, fitting, names, header)
-        .advising("--where needs its column in every table; in a rules file, give it to one [[source]] alone")
+        .with_help("--where needs its column in every table; in a rules file, give it to one [[source]] alone")
 }
 
 fn unfit(noun: &str, wanted: &Column, fitting: &[usize], names: &[String], header: &Spot) -> Diagnostic {
@@ -36,12 +36,12 @@ fn unfit(noun: &str, wanted: &Column, fitting: &[usize], names: &[String], heade
         Column::Detect | Column::Absent => (Code::MissingColumn, format!("no column has a known name for the {noun}")),
     };
     Diagnostic::new(code, header.clone())
-        .saying(message)
-        .noting(format!("the columns are {}", list(&mut (0..names.len()))))
+        .with_message(message)
+        .with_note(format!("the columns are {}", list(&mut (0..names.len()))))
 }
 
 pub(super) fn same_column(header: Spot) -> Diagnostic {
-    Diagnostic::new(Code::AmbiguousColumn, header).saying("sender and content are given the same column")
+    Diagnostic::new(Code::AmbiguousColumn, header).with_message("sender and content are given the same column")
 }
 
 pub(super) fn unnamed_times(column: usize, name: &str, spot: Spot) -> Diagnostic {
@@ -51,8 +51,9 @@ pub(super) fn unnamed_times(column: usize, name: &str, spot: Spot) -> Diagnostic
 /// The times are dates alone, and their clock stands in a column that has no role.
 pub(super) fn unnamed_clock(date: usize, column: usize, name: &str, spot: Spot) -> Diagnostic {
     let (date, clock) = (date + 1, column + 1);
-    unnamed_times(column, name, spot)
-        .helping(format!("pass --time-column {date} --time-column {clock} to join date and time, or the first alone"))
+    unnamed_times(column, name, spot).with_optional_help(format!(
+        "pass --time-column {date} --time-column {clock} to join date and time, or the first alone"
+    ))
 }
 
 pub(super) fn unnamed_directions(column: usize, name: &str, spot: Spot, throughout: bool) -> Diagnostic {
@@ -61,15 +62,15 @@ pub(super) fn unnamed_directions(column: usize, name: &str, spot: Spot, througho
     } else {
         "a column holds directions, but not in its first rows"
     };
-    let fault = Diagnostic::new(Code::UnknownDirection, spot).saying(message).labelled("a direction");
+    let fault = Diagnostic::new(Code::UnknownDirection, spot).with_message(message).with_label("a direction");
     unnamed(fault, Role::Direction, column, name)
 }
 
 fn unnamed(fault: Diagnostic, role: Role, column: usize, name: &str) -> Diagnostic {
     let (flag, position) = (role.flag(), column + 1);
     fault
-        .noting(format!("it is column {position}, {}", quote(name)))
-        .helping(format!("pass {flag} {position} to use it, or {flag} none to ignore it"))
+        .with_note(format!("it is column {position}, {}", quote(name)))
+        .with_optional_help(format!("pass {flag} {position} to use it, or {flag} none to ignore it"))
 }
 
 pub(super) fn late_key(role: Role, name: &str, spot: Spot) -> Diagnostic {
@@ -79,8 +80,8 @@ pub(super) fn late_key(role: Role, name: &str, spot: Spot) -> Diagnostic {
         _ => Code::RepeatedHeader,
     };
     Diagnostic::new(code, spot)
-        .saying(format!("the key {} holds a {}, but the first objects do not have it", quote(name), role.noun()))
-        .helping(match role {
+        .with_message(format!("the key {} holds a {}, but the first objects do not have it", quote(name), role.noun()))
+        .with_optional_help(match role {
             Role::Time | Role::Direction => {
                 format!("give every object that key, or pass {} none to ignore it", role.flag())
             }
@@ -90,23 +91,23 @@ pub(super) fn late_key(role: Role, name: &str, spot: Spot) -> Diagnostic {
 
 pub(super) fn unknown_direction(cell: &[u8], spot: Spot) -> Diagnostic {
     Diagnostic::new(Code::UnknownDirection, spot)
-        .saying(format!("{} is not a known direction", quote(cell)))
-        .noting("received is inbound, incoming, in or received; not received is outbound, outgoing, out, sent or notification")
-        .advising("correct the cell, or pass --direction-column with another column or none")
+        .with_message(format!("{} is not a known direction", quote(cell)))
+        .with_note("received is inbound, incoming, in or received; not received is outbound, outgoing, out, sent or notification")
+        .with_help("correct the cell, or pass --direction-column with another column or none")
 }
 
 /// No sender of a table is a number. `likely` is a column that holds some, with its name.
 pub(super) fn names_only(first: Spot, likely: Option<(usize, &str)>) -> Diagnostic {
     Diagnostic::new(Code::NamesOnly, first)
-        .saying("no sender in this table is a phone number")
-        .helping(other_column(likely))
+        .with_message("no sender in this table is a phone number")
+        .with_optional_help(other_column(likely))
 }
 
 /// The senders are one number, or all short, and `likely` holds whole numbers that differ.
 pub(super) fn doubtful_senders(first: Spot, likely: Option<(usize, &str)>) -> Diagnostic {
     Diagnostic::new(Code::DoubtfulSenders, first)
-        .saying("these senders may be the poll's own number, or a count of rows")
-        .helping(other_column(likely))
+        .with_message("these senders may be the poll's own number, or a count of rows")
+        .with_optional_help(other_column(likely))
 }
 
 fn other_column(likely: Option<(usize, &str)>) -> String {
@@ -121,14 +122,14 @@ fn other_column(likely: Option<(usize, &str)>) -> String {
 /// A column without a role `seems` to bear on the count.
 pub(super) fn unread(name: &str, seems: &str, help: &str, spot: Spot) -> Diagnostic {
     Diagnostic::new(Code::UnreadColumn, spot)
-        .saying(format!("the column {} seems to {seems}, and is not read", quote(name)))
-        .advising(help)
+        .with_message(format!("the column {} seems to {seems}, and is not read", quote(name)))
+        .with_help(help)
 }
 
 /// A sheet or member is called `Sent`, or the like.
 pub(super) fn sent_part(header: Spot) -> Diagnostic {
     Diagnostic::new(Code::UnknownDirection, header)
-        .saying("by its name this part holds messages that were sent, yet they count")
-        .labelled("no column of directions")
-        .advising("pass --sheet with the sheet of received messages, or name only that file")
+        .with_message("by its name this part holds messages that were sent, yet they count")
+        .with_label("no column of directions")
+        .with_help("pass --sheet with the sheet of received messages, or name only that file")
 }

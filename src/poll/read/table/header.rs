@@ -56,7 +56,7 @@ impl Header {
     ) -> Result<Self, Diagnostic> {
         if roles.shown.iter().take(AUDIT.len()).eq(AUDIT) {
             return Err(
-                Diagnostic::new(Code::AuditAsInput, roles.spot).advising("count the files that it was made from")
+                Diagnostic::new(Code::AuditAsInput, roles.spot).with_help("count the files that it was made from")
             );
         }
         let others = (0..roles.names.len()).filter(|at| ![sender, content].contains(at));
@@ -68,11 +68,11 @@ impl Header {
             return Err(fault::same_column(roles.spot));
         }
         if let Some(first) = roles.below.first().filter(|_| holds_dates(&roles, sender)) {
-            return Err(date_as_sender(first.spot(sender)).advising("pass --phone-column with the column of senders"));
+            return Err(date_as_sender(first.spot(sender)).with_help("pass --phone-column with the column of senders"));
         }
         let is_vote = |row: &Row<'_>| choices.vote(row.cell(content)).is_some();
         if let Some(message) = message_above(&roles.above, roles.shown.len(), sender, is_vote) {
-            return Err(Diagnostic::new(Code::RowAboveHeader, message.whole()).relating(roles.spot, "the header"));
+            return Err(Diagnostic::new(Code::RowAboveHeader, message.whole()).with_related(roles.spot, "the header"));
         }
 
         let used = [Some(sender), Some(content), time.map(|time| time.0), time.and_then(|time| time.1), direction, id];

@@ -34,7 +34,7 @@ fn one(
 ) -> Result<Verdict, ReadError> {
     let (name, start) = (table.name.clone(), Spot::new(&table.name, 1, b"", 0..0));
     if table.is_empty() {
-        findings.summarise(Diagnostic::new(Code::NoMessages, start));
+        findings.warn_once(Diagnostic::new(Code::NoMessages, start));
         return Ok(Verdict::Taken);
     }
     let samples = std::mem::take(&mut table.samples);
@@ -48,7 +48,7 @@ fn one(
     };
     let part = name.rsplit_once('#').map(|(_, part)| part.split('.').next().unwrap_or(part).as_bytes());
     if header.direction.is_none() && layout.sheet.is_none() && part.and_then(known::is_received) == Some(false) {
-        findings.summarise(fault::sent_part(header.spot.clone()));
+        findings.warn_once(fault::sent_part(header.spot.clone()));
     }
     poll.admit(header.time.is_some())?;
     if header.id.is_some() {
@@ -89,9 +89,9 @@ fn conclude(
         TableNotes { messages: 0, .. } => Some(no_messages),
         TableNotes { received: 1.., selected: 0, .. } if !layout.filters.is_empty() => Some(
             no_messages
-                .saying("--where lets no row of this table count")
-                .labelled("the header")
-                .noting("a value must be the whole cell, in any case"),
+                .with_message("--where lets no row of this table count")
+                .with_label("the header")
+                .with_note("a value must be the whole cell, in any case"),
         ),
         _ => None,
     };
@@ -104,7 +104,7 @@ fn conclude(
     let doubt = shown.sender.take().filter(|_| is_doubtful).map(|(_, first)| fault::doubtful_senders(first, likely));
     let directions = header.unused.verdict(std::mem::take(&mut shown.directions))?;
     let warnings = [empty, shown.dates.too_coarse(), doubt, directions].into_iter().flatten();
-    warnings.chain(header.unused.warnings.iter().cloned()).for_each(|warning| findings.summarise(warning));
+    warnings.chain(header.unused.warnings.iter().cloned()).for_each(|warning| findings.warn_once(warning));
 
     if let Some(first) = shown.names.first.take().filter(|_| shown.names.count == shown.selected) {
         let fault = fault::names_only(first, likely);

@@ -1,0 +1,3 @@
+//! A sign-up form.
+
+fn main() {}
