@@ -8,6 +8,7 @@ mod audit;
 mod barred;
 mod copies;
 mod count;
+mod cutoff;
 mod decide;
 mod evaluate;
 pub mod grammar;
@@ -27,6 +28,9 @@ mod vote;
 pub use audit::{Audit, Page, Record};
 pub use barred::Barred;
 pub use count::count;
+pub use cutoff::{Cutoff, Decision};
+#[allow(unused_imports, reason = "the review is about to use it")]
+pub(crate) use decide::{Effect, RunningBallot};
 pub use evaluate::{InvalidPoll, evaluate, evaluate_log};
 pub use layout::{Columns, Filter, Input, Kind, Layout};
 pub use ledger::{Decided, Ledger, Receipt};

@@ -6,6 +6,7 @@ use std::str::FromStr;
 use jiff::Timestamp;
 
 use super::barred::Barred;
+use super::cutoff::Cutoff;
 use super::decide::Criteria;
 use super::vote::Choices;
 use crate::diagnostic::{Code, Spot, quote};
@@ -34,6 +35,8 @@ pub struct Rules {
     pub merge_overlap: bool,
     /// Whether a message with an invalid sender is set aside with a warning, and is no error.
     pub skip_invalid: bool,
+    /// What the vote decides, if that was stated; otherwise, which choice has the most votes.
+    pub outcome: Option<Cutoff>,
     pub(super) zones: Zones,
 }
 
@@ -57,6 +60,7 @@ impl Default for Rules {
             barred: Barred::default(),
             merge_overlap: false,
             skip_invalid: false,
+            outcome: None,
             zones: Zones::default(),
         }
     }

@@ -7,7 +7,7 @@ use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use tallygram::Error;
 use tallygram::poll::{
-    Alias, Choices, Column, Filter, Keep, Kind, Matching, Moment, Settings, TimeFormat, VoteLimit, Zone,
+    Alias, Choices, Column, Cutoff, Filter, Keep, Kind, Matching, Moment, Settings, TimeFormat, VoteLimit, Zone,
 };
 
 use crate::cli::options::{Files, Phones};
@@ -104,6 +104,10 @@ struct Counting {
     /// Without ids: take messages with one time, sender and text in two files for one
     #[arg(long)]
     merge_overlap: bool,
+
+    /// What the vote decides [default: top-1]
+    #[arg(long, value_name = "top-N|bottom-N")]
+    outcome: Option<Cutoff>,
 }
 
 #[derive(Debug, Args)]
@@ -170,6 +174,7 @@ impl PollOptions {
         (flags.keep, flags.barred) = (counting.keep, counting.barred.clone());
         (flags.merge_overlap, flags.skip_invalid) =
             (counting.merge_overlap.then_some(true), self.skip_invalid.then_some(true));
+        flags.outcome = counting.outcome;
 
         let layout = &mut flags.layout;
         (layout.kind, layout.sheet, layout.encoding) = (self.input, tables.sheet.clone(), self.files.encoding.clone());

@@ -8,6 +8,7 @@ use toml::Value;
 use super::values::{self, Read};
 use crate::diagnostic::Spot;
 use crate::phone::{Country, Prefix};
+use crate::poll::cutoff::Cutoff;
 use crate::poll::layout::{Filter, Kind};
 use crate::poll::rules::{Keep, VoteLimit};
 use crate::poll::vote::{Alias, Choices, Matching};
@@ -84,6 +85,8 @@ settings! {
         "barred" barred: PathBuf = values::path,
         /// Whether messages that stand in two files without ids are one.
         "merge-overlap" merge_overlap: bool = values::switch,
+        /// What the vote decides.
+        "outcome" outcome: Cutoff = values::parsed,
         /// Whether an invalid sender is no error.
         "skip-invalid" skip_invalid: bool = values::switch,
     }

@@ -46,8 +46,14 @@ impl Settings {
             keep: self.keep.unwrap_or_default(),
             merge_overlap: self.merge_overlap.unwrap_or_default(),
             skip_invalid: self.skip_invalid.unwrap_or_default(),
+            outcome: self.outcome,
             ..contest
         };
+        let choices = rules.choices.labels().len();
+        if let Some(cutoff) = self.outcome.filter(|cutoff| cutoff.count() >= choices) {
+            return Err(self
+                .blame("outcome", format!("--outcome {cutoff} leaves none of the {choices} choices across the line")));
+        }
         let (format, zone) = (self.layout.time_format.as_ref(), self.layout.time_zone.as_ref());
         rules
             .set_window([self.from.as_ref(), self.until.as_ref()], format, zone)
