@@ -3,6 +3,8 @@
 #![allow(unused_imports)]
 
 pub use crate::check::for_cli::*;
+pub use crate::input::UnchangedFile;
+pub use crate::parallel::Threads;
 pub use crate::poll::for_cli::*;
 pub use crate::review::for_cli::*;
 pub use crate::spam::for_cli::*;

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::num::NonZeroUsize;
 use std::sync::{Arc, mpsc};
+use std::{io, mem};
 
 use rayon::iter::{IntoParallelIterator, ParallelIterator};
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -14,9 +15,14 @@ const AHEAD: usize = 4;
 
 /// The threads of one run. With one thread, all is done on the caller's.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Threads(Option<Arc<ThreadPool>>);
+pub struct Threads(Option<Arc<ThreadPool>>);
 
 impl Threads {
+    /// Starts `count` threads.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Usage`] if the system refuses them.
     pub fn start(count: NonZeroUsize) -> Result<Self, Error> {
         let pool = (count.get() > 1).then(|| ThreadPoolBuilder::new().num_threads(count.get()).build()).transpose();
         let pool =
@@ -25,7 +31,11 @@ impl Threads {
     }
 
     /// `items.map(work).collect()`.
-    pub fn map<T: Send, U: Send>(&self, items: impl IntoIterator<Item = T>, work: impl Fn(T) -> U + Sync) -> Vec<U> {
+    pub(crate) fn map<T: Send, U: Send>(
+        &self,
+        items: impl IntoIterator<Item = T>,
+        work: impl Fn(T) -> U + Sync,
+    ) -> Vec<U> {
         let items: Vec<T> = items.into_iter().collect();
         match &self.0 {
             Some(pool) if items.len() > 1 => pool.install(|| items.into_par_iter().map(&work).collect()),
@@ -35,7 +45,7 @@ impl Threads {
 
     /// Hands `work`'s result for each item to `take`, in order, while later items are read and worked
     /// on. The items before a failure are taken before it is returned.
-    pub fn stream<T: Send, U: Send, E>(
+    pub(crate) fn stream<T: Send, U: Send, E>(
         &self,
         items: impl Iterator<Item = Result<T, E>>,
         work: impl Fn(T) -> U + Sync,
@@ -46,7 +56,7 @@ impl Threads {
 
     /// As [`Threads::stream`]; but after an item that is `awaited`, as by a person at a terminal, all
     /// results are taken before the next item is asked for.
-    pub fn stream_promptly<T: Send, U: Send, E>(
+    pub(crate) fn stream_promptly<T: Send, U: Send, E>(
         &self,
         mut items: impl Iterator<Item = Result<T, E>>,
         awaited: impl Fn(&T) -> bool,
@@ -74,5 +84,41 @@ impl Threads {
             }
             take_all_but(&mut pending, 0)
         })
+    }
+
+    /// Runs two stages side by side: `produce` on the caller's thread, and `consume` on another, which gets the items in
+    /// order. They are handed over in batches, by their `size` in bytes. Once `consume` has failed, the function that
+    /// `produce` is given returns an error, and the failure of `consume` is the result.
+    ///
+    /// # Errors
+    ///
+    /// That of either stage.
+    pub fn pipeline<T: Send>(
+        &self,
+        produce: impl FnOnce(&mut dyn FnMut(T) -> io::Result<()>) -> Result<(), Error>,
+        size: impl Fn(&T) -> usize,
+        mut consume: impl FnMut(T) -> io::Result<()> + Send,
+    ) -> Result<(), Error> {
+        /// About how many bytes of items are handed over at once.
+        const BATCH: usize = 1 << 19;
+        let Some(pool) = &self.0 else { return produce(&mut consume) };
+        let (sender, receiver) = mpsc::sync_channel::<Vec<T>>(2);
+        let mut consumed = Ok(());
+        let produced = pool.in_place_scope(|scope| {
+            scope.spawn(|_| consumed = receiver.into_iter().flatten().try_for_each(consume));
+            let send = move |batch| sender.send(batch).map_err(|_| io::Error::from(io::ErrorKind::Other));
+            let (mut batch, mut bytes) = (Vec::new(), 0);
+            let produced = produce(&mut |item| {
+                bytes += size(&item);
+                batch.push(item);
+                if bytes < BATCH {
+                    return Ok(());
+                }
+                bytes = 0;
+                send(mem::take(&mut batch))
+            });
+            send(batch).map_err(Error::Report).and(produced)
+        });
+        consumed.map_err(Error::Report).and(produced)
     }
 }

@@ -5,6 +5,7 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use tallygram::diagnostic::escape;
+use tallygram::internal::UnchangedFile;
 use tallygram::{Error, Source};
 
 use super::console::Console;
@@ -49,7 +50,7 @@ pub fn open(paths: &[PathBuf], files: &Files, console: &mut Console, quiet: bool
             size = size.filter(|_| metadata.is_file()).map(|size| size + metadata.len());
             let (name, path, bar) = (shown(path), path.clone(), console.progress.bar.clone());
             if metadata.is_file() {
-                Source::opened_by(&name, move || Ok(bar.wrap_read(File::open(&path)?)))
+                Source::opened_by(&name, move || Ok(bar.wrap_read(UnchangedFile::open(&path)?)))
             } else {
                 Source::new(&name, bar.wrap_read(Pipe(path, None)))
             }

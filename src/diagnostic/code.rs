@@ -184,7 +184,6 @@ codes! {
     SilentSource "silent-source" "a file none of whose messages could count may have been read with the wrong settings" "none of its messages could count"
     UnmatchedLines "unmatched-lines" "a line that does not match the pattern is no message" "the line departs from the pattern here"
     MissingPages "missing-pages" "an export in pages is whole only with its last page" "more pages follow this one"
-    ChangedInput "changed-input" "a file must not change while it is read" "changed"
 }
 
 impl fmt::Display for Code {

@@ -6,6 +6,7 @@
 mod block;
 mod content;
 mod digest;
+mod file;
 mod reader;
 mod source;
 mod stream;
@@ -14,6 +15,7 @@ pub(crate) use block::Block;
 pub(crate) use content::{Content, Package};
 pub use digest::Digest;
 pub(crate) use digest::Hasher;
+pub use file::UnchangedFile;
 pub(crate) use reader::{LIMIT, Reader, Unit};
 pub use source::Source;
 pub(crate) use stream::{Stream, Unpacked, failure};
