@@ -1,14 +1,22 @@
-//! Who forwards to whom, as one adjacency array.
+//! The friend graph as an adjacency array, and breadth-first search in it.
 
+#[cfg(not(feature = "files"))]
+use std::collections::HashMap;
+use std::collections::VecDeque;
+use std::collections::hash_map::Entry;
+use std::iter;
 use std::ops::Range;
+
+#[cfg(feature = "files")]
+use foldhash::HashMap;
 
 /// A person's place in their group, from 0.
 pub(super) type Index = u32;
 
 /// The most people in a group. The indices above it serve as markers.
-pub(super) const MOST_PEOPLE: u32 = u32::MAX - 2;
+pub(super) const MAX_PEOPLE: u32 = u32::MAX - 2;
 
-/// Every person's friends, in one array: four bytes a friendship.
+/// Every person's friends in one array (compressed sparse rows), which takes four bytes a friendship.
 #[derive(Clone, Debug)]
 pub(super) struct Graph {
     friends: Vec<Index>,
@@ -40,6 +48,7 @@ impl Graph {
 
     /// The graph of these edges among `people`, each edge once.
     pub fn from_edges(people: usize, edges: &(impl Iterator<Item = [Index; 2]> + Clone)) -> Self {
+        // A counting sort by sender, which fills each list from its end.
         let mut bounds = vec![0; people + 1];
         edges.clone().for_each(|[from, _]| bounds[from as usize] += 1);
         let total = bounds.iter_mut().fold(0, |before, bound| {
@@ -52,6 +61,7 @@ impl Graph {
             friends[bounds[from as usize]] = to;
         });
 
+        // Each list is sorted, and moved down over the repeats that have been dropped.
         let mut kept = 0;
         for person in 0..people {
             let list = std::mem::replace(&mut bounds[person], kept)..bounds[person + 1];
@@ -70,20 +80,53 @@ impl Graph {
 
     /// The same people, with every edge turned round.
     pub fn reversed(&self) -> Self {
-        let edges = self.people().flat_map(|from| self.of(from).iter().map(move |&to| [to, from]));
+        let edges = self.people().flat_map(|from| self.neighbours(from).iter().map(move |&to| [to, from]));
         Self::from_edges(self.people().len(), &edges)
     }
 
-    #[expect(clippy::cast_possible_truncation, reason = "no group has more than `MOST_PEOPLE`")]
+    #[expect(clippy::cast_possible_truncation, reason = "no group has more than `MAX_PEOPLE`")]
     pub fn people(&self) -> Range<Index> {
         0..(self.bounds.len() - 1) as Index
     }
 
-    pub fn of(&self, person: Index) -> &[Index] {
+    pub fn neighbours(&self, person: Index) -> &[Index] {
         &self.friends[self.bounds[person as usize]..self.bounds[person as usize + 1]]
     }
 
     pub fn edge_count(&self) -> usize {
         self.friends.len()
+    }
+}
+
+/// The shortest paths from a root. They are kept in a map, so that people who are not reached cost nothing.
+#[derive(Debug)]
+pub(super) struct ShortestPaths {
+    /// For each person who is reached, the one before them on their path. The root maps to itself.
+    previous: HashMap<Index, Index>,
+}
+
+impl ShortestPaths {
+    pub fn new(graph: &Graph, root: Index) -> Self {
+        let mut previous = HashMap::from_iter([(root, root)]);
+        let mut queue = VecDeque::from([root]);
+        while let Some(person) = queue.pop_front() {
+            for &friend in graph.neighbours(person) {
+                if let Entry::Vacant(new) = previous.entry(friend) {
+                    new.insert(person);
+                    queue.push_back(friend);
+                }
+            }
+        }
+        Self { previous }
+    }
+
+    pub fn reaches(&self, person: Index) -> bool {
+        self.previous.contains_key(&person)
+    }
+
+    /// The path from `person` back to the root, both included; empty if there is none.
+    pub fn path_to_root(&self, person: Index) -> impl Iterator<Item = Index> {
+        let step = |person: &Index| self.previous.get(person).copied().filter(|previous| previous != person);
+        iter::successors(self.reaches(person).then_some(person), step)
     }
 }

@@ -1,9 +1,9 @@
 //! People, friendships and messages that are known to be valid, whichever format they came from.
 
+use std::ops::Range;
 use std::{fmt, ptr};
 
 use super::graph::{Graph, Index};
-use super::words::Words;
 
 /// A group of people and the messages that start among them. Every friend and originator is one of
 /// the people, and no message's first threshold is above its second.
@@ -79,7 +79,7 @@ impl<'g> Person<'g> {
     /// Those to whom they forward, each once.
     #[must_use]
     pub fn friends(self) -> impl ExactSizeIterator<Item = Self> + Clone {
-        self.group.friends.of(self.index).iter().map(move |&index| Self { index, ..self })
+        self.group.friends.neighbours(self.index).iter().map(move |&index| Self { index, ..self })
     }
 }
 
@@ -94,5 +94,41 @@ impl Eq for Person<'_> {}
 impl fmt::Debug for Person<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Person").field("number", &self.number()).field("name", &self.name()).finish()
+    }
+}
+
+/// Many short strings in one allocation.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Words {
+    text: String,
+    spans: Vec<Range<usize>>,
+}
+
+impl Words {
+    /// The words at these `spans` of `text`.
+    pub fn within(text: &str, spans: Vec<Range<usize>>) -> Self {
+        Self { text: text.into(), spans }
+    }
+
+    pub fn push(&mut self, word: &str) {
+        self.spans.push(self.text.len()..self.text.len() + word.len());
+        self.text.push_str(word);
+    }
+
+    pub fn len(&self) -> usize {
+        self.spans.len()
+    }
+
+    pub fn get(&self, index: usize) -> &str {
+        &self.text[self.spans[index].clone()]
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> + Clone {
+        self.spans.iter().map(|span| &self.text[span.clone()])
+    }
+
+    /// About how many bytes it holds.
+    pub fn size(&self) -> usize {
+        self.text.len() + size_of_val(&self.spans[..])
     }
 }

@@ -6,38 +6,48 @@
 //! | validate | [`validate`] | its faults; without errors, `Group::try_from` gives a [`Group`] |
 //! | evaluate | [`Message::acquired`] is the rule; [`Spread`] and [`Explainer`] apply it | each person's attributes |
 //!
-//! [`read_groups`] takes contest files of any size through the first two steps, and [`read_network`]
-//! does so for an edge list and its messages.
+//! With the feature `files`, `read_groups` takes contest files of any size through the first two
+//! steps, and `read_network` does so for an edge list and its messages.
 //!
-#![doc = include_str!("../../docs/library-spam.md")]
-#![cfg(feature = "files")]
+#![cfg_attr(feature = "files", doc = include_str!("../../docs/library-spam.md"))]
 
 pub mod ast;
-mod chain;
-mod diagnose;
+mod evaluate;
+mod explain;
+mod fault;
 pub mod grammar;
 mod graph;
 mod group;
-mod names;
-mod network;
+mod layout;
 mod options;
-mod reach;
-mod read;
+mod reachability;
 mod resolve;
-mod rule;
-mod spread;
+mod syntax_error;
 pub mod validate;
-mod words;
 
-pub use crate::records::Column;
-pub use chain::{Explainer, Explanation, Reason};
+pub use evaluate::{Acquired, Band, Spread, Summary};
+pub use explain::{Explainer, Explanation, Reason};
 pub use group::{Group, Message, Person};
-pub use names::NameSearch;
-pub use network::read_network;
 pub use options::Options;
-pub use read::{read_groups, take_groups};
-pub use rule::{Acquired, Band};
-pub use spread::{Spread, Summary};
+
+#[cfg(feature = "files")]
+mod buffer;
+#[cfg(feature = "files")]
+mod diagnose;
+#[cfg(feature = "files")]
+mod names;
+#[cfg(feature = "files")]
+mod network;
+#[cfg(feature = "files")]
+mod read;
+
+#[cfg(feature = "files")]
+pub use {
+    crate::records::Column,
+    names::NameSearch,
+    network::read_network,
+    read::{read_groups, take_groups},
+};
 
 /// What the program needs beyond the API.
 pub(crate) mod for_cli {}

@@ -1,12 +1,13 @@
-//! Finds people by their names, and the nearest name where there is nobody.
+//! Finds people by their names, or else the nearest name, to suggest it.
 
 use std::borrow::Cow;
 use std::collections::BinaryHeap;
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::fault::SpamFault;
 use super::group::{Group, Person};
-use crate::diagnostic::{Code, Diagnostic, Findings, Spot, quote};
+use crate::diagnostic::{Findings, Spot};
 use crate::error::Error;
 
 /// Looks for everyone of one name, in one group after another.
@@ -46,15 +47,10 @@ impl NameSearch {
         if self.is_found {
             return Ok(());
         }
-        findings.error(|| unknown_person(&self.name, self.nearest.as_deref(), spot));
+        findings
+            .error(|| SpamFault::UnknownPerson { name: &self.name, nearest: self.nearest.as_deref() }.diagnostic(spot));
         Err(Error::Invalid)
     }
-}
-
-pub(super) fn unknown_person(name: &str, nearest: Option<&str>, spot: Spot) -> Diagnostic {
-    Diagnostic::new(Code::UnknownPerson, spot)
-        .with_message(format!("nobody is called {}", quote(name)))
-        .with_optional_help(nearest.map(|nearest| format!("the nearest label is {}", quote(nearest))))
 }
 
 /// A name with composed accents and plain spaces, so that it is the same however they were stored.
@@ -68,7 +64,7 @@ pub(super) fn canonical(name: &str) -> Cow<'_, str> {
 
 /// The name that is fewest edits away from `wanted`, not counting case; of several, the first.
 ///
-/// The distance costs the product of the lengths. So it is taken of the first 64 characters, and only
+/// An edit distance costs the product of the two lengths. So it is computed on the first 64 characters, and only
 /// for the thousand names that differ from `wanted` over the shortest stretch.
 pub(super) fn nearest<'a>(wanted: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     const CANDIDATES: usize = 1000;

@@ -1,22 +1,25 @@
-//! All that can be chosen about reading chain mail.
+//! The options for reading chain mail.
 
 use std::num::NonZeroUsize;
 
+#[cfg(feature = "files")]
 use crate::records::Column;
 
 /// How to read groups and networks. Start from [`Options::default`].
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Options {
-    /// Whether contest files must keep the contest's promises.
+    /// Whether contest files must keep to the contest's limits and layout.
     pub strict: bool,
     /// Whether each edge of an edge list goes both ways, whatever the file says.
     pub undirected: bool,
     /// Whether each edge goes one way, whatever the file says. A file that does not say is read so anyway.
     pub directed: bool,
     /// The column of those who forward; by default `source` or its like, or else the first.
+    #[cfg(feature = "files")]
     pub source_column: Column,
     /// The column of their friends; by default `target` or its like, or else the second.
+    #[cfg(feature = "files")]
     pub target_column: Column,
     /// How many threads may read an edge list; by default one. The results do not depend on it.
     pub threads: NonZeroUsize,
@@ -28,7 +31,9 @@ impl Default for Options {
             strict: false,
             undirected: false,
             directed: false,
+            #[cfg(feature = "files")]
             source_column: Column::Detect,
+            #[cfg(feature = "files")]
             target_column: Column::Detect,
             threads: NonZeroUsize::MIN,
         }

@@ -182,7 +182,7 @@ fn strict_enforces_the_contests_limits() {
         format!(
             "{people}\n2 0\n{}{}0\n{}0\n",
             "0\n".repeat(people - 1),
-            "1 0 1 a b c\n".repeat(messages),
+            (0..messages).map(|threshold| format!("1 0 {threshold} a b c\n")).collect::<Vec<_>>().concat(),
             format!("{name}\n").repeat(people)
         )
     };
@@ -212,6 +212,38 @@ fn strict_enforces_the_contests_limits() {
         ("0 0\n", "error text-after-end 1:3"),
     ];
     expect("spam --strict", &cases);
+}
+
+#[test]
+fn strict_warns_of_a_message_only_if_all_its_six_words_stand_twice_in_one_group() {
+    let group = |messages: &str| format!("2\n2 0\n1 0\n1 1 2 a b c\n{messages}0\nAnn\nBob\n");
+    let different = group("2 1 2 a b c\n1 0 2 a b c\n1 1 3 a b c\n1 1 2 A b c\n1 1 2 a x c\n1 1 2 a b x\n");
+    assert_eq!(run("spam --strict", different.repeat(2) + "0\n").err, "");
+
+    let repeated = group("2 1 2 a b c\n1 1 2 a b c\n") + "0\n";
+    expect("spam --strict", &[(&repeated, "Ann: b b b Bob: b b b; warning repeated-message 6:1")]);
+    expect("spam", &[(&repeated, "Ann: b b b Bob: b b b")]);
+    assert_eq!(run("spam --strict --deny-warnings", &repeated).status, 1);
+}
+
+#[test]
+fn an_edge_list_without_its_flag_gets_a_help_that_names_it() {
+    for edges in
+        ["1 2\n2 3\n3 1\n", "0 1\n0 2\n", "# Nodes: 2\n1 2\n", "Ann Bob\n", "from,to\n", "1\t2\t0.5\n", "1,2\n"]
+    {
+        assert!(run("spam", edges).err.contains("pass it with --graph"), "{edges}");
+    }
+    assert!(!run("spam", "2\n2 0\nAnn\n").err.contains("--graph"));
+}
+
+/// The group fills many blocks, so it is parsed several times before it is whole.
+#[test]
+fn a_large_group_is_read_whole_and_a_slip_in_it_is_found() {
+    let people = 60_000;
+    let lists: Vec<_> = (1..=people).map(|person| format!("{} 0\n", person % people + 1)).collect();
+    let text = format!("{people}\n{}1 1 2 a b c\n0\n{}{GROUPS}", lists.concat(), "Name\n".repeat(people));
+    assert_eq!(run("spam", &text).out, "Name: b \n".repeat(people) + FIRST + SECOND);
+    expect("spam", &[(&text.replace("\n50000 0\n", "\n50000\n"), "error likely-slip 50000:1")]);
 }
 
 #[test]

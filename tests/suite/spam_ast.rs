@@ -32,8 +32,7 @@ fn left<T>(parsed: Parsed<'_, T>) -> Option<usize> {
 
 #[test]
 fn the_parsers_quote_the_rules_of_the_page() {
-    page(&["spam-contest"]).assert_quoted("src/spam/grammar/contest.rs");
-    page(&["spam-contest"]).assert_quoted("src/spam/grammar/token.rs");
+    page(&["spam-contest"]).assert_quoted("src/spam/grammar.rs");
 }
 
 #[test]
@@ -200,6 +199,7 @@ fn a_whole_file_is_validated_as_the_reader_does_it() {
         ("2\n0\n0\n0\nA B\n0\n", false, &[Code::NamesShareLine]),
         ("2\n0\n0\n0\nA\n7\n0\n", false, &[Code::MissingName]),
         (" \n", false, &[Code::EmptyInput]),
+        ("2\n2 0\n0\n1 0 1 a b c\n1 0 1 a b c\n0\nA\nB\n0\n", true, &[Code::RepeatedMessage]),
         (" 1\n0\n0\nA\n0", true, &[Code::Layout, Code::CountOutOfRange, Code::NotPlainText]),
     ] {
         let mut options = Options::default();

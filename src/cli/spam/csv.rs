@@ -9,7 +9,7 @@ use crate::cli::console::Out;
 use crate::cli::report::csv::{self, Text};
 
 #[derive(Default, Serialize)]
-struct Acquired<'a> {
+struct PersonRow<'a> {
     group: u64,
     person: u64,
     name: Text<'a>,
@@ -20,7 +20,7 @@ struct Acquired<'a> {
 }
 
 #[derive(Default, Serialize)]
-struct Summary<'a> {
+struct SummaryRow<'a> {
     group: u64,
     message: u64,
     origin: Text<'a>,
@@ -38,7 +38,7 @@ pub fn people(out: &mut Out, group: u64, spread: &Spread<'_>) -> io::Result<()> 
     let rows = (1..).zip(spread.people()).flat_map(|(person, (name, acquired))| {
         (1..).zip(acquired).map(move |(message, got)| {
             let (name, attribute) = (name.into(), got.attribute.into());
-            Acquired { group, person, name, message, reached: got.reached, t: got.t, attribute }
+            PersonRow { group, person, name, message, reached: got.reached, t: got.t, attribute }
         })
     });
     csv::write(out, group == 1, rows)
@@ -49,7 +49,7 @@ pub fn summary(out: &mut Out, group: u64, spread: &Spread<'_>) -> io::Result<()>
         let [attribute_1, attribute_2, attribute_3] = summary.attributes.map(|(attribute, _)| attribute.into());
         let [people_1, people_2, people_3] = summary.attributes.map(|(_, people)| people);
         let (origin, reached, mails) = (summary.origin.into(), summary.reached, summary.mails);
-        Summary {
+        SummaryRow {
             group,
             message,
             origin,

@@ -9,10 +9,10 @@ use crate::cli::report::text::inert;
 
 /// Fills for those who are reached, by attribute: light to dark, so they differ without colour too.
 const FILLS: [&str; 3] = ["#fff3d6", "#fdcc8a", "#fc8d59"];
-const REACHED: &str = "#b30000";
+const REACHED_COLOUR: &str = "#b30000";
 
-/// Graphviz refuses a quoted string of 16 KiB, but joins shorter ones.
-const PIECE: usize = 2000;
+/// Graphviz refuses a quoted string of 16 KiB, so a long label is joined from strings of this many characters.
+const MAX_STRING_LEN: usize = 2000;
 
 pub fn graph(out: &mut Out, number: u64, group: &Group, message_number: usize) -> io::Result<()> {
     let message = group.messages().nth(message_number - 1);
@@ -35,8 +35,8 @@ fn person(out: &mut Out, person: Person<'_>, got: Option<Acquired<'_>>, is_origi
     let (mut node, mut edge) = (String::new(), String::new());
     if let Some(got) = got.filter(|got| got.reached) {
         let pen = if is_origin { 3 } else { 1 };
-        node = format!(", color=\"{REACHED}\", fillcolor=\"{}\", penwidth={pen}", FILLS[got.band as usize]);
-        edge = format!(" [color=\"{REACHED}\", style=solid]");
+        node = format!(", color=\"{REACHED_COLOUR}\", fillcolor=\"{}\", penwidth={pen}", FILLS[got.band as usize]);
+        edge = format!(" [color=\"{REACHED_COLOUR}\", style=solid]");
     }
     writeln!(out, "  p{} [label={label}{node}];", person.number())?;
     person.friends().try_for_each(|friend| writeln!(out, "  p{} -> p{}{edge};", person.number(), friend.number()))
@@ -53,7 +53,7 @@ fn quoted(lines: &[&str]) -> String {
             '"' | '\\' => label.extend(['\\', c]),
             _ => label.push(c),
         }
-        if index % PIECE == 0 {
+        if index % MAX_STRING_LEN == 0 {
             label.push_str("\" + \"");
         }
     }

@@ -1,7 +1,5 @@
 //! `tallygram spam`
 
-mod attributes;
-mod chart;
 mod csv;
 mod dot;
 mod json;
@@ -33,7 +31,7 @@ pub struct Arguments {
     #[arg(value_name = "FILE")]
     paths: Vec<PathBuf>,
 
-    /// Accept only what the contest promises: its limits, ASCII, one record a line
+    /// Accept only what the contest allows: its limits, ASCII, one record a line
     #[arg(long, conflicts_with_all = ["graph", "encoding"])]
     strict: bool,
 
@@ -100,7 +98,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Error> {
     let options = arguments.options();
 
     let search = arguments.explain.as_deref().map(NameSearch::new);
-    let mut printer = Printer { arguments, out: &mut console.out, interactive, number: 0, search, misfit: None };
+    let mut printer = Printer { arguments, out: &mut console.out, interactive, number: 0, search, usage_error: None };
     let mut findings = Findings::default();
     let mut result = if arguments.network.graph.is_some() {
         let edges = sources.remove(0);
@@ -112,8 +110,8 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Error> {
     } else {
         relay::read_while_printing(sources, &options, &mut findings, |group| printer.print(group))
     };
-    if let Some(misfit) = printer.misfit {
-        result = Err(Error::Usage(misfit));
+    if let Some(usage_error) = printer.usage_error {
+        result = Err(Error::Usage(usage_error));
     } else if let (Ok(()), Some(search), Some(name)) = (&result, printer.search, &arguments.explain) {
         result = search.finish(Spot::on_command_line("--explain", name), &mut findings);
     }
@@ -123,8 +121,10 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Error> {
 impl Arguments {
     fn options(&self) -> Options {
         let mut options = Options::default();
-        (options.strict, options.threads) = (self.strict, self.files.threads());
-        (options.directed, options.undirected) = (self.network.directed, self.network.undirected);
+        options.strict = self.strict;
+        options.threads = self.files.threads();
+        options.directed = self.network.directed;
+        options.undirected = self.network.undirected;
         options.source_column = self.network.source_column.clone().unwrap_or_default();
         options.target_column = self.network.target_column.clone().unwrap_or_default();
         options
@@ -147,18 +147,20 @@ struct Printer<'a> {
     arguments: &'a Arguments,
     out: &'a mut Out,
     interactive: bool,
-    /// The current group's, from 1.
+    /// The number of the current group, from 1.
     number: u64,
-    /// For the name to explain.
+    /// The search for the name that is to be explained.
     search: Option<NameSearch>,
     /// Why the arguments do not fit the current group.
-    misfit: Option<String>,
+    usage_error: Option<String>,
 }
 
 impl Printer<'_> {
     fn print(&mut self, group: &Group) -> io::Result<()> {
         self.number += 1;
-        let (spread, number, out) = (|| Spread::new(group), self.number, &mut *self.out);
+        let number = self.number;
+        let out = &mut *self.out;
+        let spread = || Spread::new(group);
         let Arguments { format, summary, message, .. } = self.arguments;
         match (format, summary, &mut self.search) {
             (Format::Json, _, Some(search)) => explain(group, search, |why| json::explanation(out, number, why)),
@@ -169,11 +171,11 @@ impl Printer<'_> {
             (Format::Text, true, _) => text::summary(out, number, &spread()),
             (Format::Json, true, _) => json::summary(out, number, &spread()),
             (Format::Csv, true, _) => csv::summary(out, number, &spread()),
-            (Format::Chart, ..) => chart::spread(out, number, group),
+            (Format::Chart, ..) => text::chart(out, number, group),
             (Format::Dot, ..) => match message.map(NonZeroUsize::get) {
                 Some(message) if message > group.messages().len() => {
                     let messages = counted(group.messages().len() as u64, "message");
-                    self.misfit = Some(format!("--message {message}: group {number} has {messages}"));
+                    self.usage_error = Some(format!("--message {message}: group {number} has {messages}"));
                     Err(io::ErrorKind::InvalidInput.into())
                 }
                 message => dot::graph(out, number, group, message.unwrap_or(1)),

@@ -1,13 +1,14 @@
-//! The contest's own output, and sentences for people.
+//! The output that people read: the contest's lines, summaries, charts and explanations.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
 
 use tallygram::diagnostic::counted;
-use tallygram::spam::{Band, Explanation, Reason, Spread};
+use tallygram::spam::{Band, Explanation, Group, Message, Reason, Spread};
 
-use super::attributes::Attributes;
 use crate::cli::console::Out;
-use crate::cli::report::text::inert;
+use crate::cli::report::chart::bars;
+use crate::cli::report::text::{inert, is_printable_ascii};
 
 pub fn people(out: &mut Out, spread: &Spread<'_>) -> io::Result<()> {
     let attributes = Attributes::new(spread.messages());
@@ -19,6 +20,63 @@ pub fn people(out: &mut Out, spread: &Spread<'_>) -> io::Result<()> {
     Ok(())
 }
 
+/// Short attributes are copied as this many bytes, which is one instruction; the next copy overwrites the
+/// excess. That saves an eighth of a run on contest groups, compared with copying each word's own length.
+const COPY: usize = 16;
+
+/// The attributes of a group, ready to be joined into the contest's lines.
+struct Attributes {
+    /// Each attribute and a space, and room for a last copy.
+    text: Vec<u8>,
+    /// For each message, where its three attributes begin and the last one ends.
+    bounds: Vec<[usize; 4]>,
+}
+
+impl Attributes {
+    fn new(messages: &[Message<'_>]) -> Self {
+        let mut attributes = Self::spelt(messages, |word| word.into());
+        if !is_printable_ascii(&attributes.text) {
+            attributes = Self::spelt(messages, inert);
+        }
+        attributes.text.extend([0; COPY]);
+        attributes
+    }
+
+    fn spelt(messages: &[Message<'_>], spell: impl Fn(&str) -> Cow<'_, str>) -> Self {
+        let mut text = Vec::with_capacity(COPY * (3 * messages.len() + 1));
+        let bounds = messages.iter().map(|message| {
+            let mut bounds = [text.len(); 4];
+            for (word, end) in message.attributes.iter().zip(&mut bounds[1..]) {
+                text.extend_from_slice(spell(word).as_bytes());
+                text.push(b' ');
+                *end = text.len();
+            }
+            bounds
+        });
+        Self { bounds: bounds.collect(), text }
+    }
+
+    /// A buffer that is long enough for any line.
+    fn line(&self) -> Vec<u8> {
+        vec![0; self.text.len()]
+    }
+
+    /// The attribute in each message's band, each followed by a space.
+    fn join<'l>(&self, bands: impl Iterator<Item = Band>, line: &'l mut [u8]) -> &'l [u8] {
+        let mut length = 0;
+        for (bounds, band) in self.bounds.iter().zip(bands) {
+            let (start, end) = (bounds[band as usize], bounds[band as usize + 1]);
+            if end - start <= COPY {
+                line[length..][..COPY].copy_from_slice(&self.text[start..][..COPY]);
+            } else {
+                line[length..][..end - start].copy_from_slice(&self.text[start..end]);
+            }
+            length += end - start;
+        }
+        &line[..length]
+    }
+}
+
 pub fn summary(out: &mut Out, group: u64, spread: &Spread<'_>) -> io::Result<()> {
     for (message, summary) in (1..).zip(spread.summaries()) {
         let attributes =
@@ -28,6 +86,25 @@ pub fn summary(out: &mut Out, group: u64, spread: &Spread<'_>) -> io::Result<()>
             out,
             "group {group}, message {message} from {origin}: reached {reached}, mails {mails}; {attributes}"
         )?;
+    }
+    Ok(())
+}
+
+/// A bar for each attribute of each message.
+pub fn chart(out: &mut Out, number: u64, group: &Group) -> io::Result<()> {
+    let people = group.people().len();
+    let before = |message| if number > 1 || message > 1 { "\n" } else { "" };
+    if group.messages().len() == 0 {
+        writeln!(out, "{}Group {number} has no messages", before(1))?;
+    }
+    for (message, summary) in (1..).zip(Spread::new(group).summaries()) {
+        let (origin, reached, mails) = (inert(summary.origin), summary.reached, counted(summary.mails, "mail"));
+        writeln!(
+            out,
+            "{}Group {number}, message {message} from {origin}: reached {reached} of {people}, {mails}",
+            before(message)
+        )?;
+        bars(out, &summary.attributes)?;
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use nom::combinator::iterator;
 use super::grammar::spaced_edge;
 use crate::diagnostic::Spot;
 use crate::records::Row;
-use crate::spam::grammar::token::whole;
+use crate::spam::grammar::as_number;
 use crate::spam::grammar::{blanks, word};
 use crate::text;
 
@@ -104,7 +104,7 @@ pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 pub(super) fn is_integer(cell: &[u8]) -> bool {
-    whole(cell).is_some()
+    as_number(cell).is_some()
 }
 
 /// Whether a cell is two whole numbers and no more, as in `1 2<TAB>0.5`.

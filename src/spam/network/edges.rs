@@ -14,7 +14,7 @@ use crate::error::ReadError;
 use crate::input::{Reader, Source, Unit};
 use crate::parallel::Threads;
 use crate::records::{Sample, Table};
-use crate::spam::diagnose::too_many_people;
+use crate::spam::fault::SpamFault;
 use crate::spam::graph::{Graph, Index};
 use crate::spam::options::Options;
 
@@ -43,7 +43,9 @@ pub(super) fn read(
         layout.first_line(),
         &Threads::start(options.threads)?,
         |rows| Piece::read(rows, &layout, &file),
-        |piece| Ok(network.add(piece, findings).ok_or_else(|| too_many_people(layout.first.clone()))?),
+        |piece| {
+            Ok(network.add(piece, findings).ok_or_else(|| SpamFault::TooManyPeople.diagnostic(layout.first.clone()))?)
+        },
     )?;
 
     if !findings.has_errors() {

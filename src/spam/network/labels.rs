@@ -5,10 +5,10 @@ use std::hash::BuildHasher;
 use hashbrown::HashTable;
 
 use crate::diagnostic::{Findings, Spot};
-use crate::spam::diagnose::not_utf8;
-use crate::spam::graph::{Index, MOST_PEOPLE};
-use crate::spam::validate::meaning;
-use crate::spam::words::Words;
+use crate::spam::fault::SpamFault;
+use crate::spam::graph::{Index, MAX_PEOPLE};
+use crate::spam::group::Words;
+use crate::spam::resolve;
 
 /// Plain numbers below this are looked up in an array, which is several times faster than hashing.
 const SMALL: u32 = 1 << 23;
@@ -34,8 +34,8 @@ pub(super) fn small_number(label: &[u8]) -> Option<u32> {
 
 /// `word` as text; or an error in `findings`, and no text.
 pub(super) fn text<'a>(word: &'a [u8], spot: impl FnOnce() -> Spot, findings: &mut Findings) -> &'a str {
-    meaning::text(word).unwrap_or_else(|| {
-        findings.error(|| not_utf8(spot()));
+    resolve::text(word).unwrap_or_else(|| {
+        findings.error(|| SpamFault::NotUtf8.diagnostic(spot()));
         ""
     })
 }
@@ -64,7 +64,7 @@ impl Labels {
     }
 
     fn add(&mut self, label: &str) -> Option<Index> {
-        let person = Index::try_from(self.names.len()).ok().filter(|&person| person < MOST_PEOPLE)?;
+        let person = Index::try_from(self.names.len()).ok().filter(|&person| person < MAX_PEOPLE)?;
         self.names.push(label);
         if let Some(number) = small_number(label.as_bytes()) {
             self.by_number.resize(self.by_number.len().max(number as usize + 1), NOBODY);

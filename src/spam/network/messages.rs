@@ -5,11 +5,11 @@ use super::labels::{Labels, text};
 use crate::diagnostic::{Code, Diagnostic, Findings, quote};
 use crate::error::ReadError;
 use crate::input::{Block, Reader, Source, Unit};
-use crate::spam::diagnose::diagnostic;
-use crate::spam::grammar::token::whole;
+use crate::spam::fault::SpamFault;
+use crate::spam::grammar::as_number;
 use crate::spam::group::Group;
-use crate::spam::names::{canonical, nearest, unknown_person};
-use crate::spam::validate::meaning::thresholds;
+use crate::spam::names::{canonical, nearest};
+use crate::spam::resolve::thresholds;
 use crate::text::{is_blank, trim};
 
 /// Adds the messages of `source` to `group`, whose people have these `labels`.
@@ -42,12 +42,12 @@ pub(super) fn read(
 /// Whether a line that looks like a comment is a message from someone like `#vote`.
 fn is_from_hashtag(message: &MessageLine<'_>, labels: &Labels) -> bool {
     let label = String::from_utf8_lossy(trim(message.originator, is_blank));
-    labels.find(&canonical(&label)).is_some() && message.thresholds.iter().all(|word| whole(word.text()).is_some())
+    labels.find(&canonical(&label)).is_some() && message.thresholds.iter().all(|word| as_number(word.text()).is_some())
 }
 
 fn add(block: &Block, message: &MessageLine<'_>, labels: &Labels, group: &mut Group, findings: &mut Findings) {
     let (originator, words) = (trim(message.originator, is_blank), message.thresholds.map(|word| word.text()));
-    let numbers = words.map(whole);
+    let numbers = words.map(as_number);
     let [Some(t1), Some(t2)] = numbers else {
         let word = words[usize::from(numbers[0].is_some())];
         return findings.error(|| {
@@ -59,9 +59,13 @@ fn add(block: &Block, message: &MessageLine<'_>, labels: &Labels, group: &mut Gr
     let label = canonical(text(originator, || block.spot(originator), findings));
     let origin = labels.find(&label);
     if origin.is_none() && !label.is_empty() {
-        findings.error(|| unknown_person(&label, nearest(&label, labels.names.iter()), block.spot(originator)));
+        findings.error(|| {
+            SpamFault::UnknownPerson { name: &label, nearest: nearest(&label, labels.names.iter()) }
+                .diagnostic(block.spot(originator))
+        });
     }
-    let thresholds = thresholds(&[t1, t2]).map_err(|fault| findings.error(|| diagnostic(&fault, block.spot(fault.at))));
+    let thresholds =
+        thresholds(&[t1, t2]).map_err(|fault| findings.error(|| fault.kind.diagnostic(block.spot(fault.at))));
     group.messages.push((origin.unwrap_or_default(), thresholds.unwrap_or_default()));
     for word in message.attributes.map(|word| word.text()) {
         group.attributes.push(text(word, || block.spot(word), findings));

@@ -11,8 +11,8 @@ use super::sample::Separator;
 use crate::diagnostic::{Code, Diagnostic, Findings, Severity, counted};
 use crate::records::{Row, Rows};
 use crate::spam::grammar::gap;
+use crate::spam::group::Words;
 use crate::spam::names::canonical;
-use crate::spam::words::Words;
 
 /// Stands for the next of a piece's labels that are not small numbers.
 pub(super) const TEXT: u32 = u32::MAX;

@@ -1,6 +1,6 @@
-//! The rules that the grammar does not know: ranges, the contest's promises, and likely slips.
+//! The rules that the grammar does not know: ranges, the contest's limits, and likely slips.
 //!
-//! Each is a function of the AST. A part that was built in code has no layout, and so none to break.
+//! Each is a function of the AST. A part that was built in code has no layout, so it cannot break one.
 //!
 //! ```
 //! use tallygram::diagnostic::Code;
@@ -12,32 +12,30 @@
 //! # Ok::<(), grammar::SyntaxError>(())
 //! ```
 
-pub(super) mod fault;
-pub(super) mod meaning;
-pub(super) mod promises;
-pub(super) mod slips;
+pub(super) mod misalignment;
+mod strict;
 
-use self::fault::Detail;
-pub use self::fault::Fault;
-use super::ast::{Contest, End, Group};
-use super::grammar::token::whole;
-use super::graph::MOST_PEOPLE;
+use super::ast::{Contest, End, Group, Number};
+pub use super::fault::Fault;
+use super::fault::SpamFault;
+use super::grammar::as_number;
+use super::graph::MAX_PEOPLE;
 use super::options::Options;
-use crate::diagnostic::Code;
+use super::resolve::{self, Friend};
 
 /// The errors and warnings of a whole file, group by group.
 #[must_use]
 pub fn contest<'a>(contest: &Contest<'a>, options: &Options) -> Vec<Fault<'a>> {
-    let mut faults = Vec::from_iter(promises::start(contest.gap).filter(|_| options.strict));
-    let counts = contest.groups.iter().map(|group| group.count).chain(contest.end.iter().map(|end| end.zero));
-    for (this, next) in contest.groups.iter().zip(counts.skip(1).map(|count| Some(count.word)).chain([None])) {
+    let mut faults = Vec::from_iter(start(contest.gap, options));
+    for (index, this) in contest.groups.iter().enumerate() {
+        let next_count = contest.groups.get(index + 1).map(|next| next.count);
         faults.extend(group(this, options));
-        faults.extend(slips::last_name(this, next));
+        faults.extend(misalignment::at_boundary(this, next_count.or(contest.end.as_ref().map(|end| end.zero))));
     }
     match (&contest.end, contest.groups.last()) {
-        (Some(zero), _) => faults.extend(end(zero, options.strict)),
-        (None, Some(last)) => faults.push(missing_end(last, options.strict)),
-        (None, None) => faults.push(Fault::error(Code::EmptyInput, contest.gap)),
+        (Some(zero), _) => faults.extend(end(zero, options)),
+        (None, Some(last)) => faults.push(missing_end(last, options)),
+        (None, None) => faults.push(Fault::error(SpamFault::Empty, contest.gap)),
     }
     faults
 }
@@ -45,55 +43,84 @@ pub fn contest<'a>(contest: &Contest<'a>, options: &Options) -> Vec<Fault<'a>> {
 /// The errors and warnings of one group.
 #[must_use]
 pub fn group<'a>(group: &Group<'a>, options: &Options) -> Vec<Fault<'a>> {
-    let (people, count) = (group.friend_lists.len(), group.count.word.text);
-    let mut faults = records(group, people, options.strict);
-    if people == 0 || people > MOST_PEOPLE as usize {
-        faults.push(
-            Fault::error(Code::CountOutOfRange, count).with(Detail::Message("a group has too few or too many people")),
-        );
+    let mut faults = Vec::new();
+    if options.strict {
+        strict::count_and_spelling(group, &mut faults);
+    }
+    numbers(group, options, &mut faults);
+    if options.strict {
+        strict::messages_and_words(group, &mut faults);
+        strict::spacing(group, &mut faults);
+    } else {
+        // The strict rules for words and lines are narrower than these, so they take their place.
+        let not_text = group.words().filter(|word| !word.text.is_ascii() && resolve::text(word.text).is_none());
+        not_text.for_each(|word| faults.push(Fault::error(SpamFault::NotUtf8, word.text)));
+        faults.extend(misalignment::warning(group));
+    }
+
+    // Only a group that was built or changed in code can have these faults.
+    let people = group.friend_lists.len();
+    if people == 0 || people > MAX_PEOPLE as usize {
+        faults.push(Fault::error(SpamFault::ImpossibleCount, group.count.word.text));
     }
     if group.names.len() != people {
-        faults.push(Fault::error(Code::MissingName, count));
-    }
-    if !options.strict {
-        faults.extend(meaning::words(group));
-        faults.extend(slips::warning(group));
+        faults.push(Fault::error(SpamFault::WrongNumberOfNames, group.count.word.text));
     }
     faults
 }
 
-/// The faults in the records of a group of `people`, whether or not they are all there.
-/// Only the strict reading has a rule for words here: it is narrower than [`meaning::words`].
-pub(super) fn records<'a>(group: &Group<'a>, people: usize, strict: bool) -> Vec<Fault<'a>> {
-    let mut faults = Vec::new();
-    if strict {
-        faults.extend(promises::size(group, people));
-        faults.extend(group.fields().filter_map(promises::spelling));
+/// Friends and originators are people of the group, and thresholds are in order.
+fn numbers<'a>(group: &Group<'a>, options: &Options, faults: &mut Vec<Fault<'a>>) {
+    let people = group.friend_lists.len();
+    let nobody = |&number: &Number<'a>| Fault::error(SpamFault::NoSuchPerson { number, people }, number.word.text);
+    for (owner, list) in (0..).zip(&group.friend_lists) {
+        for (number, friend) in resolve::friends(list, owner, people) {
+            faults.push(match friend {
+                Friend::New(_) => continue,
+                Friend::Nobody => nobody(number),
+                Friend::Owner => Fault::error_if(options.strict, SpamFault::OwnFriend, number.word.text),
+                Friend::Repeated => Fault::error_if(options.strict, SpamFault::RepeatedFriend, number.word.text),
+            });
+        }
     }
-    meaning::numbers(group, people, strict, &mut faults);
-    if strict {
-        promises::limits(group, people, &mut faults);
-        faults.extend(group.fields().filter_map(promises::spacing));
+    for message in &group.messages {
+        if resolve::person(&message.originator, people).is_none() {
+            faults.push(nobody(&message.originator));
+        }
+        if let Err(fault) = resolve::thresholds(&message.thresholds) {
+            faults.push(fault);
+        }
     }
-    faults
 }
 
-/// Nothing follows the final `0`, though by default further zeros pass: the published sample has one.
-pub(super) fn end<'a>(end: &End<'a>, strict: bool) -> Vec<Fault<'a>> {
-    let mut faults = Vec::from_iter(end.fields().next().and_then(promises::spelling).filter(|_| strict));
-    let zero = end.zero.word;
-    let text =
-        end.ignored.iter().map(|word| word.text).find(|word| strict || !whole(word).is_some_and(|n| n.is_zero()));
-    if let Some(extra) = text.or(promises::beyond_line_end(&zero).filter(|_| strict)) {
-        faults.push(Fault::forbidden(strict, Code::TextAfterEnd, extra));
-    } else if strict && zero.ends_input() {
-        faults
-            .push(Fault::error(Code::NotPlainText, zero.end()).with(Detail::Message("the last line has no line end")));
+/// A strict file begins with a word, so the `gap` before that word must be empty.
+pub(super) fn start<'a>(gap: &'a [u8], options: &Options) -> Option<Fault<'a>> {
+    (options.strict && !gap.is_empty()).then(|| Fault::error(SpamFault::LeadingSpace, &gap[..0]))
+}
+
+/// Nothing follows the final `0`. By default further zeros pass, because the published sample has one.
+pub(super) fn end<'a>(end: &End<'a>, options: &Options) -> Vec<Fault<'a>> {
+    if options.strict {
+        return strict::end(end);
     }
-    faults
+    let extra = end.ignored.iter().find(|word| !as_number(word.text).is_some_and(|number| number.is_zero()));
+    Vec::from_iter(extra.map(|word| Fault::warning(SpamFault::TextAfterEnd, word.text)))
 }
 
 /// The fault of a file that ends with its `last` group.
-pub(super) fn missing_end<'a>(last: &Group<'a>, strict: bool) -> Fault<'a> {
-    Fault::forbidden(strict, Code::MissingEnd, last.names.last().unwrap_or(&last.count.word).end())
+pub(super) fn missing_end<'a>(last: &Group<'a>, options: &Options) -> Fault<'a> {
+    Fault::error_if(options.strict, SpamFault::MissingEnd, last.names.last().unwrap_or(&last.count.word).end())
+}
+
+/// Validates by the default reading, and fails with the first error. Warnings are passed over: a
+/// friend who is listed twice counts once, and nobody is their own friend.
+impl<'a> TryFrom<&Group<'a>> for super::group::Group {
+    type Error = Fault<'a>;
+
+    fn try_from(tree: &Group<'a>) -> Result<Self, Fault<'a>> {
+        match group(tree, &Options::default()).into_iter().find(Fault::is_error) {
+            Some(error) => Err(error),
+            None => Ok(resolve::group(tree, b"")),
+        }
+    }
 }

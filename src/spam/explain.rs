@@ -1,14 +1,13 @@
 //! Why someone has their attributes: a shortest chain of forwarding for each message.
 
-use foldhash::HashMap;
+use std::collections::HashMap;
 
-use super::graph::{Graph, Index};
+use super::evaluate::Acquired;
+use super::graph::{Graph, Index, ShortestPaths};
 use super::group::{Group, Message, Person};
-use super::reach::Search;
-use super::rule::Acquired;
 
-/// So many searches of the whole graph are still cheap, and can be held at once.
-const FEW: usize = 100;
+/// Up to this many searches of the whole graph are quick enough, and fit in memory together.
+const MAX_SEARCHES: usize = 100;
 
 /// What one message does to one person, and how it comes to them.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,23 +30,23 @@ pub struct Explainer<'g> {
 
 #[derive(Debug)]
 enum Searches {
-    /// One for each person who is explained, against the edges. It serves every originator.
+    /// One search of the reversed graph for each person who is explained, which finds all the originators.
     Backward { senders: Graph },
-    /// One for each originator. It serves every person.
-    Forward(HashMap<Index, Search>),
+    /// One search from each originator, which finds all the people.
+    Forward(HashMap<Index, ShortestPaths>),
 }
 
 /// The [`Reason`]s for one person's attributes.
 #[derive(Debug)]
 pub struct Explanation<'e, 'g> {
     person: Person<'g>,
-    ways: Ways<'e>,
+    paths: Paths<'e>,
 }
 
 #[derive(Debug)]
-enum Ways<'e> {
-    ToPerson(Search),
-    FromOrigins(&'e HashMap<Index, Search>),
+enum Paths<'e> {
+    ToPerson(ShortestPaths),
+    FromOrigins(&'e HashMap<Index, ShortestPaths>),
 }
 
 impl<'g> Explainer<'g> {
@@ -57,8 +56,10 @@ impl<'g> Explainer<'g> {
         let mut origins: Vec<_> = group.messages().map(|message| message.origin.index).collect();
         origins.sort_unstable();
         origins.dedup();
-        let searches = if people > FEW && origins.len() <= FEW {
-            Searches::Forward(origins.into_iter().map(|origin| (origin, Search::new(&group.friends, origin))).collect())
+        let searches = if people > MAX_SEARCHES && origins.len() <= MAX_SEARCHES {
+            Searches::Forward(
+                origins.into_iter().map(|origin| (origin, ShortestPaths::new(&group.friends, origin))).collect(),
+            )
         } else {
             Searches::Backward { senders: group.friends.reversed() }
         };
@@ -70,9 +71,9 @@ impl<'g> Explainer<'g> {
     pub fn explain(&self, person: Person<'g>) -> Option<Explanation<'_, 'g>> {
         std::ptr::eq(person.group, self.group).then(|| Explanation {
             person,
-            ways: match &self.searches {
-                Searches::Backward { senders } => Ways::ToPerson(Search::new(senders, person.index)),
-                Searches::Forward(searches) => Ways::FromOrigins(searches),
+            paths: match &self.searches {
+                Searches::Backward { senders } => Paths::ToPerson(ShortestPaths::new(senders, person.index)),
+                Searches::Forward(searches) => Paths::FromOrigins(searches),
             },
         })
     }
@@ -95,10 +96,10 @@ impl<'g> Explanation<'_, 'g> {
 
     fn chain(&self, origin: Index) -> Vec<Person<'g>> {
         let person = |index| Person { index, ..self.person };
-        match &self.ways {
-            Ways::ToPerson(search) => search.way_back(origin).map(person).collect(),
-            Ways::FromOrigins(searches) => {
-                let mut chain: Vec<_> = searches[&origin].way_back(self.person.index).map(person).collect();
+        match &self.paths {
+            Paths::ToPerson(search) => search.path_to_root(origin).map(person).collect(),
+            Paths::FromOrigins(searches) => {
+                let mut chain: Vec<_> = searches[&origin].path_to_root(self.person.index).map(person).collect();
                 chain.reverse();
                 chain
             }

@@ -6,8 +6,8 @@ use std::ops::Range;
 use nom::error::{ErrorKind, ParseError};
 use nom::{IResult, Parser};
 
+use super::ast::span;
 use crate::diagnostic::quote;
-use crate::spam::ast::word::span;
 use crate::text;
 
 /// The result of every parser here.
@@ -16,7 +16,7 @@ pub type Parsed<'a, T> = IResult<&'a [u8], T, SyntaxError<'a>>;
 /// What the grammar wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[repr(u64)] // With a lone byte in it, every result is copied in odd pieces, and a run takes half as long again.
+#[repr(u64)] // As a single byte it makes every parser's result slow to copy, and a run takes half as long again.
 pub enum Expected {
     /// The count that begins a group, or the final `0`.
     Count,
@@ -30,7 +30,7 @@ pub enum Expected {
     Attribute,
     /// A name.
     Name,
-    /// The production at hand does not even begin here, and another may be tried.
+    /// The production does not begin here at all, so another one may be tried.
     Other,
 }
 
@@ -68,7 +68,7 @@ impl<'a> SyntaxError<'a> {
 }
 
 /// `parser`, in a place where nothing else may stand: nom's `cut`, with a name for what is missing.
-pub(in crate::spam) fn expect<'a, T>(
+pub(super) fn expect<'a, T>(
     expected: Expected,
     mut parser: impl Parser<&'a [u8], Output = T, Error = SyntaxError<'a>>,
 ) -> impl FnMut(&'a [u8]) -> Parsed<'a, T> {
@@ -94,6 +94,13 @@ impl From<nom::Err<Self>> for SyntaxError<'_> {
             nom::Err::Error(error) | nom::Err::Failure(error) => error,
             nom::Err::Incomplete(_) => Self { rest: b"", expected: Expected::Other },
         }
+    }
+}
+
+/// Lets these parsers be used among others that have nom's own error type.
+impl<'a> From<SyntaxError<'a>> for nom::error::Error<&'a [u8]> {
+    fn from(error: SyntaxError<'a>) -> Self {
+        Self::new(error.rest, ErrorKind::Verify)
     }
 }
 
