@@ -15,13 +15,13 @@ use super::inputs::{is_stdin, shown};
 pub struct Kind {
     /// What messages call it, which is also its flag.
     pub noun: &'static str,
-    /// How every such file begins.
+    /// The whole first line or lines of every such file, without the last line end.
     pub signature: &'static [u8],
     /// Whether only its owner may read it.
     pub private: bool,
 }
 
-/// Until [`Output::commit`], a temporary file beside the one that is wanted.
+/// A file that is being written. Until [`Output::commit`], it is a temporary file beside the one that is wanted.
 pub struct Output {
     path: PathBuf,
     kind: Kind,
@@ -43,6 +43,10 @@ impl Output {
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if kind.private { 0o600 } else { 0o666 }));
         let file = builder.prefix(".tallygram-").tempfile_in(folder).with_context(|| cannot_write(path, kind))?;
+        // Whoever chose who may read the earlier file meant that for its replacement too.
+        if let Ok(earlier) = fs::metadata(&target) {
+            file.as_file().set_permissions(earlier.permissions()).with_context(|| cannot_write(path, kind))?;
+        }
         Ok(Self { path: target, kind, file })
     }
 
@@ -57,7 +61,7 @@ impl Output {
     }
 }
 
-/// Why what stands at `path` must stay.
+/// Why the file at `path` must not be replaced, if there is one and it must not.
 fn objection(path: &Path, kind: Kind, inputs: &[PathBuf]) -> io::Result<Option<String>> {
     let Ok(metadata) = fs::metadata(path) else { return Ok(None) };
     if !metadata.is_file() {
@@ -70,8 +74,9 @@ fn objection(path: &Path, kind: Kind, inputs: &[PathBuf]) -> io::Result<Option<S
         return Ok(Some("is also an input or the output".into()));
     }
     let mut start = Vec::new();
-    File::open(path)?.take(kind.signature.len() as u64).read_to_end(&mut start)?;
-    let is_ours = start.is_empty() || start == kind.signature;
+    File::open(path)?.take(kind.signature.len() as u64 + 1).read_to_end(&mut start)?;
+    // The line must end after the signature, because an audit to which someone has added a column holds their work.
+    let is_ours = start.is_empty() || matches!(start.strip_prefix(kind.signature), Some(b"" | b"\n" | b"\r"));
     Ok((!is_ours).then(|| format!("exists and is not an earlier {}", kind.noun)))
 }
 

@@ -2,9 +2,10 @@
 //!
 //! | question | answer |
 //! |---|---|
-//! | Who won, and by how many? | [`Standing`] |
+//! | Who has the most votes, and by how many? | [`Standing`] |
+//! | Could a mistake in the settings or the files have changed that? | [`Doubt`] |
 //! | Is the announced result right? If not, was it right at some moment? | [`announced`] |
-//! | Would another reading of the rules change the winner? | [`readings()`] |
+//! | Would another reading of the rules change the outcome? | [`readings()`] |
 //! | Was the vote coordinated? | [`signs`], and the [`facts`] that carry no verdict |
 //!
 //! [`Review::of`] gives them all.
@@ -29,15 +30,84 @@
 //! ```
 
 pub mod announced;
-mod answers;
+mod doubts;
 pub mod facts;
 mod readings;
 pub mod signs;
 mod standing;
 
-pub use answers::Review;
-pub use readings::{Change, Reading, readings};
-pub use standing::{Share, Standing};
+use self::announced::{Claim, Comparison};
+pub use self::doubts::{Cause, Doubt};
+use self::facts::Facts;
+pub use self::readings::{Change, Reading, readings};
+use self::signs::Signs;
+pub use self::standing::{Share, Standing};
+use crate::poll::{Cutoff, Decision, Ledger, Outcome, Rules};
 
 /// What the program needs beyond the API.
-pub(crate) mod for_cli {}
+pub(crate) mod for_cli {
+    /// A decimal digit of any script as an ASCII digit. Other characters stay as they are.
+    #[must_use]
+    pub fn ascii_digit(c: char) -> char {
+        crate::text::to_ascii(c)
+    }
+}
+
+/// The answers to a committee's questions about one poll.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Review {
+    /// The count, as `poll` gives it.
+    pub outcome: Outcome,
+    /// The votes for each choice.
+    pub standing: Standing,
+    /// What the vote decides.
+    pub cutoff: Cutoff,
+    /// The choices that it selects, and by what margin.
+    pub decision: Decision,
+    /// The messages that a mistake may have lost. The material doubts come first, and larger ones before smaller.
+    pub doubts: Vec<Doubt>,
+    /// How the announced result compares with the count, if there is one.
+    pub announced: Option<Comparison>,
+    /// The count under other readings of the rules.
+    pub readings: Vec<Reading>,
+    /// The signs of coordination.
+    pub signs: Signs,
+    /// What is shown without a verdict.
+    pub facts: Facts,
+}
+
+impl Review {
+    /// Reviews `ledger` under `rules`. The answers do not depend on the number of threads.
+    #[must_use]
+    pub fn of(ledger: &Ledger, rules: &Rules, announced: Option<Claim>) -> Self {
+        let outcome = ledger.tally(rules);
+        let standing = Standing::from(outcome.votes().to_vec());
+        let cutoff = rules.outcome.unwrap_or_default();
+        let decision = standing.decide(cutoff);
+        let facts = Facts::of(ledger, rules);
+        let doubts = doubts::find(ledger, rules, &facts, decision.margin);
+        let announced = announced.map(|claim| Comparison::new(&claim, &outcome, ledger, rules));
+        let readings = readings(ledger, rules);
+        let signs = Signs::of(ledger, rules);
+        Self { outcome, standing, cutoff, decision, doubts, announced, readings, signs, facts }
+    }
+
+    /// Whether no doubt is material.
+    #[must_use]
+    pub fn is_settled(&self) -> bool {
+        !self.doubts.iter().any(|doubt| doubt.is_material)
+    }
+
+    /// Whether `other` has another winner, or only one of the two has a winner.
+    #[must_use]
+    pub fn winner_changes(&self, other: &Standing) -> bool {
+        other.winner() != self.standing.winner()
+    }
+
+    /// Whether the cutoff selects other choices in `other`, or only one of the two is decided.
+    #[must_use]
+    pub fn outcome_changes(&self, other: &Standing) -> bool {
+        other.decide(self.cutoff).choices != self.decision.choices
+    }
+}

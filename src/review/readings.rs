@@ -20,7 +20,7 @@ pub enum Change {
         /// Whether there was one for each choice, which is lifted too.
         for_each_choice: bool,
     },
-    /// These of a sender's votes are kept.
+    /// The other end of a sender's votes is kept.
     Keep(Keep),
     /// Voting closes a minute earlier: at this time.
     CloseEarlier(Timestamp),
@@ -79,7 +79,10 @@ impl Change {
         match self {
             Self::Matching(matching) => rules.choices = rules.choices.with_matching(matching).ok()?,
             Self::OneVote => rules.votes_per_sender = VoteLimit::default(),
-            Self::NoCap { .. } => (rules.votes_per_sender, rules.votes_per_choice) = (VoteLimit::ALL, VoteLimit::ALL),
+            Self::NoCap { .. } => {
+                rules.votes_per_sender = VoteLimit::ALL;
+                rules.votes_per_choice = VoteLimit::ALL;
+            }
             Self::Keep(keep) => rules.keep = keep,
             Self::CloseEarlier(until) | Self::CloseLater(until) => rules.until = Some(until),
             Self::NobodyBarred => rules.barred = Barred::default(),

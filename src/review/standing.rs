@@ -3,6 +3,8 @@
 use std::cmp::Reverse;
 use std::fmt;
 
+use crate::poll::{Cutoff, Decision, Rules};
+
 /// The votes for each choice, in the order of the choices.
 ///
 /// ```
@@ -31,7 +33,7 @@ impl Standing {
         &self.votes
     }
 
-    /// The votes for one choice: none, if there is no such choice.
+    /// The votes for one choice, or 0 if there is no such choice.
     #[must_use]
     pub fn votes_for(&self, choice: usize) -> u64 {
         self.votes.get(choice).copied().unwrap_or(0)
@@ -49,7 +51,7 @@ impl Standing {
         Share::of(self.votes_for(choice), self.total())
     }
 
-    /// The choices from most votes to fewest. Equals keep their order.
+    /// The choices from most votes to fewest. Tied choices keep their order.
     #[must_use]
     pub fn ranking(&self) -> Vec<usize> {
         let mut choices: Vec<_> = (0..self.votes.len()).collect();
@@ -73,7 +75,7 @@ impl Standing {
         }
     }
 
-    /// How many votes the winner has more than the next: 0 without a winner.
+    /// The winner's lead over the next choice, or 0 without a winner.
     #[must_use]
     pub fn margin(&self) -> u64 {
         let ranking = self.ranking();
@@ -81,12 +83,29 @@ impl Standing {
         votes(0) - votes(1)
     }
 
-    /// Gives a choice a vote, which may be taken from another.
-    pub(super) fn shift(&mut self, from: Option<usize>, to: usize) {
-        self.votes[to] += 1;
-        if let Some(from) = from {
-            self.votes[from] -= 1;
-        }
+    /// The choices that `cutoff` selects, and the margin across its line.
+    #[must_use]
+    pub fn decide(&self, cutoff: Cutoff) -> Decision {
+        cutoff.decide(&self.votes)
+    }
+
+    /// No votes for any choice of `rules`.
+    pub(super) fn empty(rules: &Rules) -> Self {
+        vec![0; rules.choices.labels().len()].into()
+    }
+
+    pub(super) fn add_vote(&mut self, choice: usize) {
+        self.votes[choice] += 1;
+    }
+
+    pub(super) fn remove_vote(&mut self, choice: usize) {
+        self.votes[choice] -= 1;
+    }
+
+    /// The votes of both, added choice by choice.
+    pub(super) fn plus(mut self, other: &Self) -> Self {
+        self.votes.iter_mut().zip(&other.votes).for_each(|(votes, more)| *votes += more);
+        self
     }
 }
 

@@ -1,9 +1,11 @@
 //! `tallygram review --report`. How the page looks in a browser is tested by `.ci/browser`.
 
+mod privacy;
+
 use std::fs;
 
 use crate::review_votes::{BASE, Dice, Vote, assert_says};
-use crate::support::{Folder, csv_rows, project};
+use crate::support::{Folder, project};
 
 /// Runs `tallygram review` in `folder`, and reads its report.
 #[track_caller]
@@ -19,6 +21,15 @@ fn of(vote: &Vote, flags: &str) -> String {
 
 fn show() -> String {
     format!("--rules {}", project("fixtures/show/rules.toml").display())
+}
+
+/// The words of a page, without its tags.
+fn text_of(page: &str) -> String {
+    let body = page.split("<body>").last().unwrap();
+    body.split('<')
+        .map(|piece| piece.split_once('>').map_or(piece, |(_, text)| text))
+        .collect::<String>()
+        .replace('\u{A0}', " ")
 }
 
 /// The command at the foot of a page.
@@ -37,7 +48,7 @@ fn the_sections_are_in_order_and_nothing_is_fetched() {
     for fetching in ["<script", "src=", "href=", "url(", "@import", "http:", "https:"] {
         assert!(!page.contains(fetching), "{fetching}");
     }
-    assert_says(&page, &["not fraud", "the rules,", "the barred numbers,", env!("CARGO_PKG_VERSION")]);
+    assert_says(&page, &["not fraud", "the rules,", "the barred senders,", env!("CARGO_PKG_VERSION")]);
 }
 
 #[test]
@@ -54,95 +65,70 @@ fn the_race_says_when_the_lead_changed_and_ends_at_the_result() {
 
 #[test]
 fn two_runs_give_the_same_bytes_wherever_and_however_they_run() {
-    let (one, other) = (Folder::with(&[]), Folder::with(&[]));
-    let page = report(&one, &format!("{} --threads 1", show()));
-    assert!(other.shell(&format!("cp -r {} copy", project("fixtures/show").display())).status == 0);
-    assert!(page == report(&other, "--threads=7 --format json --rules copy/rules.toml --audit a.csv"));
-    assert!(page == report(&one, &show()), "an earlier report is replaced");
-    assert!(!page.contains("fixtures") && !page.contains(env!("CARGO_MANIFEST_DIR")));
-}
-
-#[test]
-fn its_command_repeats_it() {
-    let folder =
-        Folder::with(&[("it's a.csv", &Vote::of(&["b b", "a", "b b"]).csv()), ("-b.csv", &Vote::of(&["c"]).csv())]);
-    let flags = "--loose --time-zone -03:00 --choices 'a,b b' --alias a=c --alias 'b b=d' --announced 'b b>a'";
-    let page = report(&folder, &format!("\"$PWD/it's a.csv\" --threads 2 ./-b.csv {flags}"));
-    let command = command(&page);
-    assert!(!command.contains("--threads") && !command.contains("--report"), "{command}");
-    assert!(page == report(&folder, command.strip_prefix("tallygram review").unwrap()), "{command}");
-}
-
-const UNRUNNABLE: &str = "cannot be run as it is printed";
-
-/// Two exports of one name, a rules file and a barred list, in three folders.
-fn scattered() -> Folder {
-    let folder = Folder::with(&[("a", &Vote::of(&["1"]).csv()), ("b", &Vote::of(&["x", "2", "2"]).csv())]);
-    let ran = folder.shell(&format!(
-        "mkdir d1 d2 here && mv a d1/export.csv && mv b d2/export.csv && echo 'version = 1' > d1/r.toml && echo +{BASE} > bar.txt"
-    ));
-    assert_eq!(ran.status, 0, "{ran:?}");
-    folder
-}
-
-#[test]
-fn different_files_have_different_names_in_a_command_that_runs() {
-    let folder = scattered();
-    let cases = [
-        ("here", "../d1/export.csv ../d2/export.csv", "d1/export.csv d2/export.csv"),
-        (".", "d1/export.csv --rules d1/r.toml --barred bar.txt", "--rules d1/r.toml --barred bar.txt d1/export.csv"),
-    ];
-    for (place, arguments, shown) in cases {
-        let ran =
-            folder.shell(&format!("out=$PWD/out.html; cd {place} && tallygram review {arguments} --report \"$out\""));
-        assert_eq!(ran.status, 0, "{ran:?}");
-        let page = fs::read_to_string(folder.path().join("out.html")).unwrap();
-        assert_eq!(command(&page), format!("tallygram review {shown}"));
-        assert!(!page.contains(UNRUNNABLE) && page == report(&folder, shown), "{shown}");
+    let [one, other] = [(); 2].map(|()| Folder::with(&[]));
+    for folder in [&one, &other] {
+        assert_eq!(folder.shell(&format!("cp -r {} show", project("fixtures/show").display())).status, 0);
     }
-    let text = folder.shell("cp d2/export.csv . && tallygram review --rules d1/r.toml d1/export.csv export.csv").out;
-    assert_says(&text, &["  d1/export.csv\n", "  export.csv\n"]);
+    let page = report(&one, "--rules show/rules.toml --threads 1");
+    assert!(page == report(&other, "--threads=7 --format json --rules show/rules.toml --color never --audit a.csv"));
+    assert!(page == report(&one, "--rules show/rules.toml"), "an earlier report is replaced");
+    assert!(!report(&one, &show()).contains("fixtures"));
+}
+
+#[test]
+fn its_command_is_printed_as_it_was_typed_and_repeats_it() {
+    let rules = "version = 1\nbarred = 'staff.txt'\n[[source]]\nfiles = '../data/it*.csv'\n";
+    let folder = Folder::with(&[
+        ("it's a.csv", &Vote::of(&["b b", "a", "b b"]).csv()),
+        ("-b.csv", &Vote::of(&["x"]).csv()),
+        ("r.toml", rules),
+        ("staff.txt", "+989129999999\n"),
+    ]);
+    assert_eq!(
+        folder.shell("mkdir data rules here && mv it* data && mv ./-b.csv here && mv r.toml staff.txt rules").status,
+        0
+    );
+    let flags = "--time-zone -03:00 --loose --choices='a,b b' --alias a=c --announced 'b b>a' --rules ../rules/r.toml";
+    let files = "-- -b.csv '../data/it'\\''s a.csv'";
+    let cases = [
+        (format!("--color never review --threads 2 --report r.html {flags}"), format!("{flags} --report report.html")),
+        (format!("review {flags} --report=r.html {files}"), format!("{flags} --report report.html {files}")),
+    ];
+    for (typed, printed) in cases {
+        assert_eq!(folder.shell(&format!("cd here && tallygram {typed}")).status, 0, "{typed}");
+        let page = fs::read_to_string(folder.path().join("here/r.html")).unwrap();
+        assert_eq!(command(&page), format!("tallygram review {printed}"));
+        assert_says(&page, &["from the same folder"]);
+        assert_eq!(folder.shell(&format!("cd here && {} && cmp r.html report.html", command(&page))).status, 0);
+    }
 }
 
 #[test]
 fn a_command_that_cannot_be_run_says_why() {
-    let folder = scattered();
+    let folder = Folder::with(&[("v.csv", &Vote::of(&["1"]).csv())]);
     let cases = [
-        ("cd here && tallygram review ../d1/export.csv --barred ../bar.txt", "start from different folders"),
-        ("cat d1/export.csv | tallygram review", "standard input"),
-        ("cp d1/export.csv 09120000000.csv && tallygram review 09120000000.csv", "are masked"),
-        ("cp d1/export.csv 'a\nb.csv' && tallygram review 'a\nb.csv'", "cannot be printed"),
+        ("tallygram review \"$PWD/v.csv\"", "is cut to the file"),
+        ("cat v.csv | tallygram review", "standard input"),
+        ("cp v.csv 09120000000.csv && tallygram review 09120000000.csv", "is hidden"),
+        ("cp v.csv 'a\nb.csv' && tallygram review 'a\nb.csv'", "cannot be printed"),
     ];
     for (line, why) in cases {
-        assert_eq!(folder.shell(&format!("out=$PWD/out.html; {line} --report \"$out\"")).status, 0, "{line}");
+        assert_eq!(folder.shell(&format!("{line} --report out.html")).status, 0, "{line}");
         let page = fs::read_to_string(folder.path().join("out.html")).unwrap();
-        assert_says(&page, &[UNRUNNABLE, why]);
+        assert_says(&page, &["cannot be run as it is printed", why]);
         assert_eq!(page.split("<footer").nth(1).unwrap().matches("<li>").count(), 1, "{line}");
+        assert!(!page.contains(folder.path().to_str().unwrap()));
     }
-    assert!(!report(&folder, "--rules d1/r.toml d1/export.csv --barred none").contains(UNRUNNABLE));
 }
 
 #[test]
-fn a_senders_number_is_masked_however_it_is_spelt() {
-    let vote =
-        Vote(vec![(0, 447_700_900_001, "1".into()), (1, 447_700_900_002, "1".into()), (2, 4_520_123_456, "1".into())]);
-    let spellings = [
-        ("+44 7700 900001", "+44 7700 90••••"),
-        ("(07700) 900-001 2026-03-13", "(07700) 90•-••• 2026-03-13"),
-        ("0_77.00_90.00.01", "0_77.00_90.••.••"),
-        ("۰۷۷۰۰ ۹۰۰۰۰۱", "۰۷۷۰۰ ۹۰••••"),
-        ("20 12 34 56", "20 12 •• ••"),
-        ("+44 7700 900003", "+44 7700 900003"),
-    ];
-    for (spelt, shown) in spellings {
-        let (name, rules) = (format!("{spelt}.csv"), format!("version = 1\ntitle = 'For {spelt}'"));
-        let page =
-            report(&Folder::with(&[(&name, &vote.csv()), ("r.toml", &rules)]), &format!("'{name}' --rules r.toml"));
-        assert_says(&page, &[&format!("For {shown}<"), &format!("{shown}.csv")]);
-        assert_eq!(page.contains(spelt), spelt == shown, "{spelt}");
-    }
-    let folder = Folder::with(&[("07700900001.csv", &vote.csv()), ("07700900002.csv", &Vote::of(&["2"]).csv())]);
-    assert_eq!(command(&report(&folder, "*.csv")), "tallygram review 0770090••••~1.csv 0770090••••~2.csv");
+fn files_that_would_look_alike_are_numbered() {
+    let folder =
+        Folder::with(&[("07700900001.csv", &Vote::of(&["1"]).csv()), ("07700900002.csv", &Vote::of(&["2"]).csv())]);
+    assert_says(
+        &text_of(&report(&folder, "0*.csv")),
+        &["••••.csv (file 1)", "••••.csv (file 2)", "••••.csv (source 2)"],
+    );
 }
 
 /// An honest vote, and so many consecutive numbers that each send `texts`.
@@ -184,41 +170,6 @@ fn a_sign_speaks_of_commonest_choices_and_not_of_every_vote() {
 }
 
 #[test]
-fn no_senders_number_is_in_the_page() {
-    let folder = Folder::with(&[]);
-    let page = report(&folder, &format!("{} --audit audit.csv", show()));
-    let audit = csv_rows(&fs::read_to_string(folder.path().join("audit.csv")).unwrap());
-    let runs: Vec<_> = page.split(|c: char| !c.is_ascii_digit()).filter(|run| run.len() >= 7).collect();
-    assert!(audit.len() > 1000 && page.contains("••••"));
-    for number in audit.iter().map(|row| &row[5]).filter(|number| !number.is_empty()) {
-        assert!(!runs.iter().any(|run| run.contains(&number[number.len() - 7..])), "{number}");
-    }
-}
-
-#[test]
-fn nor_is_one_that_stands_in_a_text_a_file_name_or_the_title() {
-    let mut vote = Vote::default();
-    for sender in 0..5 {
-        let texts =
-            ["call 09120000003", "۰۹۱۲۰۰۰۰۰۰۳", "0 9 1 2 0 0 0 0 0 0 3", if sender < 4 { "only four" } else { "1" }];
-        texts.iter().for_each(|text| vote.add(1, BASE + sender, text));
-    }
-    (0..9).for_each(|_| vote.add(2, BASE, "one sender"));
-    let folder = Folder::with(&[
-        ("09120000001-20260313.csv", &vote.csv()),
-        ("r.toml", "version = 1\ntitle = 'For +989120000002'"),
-    ]);
-    let page = report(
-        &folder,
-        "09120000001-20260313.csv --rules r.toml --where from=+989120000000,+989120000001,+989120000002,+989120000003,+989120000004",
-    );
-    assert_says(&page, &["call ##", "# # # # #", "0912000••••-20260313.csv", "For +98912000••••"]);
-    for secret in ["912000000", "۰۹۱۲", "0 9 1 2", "only four", "one sender"] {
-        assert!(!page.contains(secret), "{secret}");
-    }
-}
-
-#[test]
 fn each_source_has_its_own_fates() {
     let (one, other) = (Vote::of(&["1", "x", "x"]), Vote::of(&["2", "2", "3", "4"]));
     let page = report(&Folder::with(&[("a.csv", &one.csv()), ("b.csv", &other.csv())]), "a.csv b.csv");
@@ -249,22 +200,55 @@ fn users_text_stays_text() {
 }
 
 #[test]
-fn small_and_odd_polls_get_a_sensible_page() {
+fn small_and_odd_polls_get_true_sentences() {
     let far = Vote(vec![(0, BASE, "1".into()), (200_000_000, BASE + 1, "2".into())]);
-    let alike = ["Contestant number 1", "Contestant number 2"];
+    let alike =
+        ["north", "south"].map(|end| format!("The amateur choir of the parish of Saint Mary, {end}").replace(',', ""));
+    let tied = of(&Vote::of(&[&alike[0], &alike[1]]), &format!("--choices '{}'", alike.join(",")));
     let cases = [
-        (of(&Vote::of(&alike), &format!("--choices '{}'", alike.join(","))), "…</bdi><bdi>ber 2</bdi>"),
-        (of(&Vote::of(&["1", "2"]), ""), "No winner: Choice\u{A0}<bdi>1</bdi> and Choice\u{A0}<bdi>2</bdi> are tied"),
+        (tied, "Saint Mary north and The amateur"),
+        (of(&Vote::of(&["I", "II", "I"]), "--choices I,II"), "“I” has the most votes, by a margin of 1"),
+        (of(&Vote::of(&["Nobody"]), "--choices Nobody,Kim"), "“Nobody” has the most votes"),
         (of(&Vote::of(&["x"]), "--announced 1=0"), "No vote counts, so there is no race to show"),
         (of(&Vote::of(&["1"]), "--from 2030-01-01T00:00Z"), "Outside the window"),
         (of(&Vote::of(&["1"]), "--time-column none"), "The messages have no times, so there is no race to show"),
-        (of(&Vote::of(&["1"]), "--choices 1 --announced 1=18446744073709551615"), "won by 1 vote"),
+        (of(&Vote::of(&["1"]), "--choices 1 --announced 1=18446744073709551615"), "Choice 1 has the most votes\n"),
+        (of(&Vote::of(&["1", "2", "3", "4", "5", "6", "7", "8", "9"]), "--choices 26"), "20 other choices"),
         (of(&far, ""), "Time (UTC), from 13 March 2026"),
     ];
     for (page, phrase) in cases {
-        assert_says(&page, &[phrase]);
-        assert!(!page.contains("NaN") && !page.contains("inf%"), "{phrase}");
+        assert_says(&text_of(&page), &[phrase]);
+        assert!(!page.contains("NaN") && !page.contains("inf%") && page.ends_with("</html>"), "{phrase}");
     }
+}
+
+#[test]
+fn dates_without_a_time_of_day_get_no_clock() {
+    let rows: String =
+        (0..40).map(|n| format!("2026-03-{},+{},{}\n", 25 + n / 6, BASE + n, 1 + u64::from(n > 12))).collect();
+    let folder = Folder::with(&[("v.csv", &format!("date,from,text\n{rows}"))]);
+    let text = text_of(&report(&folder, "v.csv --time-column date"));
+    assert_says(&text, &["took the lead for good on about 29 March 2026", "Before 1 April 2026", "31 March 202644"]);
+    assert!(!text.contains(":00"), "{text}");
+}
+
+#[test]
+fn a_signs_times_and_the_traffic_are_text_too() {
+    let mut vote = Vote::default();
+    (0..100).for_each(|n| vote.add(600 + n * 37 % 100 * 6, BASE + n, 1));
+    (0..120).for_each(|n| vote.add(30 * n + 1, BASE + 1000 * (n + 1), 2));
+    let page = of(&vote, "");
+    assert_says(&page, &["came from 19:10 to 19:20 UTC, half of them from 19:12 to 19:18 UTC."]);
+    assert_says(&page, &["In the 5 minutes from", "19:10</th><td class=\"figure\">60</td>"]);
+}
+
+#[test]
+fn it_stays_under_500_kb_with_thousands_of_values_in_a_filter() {
+    let values: Vec<_> = (0..5000).map(|n| format!("{}{n}", "x".repeat(120))).collect();
+    let folder = Folder::with(&[("v.csv", "from,text,round\n+989120000001,1,a\n"), ("values", &values.join("\n"))]);
+    let page = report(&folder, "v.csv --where round=a $(sed 's/^/--where round=/' values)");
+    assert!(page.len() < 500_000, "{}", page.len());
+    assert_says(&page, &["or 4,996 others", "too long for this page"]);
 }
 
 #[test]
@@ -282,7 +266,7 @@ fn it_stays_under_500_kb_with_99_choices_many_signs_and_many_files() {
     assert!(page.len() < 500_000, "{}", page.len());
     assert_says(
         &page,
-        &["largest of 100 signs", "of 2000 files", "more files", "It leaves out files", "1,951 other sources"],
+        &["largest of 100 signs", "of 2000 files", "more arguments", "too long for this page", "1,951 other sources"],
     );
 }
 

@@ -1,5 +1,8 @@
 //! `tallygram review`: the verdict, other readings, the facts and the inputs.
 
+mod doubts;
+mod outcome;
+
 use std::fs;
 
 use serde_json::{Value, json};
@@ -19,17 +22,22 @@ fn the_verdict_comes_first() {
             &["2", "1", "2", "2"],
             json!("2"),
             2,
-            "Choice 2 won by 2 votes.\nOf 4 counted votes, Choice 2 has 3 (75.0%) and Choice 1 has 1 (25.0%).\n",
+            "Choice 2 has the most votes, by a margin of 2.\nOf 4 counted votes, Choice 2 has 3 (75.0%), and Choice 1 has 1 (25.0%).\n",
         ),
-        (&["3"], json!("3"), 1, "Choice 3 won by 1 vote.\nOf 1 counted vote, Choice 3 has 1 (100.0%).\n"),
-        (&["1", "2"], Value::Null, 0, "No winner: Choice 1 and Choice 2 are tied.\n"),
+        (
+            &["3", "3", "1", "2"],
+            json!("3"),
+            1,
+            "Choice 3 has the most votes, by a margin of 1.\nOf 4 counted votes, Choice 3 has 2 (50.0%), and Choice 1 and Choice 2 have 1 (25.0%) each.\n",
+        ),
+        (&["1", "2"], Value::Null, 0, "The outcome is undecided: Choice 1 and Choice 2 are tied for the most votes.\n"),
         (
             &["1", "2", "4"],
             Value::Null,
             0,
-            "No winner: 3 choices are tied.\nOf 3 counted votes, Choice 1, Choice 2 and Choice 4 have 1 (33.3%) each.\n",
+            "The outcome is undecided: Choice 1, Choice 2 and Choice 4 are tied for the most votes.\nOf 3 counted votes, Choice 1, Choice 2 and Choice 4 have 1 (33.3%) each.\n",
         ),
-        (&["hello"], Value::Null, 0, "No winner: no vote counts.\n"),
+        (&[], Value::Null, 0, "The outcome is undecided: no vote counts.\nThere are no messages.\n"),
     ];
     for (texts, winner, margin, start) in cases {
         let (review, text) = (Vote::of(texts).review(""), Vote::of(texts).run("review"));
@@ -95,8 +103,8 @@ fn a_change_of_winner_is_marked() {
         readings.as_array().unwrap().iter().map(|reading| json!([reading["winner"], reading["winner_differs"]]));
     assert_eq!(marks.collect::<Value>(), json!([[null, true], ["no", true], ["yes", false], ["yes", false]]));
     let said = [
-        "2 of 4 other readings of the rules change the winner",
-        "“no” would win by 1 vote",
+        "2 of 4 other readings of the rules change who has the most votes",
+        "“no” would have the most votes, by a margin of 1",
         "would be tied",
         "* changed",
     ];
@@ -163,6 +171,65 @@ fn its_audit_is_that_of_poll() {
     let folder = Folder::with(&[("v.csv", &Vote::of(&["1", "x", "2"]).csv())]);
     let ran = folder.shell("tallygram poll v.csv --audit a && tallygram review v.csv --audit b && cmp a b");
     assert_eq!(ran.status, 0, "{ran:?}");
+}
+
+#[test]
+fn no_file_appears_if_the_review_cannot_be_printed() {
+    let folder = Folder::with(&[("v.csv", &Vote::of(&["1"]).csv())]);
+    let ran = folder.shell("tallygram review v.csv --audit a.csv --report r.html > /dev/full");
+    assert_eq!((ran.status, folder.names()), (2, vec!["v.csv".to_owned()]), "{ran:?}");
+}
+
+#[test]
+fn a_file_that_is_replaced_keeps_its_permissions() {
+    let folder = Folder::with(&[("v.csv", &Vote::of(&["1"]).csv())]);
+    let review = "tallygram review v.csv --audit a.csv --report r.html > /dev/null && stat -c %a a.csv r.html";
+    let ran = folder.shell(&format!("umask 022; {review} && chmod 660 a.csv && chmod 600 r.html && {review}"));
+    assert_eq!(ran.out, "600\n644\n660\n600\n", "{ran:?}");
+}
+
+#[test]
+fn an_audit_with_an_added_column_is_not_replaced() {
+    let folder = Folder::with(&[("v.csv", &Vote::of(&["1"]).csv())]);
+    let review = "tallygram review v.csv --audit a.csv";
+    assert_eq!(folder.shell(&format!("{review} && sed -i 's/$/\\r/' a.csv && {review}")).status, 0);
+    let ran = folder.shell(&format!("sed -i '1s/$/,checked/' a.csv && {review}"));
+    assert_says(&ran.err, &["is not an earlier audit"]);
+    assert_says(&fs::read_to_string(folder.path().join("a.csv")).unwrap(), &[",checked"]);
+}
+
+#[test]
+fn only_this_polls_traffic_is_counted_by_the_minute() {
+    let rows = [
+        (5, "19:00", "a", "inbound"), // Another round.
+        (6, "19:01", "b", "outbound"),
+        (2, "19:02", "b", "inbound"),
+        (1, "19:03", "b", "inbound"),
+        (4, "19:30", "b", "inbound"), // After the close.
+    ];
+    let rows = rows.iter().flat_map(|&(count, time, round, way)| vec![(time, round, way); count]).zip(BASE..);
+    let rows: String = rows
+        .map(|((time, round, way), number)| format!("{number},2026-03-13T{time}:09Z,+{number},1,{round},{way}\n"))
+        .collect();
+    let input = format!("id,time,from,text,round,direction\n{rows}{rows}");
+    let arguments = "review --where round=b --until 2026-03-13T19:10Z --id-column id";
+    let minutes = json(&run(&format!("{arguments} --format json"), &input))["facts"]["minutes"].clone();
+    let minutes: Vec<_> = minutes.as_array().unwrap().iter().map(|minute| &minute["messages"]).collect();
+    assert_eq!(minutes, [2, 1, 4]);
+    assert_says(&run(arguments, &input).out, &["The busiest minute began at 19:02 UTC and had 2 messages."]);
+}
+
+#[test]
+fn facts_that_say_nothing_are_left_out() {
+    let apart = Vote((0..3).map(|n| (90 * n + 1, BASE + n, "1".into())).collect());
+    let dates: String = (0..9).map(|n| format!("2026-03-{},+{},1\n", 13 + n * n / 30, BASE + n)).collect();
+    for input in [apart.csv(), format!("date,from,text\n{dates}")] {
+        let ran = run("review --time-column 1", input);
+        assert!(
+            ran.status == 0 && ["busiest", "00:00", "At the cap"].iter().all(|fact| !ran.out.contains(fact)),
+            "{ran:?}"
+        );
+    }
 }
 
 #[test]

@@ -46,12 +46,12 @@ fn the_examples_of_its_page_hold() {
             }
         }
     };
-    assert_eq!(examples.map(check).count(), 25);
+    assert_eq!(examples.map(check).count(), 30);
 }
 
 #[test]
 fn a_fault_is_shown_where_the_form_that_got_furthest_stopped() {
-    for (announced, rest) in [("a=1,b=2>c", ">c"), ("a>b=3", "=3"), ("1%,2%,c", ",c")] {
+    for (announced, rest) in [("a=1,b=2>c", ">c"), ("a>b=3", "=3"), ("1%,2%,c=", "=")] {
         let fault = Announcement::parse(announced).unwrap_err().to_string();
         assert_eq!(fault, format!("the announced result cannot be read at `{rest}`"));
     }
@@ -131,15 +131,18 @@ fn a_count_stopped_early_or_late_is_told() {
     assert_says(
         &early.out,
         &[
-            "its winner differs",
+            "its outcome differs",
             "It puts Choice 1 first",
             "Its figure for Choice 2 differs",
-            "between 19:00:01 and 19:10:00 UTC",
+            "between 19:00:01 and 19:10:00 UTC, from 50 minutes to about 60 minutes early",
         ],
     );
     let late = &vote.review(&format!("{rules} --announced 25%,75%"))["announced"];
     let held = json!([{"from": "2026-03-13T20:06:41Z", "until": "2026-03-13T20:06:41Z", "or_earlier": false, "or_later": true}]);
-    assert_eq!(*late, json!({"matches": false, "winner_differs": false, "held": held, "differing": ["1", "2"]}));
+    assert_eq!(
+        *late,
+        json!({"matches": false, "winner_differs": false, "outcome_differs": false, "participants_differ": false, "held": held, "differing": ["1", "2"]})
+    );
     assert_says(&vote.run(&format!("review {rules} --announced 1=7")).out, &["No other closing time"]);
 }
 
@@ -175,9 +178,9 @@ fn zeros_speak_only_of_their_choices_and_hold_at_any_time_before_a_vote() {
     let some = said("Ann=0,Bob=0");
     assert_says(
         &some,
-        &["winner at zero", "It has Ann and Bob at zero, and leaves out Cy.", "at 19:00:01 UTC or earlier"],
+        &["the most votes at zero", "It has Ann and Bob at zero, and leaves out Cy.", "at 19:00:01 UTC or earlier"],
     );
-    assert!(!some.contains("nobody a vote") && !some.contains("its winner differs"), "{some}");
+    assert!(!some.contains("nobody a vote") && !some.contains("its outcome differs"), "{some}");
     assert_says(&said("0%,0%,0%"), &["It has every choice at zero.", "at 19:00:00 UTC or earlier"]);
     assert_says(&said("0%,0%,0% --from 2026-03-13T18:00Z"), &["between 18:00:01 and 19:00:00 UTC"]);
     assert_says(&said("0%,0%,0% --from 2026-03-13T19:00Z"), &["No other closing time"]);
@@ -186,6 +189,36 @@ fn zeros_speak_only_of_their_choices_and_hold_at_any_time_before_a_vote() {
         vote.review("--choices Ann,Bob,Cy --announced Ann=0,Bob=0,Cy=0")["announced"]["held"],
         json!([{"from": first, "until": first, "or_earlier": true, "or_later": false}])
     );
+}
+
+#[test]
+fn the_participants_must_hold_at_a_closing_time_too() {
+    let vote = Vote::of(&["1", "x", "x", "2"]);
+    let held = |participants| {
+        let announced = &vote.review(&format!("--announced 1=1,2=0,participants={participants}"))["announced"];
+        announced["held"].as_array().unwrap().iter().map(|span| span["until"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(held(2), ["2026-03-13T19:00:02Z"]);
+    assert_eq!(held(4), [""; 0]);
+    let ran = vote.run("review --announced 1=1,2=1,participants=2");
+    assert_eq!(ran.status, 3);
+    assert_says(&ran.out, &["It gives 2 participants, and the count has 4."]);
+}
+
+#[test]
+fn a_choice_may_be_called_participants() {
+    let ran = Vote::of(&["jury", "participants", "jury"])
+        .run("review --choices jury,participants --announced jury=2,participants=1");
+    assert_eq!(ran.status, 0, "{ran:?}");
+}
+
+#[test]
+fn a_ranking_that_leaves_choices_out_claims_no_places() {
+    let vote = Vote::of(&["Ann", "Bob", "Bob", "Cy", "Cy", "Cy"]);
+    let said = |ranking| vote.run(&format!("review --choices Ann,Bob,Cy --announced '{ranking}'")).out;
+    assert_says(&said("Cy>Bob>Ann"), &["place 1"]);
+    assert!(!said("Bob>Ann").contains("place 1"));
+    assert_says(&said("Ann>Cy"), &["Of the choices that it names, it puts Ann first."]);
 }
 
 #[test]

@@ -1,6 +1,10 @@
-//! Blocks and marches: planted ones are found, and what only looks like one is not.
+//! Signs of coordination: planted ones are found, and what only looks like one is not.
 
 use serde_json::{Value, json};
+use tallygram::Source;
+use tallygram::diagnostic::Findings;
+use tallygram::poll::{Ledger, Rules, Run};
+use tallygram::review::signs::Signs;
 
 use crate::review_votes::{BASE, Dice, Vote, assert_says, json, votes};
 use crate::support::{Folder, run};
@@ -64,7 +68,6 @@ fn the_chance_is_binomial_and_must_be_under_the_divided_error_rate() {
     let alone = |senders| only((0..senders).map(|n| (n, 1)).chain(scattered(10)));
     assert_eq!(alone(30)["signs"], json!([]), "0.8^30 is 0.00124");
     assert_eq!(alone(31)["signs"][0]["log10_p"], -3.0, "0.8^31 is 0.00099");
-    assert_eq!(alone(5000)["signs"][0]["log10_p"], -484.6);
     assert_eq!(ranges(&planted(1, 0..40, |_| 3).review("")), [], "among a thousand tests, 0.8^40 is not rare");
 }
 
@@ -72,7 +75,48 @@ fn the_chance_is_binomial_and_must_be_under_the_divided_error_rate() {
 #[test]
 fn the_chance_is_that_of_as_many_or_more() {
     let chain = (0..1000).map(|n| (n, if n % 10 == 4 { 2 } else { 1 }));
-    assert_eq!(only(chain.chain(scattered(10)))["signs"][0]["log10_p"], -17.1);
+    assert_eq!(only(chain.chain(scattered(200)))["signs"][0]["log10_p"], -17.1);
+}
+
+/// That the only 10 dissenters are the 10 neighbours has the chance 1 / C(5010, 10), which is 10^-30.4. That 2 of them
+/// are has the chance C(10, 2) / C(5010, 2), which is 10^-5.4; and that the only one is, 10 / 5010.
+#[test]
+fn a_chain_must_also_differ_from_its_neighbours_by_fishers_test() {
+    let with_dissenters = |dissenters| {
+        let neighbours = scattered(10).zip(0..).map(|((offset, _), n)| (offset, if n < dissenters { 2 } else { 1 }));
+        only((0..5000).map(|n| (n, 1)).chain(neighbours))["signs"].clone()
+    };
+    assert_eq!(with_dissenters(10)[0]["log10_p"], -30.4);
+    assert_eq!(with_dissenters(2)[0]["log10_p"], -5.4);
+    assert_eq!(with_dissenters(1), json!([]));
+}
+
+/// Whether a sign is raised by a chain and its scattered neighbours who all vote for 1 with the same `percent`.
+fn raises_a_sign(dice: &mut Dice, percent: u64, neighbours: u64, chain: u64) -> bool {
+    let below = dice.below(neighbours + 1);
+    let numbers = (0..neighbours).map(|n| if n < below { FREE - 1000 * (n + 1) } else { FREE + 10_000 + 1000 * n });
+    let vote = |number| format!("+{number}:{}\n", if dice.below(100) < percent { 1 } else { 2 });
+    let log: String = numbers.chain(FREE..FREE + chain).map(vote).collect();
+    let rules = Rules::default();
+    let inputs = vec![Source::new("vote.log", log.as_bytes()).into()];
+    let signs = Signs::of(&Ledger::read(inputs, &rules, Run::default(), &mut Findings::default()).unwrap(), &rules);
+    assert_eq!(signs.blocks_untested, None);
+    !signs.found.is_empty()
+}
+
+/// The error rate is 0.001, so more than 2 signs among 1,000 such polls would be unlikely.
+#[test]
+fn electorates_that_draw_from_one_distribution_keep_to_the_error_rate() {
+    let mut dice = Dice(22);
+    let mut signs = 0;
+    for percent in [55, 80, 90, 93, 98] {
+        for neighbours in [10, 20, 50, 200, 1000] {
+            for (chain, polls) in [(30, 10), (100, 12), (500, 12), (3000, 4), (5000, 2)] {
+                signs += (0..polls).filter(|_| raises_a_sign(&mut dice, percent, neighbours, chain)).count();
+            }
+        }
+    }
+    assert!(signs <= 2, "{signs} of 1,000");
 }
 
 /// Half the error rate lies between 0.8^34 and 0.8^35.
@@ -177,6 +221,8 @@ fn a_march_is_found_up_or_down_and_through_delays() {
             .count() as u64;
         assert!(inside >= 1900 && 10 * inside >= 9 * senders, "seed {seed}: {inside} of 2000, among {senders}");
         assert_says(&vote.run("review").out, &[if upwards { "rising order" } else { "falling order" }, "not fraud"]);
+        let verdict = vote.run("review").out.split("\nResult\n").next().unwrap().to_owned();
+        assert_says(&verdict, &["voted for Choice 2 in numerical order", "Replies to invitations"]);
     }
 }
 
@@ -300,5 +346,8 @@ fn the_result_without_a_sign_is_that_of_barring_its_senders() {
     assert_eq!(review["without_signs"]["winner"], honest);
     let text = vote.run("review --votes-per-sender 3");
     assert_eq!(text.status, 0);
-    assert_says(&text.out, &["A block of 900 consecutive numbers", "not fraud", "workmates", "would win by"]);
+    assert_says(
+        &text.out,
+        &["A block of 900 consecutive numbers", "not fraud", "workmates", "That changes who has the most votes."],
+    );
 }

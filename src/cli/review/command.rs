@@ -1,88 +1,122 @@
-//! The command that repeats a review.
+//! The command that repeats a review: the one that was typed, less all that cannot change the report.
 
 use std::any::TypeId;
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use clap::parser::ValueSource;
-use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
+use clap::Arg;
+use tallygram::poll::{Filter, Ledger};
+use tallygram::review::announced::Announcement;
 
-use super::paths::Names;
+use super::case::names_senders;
+use super::redact::MASK;
+use super::user_text::UserText;
+use super::words::amount;
 use crate::cli::inputs::is_stdin;
 
-/// These change how a review is run or where it goes, but nothing that it says.
-const LEFT_OUT: [&str; 4] = ["threads", "format", "report", "audit"];
+/// These options change how a review is run or where it goes, but nothing that it says.
+const LEFT_OUT: [&str; 6] = ["audit", "color", "deny-warnings", "format", "report", "threads"];
+const REPORT: &str = "--report report.html";
 
-/// The arguments as they were typed. It must be flattened before the others, as clap hands each value out only once.
-#[derive(Debug)]
-pub struct Typed(ArgMatches);
-
-/// The words of a command, quoted for a shell, with its paths shortened.
-pub struct Words {
-    /// All that stands before the files.
-    pub options: Vec<String>,
-    pub files: Vec<String>,
-    /// Whether there is no one folder from which all its paths start.
-    pub is_scattered: bool,
+#[derive(Default)]
+pub struct CommandLine {
+    /// Each file, and each option with its value, quoted for a shell.
+    pub arguments: Vec<UserText>,
+    /// Whether an absolute path was cut to the file's name.
+    pub has_cut_path: bool,
+    /// Whether the values of a filter were replaced by their number.
+    pub has_counted_values: bool,
     /// Whether something was read that is no stored file.
     pub is_piped: bool,
 }
 
-impl Typed {
-    /// The options are in the order of `definition`. `read` is all that the review reads.
-    pub fn words(&self, definition: &Command, names: &Names, read: &[PathBuf]) -> Words {
-        let (mut options, mut files) = (vec!["tallygram".into(), "review".into()], Vec::new());
-        let is_stored = |path: &Path| !is_stdin(path) && path.is_file();
-        let mut starts = BTreeSet::new();
-        let mut shortened = |path: &Path| {
-            starts.extend(names.start(path).filter(|_| is_stored(path)));
-            let name = names.short(path);
-            // A file must not turn into standard input, or into no list at all.
-            if ["-", "none"].contains(&&*name) && path.as_os_str() != &*name { format!("./{name}") } else { name }
-        };
-        let is_typed = |arg: &&Arg| self.0.value_source(arg.get_id().as_str()) == Some(ValueSource::CommandLine);
-        let is_shown = |arg: &&Arg| arg.get_long().is_none_or(|flag| !LEFT_OUT.contains(&flag));
-        for arg in definition.get_arguments().filter(is_typed).filter(is_shown) {
-            let is_path = arg.get_value_parser().type_id() == TypeId::of::<PathBuf>();
-            let values = self.0.get_raw(arg.get_id().as_str()).into_iter().flatten();
-            let values =
-                values.map(|value| if is_path { shortened(Path::new(value)) } else { value.to_string_lossy().into() });
-            match arg.get_long() {
-                Some(flag) if !arg.get_action().takes_values() => options.push(format!("--{flag}")),
-                Some(flag) => options.extend(values.map(|value| {
-                    format!("--{flag}{}{}", if value.starts_with('-') { '=' } else { ' ' }, quoted(&value))
-                })),
-                None => files.extend(values.map(|file| {
-                    quoted(&if file.starts_with('-') && file != "-" { format!("./{file}") } else { file })
-                })),
+impl CommandLine {
+    /// `typed` is all that follows the program's name, which clap has accepted by the options in `definition`.
+    /// `read` is every file that the review read.
+    pub fn new(
+        mut typed: impl Iterator<Item = String>,
+        definition: &clap::Command,
+        read: &[PathBuf],
+        ledger: &Ledger,
+    ) -> Self {
+        let is_piped = read.iter().any(|path| is_stdin(path) || !path.is_file());
+        let mut command = Self { is_piped, ..Self::default() };
+        let mut is_after_subcommand = false;
+        let mut has_double_dash = false;
+        while let Some(word) = typed.next() {
+            match word.strip_prefix("--") {
+                Some("") => {
+                    has_double_dash = true;
+                    break;
+                }
+                Some(option) => command.add_option(option, &mut typed, definition, ledger),
+                None if is_after_subcommand => command.add_file(&word),
+                None => is_after_subcommand = true,
             }
         }
-        Words { options, files, is_scattered: starts.len() > 1, is_piped: !read.iter().all(|path| is_stored(path)) }
+        command.arguments.push(UserText::new(if has_double_dash { format!("{REPORT} --") } else { REPORT.into() }));
+        typed.for_each(|file| command.add_file(&file));
+        command
+    }
+
+    fn add_file(&mut self, path: &str) {
+        let path = self.without_folders(path);
+        self.arguments.push(UserText::new(quoted(&path)));
+    }
+
+    /// Adds `option`, which is a name or `name=value`. If its value stands apart, that is the next word of `rest`.
+    fn add_option(
+        &mut self,
+        option: &str,
+        rest: &mut impl Iterator<Item = String>,
+        definition: &clap::Command,
+        ledger: &Ledger,
+    ) {
+        let name = option.split_once('=').map_or(option, |(name, _)| name);
+        let has_name =
+            |arg: &&Arg| arg.get_long() == Some(name) || arg.get_all_aliases().is_some_and(|all| all.contains(&name));
+        let arg = definition.get_arguments().find(has_name);
+        // The options of the program as a whole are not in the subcommand's definition.
+        let takes_value = arg.map_or(name == "color", |arg| arg.get_action().takes_values());
+        let (joint, mut value) = match option.split_once('=') {
+            Some((_, value)) => ("=", value.to_owned()),
+            None if takes_value => (" ", rest.next().unwrap_or_default()),
+            None => ("", String::new()),
+        };
+        if LEFT_OUT.contains(&name) {
+            return;
+        }
+        if arg.is_some_and(|arg| arg.get_value_parser().type_id() == TypeId::of::<PathBuf>()) {
+            value = self.without_folders(&value);
+        }
+        if name == "where"
+            && let Some(filter) = value.parse::<Filter>().ok().filter(|filter| names_senders(filter, ledger))
+        {
+            value = format!("{}={MASK} ({})", filter.column(), amount(filter.values().len() as u64, "value"));
+            self.has_counted_values = true;
+        }
+        let argument = format!("--{name}{joint}{}", if takes_value { quoted(&value) } else { value.clone() });
+        let has_only_figures_to_hide = name == "announced" && has_no_secret_name(&value);
+        self.arguments.push(if has_only_figures_to_hide {
+            UserText::public(argument)
+        } else {
+            UserText::new(argument)
+        });
+    }
+
+    fn without_folders(&mut self, path: &str) -> String {
+        let name = Path::new(path).file_name().filter(|_| Path::new(path).has_root());
+        self.has_cut_path |= name.is_some();
+        name.map_or(path.into(), |name| name.to_string_lossy().into())
     }
 }
 
+fn has_no_secret_name(announced: &str) -> bool {
+    Announcement::parse(announced)
+        .is_ok_and(|announcement| !announcement.names().iter().any(|name| UserText::new(name.0).has_secret()))
+}
+
+/// `word` as a POSIX shell must be given it.
 fn quoted(word: &str) -> String {
     let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "%+,-./:=@_".contains(c));
     if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
-}
-
-impl FromArgMatches for Typed {
-    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
-        Ok(Self(matches.clone()))
-    }
-
-    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
-        self.0.clone_from(matches);
-        Ok(())
-    }
-}
-
-impl Args for Typed {
-    fn augment_args(command: Command) -> Command {
-        command
-    }
-
-    fn augment_args_for_update(command: Command) -> Command {
-        command
-    }
 }

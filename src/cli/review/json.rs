@@ -1,50 +1,50 @@
 //! The review as one JSON object: the fields of `poll`, and more. Fields are only ever added to.
 
+use jiff::Timestamp;
 use serde::Serialize;
-use tallygram::review::Standing;
 use tallygram::review::announced::{Closings, Comparison, Winner};
 use tallygram::review::signs::Untested;
+use tallygram::review::{Cause, Doubt, Standing};
 
 use super::case::{Case, Role};
+use super::user_text::UserText;
 use crate::cli::poll::print;
 use crate::cli::report::json::object;
 
+/// The fields of two objects as one object.
 #[derive(Serialize)]
-struct Joined<'a, T> {
+struct Joined<A, B> {
     #[serde(flatten)]
-    poll: print::Json<'a>,
+    first: A,
     #[serde(flatten)]
-    review: T,
+    second: B,
 }
 
 pub fn of(case: &Case) -> impl Serialize {
-    let (review, signs) = (&case.review, &case.review.signs);
-    let readings = review.readings.iter().map(|reading| {
-        object! {
-            change: reading.change.to_string(),
-            votes: reading.standing.votes(),
-            winner: winner(case, &reading.standing),
-            margin: reading.standing.margin(),
-            winner_differs: review.winner_changes(&reading.standing),
-        }
+    let review = &case.review;
+    let signs = &review.signs;
+    let readings = review.readings.iter().map(|reading| Joined {
+        first: object! { change: reading.change.to_string() },
+        second: recount(case, &reading.standing),
     });
-    let without = signs.without.as_ref().map(|without| {
-        object! { votes: without.votes(), winner: winner(case, without), margin: without.margin(), senders: signs.flagged }
-    });
-    let inputs = case.files.iter().filter_map(|file| match file.role {
-        Role::Input(messages) => {
-            Some(object! { file: &file.path, sha256: &file.sha256, messages: messages, bytes: file.size })
-        }
-        Role::Rules | Role::Barred => None,
+    let without = signs
+        .without
+        .as_ref()
+        .map(|without| Joined { first: recount(case, without), second: object! { senders: signs.flagged } });
+    let inputs = case.files.iter().filter_map(|file| {
+        let Role::Input { messages, .. } = file.role else { return None };
+        Some(object! { file: &file.path, sha256: file.digest.to_string(), messages: messages, bytes: file.digest.size() })
     });
     let file = |role: Role| {
         let file = case.files.iter().find(|file| file.role == role)?;
-        Some(object! { file: &file.path, sha256: &file.sha256, bytes: file.size })
+        Some(object! { file: &file.path, sha256: file.digest.to_string(), bytes: file.digest.size() })
     };
     let fields = object! {
-        title: case.title.as_deref(),
+        title: &case.title,
         winner: winner(case, &review.standing),
         margin: review.standing.margin(),
+        outcome: outcome(case, &review.standing),
+        doubts: review.doubts.iter().map(|doubt| DoubtFields::new(case, doubt)).collect::<Vec<_>>(),
         announced: review.announced.as_ref().map(|comparison| announced(case, comparison)),
         readings: readings.collect::<Vec<_>>(),
         signs: ranges(case),
@@ -59,15 +59,75 @@ pub fn of(case: &Case) -> impl Serialize {
         barred_file: file(Role::Barred),
         version: env!("CARGO_PKG_VERSION"),
     };
-    Joined { poll: print::Json::new(1, &case.rules.choices, &review.outcome), review: fields }
+    Joined { first: print::Json::new(1, &case.rules.choices, &review.outcome), second: fields }
 }
 
-fn label(case: &Case, choice: usize) -> &str {
-    &case.rules.choices.labels()[choice]
+fn label(case: &Case, choice: usize) -> &UserText {
+    &case.choices[choice].label
 }
 
-fn winner<'a>(case: &'a Case, standing: &Standing) -> Option<&'a str> {
+fn winner<'a>(case: &'a Case, standing: &Standing) -> Option<&'a UserText> {
     standing.winner().map(|winner| label(case, winner))
+}
+
+fn outcome(case: &Case, standing: &Standing) -> impl Serialize {
+    let decision = standing.decide(case.review.cutoff);
+    let choices =
+        decision.choices.map(|choices| choices.into_iter().map(|choice| label(case, choice)).collect::<Vec<_>>());
+    object! { choices: choices, margin: decision.margin }
+}
+
+/// A count that might have been.
+fn recount(case: &Case, standing: &Standing) -> impl Serialize {
+    object! {
+        votes: standing.votes(),
+        winner: winner(case, standing),
+        margin: standing.margin(),
+        winner_differs: case.review.winner_changes(standing),
+        outcome: outcome(case, standing),
+        outcome_differs: case.review.outcome_changes(standing),
+    }
+}
+
+/// A doubt has only the optional fields that apply to its cause.
+#[derive(Default, Serialize)]
+struct DoubtFields {
+    doubt: &'static str,
+    messages: Option<u64>,
+    material: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    text: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<UserText>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    files: Vec<UserText>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    from: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    until: Option<String>,
+}
+
+impl DoubtFields {
+    fn new(case: &Case, doubt: &Doubt) -> Self {
+        let common = Self {
+            doubt: doubt.cause.name(),
+            messages: doubt.messages,
+            material: doubt.is_material,
+            ..Self::default()
+        };
+        let names = |parts: &[usize]| parts.iter().map(|&part| case.parts[part].clone()).collect();
+        match &doubt.cause {
+            Cause::UnmatchedText(text) => Self { text: Some(text.clone()), ..common },
+            Cause::SilentSource { parts, times, .. } => common.located(names(parts), *times),
+            Cause::Gap { parts, times, .. } => common.located(names(parts), Some([times.start, times.end])),
+            _ => common,
+        }
+    }
+
+    fn located(self, files: Vec<UserText>, times: Option<[Timestamp; 2]>) -> Self {
+        let [from, until] = times.map(|times| times.map(|time| Some(time.to_string()))).unwrap_or_default();
+        Self { file: files.first().cloned(), files, from, until, ..self }
+    }
 }
 
 fn announced(case: &Case, comparison: &Comparison) -> impl Serialize {
@@ -82,6 +142,8 @@ fn announced(case: &Case, comparison: &Comparison) -> impl Serialize {
     object! {
         matches: comparison.matches(),
         winner_differs: comparison.winner == Winner::Differs,
+        outcome_differs: comparison.outcome_differs,
+        participants_differ: comparison.participants_differ,
         held: comparison.held.iter().flatten().map(span).collect::<Vec<_>>(),
         differing: comparison.differing.iter().map(|&choice| label(case, choice)).collect::<Vec<_>>(),
     }
@@ -125,7 +187,7 @@ fn facts(case: &Case) -> impl Serialize {
     object! { choices: choices.collect::<Vec<_>>(), minutes: minutes.collect::<Vec<_>>(), texts: texts.collect::<Vec<_>>() }
 }
 
-/// To one part in `parts`: further digits would differ from one machine to the next, and say nothing.
+/// Rounds to one part in `parts`. Further digits would differ from one machine to the next, and say nothing.
 fn rounded(value: f64, parts: f64) -> f64 {
     (value * parts).round() / parts
 }

@@ -1,80 +1,102 @@
-//! The review for a terminal: the verdict first, a sentence to a line.
+//! The review for a terminal: the verdict first, and one sentence to a line.
 
 use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
 use super::case::Case;
-use super::words::phrase::{amount, figure, theirs, unmarked};
+use super::user_text::{Audience, plain};
 use super::words::table::{Note, Table};
-use super::words::{announced, facts, readings, result, signs};
+use super::words::{self, View, amount, announced, doubts, facts, outcome, signs};
 
 pub fn write(out: &mut impl Write, case: &Case) -> io::Result<()> {
-    let mut page = Page(Vec::new());
-    verdict(&mut page, case);
+    let view = &View::new(case, Audience::Private);
+    let mut page = Page::default();
+    verdict(&mut page, view);
 
     page.section("Result");
-    page.table(&result::table(case));
-    page.lines("", announced::spans(case));
+    page.table(&outcome::table(view));
+    page.lines("", announced::spans(view));
+
+    let doubts = doubts::minor(view);
+    if !doubts.is_empty() {
+        page.section("Smaller doubts");
+        page.line(doubts::INTRODUCTION);
+        page.lines("  ", doubts);
+    }
 
     page.section("Where the messages went");
-    page.lines("", [facts::messages(case)]);
-    page.table(&facts::fates(case));
+    page.line(facts::messages(view));
+    page.table(&facts::fates(view));
 
     page.section("Other readings of the rules");
-    page.lines("", [readings::INTRODUCTION.into()]);
-    page.table(&readings::table(case));
+    page.line(outcome::READINGS_INTRODUCTION);
+    page.table(&outcome::readings_table(view));
 
     page.section("Signs of coordination");
-    coordination(&mut page, case);
-
-    page.section("Facts");
-    page.lines("", [facts::INTRODUCTION.into()]);
-    page.table(&facts::support(case));
-    page.lines("", facts::traffic(case));
-    if let Some(texts) = facts::texts(case, 1) {
-        page.lines("", [format!("These are the commonest texts that name no choice. {}", facts::masking(&texts))]);
-        page.table(&texts);
-    }
+    coordination(&mut page, view);
+    other_facts(&mut page, view);
 
     page.section("Inputs, with their SHA-256");
-    for file in &case.files {
-        page.lines("  ", [format!("{}  {}", file.sha256, theirs(&file.path))]);
-    }
-    page.0.iter().try_for_each(|line| writeln!(out, "{}", unmarked(line).trim_end()))
+    page.lines(
+        "  ",
+        case.files.iter().map(|file| format!("{}  {}", file.digest, file.path.show(view.audience, usize::MAX))),
+    );
+    page.0.iter().try_for_each(|line| writeln!(out, "{}", plain(line).trim_end()))
 }
 
-fn verdict(page: &mut Page, case: &Case) {
-    page.lines("", case.title.iter().flat_map(|title| [theirs(title), String::new()]));
-    page.lines("", [result::headline(case) + ".", result::summary(case)]);
-    for answer in announced::answer(case).into_iter().chain([readings::answer(case), signs::answer(case)]) {
-        page.lines("", [String::new(), answer.gist]);
+fn verdict(page: &mut Page, view: &View<'_>) {
+    if let Some(title) = &view.case.title {
+        page.line(title.show(view.audience, usize::MAX));
+        page.line("");
+    }
+    page.line(outcome::headline(view) + ".");
+    page.lines("", outcome::summary(view));
+    for answer in words::answers(view) {
+        page.line("");
+        page.line(answer.gist);
         page.lines("  ", answer.details);
     }
 }
 
-fn coordination(page: &mut Page, case: &Case) {
-    const MOST: usize = 20;
-    page.lines("", signs::introduction(case));
-    let Some(table) = signs::table(case) else { return };
-    let found = &case.review.signs.found;
-    for sign in found.iter().take(MOST) {
-        page.lines("  ", [String::new(), signs::heading(case, sign) + "."]);
-        page.lines(
-            "    ",
-            signs::particulars(case, sign, |range| format!("between +{} and +{}", range.first, range.last)),
-        );
+fn coordination(page: &mut Page, view: &View<'_>) {
+    const MAX_SIGNS: usize = 20;
+    page.lines("", signs::introduction(view));
+    let Some(table) = signs::table(view) else { return };
+    let found = &view.review.signs.found;
+    for sign in found.iter().take(MAX_SIGNS) {
+        page.line("");
+        page.line(format!("  {}.", signs::heading(view, sign)));
+        page.lines("    ", signs::particulars(view, sign));
     }
-    if found.len() > MOST {
-        let (rest, all) = (amount((found.len() - MOST) as u64, "smaller sign"), figure(found.len() as u64));
-        page.lines("  ", [String::new(), format!("That leaves out {rest}; --format json lists all {all}.")]);
+    if found.len() > MAX_SIGNS {
+        let rest = amount((found.len() - MAX_SIGNS) as u64, "smaller sign");
+        page.line("");
+        page.line(format!("  That leaves out {rest}; --format json lists them all."));
     }
-    page.lines("", [String::new()]);
+    page.line("");
     page.table(&table);
-    page.lines("", [String::new()].into_iter().chain(signs::caution(case)));
+    page.line("");
+    page.lines("", signs::caution(view));
+}
+
+fn other_facts(page: &mut Page, view: &View<'_>) {
+    let mut facts = Page::default();
+    facts::support(view).inspect(|table| facts.table(table));
+    facts.lines("", facts::busiest_minute(view));
+    if let Some(texts) = facts::texts(view) {
+        facts.line("These are the commonest texts that name no choice.");
+        facts.table(&texts);
+    }
+    if !facts.0.is_empty() {
+        page.section("Facts");
+        page.line(facts::INTRODUCTION);
+        page.lines("", facts.0);
+    }
 }
 
 /// The lines so far.
+#[derive(Default)]
 struct Page(Vec<String>);
 
 impl Page {
@@ -82,37 +104,43 @@ impl Page {
         self.0.extend([String::new(), title.into(), "-".repeat(title.len())]);
     }
 
+    fn line(&mut self, line: impl Into<String>) {
+        self.0.push(line.into());
+    }
+
     fn lines(&mut self, indent: &str, lines: impl IntoIterator<Item = String>) {
         self.0.extend(lines.into_iter().map(|line| format!("{indent}{line}")));
     }
 
-    /// Notes stand in a column of their own. Those of the first column are long, and go last.
+    /// The notes of each column stand in a column of their own. Those of the first column are long, so they go last.
     fn table(&mut self, table: &Table) {
         let mut lines = vec![String::new(); table.rows.len() + 1];
-        let mut add = |cells: Vec<String>, is_figure: bool| {
-            let cells: Vec<_> = cells.iter().map(|cell| unmarked(cell)).collect();
-            let widest = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
-            for (line, cell) in lines.iter_mut().zip(&cells).filter(|_| widest > 0) {
-                let padding = " ".repeat(widest - cell.width());
-                line.extend(if is_figure { ["  ", &padding, cell] } else { ["  ", cell, &padding] });
-            }
+        let notes = |index: usize| {
+            table.rows.iter().map(move |row| match &row.cells[index].note {
+                Some(Note::Alert(text)) => format!("* {text}"),
+                Some(Note::Plain(text) | Note::Flags(text)) => text.clone(),
+                None => String::new(),
+            })
         };
-        let notes = |place: usize| {
-            let note = |note: &Note| match note {
-                Note::Alert(text) => format!("* {text}"),
-                Note::Plain(text) | Note::Flags(text) => text.clone(),
-            };
-            let notes = table.rows.iter().map(|row| row.cells[place].note.as_ref().map(note).unwrap_or_default());
-            [String::new()].into_iter().chain(notes).collect()
-        };
-        for (place, column) in table.columns.iter().enumerate() {
-            let texts = table.rows.iter().map(|row| row.cells[place].text.clone());
-            add([column.title.clone()].into_iter().chain(texts).collect(), column.is_figure);
-            if place > 0 {
-                add(notes(place), false);
+        for (index, column) in table.columns.iter().enumerate() {
+            let cells = table.rows.iter().map(|row| row.cells[index].text.clone());
+            add_column(&mut lines, &column.title, cells, column.is_figure);
+            if index > 0 {
+                add_column(&mut lines, "", notes(index), false);
             }
         }
-        add(notes(0), false);
+        add_column(&mut lines, "", notes(0), false);
         self.0.extend(lines);
+        self.lines("", table.notes.iter().cloned());
+    }
+}
+
+/// Adds a column to the right of `lines`, unless it is empty. Figures are aligned to the right.
+fn add_column(lines: &mut [String], title: &str, cells: impl Iterator<Item = String>, is_figure: bool) {
+    let cells: Vec<_> = [plain(title)].into_iter().chain(cells.map(|cell| plain(&cell))).collect();
+    let widest = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
+    for (line, cell) in lines.iter_mut().zip(&cells).filter(|_| widest > 0) {
+        let padding = " ".repeat(widest - cell.width());
+        line.extend(if is_figure { ["  ", &padding, cell] } else { ["  ", cell, &padding] });
     }
 }

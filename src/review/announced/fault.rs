@@ -2,15 +2,16 @@
 
 use std::fmt;
 
-use crate::diagnostic::quote;
+use crate::diagnostic::{counted, quote};
+use crate::poll::Cutoff;
 
 /// Why an announcement cannot be compared with a count.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Fault {
+pub enum AnnouncementFault {
     /// It is blank.
     Empty,
-    /// It has none of the forms. This end of it was not read.
+    /// It has none of the forms. This is the part that could not be read.
     Unreadable(String),
     /// A name is no label or alias of the poll.
     UnknownChoice {
@@ -27,15 +28,23 @@ pub enum Fault {
     Count(String),
     /// This percentage is over 100, or has more than nine decimals.
     Percentage(String),
+    /// It lists names, but not as many as the vote selects.
+    WrongNumberOfNames {
+        /// How many it lists.
+        names: usize,
+        /// What the vote decides.
+        cutoff: Cutoff,
+    },
 }
 
-impl Fault {
-    /// The forms that can be read, for whoever must mend the announcement.
+impl AnnouncementFault {
+    /// The forms that can be read, as help for whoever must correct the announcement.
     pub const FORMS: &str = "give counts (`Amira=4561,Ben=5417`, without thousands separators), percentages \
-        (`Amira=31.6%,Ben=37.5%`, or `31%,37%` in the order of the choices), a ranking (`Ben>Amira`) or a winner (`Ben`)";
+        (`Amira=31.6%,Ben=37.5%`, or `31%,37%` in the order of the choices), a ranking (`Ben>Amira`), a winner (`Ben`), \
+        or the choices that --outcome selects (`Cy,Dee`)";
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for AnnouncementFault {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str("the announced result ")?;
         match self {
@@ -51,8 +60,11 @@ impl fmt::Display for Fault {
             Self::Percentage(figure) => {
                 write!(f, "has {}, which is over 100% or has over nine decimals", quote(figure))
             }
+            Self::WrongNumberOfNames { names, cutoff } => {
+                write!(f, "lists {}, but --outcome {cutoff} selects {}", counted(*names as u64, "name"), cutoff.count())
+            }
         }
     }
 }
 
-impl std::error::Error for Fault {}
+impl std::error::Error for AnnouncementFault {}

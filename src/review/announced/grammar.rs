@@ -1,9 +1,9 @@
 //! The grammar of an announced result: `grammar-notes/announced.md`.
 
 use nom::branch::alt;
-use nom::bytes::complete::{take_while, take_while1};
+use nom::bytes::complete::{tag, take_while, take_while1};
 use nom::character::complete::{char, one_of};
-use nom::combinator::{all_consuming, not, opt};
+use nom::combinator::{all_consuming, not, opt, verify};
 use nom::error::{ErrorKind, ParseError};
 use nom::multi::separated_list1;
 use nom::sequence::{delimited, preceded, separated_pair, terminated};
@@ -12,7 +12,7 @@ use nom::{IResult, Parser};
 use super::ast::{Announcement, Decimal, Digits, Name};
 use crate::text;
 
-/// What the form that got furthest could not read.
+/// The error of this grammar: the input that was left where the form that got furthest stopped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Unread<'a>(pub &'a str);
 
@@ -32,17 +32,35 @@ impl<'a> ParseError<&'a str> for Unread<'a> {
 
 type Parsed<'a, T> = IResult<&'a str, T, Unread<'a>>;
 
-/// announcement = counts | shares | percentages | ranking
+/// announcement = figures | ranking | selection
 ///
 /// # Errors
 /// If the whole of `input` has none of these forms.
 pub fn announcement(input: &str) -> Parsed<'_, Announcement<'_>> {
-    alt((all_consuming(counts), all_consuming(shares), all_consuming(percentages), all_consuming(ranking))).parse(input)
+    alt((figures, all_consuming(ranking), all_consuming(selection))).parse(input)
+}
+
+/// figures = ( counts | shares | percentages ) [ comma participants ]
+fn figures(input: &str) -> Parsed<'_, Announcement<'_>> {
+    let ending = || all_consuming(opt(preceded(comma, participants)));
+    alt(((counts, ending()), (shares, ending()), (percentages, ending())))
+        .map(|(figures, participants)| match participants {
+            Some(participants) => Announcement::WithParticipants(Box::new(figures), participants),
+            None => figures,
+        })
+        .parse(input)
+}
+
+/// participants = blanks ( "participants" | "Participants" ) blanks "=" count
+fn participants(input: &str) -> Parsed<'_, Digits<'_>> {
+    preceded((blanks, alt((tag("participants"), tag("Participants"))), blanks, char('=')), count).parse(input)
 }
 
 /// counts = name "=" count { comma name "=" count }
 fn counts(input: &str) -> Parsed<'_, Announcement<'_>> {
-    separated_list1(comma, separated_pair(name, char('='), count)).map(Announcement::Counts).parse(input)
+    // The participants at the end look just like another count.
+    let separator = terminated(comma, not(all_consuming(participants)));
+    separated_list1(separator, separated_pair(name, char('='), count)).map(Announcement::Counts).parse(input)
 }
 
 /// shares = name "=" percentage { comma name "=" percentage }
@@ -58,6 +76,11 @@ fn percentages(input: &str) -> Parsed<'_, Announcement<'_>> {
 /// ranking = name { ">" name }
 fn ranking(input: &str) -> Parsed<'_, Announcement<'_>> {
     separated_list1(char('>'), name).map(Announcement::Ranking).parse(input)
+}
+
+/// selection = name comma name { comma name }
+fn selection(input: &str) -> Parsed<'_, Announcement<'_>> {
+    verify(separated_list1(comma, name), |names: &[_]| names.len() > 1).map(Announcement::Selection).parse(input)
 }
 
 /// count = blanks digits blanks

@@ -19,33 +19,28 @@ impl Race {
     /// The race at `start`, and after each of `steps` steps of so many `seconds`.
     #[must_use]
     pub fn of(ledger: &Ledger, rules: &Rules, start: Timestamp, seconds: NonZeroU32, steps: u16) -> Self {
-        let (choices, seconds) = (rules.choices.labels().len(), i64::from(seconds.get()));
-        let stages = usize::from(steps) + 1;
-        // The first stage that has a vote of this time.
-        let stage = |time: Timestamp| match time.duration_since(start) {
+        let seconds = i64::from(seconds.get());
+        // The first stage that includes a vote of this time.
+        let first_stage = |time: Timestamp| match time.duration_since(start) {
             elapsed if elapsed.is_negative() => Some(0),
-            elapsed => usize::try_from(elapsed.as_secs() / seconds + 1).ok().filter(|&stage| stage < stages),
+            elapsed => usize::try_from(elapsed.as_secs() / seconds + 1).ok(),
         };
-        let shards = ledger.fold(
-            rules,
-            || vec![0_u64; stages * choices],
-            |votes, messages| {
-                let counted = messages.iter().filter(|message| message.fate == Fate::Counted);
-                counted
-                    .filter_map(|vote| Some(stage(vote.time?)? * choices + vote.choice?))
-                    .for_each(|cell| votes[cell] += 1);
-            },
-        );
-
-        let mut votes = vec![0; choices];
-        let stage = |step: u16| {
-            for shard in &shards {
-                votes.iter_mut().zip(&shard[usize::from(step) * choices..]).for_each(|(votes, more)| *votes += more);
+        let no_votes = || vec![Standing::empty(rules); usize::from(steps) + 1];
+        let shards = ledger.fold(rules, no_votes, |new_votes, messages| {
+            for vote in messages.iter().filter(|message| message.fate == Fate::Counted) {
+                let stage = vote.time.and_then(first_stage).and_then(|stage| new_votes.get_mut(stage));
+                if let Some((stage, choice)) = stage.zip(vote.choice) {
+                    stage.add_vote(choice);
+                }
             }
+        });
+
+        let stages = (0..=steps).scan(Standing::empty(rules), |so_far, step| {
+            *so_far = shards.iter().map(|new_votes| &new_votes[usize::from(step)]).fold(so_far.clone(), Standing::plus);
             let time = start.checked_add(SignedDuration::from_secs(seconds * i64::from(step)));
-            (time.unwrap_or(Timestamp::MAX), votes.clone().into())
-        };
-        Self { stages: (0..=steps).map(stage).collect() }
+            Some((time.unwrap_or(Timestamp::MAX), so_far.clone()))
+        });
+        Self { stages: stages.collect() }
     }
 
     /// The first stage from which the last stage's winner is always ahead, if another choice led before.

@@ -1,159 +1,180 @@
 //! The test for a block: close numbers that agree more than their neighbours do.
+//!
+//! A *chain* is a run of voters whose numbers are at most some gap apart. Chains are found without looking at any
+//! choice, so that testing their choices afterwards is a fair test. A chain that passes it is a block.
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
-use statrs::distribution::{Binomial, Discrete};
+use statrs::distribution::{Binomial, Discrete, Hypergeometric};
 
-use super::stretch::{Stretch, overlapping, union};
-use super::voter::{Voter, commonest};
+use super::voter::{Segment, Voter, commonest, overlapping, union};
 use crate::poll::Ledger;
 
-/// How far apart the neighbours in a chain may be.
+/// The largest distance between adjacent numbers of a chain. Each is tried in turn.
 const GAPS: [u64; 9] = [1, 2, 4, 8, 16, 32, 64, 128, 256];
 /// The fewest voters in a chain.
-pub(super) const SHORTEST_CHAIN: usize = 20;
+pub(super) const MIN_CHAIN: usize = 20;
 /// In a chain, at least one number in so many voted.
-const SPARSEST: u64 = 20;
-/// Honest neighbours are taken to agree at least this often.
-const LEAST_RATE: f64 = 0.8;
-/// How many voters on each side of a chain show what its neighbourhood likes.
+const MAX_SPARSITY: u64 = 20;
+/// Honest neighbours may agree this often, as a contestant's home region does.
+const HONEST_AGREEMENT: f64 = 0.8;
+/// How many voters on each side a chain is compared with.
 const NEIGHBOURS: usize = 200;
 /// The fewest voters that a chain can be compared with.
-const FEWEST_NEIGHBOURS: usize = 10;
-/// The fewest consecutive numbers that join a block, and how far from it they may be.
-const SHORTEST_RUN: usize = 10;
-const REACH: u64 = 100_000;
+const MIN_NEIGHBOURS: usize = 10;
+/// The fewest consecutive numbers that are added to a nearby block.
+const MIN_RUN: usize = 10;
+/// How far from a block such a run may be.
+const MAX_RUN_DISTANCE: u64 = 100_000;
 
-/// The chains of close numbers, which are found without a look at any choice.
+/// The chains among a poll's voters, as ranges of indices.
 pub(super) struct Chains<'a> {
     voters: &'a [Voter],
-    /// For each of the gaps, the chains that no smaller gap gave.
+    /// For each gap, the chains that no smaller gap gave.
     by_gap: Vec<Vec<Range<usize>>>,
-    /// The places of the voters who are in no chain and have no direct neighbour.
-    loners: Vec<usize>,
+    /// The indices of the voters who are in no chain and whose adjacent numbers did not vote. They show what an area
+    /// likes without the weight of its families and firms.
+    isolated: Vec<usize>,
 }
 
 impl<'a> Chains<'a> {
     pub fn among(voters: &'a [Voter], ledger: &Ledger) -> Self {
-        let is_new = |chain: &[Voter], gap| chain.windows(2).any(|pair| distance(&pair[0], &pair[1]) > gap / 2);
         let by_gap = ledger.in_parallel(GAPS, |gap| {
-            let long = linked(voters, gap).filter(|chain| chain.len() >= SHORTEST_CHAIN);
-            long.filter(|chain| {
-                is_dense(chain.len() as u64, width(&voters[chain.clone()])) && is_new(&voters[chain.clone()], gap)
-            })
-            .collect::<Vec<_>>()
+            let is_chain = |members: &[Voter]| {
+                members.len() >= MIN_CHAIN
+                    && is_dense(members.len() as u64, width(members))
+                    && members.windows(2).any(|pair| distance(&pair[0], &pair[1]) > gap / 2)
+            };
+            runs(voters, gap).filter(|run| is_chain(&voters[run.clone()])).collect::<Vec<_>>()
         });
-        let mut chained = vec![false; voters.len()];
-        by_gap.iter().flatten().for_each(|chain| chained[chain.clone()].fill(true));
-        let loners = linked(voters, 1).filter(|run| run.len() == 1 && !chained[run.start]).map(|run| run.start);
-        Self { voters, loners: loners.collect(), by_gap }
+        let mut is_chained = vec![false; voters.len()];
+        for chain in by_gap.iter().flatten() {
+            is_chained[chain.clone()].fill(true);
+        }
+        let isolated = runs(voters, 1).filter(|run| run.len() == 1 && !is_chained[run.start]).map(|run| run.start);
+        Self { voters, isolated: isolated.collect(), by_gap }
     }
 
+    /// How many tests [`Self::blocks`] makes.
     pub fn tests(&self) -> usize {
         self.by_gap.iter().map(Vec::len).sum()
     }
 
     /// Whether some chain is nearly all the voters, as in a firm's poll of its own staff. Its agreement is then the
-    /// result, and no sign.
+    /// poll's result, and no sign.
     pub fn lack_neighbours(&self) -> bool {
         self.by_gap.iter().flatten().any(|chain| self.is_nearly_all(chain))
     }
 
     fn is_nearly_all(&self, chain: &Range<usize>) -> bool {
-        self.voters.len() - chain.len() < FEWEST_NEIGHBOURS
+        self.voters.len() - chain.len() < MIN_NEIGHBOURS
     }
 
-    /// The blocks whose chance is at most `ln_limit`, each as its stretches in order of number.
-    pub fn blocks(&self, ln_limit: f64) -> Vec<Vec<Stretch>> {
+    /// The blocks whose p-value has a logarithm of at most `ln_level`, each as its segments in order of number.
+    pub fn blocks(&self, ln_level: f64) -> Vec<Vec<Segment>> {
         let mut found = Vec::new();
         for chains in &self.by_gap {
             let tested = chains.iter().filter(|chain| !self.is_nearly_all(chain)).filter_map(|chain| self.test(chain));
-            let significant = tested.filter(|chain| chain.ln_p <= ln_limit);
+            let significant = tested.filter(|chain| chain.ln_p <= ln_level);
             let wider: Vec<_> = significant.filter(|chain| self.adds_to(&found, chain)).collect();
             found = union([found, wider].concat());
         }
-        self.with_runs(found)
+        self.with_nearby_runs(found)
     }
 
-    /// A chain's leader and the chance of its count, if it has enough of the chain and more than is expected.
-    fn test(&self, chain: &Range<usize>) -> Option<Stretch> {
+    /// Tests the chain's commonest choice, if that has nine tenths of it.
+    ///
+    /// The chain must agree more than honest neighbours may (a binomial test), and more than its own neighbours on each
+    /// side do (Fisher's exact test, since they are only a sample). All must hold, so the p-value is the largest.
+    fn test(&self, chain: &Range<usize>) -> Option<Segment> {
         let members = &self.voters[chain.clone()];
         let (choice, agreeing) = commonest(members.iter().map(|voter| voter.choice))?;
         let nearest = self.nearest(chain);
-        let nearest = nearest.each_ref().map(Vec::as_slice);
-        let sides = if self.loners.len() < FEWEST_NEIGHBOURS { nearest } else { self.sides(chain) };
-        let rate = sides.iter().map(|side| self.share(side, choice)).fold(LEAST_RATE, f64::max);
-        let dissent = |side: &&[usize]| self.bystanders(members, side) * (1.0 - self.share(side, choice));
-        // In a busy range, the dissent that was there anyway is not held against the 90%. The chance is still of all.
-        let excused = sides.iter().chain(&nearest).map(dissent).fold(0.0, f64::max).floor();
-        if !leads(agreeing as f64, members.len() as f64 - excused) {
+        let nearest_sides = sides(&nearest, chain);
+        let sides = if self.isolated.len() < MIN_NEIGHBOURS { nearest_sides } else { sides(&self.isolated, chain) };
+
+        // In a busy range, some dissenters would be in the chain anyway. They are not held against the nine tenths.
+        let expected_dissent =
+            |side: &&[usize]| self.bystanders(members, side) * (1.0 - self.sample(side, choice).share());
+        let excused = sides.iter().chain(&nearest_sides).map(expected_dissent).fold(0.0, f64::max).floor();
+        if !is_nine_tenths(agreeing as f64, members.len() as f64 - excused) {
             return None;
         }
-        Some(Stretch { places: chain.clone(), choice, ln_p: ln_tail(rate, members.len() as u64, agreeing as u64)? })
+
+        let sample = Sample { agreeing: agreeing as u64, size: members.len() as u64 };
+        let [below, above] = sides.map(|side| sample.ln_fisher(self.sample(side, choice)));
+        let ln_p = sample.ln_binomial(HONEST_AGREEMENT)?.max(below?).max(above?);
+        Some(Segment { indices: chain.clone(), choice, ln_p })
     }
 
-    /// The loners below a chain, and those above it. A handful is no measure of a side: both are then taken as one.
-    fn sides(&self, chain: &Range<usize>) -> [&[usize]; 2] {
-        let middle = self.loners.partition_point(|&place| place < chain.start);
-        let (start, end) = (middle.saturating_sub(NEIGHBOURS), self.loners.len().min(middle + NEIGHBOURS));
-        [start..middle, middle..end]
-            .map(|side| &self.loners[if side.len() < SHORTEST_CHAIN { start..end } else { side }])
+    /// The indices of the voters just below and just above a chain, whether or not they are isolated.
+    fn nearest(&self, chain: &Range<usize>) -> Vec<usize> {
+        let below = chain.start.saturating_sub(NEIGHBOURS)..chain.start;
+        below.chain(chain.end..self.voters.len().min(chain.end + NEIGHBOURS)).collect()
     }
 
-    /// The voters just below a chain, and those just above it, loners or not.
-    fn nearest(&self, chain: &Range<usize>) -> [Vec<usize>; 2] {
-        let (start, end) = (chain.start.saturating_sub(NEIGHBOURS), self.voters.len().min(chain.end + NEIGHBOURS));
-        [start..chain.start, chain.end..end].map(Vec::from_iter)
-    }
-
-    fn share(&self, side: &[usize], choice: u8) -> f64 {
-        side.iter().filter(|&&place| self.voters[place].choice == choice).count() as f64 / side.len().max(1) as f64
+    fn sample(&self, side: &[usize], choice: u8) -> Sample {
+        let agreeing = side.iter().filter(|&&index| self.voters[index].choice == choice).count();
+        Sample { agreeing: agreeing as u64, size: side.len() as u64 }
     }
 
     /// How many of a chain's members would be there anyway, if its numbers voted as often as those of this side.
-    /// It is none unless they are a small part: a chain that is hardly denser than its side is only more of the same.
+    /// If they are over a third, the chain is hardly denser than its side, and none is allowed for.
     fn bystanders(&self, members: &[Voter], side: &[usize]) -> f64 {
         let [lowest, .., highest] = *side else { return 0.0 };
         let density = (side.len() - 1) as f64 / distance(&self.voters[lowest], &self.voters[highest]) as f64;
-        let expected = density * distance(&members[0], &members[members.len() - 1]) as f64;
+        let expected = density * (width(members) - 1) as f64;
         if 3.0 * expected <= members.len() as f64 { expected } else { 0.0 }
     }
 
-    /// Whether a chain is more than the tighter blocks inside it and the bystanders that its wider gap lets in: what
-    /// it adds must be dense itself, and mostly agree. If that is far sparser than those blocks, it is not more of them
-    /// and needs 90% of its own. A few voters are let in only to join blocks.
-    fn adds_to(&self, found: &[Stretch], chain: &Stretch) -> bool {
+    /// Whether a chain is more than the tighter blocks inside it and the bystanders that its wider gap lets in.
+    ///
+    /// The voters that it adds must be dense themselves, and mostly agree. If they are far sparser than those blocks,
+    /// they need nine tenths of their own. Fewer voters than make a chain are added only to join two blocks.
+    fn adds_to(&self, found: &[Segment], chain: &Segment) -> bool {
         let inner = overlapping(found, chain);
         let added = |measure: &dyn Fn(&[Voter]) -> u64| {
-            let of = |stretch: &Stretch| measure(&self.voters[stretch.places.clone()]);
+            let of = |segment: &Segment| measure(&self.voters[segment.indices.clone()]);
             of(chain) - inner.iter().map(of).sum::<u64>()
         };
         let voters = added(&|voters| voters.len() as u64);
-        let agreeing = added(&|voters| voters.iter().filter(|voter| voter.choice == chain.choice).count() as u64);
-        if voters < SHORTEST_CHAIN as u64 {
+        if voters < MIN_CHAIN as u64 {
             return inner.len() != 1;
         }
-        let (members, numbers) = (&self.voters[chain.places.clone()], added(&width));
-        let (inner_voters, inner_numbers) = (members.len() as u64 - voters, width(members) - numbers);
-        let is_alike = 4.0 * voters as f64 * inner_numbers as f64 >= inner_voters as f64 * numbers as f64;
-        let agrees = if is_alike { 3 * agreeing >= 2 * voters } else { leads(agreeing as f64, voters as f64) };
+        let agreeing = added(&|voters| voters.iter().filter(|voter| voter.choice == chain.choice).count() as u64);
+        let numbers = added(&width);
+        let members = &self.voters[chain.indices.clone()];
+        let inner_voters = members.len() as u64 - voters;
+        let inner_numbers = width(members) - numbers;
+        let is_as_dense = 4.0 * voters as f64 * inner_numbers as f64 >= inner_voters as f64 * numbers as f64;
+        let agrees =
+            if is_as_dense { 3 * agreeing >= 2 * voters } else { is_nine_tenths(agreeing as f64, voters as f64) };
         is_dense(voters, numbers) && agrees
     }
 
-    /// Gathers the blocks, and the runs of consecutive numbers for the same choice, that are in reach of each other.
-    fn with_runs(&self, found: Vec<Stretch>) -> Vec<Vec<Stretch>> {
-        let runs = linked(self.voters, 1).filter(|run| run.len() >= SHORTEST_RUN).filter_map(|places| {
-            let (choice, agreeing) = commonest(self.voters[places.clone()].iter().map(|voter| voter.choice))?;
-            leads(agreeing as f64, places.len() as f64).then_some(Stretch { places, choice, ln_p: 0.0 })
+    /// Groups each block with the nearby blocks and runs of consecutive numbers that have the same choice.
+    fn with_nearby_runs(&self, found: Vec<Segment>) -> Vec<Vec<Segment>> {
+        let consecutive = runs(self.voters, 1).filter(|run| run.len() >= MIN_RUN).filter_map(|indices| {
+            let (choice, agreeing) = commonest(self.voters[indices.clone()].iter().map(|voter| voter.choice))?;
+            is_nine_tenths(agreeing as f64, indices.len() as f64).then_some(Segment { indices, choice, ln_p: 0.0 })
         });
-        let stretches = union(found.into_iter().chain(runs).collect());
-        let in_reach = |one: &Stretch, next: &Stretch| {
+        let segments = union(found.into_iter().chain(consecutive).collect());
+        let is_near = |one: &Segment, next: &Segment| {
             one.choice == next.choice
-                && distance(&self.voters[one.places.end - 1], &self.voters[next.places.start]) <= REACH
+                && distance(&self.voters[one.indices.end - 1], &self.voters[next.indices.start]) <= MAX_RUN_DISTANCE
         };
-        let has_block = |group: &&[Stretch]| group.iter().any(|stretch| stretch.ln_p < 0.0);
-        stretches.chunk_by(in_reach).filter(has_block).map(<[_]>::to_vec).collect()
+        let has_block = |group: &&[Segment]| group.iter().any(|segment| segment.ln_p < 0.0);
+        segments.chunk_by(is_near).filter(has_block).map(<[_]>::to_vec).collect()
     }
+}
+
+/// The `candidates` that are nearest below a chain, and those that are nearest above it. A side with only a handful
+/// says too little by itself, so both sides together take its place.
+fn sides<'a>(candidates: &'a [usize], chain: &Range<usize>) -> [&'a [usize]; 2] {
+    let middle = candidates.partition_point(|&index| index < chain.start);
+    let start = middle.saturating_sub(NEIGHBOURS);
+    let end = candidates.len().min(middle + NEIGHBOURS);
+    [start..middle, middle..end].map(|side| &candidates[if side.len() < MIN_CHAIN { start..end } else { side }])
 }
 
 fn distance(lower: &Voter, higher: &Voter) -> u64 {
@@ -166,30 +187,51 @@ fn width(voters: &[Voter]) -> u64 {
 }
 
 fn is_dense(voters: u64, numbers: u64) -> bool {
-    voters * SPARSEST >= numbers
+    voters * MAX_SPARSITY >= numbers
 }
 
-/// The longest stretches in which neighbours are at most `gap` apart.
-fn linked(voters: &[Voter], gap: u64) -> impl Iterator<Item = Range<usize>> {
-    voters.chunk_by(move |lower, higher| distance(lower, higher) <= gap).scan(0, |start, chain| {
-        let places = *start..*start + chain.len();
-        *start = places.end;
-        Some(places)
-    })
-}
-
-/// A leader needs 90%.
-fn leads(agreeing: f64, voters: f64) -> bool {
+fn is_nine_tenths(agreeing: f64, voters: f64) -> bool {
     10.0 * agreeing >= 9.0 * voters
 }
 
-/// The logarithm of the chance of `least` or more successes. It is summed in logarithms, as the chance itself
-/// is too small for a float from about 3,300 voters on.
-fn ln_tail(rate: f64, trials: u64, least: u64) -> Option<f64> {
-    if least as f64 <= rate * trials as f64 {
-        return None;
+/// The maximal runs in which adjacent voters' numbers are at most `gap` apart.
+fn runs(voters: &[Voter], gap: u64) -> impl Iterator<Item = Range<usize>> {
+    voters.chunk_by(move |lower, higher| distance(lower, higher) <= gap).scan(0, |start, run| {
+        let indices = *start..*start + run.len();
+        *start = indices.end;
+        Some(indices)
+    })
+}
+
+/// Some voters, and how many of them have the choice that is being tested.
+#[derive(Clone, Copy)]
+struct Sample {
+    agreeing: u64,
+    size: u64,
+}
+
+impl Sample {
+    fn share(self) -> f64 {
+        self.agreeing as f64 / self.size.max(1) as f64
     }
-    let binomial = Binomial::new(rate, trials).ok()?;
-    let greatest = binomial.ln_pmf(least);
-    Some(greatest + (least..=trials).map(|count| (binomial.ln_pmf(count) - greatest).exp()).sum::<f64>().ln())
+
+    /// The one-sided binomial test against `rate`. `None` if the share is not above that.
+    fn ln_binomial(self, rate: f64) -> Option<f64> {
+        let binomial = Binomial::new(rate, self.size).ok()?;
+        (self.share() > rate).then(|| ln_upper_tail(&binomial, self.agreeing..=self.size))
+    }
+
+    /// Fisher's one-sided exact test against `other`. `None` if the share is not above that of `other`.
+    fn ln_fisher(self, other: Self) -> Option<f64> {
+        let agreeing = self.agreeing + other.agreeing;
+        let hypergeometric = Hypergeometric::new(self.size + other.size, agreeing, self.size).ok()?;
+        (self.share() > other.share()).then(|| ln_upper_tail(&hypergeometric, self.agreeing..=agreeing.min(self.size)))
+    }
+}
+
+/// The logarithm of the probability of these counts, which lie above the mean. The terms are summed relative to the
+/// first, because the probability itself is too small for a float from about 3,300 voters on.
+fn ln_upper_tail(distribution: &impl Discrete<u64, f64>, counts: RangeInclusive<u64>) -> f64 {
+    let first = distribution.ln_pmf(*counts.start());
+    first + counts.map(|count| (distribution.ln_pmf(count) - first).exp()).sum::<f64>().ln()
 }

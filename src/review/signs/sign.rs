@@ -2,8 +2,7 @@
 
 use std::f64::consts::LN_10;
 
-use super::stretch::Stretch;
-use super::voter::Voter;
+use super::voter::{Segment, Voter};
 
 /// A pattern among the voters for one choice that chance does not explain. It shows coordination, not fraud.
 #[derive(Clone, Debug, PartialEq)]
@@ -13,10 +12,10 @@ pub struct Sign {
     pub pattern: Pattern,
     /// The choice that it favours.
     pub choice: usize,
-    /// Where it lies, in order of number. A block may have ranges near it that belong to it, and the decoys of a march
-    /// are parted by the voters for their choice who began at other times.
+    /// Where it lies, in order of number. There are several ranges if nearby runs belong to a block, or if voters who
+    /// began at other times stand between numbers that voted in order.
     pub ranges: Vec<NumberRange>,
-    /// The common logarithm of the chance of its strongest part, before the number of tests is allowed for.
+    /// The common logarithm of the p-value of its strongest part, not corrected for the number of tests.
     pub log10_p: f64,
 }
 
@@ -33,7 +32,7 @@ pub enum Pattern {
     },
 }
 
-/// Numbers of which those are flagged whose commonest choice is the sign's.
+/// A range of numbers. The senders in it are flagged if their commonest choice is that of the sign.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct NumberRange {
@@ -61,10 +60,10 @@ impl Pattern {
 }
 
 impl Sign {
-    pub(super) fn new(pattern: Pattern, stretches: &[Stretch], voters: &[Voter]) -> Option<Self> {
-        let range = |stretch: &Stretch| {
-            let members = &voters[stretch.places.clone()];
-            let is_flagged = |voter: &Voter| voter.choice == stretch.choice;
+    pub(super) fn new(pattern: Pattern, segments: &[Segment], voters: &[Voter]) -> Option<Self> {
+        let range = |segment: &Segment| {
+            let members = &voters[segment.indices.clone()];
+            let is_flagged = |voter: &Voter| voter.choice == segment.choice;
             let members = &members[members.iter().position(is_flagged)?..=members.iter().rposition(is_flagged)?];
             let flagged = members.iter().filter(|voter| is_flagged(voter));
             Some(NumberRange {
@@ -77,9 +76,9 @@ impl Sign {
         };
         Some(Self {
             pattern,
-            choice: stretches.first()?.choice.into(),
-            ranges: stretches.iter().filter_map(range).collect(),
-            log10_p: stretches.iter().map(|stretch| stretch.ln_p).fold(0.0, f64::min) / LN_10,
+            choice: segments.first()?.choice.into(),
+            ranges: segments.iter().filter_map(range).collect(),
+            log10_p: segments.iter().map(|segment| segment.ln_p).fold(0.0, f64::min) / LN_10,
         })
     }
 

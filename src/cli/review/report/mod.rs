@@ -1,20 +1,25 @@
-//! The report: one page with inline style and SVG, no script, and no phone number. Its template escapes all that it
-//! is given.
+//! The report: one page with inline style and SVG, no script, and nothing that identifies a voter.
+//!
+//! The template escapes all that it is given. Every string from the user comes through a [`View`] for the public.
 
-#![expect(clippy::cast_precision_loss, reason = "a place in a chart needs three digits")]
+#![expect(clippy::cast_precision_loss, reason = "a position in a chart needs only three digits")]
 
-mod page;
+mod charts;
 mod plot;
-mod privacy;
-mod race;
-mod repeat;
-mod scale;
-mod scatter;
-mod sources;
-mod traffic;
+mod provenance;
 
-pub use page::render;
+use askama::Template;
+use askama::filters::HtmlSafe;
+use tallygram::review::signs::Sign;
 
+use self::charts::Chart;
+use self::plot::TimeScale;
+use self::provenance::Provenance;
+use super::case::Case;
+use super::command::CommandLine;
+use super::user_text::{self, Audience};
+use super::words::table::{Note, Table};
+use super::words::{self, View, announced, doubts, facts, outcome, rules, signs};
 use crate::cli::output;
 
 pub const FILE: output::Kind = output::Kind {
@@ -22,3 +27,83 @@ pub const FILE: output::Kind = output::Kind {
     signature: b"<!DOCTYPE html>\n<!-- A report by tallygram review -->",
     private: false,
 };
+
+/// A page stays under this many bytes, so that it can be mailed.
+const MAX_BYTES: usize = 500_000;
+/// How many signs get a chart.
+const MAX_SIGNS: usize = 24;
+/// How many dots those charts have in all, and how many one may have.
+const MAX_DOTS: usize = 9000;
+const MAX_DOTS_EACH: usize = 3000;
+/// How many files, arguments or cells of the groups a page lists at most.
+const MAX_ITEMS: usize = 4000;
+const TITLE_COLUMNS: usize = 300;
+
+#[derive(Template)]
+#[template(path = "page.html", config = "src/cli/review/report/askama.toml")]
+struct Page<'a> {
+    view: &'a View<'a>,
+    title: String,
+    race: Option<Chart>,
+    traffic: Option<Chart>,
+    scatters: Vec<(&'a Sign, Chart)>,
+    provenance: Provenance,
+}
+
+/// The report on `case`, which `command` repeats.
+pub fn render(case: &Case, command: &CommandLine) -> askama::Result<String> {
+    let view = &View::new(case, Audience::Public);
+    let scale = TimeScale::of(view);
+    let found = &case.review.signs.found;
+    let dots = MAX_DOTS_EACH.min(MAX_DOTS / found.len().clamp(1, MAX_SIGNS));
+    let scatter = |sign| (sign, charts::scatter(view, sign, scale.as_ref(), dots));
+    let mut page = Page {
+        view,
+        title: case.title.as_ref().map_or("Review of a vote".into(), |title| title.show(view.audience, TITLE_COLUMNS)),
+        race: scale.as_ref().and_then(|scale| charts::race(view, scale)),
+        traffic: scale.as_ref().and_then(|scale| charts::traffic(view, scale)),
+        scatters: found.iter().take(MAX_SIGNS).map(scatter).collect(),
+        provenance: Provenance::default(),
+    };
+
+    // The lists that have no bound of their own get the room that is left.
+    let mut items = MAX_ITEMS;
+    loop {
+        page.provenance = Provenance::new(view, command, items);
+        let html = page.render()?;
+        if html.len() < MAX_BYTES || items == 0 {
+            return Ok(html);
+        }
+        items = items * 3 / 4;
+    }
+}
+
+/// A phrase in which each text of the user's has its own direction.
+#[derive(Template)]
+#[template(
+    ext = "html",
+    source = "{% for (ours, theirs) in user_text::pieces(self.0) %}{{ ours }}\
+              {% if !theirs.is_empty() %}<bdi>{{ theirs }}</bdi>{% endif %}{% endfor %}"
+)]
+struct Isolated<'a>(&'a str);
+
+impl HtmlSafe for Isolated<'_> {}
+
+fn isolate_bidi(phrase: &str) -> Isolated<'_> {
+    Isolated(phrase)
+}
+
+/// The classes of a table that depend on its size. The style sheet says what they do.
+fn size_classes(table: &Table) -> &'static str {
+    const MAX_COLUMNS_ACROSS: usize = 8;
+    const MAX_ROWS_UNBROKEN: usize = 14;
+    match (table.columns.len() <= MAX_COLUMNS_ACROSS, table.rows.len() <= MAX_ROWS_UNBROKEN) {
+        (true, true) => "fits short",
+        (true, false) => "fits long",
+        (false, _) => "long",
+    }
+}
+
+fn has_marks(table: &Table) -> bool {
+    table.rows.iter().any(|row| row.bar.as_ref().is_some_and(|bar| bar.mark.is_some()))
+}

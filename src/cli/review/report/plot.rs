@@ -1,101 +1,243 @@
-//! A chart, before it is set as SVG. Places are fractions of its frame, so that it fits any width while its letters
-//! keep their size.
+//! A chart before it is laid out as SVG, and the scales that place counts and times in its frame.
+//!
+//! Positions are fractions of the frame, so that a chart fits any width while its letters keep their size. Only the
+//! ticks stand in the frame. Names stand in a legend, where they can wrap and so never overlap.
 
-use std::fmt::{self, Write};
+use std::fmt;
+use std::iter::successors;
+use std::ops::Range;
 
-/// A fraction of the frame: from its left edge, or from its top. It prints as a percentage.
+use jiff::civil::DateTime;
+use jiff::{SignedDuration, Timestamp};
+use tallygram::review::facts::Minute;
+
+use crate::cli::review::words::clock::Clock;
+use crate::cli::review::words::{View, figure};
+
+pub const MINUTE: i64 = 60;
+const HOUR: i64 = 60 * MINUTE;
+const DAY: i64 = 24 * HOUR;
+
+/// A fraction of the frame, from its left edge or from its top. It prints as a percentage.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub struct Place(pub f64);
+pub struct Position(pub f64);
 
-impl fmt::Display for Place {
+impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:.1}%", 100.0 * self.0)
     }
 }
 
+pub type Point = (Position, Position);
+
 #[derive(Default)]
 pub struct Plot {
-    /// Its classes in the style sheet.
+    /// Its class in the style sheet, which gives its height.
     pub class: &'static str,
     /// What a screen reader says in its place.
-    pub description: String,
+    pub description: &'static str,
     pub x: Axis,
     pub y: Axis,
-    /// From where to where the frame is grey.
-    pub shades: Vec<(Place, Place)>,
-    /// Upright lines, each with what happened then.
-    pub moments: Vec<Label>,
-    /// The first is drawn first, and so lies below the others.
-    pub shapes: Vec<Shape>,
-    /// Names at the right edge, each beside what it names.
-    pub labels: Vec<Label>,
-    /// How many letters of those there is room for.
-    pub margin: usize,
+    /// They are drawn in this order, and listed in the legend in the reverse.
+    pub series: Vec<Series>,
 }
 
 #[derive(Default)]
 pub struct Axis {
     pub title: String,
-    pub ticks: Vec<Label>,
+    pub ticks: Vec<Tick>,
 }
 
-pub struct Label {
-    pub at: Place,
-    /// Where the thing is that it names, if it had to make way for another label.
-    pub target: Place,
+pub struct Tick {
+    pub at: Position,
     pub text: String,
-    /// A second line.
-    pub detail: String,
-    pub class: String,
+    /// Whether a narrow page leaves out its text.
+    pub is_minor: bool,
 }
 
-impl Label {
-    pub fn new(at: Place, text: String, class: impl Into<String>) -> Self {
-        Self { at, target: at, text, detail: String::new(), class: class.into() }
-    }
-}
-
-/// A path in a square of 1,000, which is stretched over the frame.
-pub struct Shape {
+/// Something that is drawn in one style, and its entry in the legend.
+pub struct Series {
     pub class: String,
+    pub name: String,
+    /// A path in a square of 1,000, which is stretched over the frame.
     pub path: String,
+    /// The path of its sample in the legend, in a box of 28 by 12.
+    pub sample: &'static str,
+    /// The path of a symbol that tells it from other series without colour, and where that stands.
+    pub marker: &'static str,
+    pub marked: Vec<Point>,
 }
 
-impl Shape {
-    pub fn line(class: impl Into<String>, points: impl IntoIterator<Item = (Place, Place)>) -> Self {
-        Self::new(class.into(), points, |first| if first { "M" } else { " " }, "")
+impl Series {
+    pub fn lines(class: &str, name: String, lines: impl IntoIterator<Item = Vec<Point>>) -> Self {
+        Self::new(format!("line {class}"), name, polylines(lines, ""), "M0 6H28")
     }
 
-    pub fn dots(class: impl Into<String>, points: impl IntoIterator<Item = (Place, Place)>) -> Self {
+    pub fn areas(class: &str, name: String, outlines: impl IntoIterator<Item = Vec<Point>>) -> Self {
+        Self::new(format!("area {class}"), name, polylines(outlines, ""), "M4 0H24V12H4Z")
+    }
+
+    pub fn dots(class: &str, name: String, points: impl IntoIterator<Item = Point>) -> Self {
         // A line of next to no length, with round ends, stays round however the square is stretched.
-        Self::new(class.into(), points, |_| "M", "h.1")
+        let path = polylines(points.into_iter().map(|point| vec![point]), "h.1");
+        Self::new(format!("dots {class}"), name, path, "M7 8h.1M14 4h.1M21 8h.1")
     }
 
-    fn new(
-        class: String,
-        points: impl IntoIterator<Item = (Place, Place)>,
-        before: fn(bool) -> &'static str,
-        after: &str,
-    ) -> Self {
-        let mut path = String::new();
-        for (Place(x), Place(y)) in points {
-            // Writing to a string cannot fail.
-            let _ = write!(path, "{}{:.0} {:.0}{after}", before(path.is_empty()), 1000.0 * x, 1000.0 * y);
-        }
-        Self { class, path }
+    fn new(class: String, name: String, path: String, sample: &'static str) -> Self {
+        Self { class, name, path, sample, marker: "", marked: Vec::new() }
     }
 }
 
-/// Moves `labels`, which are in order from the top, until they are `gap` apart and all in the frame.
-pub fn spread(labels: &mut [Label], gap: f64) {
-    // With its own room taken out of each place, the labels need only be in order. The mean of the highest place
-    // above and the lowest below is, and shares a move between those who make way for each other.
-    let room = |count: usize| gap * count as f64;
-    let wanted: Vec<_> = labels.iter().enumerate().map(|(above, label)| label.target.0 - room(above)).collect();
-    let last = (1.0 - gap / 3.0 - room(labels.len().saturating_sub(1))).max(0.0);
-    for (above, label) in labels.iter_mut().enumerate() {
-        let down = wanted[..=above].iter().copied().fold(f64::MIN, f64::max);
-        let up = wanted[above..].iter().copied().fold(f64::MAX, f64::min);
-        label.at = Place(down.midpoint(up).clamp(0.0, last) + room(above));
+fn polylines(lines: impl IntoIterator<Item = Vec<Point>>, ending: &str) -> String {
+    let point = |(x, y): &Point| format!("{:.0} {:.0}", 1000.0 * x.0, 1000.0 * y.0);
+    let line = |points: Vec<Point>| ["M", &points.iter().map(point).collect::<Vec<_>>().join(" "), ending].concat();
+    lines.into_iter().map(line).collect()
+}
+
+/// The least of 1, 2, 5, 10, 20 and so on that covers `span` in so many `steps`.
+pub fn round_step(span: u64, steps: u64) -> u64 {
+    let powers = successors(Some(1_u64), |power| power.checked_mul(10));
+    let mut sizes = powers.flat_map(|power| [1, 2, 5].map(|factor| power.saturating_mul(factor)));
+    sizes.find(|size| size.saturating_mul(steps) >= span).unwrap_or(span)
+}
+
+/// `2,000`, `20k` or `2.5m`, in the unit that suits the `largest` count on its axis.
+pub fn abbreviate(count: u64, largest: u64) -> String {
+    match largest {
+        _ if count == 0 => "0".into(),
+        1_000_000.. => format!("{}m", count as f64 / 1e6),
+        10_000.. => format!("{}k", count as f64 / 1e3),
+        _ => figure(count),
     }
+}
+
+/// Counts from 0 upwards.
+pub struct CountScale {
+    top: u64,
+    step: u64,
+}
+
+impl CountScale {
+    pub fn up_to(largest: u64, steps: u64) -> Self {
+        let step = round_step(largest, steps);
+        Self { top: largest.max(1).next_multiple_of(step), step }
+    }
+
+    pub fn position(&self, count: u64) -> Position {
+        Position(1.0 - count as f64 / self.top as f64)
+    }
+
+    pub fn axis(&self, title: String) -> Axis {
+        let counts = (0..=self.top / self.step).map(|tick| tick * self.step);
+        let tick = |count| Tick { at: self.position(count), text: abbreviate(count, self.top), is_minor: false };
+        Axis { title, ticks: counts.map(tick).collect() }
+    }
+}
+
+/// Times from left to right.
+pub struct TimeScale {
+    /// In seconds since 1970. Both ends are whole minutes.
+    pub seconds: Range<i64>,
+    /// The shortest step that means anything: a second, or a day if the messages have only dates.
+    resolution: i64,
+}
+
+impl TimeScale {
+    /// Covers the votes, the window around them, and a little of what came outside it. `None` without times.
+    pub fn of(view: &View<'_>) -> Option<Self> {
+        let minutes = &view.review.facts.minutes;
+        let Range { start, end } =
+            bulk(minutes, |minute| minute.counted).or_else(|| bulk(minutes, |minute| minute.messages))?;
+        if view.clock.has_only_dates {
+            return Some(Self { seconds: start..end - MINUTE + DAY, resolution: DAY });
+        }
+
+        // An end of the window that is far from every vote would leave the chart nearly empty.
+        let reach = (end - start).max(30 * MINUTE);
+        let opening = view.case.open.first().map(|span| span.start.as_second());
+        let closing = view.case.closing().map(Timestamp::as_second);
+        let start = opening.filter(|opening| (start - reach..start).contains(opening)).unwrap_or(start);
+        let end = closing.filter(|closing| (end..=end + reach).contains(closing)).unwrap_or(end);
+
+        let reach = ((end - start) / 10).max(2 * MINUTE);
+        let seconds = minutes.iter().map(|minute| minute.start.as_second());
+        let mut near = seconds.filter(|second| (start - reach..end + reach).contains(second));
+        let first = near.clone().next().map_or(start, |first| first.min(start));
+        let last = near.next_back().map_or(end, |last| end.max(last + MINUTE));
+        let seconds = first.div_euclid(MINUTE) * MINUTE..(last + MINUTE - 1).div_euclid(MINUTE) * MINUTE;
+        Some(Self { seconds, resolution: 1 })
+    }
+
+    pub fn length(&self) -> i64 {
+        self.seconds.end - self.seconds.start
+    }
+
+    /// The time so many seconds after the left edge.
+    pub fn time(&self, offset: i64) -> Timestamp {
+        Timestamp::from_second(self.seconds.start + offset).unwrap_or(Timestamp::MAX)
+    }
+
+    /// The least round number of seconds that covers the scale in so many `steps`, and how many steps that takes.
+    pub fn steps(&self, steps: i64, shortest: i64) -> (i64, i64) {
+        let sixtieths = [1, 2, 5, 10, 15, 30];
+        let within_a_day =
+            [sixtieths, sixtieths.map(|size| size * MINUTE), [1, 2, 3, 6, 12, 24].map(|size| size * HOUR)];
+        let weeks = successors(Some(7 * DAY), |size| size.checked_mul(2));
+        let mut sizes = within_a_day.into_iter().flatten().chain([2 * DAY]).chain(weeks);
+        let size = sizes.find(|&size| size >= shortest.max(self.resolution) && size * steps >= self.length());
+        let size = size.unwrap_or(self.length());
+        (size, (self.length() + size - 1) / size)
+    }
+
+    /// Where a time is, if it is in the frame.
+    pub fn position(&self, time: Timestamp) -> Option<Position> {
+        Some(self.fraction(time)).filter(|fraction| (0.0..=1.0).contains(fraction)).map(Position)
+    }
+
+    /// Where a time is, or the nearer edge.
+    pub fn clamped(&self, time: Timestamp) -> Position {
+        Position(self.fraction(time).clamp(0.0, 1.0))
+    }
+
+    fn fraction(&self, time: Timestamp) -> f64 {
+        time.duration_since(self.time(0)).as_secs_f64() / self.length() as f64
+    }
+
+    /// Ticks at round times of the clock. A narrow page names three of them.
+    pub fn axis(&self, clock: &Clock) -> Axis {
+        let (step, _) = self.steps(9, MINUTE);
+        let midnight = clock.zone.to_datetime(self.time(0)).start_of_day();
+        let locals = successors(Some(midnight), |local| local.checked_add(SignedDuration::from_secs(step)).ok());
+        let times = locals.filter_map(|local| Some((local, clock.zone.to_timestamp(local).ok()?)));
+        let times = times.take_while(|(_, time)| time.as_second() <= self.seconds.end);
+        let ticks: Vec<_> = times.filter_map(|(local, time)| Some((local, self.position(time)?))).collect();
+
+        let tick = |(index, &(local, at)): (usize, &(DateTime, _))| {
+            let pattern = match step {
+                _ if step >= 28 * DAY => "%b %Y",
+                _ if step >= HOUR && local == local.start_of_day() => "%-d %b",
+                _ => "%H:%M",
+            };
+            Tick { at, text: local.strftime(pattern).to_string(), is_minor: index % ticks.len().div_ceil(3) != 0 }
+        };
+        Axis { title: clock.axis_title(self.time(0)), ticks: ticks.iter().enumerate().map(tick).collect() }
+    }
+}
+
+/// The span of the minutes in which `count` is not zero. A thousandth at each end is left out if it would take most of
+/// the frame, as a few messages with a wrong date do.
+fn bulk(minutes: &[Minute], count: fn(&Minute) -> u64) -> Option<Range<i64>> {
+    let without = |strays: u64| {
+        let first = |minutes: &mut dyn Iterator<Item = &Minute>| {
+            let mut sums = minutes.scan(0, |sum, minute| {
+                *sum += count(minute);
+                Some((*sum, minute.start.as_second()))
+            });
+            sums.find(|&(sum, _)| sum > strays).map(|(_, second)| second)
+        };
+        Some(first(&mut minutes.iter())?..first(&mut minutes.iter().rev())? + MINUTE)
+    };
+    let all = without(0)?;
+    let most = without(minutes.iter().map(count).sum::<u64>() / 1000)?;
+    Some(if all.end - all.start > 3 * (most.end - most.start) { most } else { all })
 }

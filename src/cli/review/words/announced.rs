@@ -1,75 +1,113 @@
 //! Is the announced result right? If not, was it right at some moment?
 
-use jiff::SignedDuration;
+use jiff::{SignedDuration, Timestamp};
+use tallygram::poll::Cutoff;
 use tallygram::review::announced::{Claim, Closings, Comparison, Winner};
 use tallygram::review::{Share, Standing};
 
 use super::clock::length;
-use super::phrase::{Answer, figure};
+use super::phrase::{Answer, agreeing, amount, figure};
 use super::table::{Cell, Note};
-use crate::cli::review::case::Case;
+use super::view::View;
 
-const TOPIC: &str = "Announcement";
-
-pub fn answer(case: &Case) -> Option<Answer> {
-    let comparison = case.review.announced.as_ref()?;
-    let (claim, standing) = (&comparison.claim, &case.review.standing);
-    let names = |choices: &[usize]| case.names(choices);
-    let is_whole = claim.named().len() == standing.votes().len();
-
-    let gist = match comparison.winner {
-        _ if comparison.matches() => "The announced result matches the count.",
-        Winner::Differs if standing.winner().is_none() => {
-            "The announced result does not match the count, which has no winner."
-        }
-        Winner::Differs if claim.leaders().is_empty() => {
-            "The announced result does not match the count, and has the count's winner at zero."
-        }
-        Winner::Differs => "The announced result does not match the count, and its winner differs.",
-        Winner::Same if is_whole && standing.winner().is_some() => {
-            "The announced result does not match the count, but the winner is the same."
-        }
-        _ => "The announced result does not match the count, but it names no other winner.",
+pub fn answer(view: &View<'_>) -> Option<Answer> {
+    let comparison = view.review.announced.as_ref()?;
+    let is_wrong = !comparison.matches();
+    let gist = if is_wrong {
+        format!("The announced result does not match the count{}.", consequence(view, comparison))
+    } else {
+        "The announced result matches the count.".into()
     };
-    let mut details = Vec::new();
-    match (comparison.winner, &claim.leaders()[..]) {
-        (Winner::Differs, []) if is_whole => details.push("It has every choice at zero.".into()),
+    let details = [
+        first_place(view, comparison),
+        differences(view, comparison),
+        participants(view, comparison),
+        near_miss(comparison, &view.review.standing).map(String::from),
+    ];
+    let held = comparison.held.iter().flat_map(|spans| held(view, &comparison.claim, spans));
+    Some(Answer {
+        topic: "Announcement",
+        gist,
+        details: details.into_iter().flatten().chain(held).collect(),
+        is_notable: is_wrong,
+    })
+}
+
+fn is_complete(view: &View<'_>, claim: &Claim) -> bool {
+    claim.named().len() == view.labels.len()
+}
+
+/// What a mismatch means for the outcome.
+fn consequence(view: &View<'_>, comparison: &Comparison) -> &'static str {
+    let is_decided = view.review.decision.choices.is_some();
+    let is_plain = view.review.cutoff == Cutoff::default();
+    match comparison.outcome_differs {
+        true if !is_decided => ", which leaves the outcome undecided",
+        true if is_plain && comparison.claim.leaders().is_empty() => ", and has the choice with the most votes at zero",
+        true => ", and its outcome differs",
+        false if is_decided && is_complete(view, &comparison.claim) => ", but the outcome is the same",
+        false => ", but it gives no other outcome",
+    }
+}
+
+/// Whom it puts first, if that is what the vote decides and it is not the choice with the most votes.
+fn first_place(view: &View<'_>, comparison: &Comparison) -> Option<String> {
+    let claim = &comparison.claim;
+    let is_complete = is_complete(view, claim);
+    let subject =
+        if is_complete || matches!(claim, Claim::Winner(_)) { "It" } else { "Of the choices that it names, it" };
+    Some(match (comparison.winner, &claim.leaders()[..]) {
+        _ if view.review.cutoff != Cutoff::default() => return None,
+        (Winner::Differs, []) if is_complete => "It has every choice at zero.".into(),
         (Winner::Differs, []) => {
             let zeros = claim.named();
-            let rest: Vec<_> = (0..standing.votes().len()).filter(|choice| !zeros.contains(choice)).collect();
-            details.push(format!("It has {} at zero, and leaves out {}.", names(&zeros), names(&rest)));
+            let rest: Vec<_> = (0..view.labels.len()).filter(|choice| !zeros.contains(choice)).collect();
+            format!("It has {} at zero, and leaves out {}.", view.names(&zeros), view.names(&rest))
         }
-        (Winner::Differs, [first]) => details.push(format!("It puts {} first.", case.name(*first))),
-        (Winner::Differs, level) => details.push(format!("It has {} level in first place.", names(level))),
+        (Winner::Differs, [first]) => format!("{subject} puts {} first.", view.name(*first)),
+        (Winner::Differs, level) => format!("{subject} has {} level in first place.", view.names(level)),
         (Winner::Unsaid, _) => {
-            details.push(format!("It leaves out {}, with the most votes.", names(&standing.leaders())));
+            format!("It leaves out {}, with the most votes.", view.names(&view.review.standing.leaders()))
         }
-        _ => {}
-    }
-    match (claim, &comparison.differing[..]) {
-        (_, []) | (Claim::Winner(_), _) => {}
-        (Claim::Ranking(_), choices) => {
-            details.push(format!("The count does not give its order of {}.", names(choices)));
+        _ => return None,
+    })
+}
+
+fn differences(view: &View<'_>, comparison: &Comparison) -> Option<String> {
+    Some(match (&comparison.claim, &comparison.differing[..]) {
+        (_, []) | (Claim::Winner(_), _) => return None,
+        (Claim::Ranking(_), choices) => format!("The count does not give its order of {}.", view.names(choices)),
+        (Claim::Selection(..), choices) => {
+            format!("It names {}, which the count does not bear out.", view.names(choices))
         }
-        (_, [choice]) => details.push(format!("Its figure for {} differs.", case.name(*choice))),
-        (_, choices) if choices.len() > 2 && choices.len() == claim.named().len() => {
-            details.push(format!("All {} of its figures differ.", choices.len()));
+        (_, [choice]) => format!("Its figure for {} differs.", view.name(*choice)),
+        (claim, choices) if choices.len() > 2 && choices.len() == claim.named().len() => {
+            format!("All {} of its figures differ.", choices.len())
         }
-        (_, choices) => details.push(format!("Its figures for {} differ.", names(choices))),
-    }
-    details.extend(near_miss(claim, standing).filter(|_| !comparison.matches()).map(String::from));
-    details.extend(comparison.held.iter().flat_map(|spans| held(case, claim, spans)));
-    Some(Answer { topic: TOPIC, gist: gist.into(), details, is_notable: !comparison.matches() })
+        (_, choices) => format!("Its figures for {} differ.", view.names(choices)),
+    })
+}
+
+fn participants(view: &View<'_>, comparison: &Comparison) -> Option<String> {
+    let announced = amount(comparison.participants?, "participant");
+    Some(if comparison.participants_differ {
+        format!("It gives {announced}, and the count has {}.", figure(view.review.outcome.participants()))
+    } else {
+        format!("It gives {announced}, as the count does.")
+    })
 }
 
 /// A harmless cause that figures which do not match may have.
-fn near_miss(claim: &Claim, standing: &Standing) -> Option<&'static str> {
-    if claim.is_within_rounding(standing) {
+fn near_miss(comparison: &Comparison, standing: &Standing) -> Option<&'static str> {
+    if comparison.differing.is_empty() {
+        return None;
+    }
+    if comparison.claim.is_within_rounding(standing) {
         return Some(
             "Each figure is within rounding of its true share, but to match, all must be rounded to the nearest or all cut.",
         );
     }
-    let shares = claim.as_percentages().filter(|shares| !shares.leaders().is_empty())?;
+    let shares = comparison.claim.as_percentages().filter(|shares| !shares.leaders().is_empty())?;
     if shares.matches(standing) {
         Some("Its figures were read as counts. As percentages they would match: if they are, write % after each.")
     } else {
@@ -79,49 +117,57 @@ fn near_miss(claim: &Claim, standing: &Standing) -> Option<&'static str> {
     }
 }
 
-/// The span of closing times that is named first.
+/// The span of closing times that the verdict names.
 pub fn longest(spans: &[Closings]) -> Option<&Closings> {
     spans.iter().max_by_key(|span| {
         span.from.zip(span.until).map_or(SignedDuration::MAX, |(from, until)| until.duration_since(from))
     })
 }
 
-fn held(case: &Case, claim: &Claim, spans: &[Closings]) -> Vec<String> {
+fn held(view: &View<'_>, claim: &Claim, spans: &[Closings]) -> Vec<String> {
     let Some(span) = longest(spans) else {
         return vec!["No other closing time gives these figures either.".into()];
     };
-    let distance = match case.rules.until.zip(span.from.or(span.until)) {
-        Some((close, time)) if close < time => format!(", {} late", length(time.duration_since(close))),
-        Some((close, time)) => {
-            let more = if span.from.is_none() { " or more" } else { "" };
-            format!(", {}{more} early", length(close.duration_since(time)))
-        }
-        None => String::new(),
+    let distance = view.case.closing().and_then(|closing| distance(span, closing)).unwrap_or_default();
+    let others = spans.len() as u64 - 1;
+    let caution = match claim {
+        Claim::Counts(counts) if counts.len() > 1 => "That does not show how the announcement came about.",
+        _ => "Such figures can agree by chance, so that does not show how the announcement came about.",
     };
-    let mut sentences = vec![format!("It would have been right had voting closed {}{distance}.", when(case, span))];
-    match spans.len() - 1 {
-        0 => {}
-        1 => sentences.push("One other span of closing times gives it too.".into()),
-        others => sentences.push(format!("{} other spans of closing times give it too.", figure(others as u64))),
-    }
-    sentences.push(match claim {
-        Claim::Counts(counts) if counts.len() > 1 => "That does not show how the announcement came about.".into(),
-        _ => "Such figures can agree by chance, so that does not show how the announcement came about.".into(),
-    });
-    sentences
+    let sentences = [
+        Some(format!("It would have been right had voting closed {}{distance}.", when(view, span))),
+        (others > 0).then(|| {
+            format!("{} of closing times {} it too.", amount(others, "other span"), agreeing(others, "gives", "give"))
+        }),
+        Some(caution.into()),
+    ];
+    sentences.into_iter().flatten().collect()
+}
+
+/// `, from 1 minute to 55 minutes early`: how far both ends of a span are from the real `closing`.
+fn distance(span: &Closings, closing: Timestamp) -> Option<String> {
+    let is_late = span.from.is_some_and(|from| from > closing);
+    let (near, far, side) = if is_late { (span.from, span.until, "late") } else { (span.until, span.from, "early") };
+    let away = |time: Timestamp| length(time.duration_since(closing));
+    let near = away(near?);
+    Some(match far.map(away) {
+        None => format!(", {near} or more {side}"),
+        Some(far) if far.trim_start_matches("about ") == near.trim_start_matches("about ") => format!(", {far} {side}"),
+        Some(far) => format!(", from {near} to {far} {side}"),
+    })
 }
 
 /// Each span of closing times, if the verdict could not name them all.
-pub fn spans(case: &Case) -> Option<String> {
-    const MOST: usize = 12;
-    let spans = case.review.announced.as_ref()?.held.as_ref().filter(|spans| spans.len() > 1)?;
-    let shown: Vec<_> = spans.iter().take(MOST).map(|span| when(case, span)).collect();
-    let rest = if spans.len() > MOST { "; and at later times, which the JSON lists" } else { "" };
+pub fn spans(view: &View<'_>) -> Option<String> {
+    const MAX_SPANS: usize = 12;
+    let spans = view.review.announced.as_ref()?.held.as_ref().filter(|spans| spans.len() > 1)?;
+    let shown: Vec<_> = spans.iter().take(MAX_SPANS).map(|span| when(view, span)).collect();
+    let rest = if spans.len() > MAX_SPANS { "; and at later times, which the JSON lists" } else { "" };
     Some(format!("The announced figures hold if voting closes {}{rest}.", shown.join("; ")))
 }
 
-fn when(case: &Case, span: &Closings) -> String {
-    let clock = &case.clock;
+fn when(view: &View<'_>, span: &Closings) -> String {
+    let clock = &view.clock;
     match (span.from, span.until) {
         (None, None) => "at any time".into(),
         (None, Some(until)) => format!("at {} or earlier", clock.exact_zoned(until)),
@@ -131,33 +177,39 @@ fn when(case: &Case, span: &Closings) -> String {
     }
 }
 
-/// What was announced of one choice, and how that compares.
-pub fn cell(comparison: &Comparison, choice: usize, standing: &Standing) -> Cell {
-    let Some(place) = comparison.claim.named().iter().position(|&named| named == choice) else {
+/// What was announced of one choice, and how that compares with the count.
+pub fn cell(view: &View<'_>, comparison: &Comparison, choice: usize) -> Cell {
+    let named = comparison.claim.named();
+    let Some(index) = named.iter().position(|&named| named == choice) else {
         return String::from("–").into();
     };
-    let (text, fault) = match &comparison.claim {
+    let mut difference = String::from("differs");
+    let text = match &comparison.claim {
         Claim::Counts(counts) => {
-            let (announced, votes) = (counts[place].1, standing.votes_for(choice));
-            let way = if announced < votes { "fewer" } else { "more" };
-            (figure(announced), format!("{} {way}", figure(announced.abs_diff(votes))))
+            let announced = counts[index].1;
+            let votes = view.review.standing.votes_for(choice);
+            difference =
+                format!("{} {}", figure(announced.abs_diff(votes)), if announced < votes { "fewer" } else { "more" });
+            figure(announced)
         }
-        Claim::Percentages(shares) => (shares[place].1.to_string(), "differs".into()),
-        Claim::Winner(_) => ("winner".into(), "differs".into()),
-        _ => (format!("place {}", place + 1), "differs".into()),
+        Claim::Percentages(shares) => shares[index].1.to_string(),
+        claim @ Claim::Ranking(_) if is_complete(view, claim) => format!("place {}", index + 1),
+        // A ranking that leaves choices out claims an order, and no places.
+        Claim::Ranking(_) => format!("{} of {} named", index + 1, named.len()),
+        _ => "named".into(),
     };
-    let note = if comparison.differing.contains(&choice) { Note::Alert(fault) } else { Note::Plain("agrees".into()) };
-    Cell { text, note: Some(note) }
+    let differs = comparison.differing.contains(&choice);
+    Cell::with_note(text, if differs { Note::Alert(difference) } else { Note::Plain("agrees".into()) })
 }
 
-/// What was announced of one choice, as a part of the votes that count.
+/// What was announced of one choice, as a share of the votes that count.
 pub fn share(claim: &Claim, choice: usize, standing: &Standing) -> Option<Share> {
-    let place = claim.named().iter().position(|&named| named == choice)?;
+    let index = claim.named().iter().position(|&named| named == choice)?;
     match claim {
-        Claim::Counts(counts) if counts[place].1 <= standing.total() => {
-            Some(Share::of(counts[place].1, standing.total()))
+        Claim::Counts(counts) if counts[index].1 <= standing.total() => {
+            Some(Share::of(counts[index].1, standing.total()))
         }
-        Claim::Percentages(shares) => Some(shares[place].1.share()),
+        Claim::Percentages(shares) => Some(shares[index].1.share()),
         _ => None,
     }
 }

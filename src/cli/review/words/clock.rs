@@ -1,42 +1,48 @@
 //! Times as the show's own clock gave them.
 
-use jiff::civil::Date;
+use jiff::civil::{Date, Time};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
-use tallygram::review::facts::Minute;
+use tallygram::review::facts::Facts;
 
 use super::phrase::amount;
 
+const DATE: &str = "%-d %B %Y";
+
 pub struct Clock {
     pub zone: TimeZone,
-    /// The day of all the votes, if there is one. Its times need no date.
-    pub day: Option<Date>,
+    /// Whether the messages have dates without a time of day, so that midnight means nothing.
+    pub has_only_dates: bool,
+    /// The day of all the votes, if there is one. Times on that day need no date.
+    day: Option<Date>,
 }
 
 impl Clock {
-    pub fn new(zone: TimeZone, minutes: &[Minute]) -> Self {
-        let mut days =
-            minutes.iter().filter(|minute| minute.counted > 0).map(|minute| zone.to_datetime(minute.start).date());
+    pub fn new(zone: TimeZone, facts: &Facts) -> Self {
+        let with_votes = facts.minutes.iter().filter(|minute| minute.counted > 0);
+        let mut days = with_votes.map(|minute| zone.to_datetime(minute.start).date());
         let day = days.next().filter(|&first| days.next_back().is_none_or(|last| last == first));
-        Self { zone, day }
+        Self { zone, has_only_dates: facts.has_only_dates, day }
     }
 
-    /// `20:30`, with seconds if it has any, and never a date.
-    pub fn time(&self, time: Timestamp) -> String {
-        let time = self.local(time);
-        time.strftime(if time.second() == 0 { "%H:%M" } else { "%H:%M:%S" }).to_string()
-    }
-
-    /// `20:30`, or with as much of the seconds and the date as it needs.
+    /// `20:30`, with the seconds and the date if it needs them.
     pub fn short(&self, time: Timestamp) -> String {
-        let time = self.local(time);
-        time.strftime(&format!("{}{}", Self::hours(&time), self.date(&time))).to_string()
+        self.format(time, |time| format!("{}{}", hours(time), self.date(time)))
     }
 
-    /// `20:30 GMT`, or with as much of the seconds and the date as it needs.
+    /// `20:30 GMT`, with the seconds and the date if it needs them.
     pub fn zoned(&self, time: Timestamp) -> String {
-        let time = self.local(time);
-        time.strftime(&format!("{} {}{}", Self::hours(&time), Self::zone_name(&time), self.date(&time))).to_string()
+        self.format(time, |time| format!("{} {}{}", hours(time), zone_name(time), self.date(time)))
+    }
+
+    /// `20:30 GMT on 13 March 2026`
+    pub fn full(&self, time: Timestamp) -> String {
+        self.format(time, |time| format!("{} {} on {DATE}", hours(time), zone_name(time)))
+    }
+
+    /// `from 20:30 to 20:45 GMT`, with the seconds and the dates if it needs them.
+    pub fn span(&self, start: Timestamp, end: Timestamp) -> String {
+        format!("from {} to {}", self.short(start), self.zoned(end))
     }
 
     /// `20:30:00`, with the date if it needs one.
@@ -48,40 +54,47 @@ impl Clock {
     /// `20:30:00 GMT`, with the date if it needs one.
     pub fn exact_zoned(&self, time: Timestamp) -> String {
         let time = self.local(time);
-        time.strftime(&format!("%H:%M:%S%.f {}{}", Self::zone_name(&time), self.date(&time))).to_string()
+        time.strftime(&format!("%H:%M:%S%.f {}{}", zone_name(&time), self.date(&time))).to_string()
     }
 
-    /// `20:30 GMT on 13 March 2026`
-    pub fn full(&self, time: Timestamp) -> String {
-        Self { zone: self.zone.clone(), day: None }.zoned(time)
+    /// `13 March 2026`
+    pub fn day_of(&self, time: Timestamp) -> String {
+        self.local(time).strftime(DATE).to_string()
     }
 
     /// `Time (GMT), 13 March 2026`, for an axis that begins at `start`.
-    pub fn axis(&self, start: Timestamp) -> String {
+    pub fn axis_title(&self, start: Timestamp) -> String {
         let start = self.local(start);
         let from = if self.day == Some(start.date()) { "" } else { "from " };
-        start.strftime(&format!("Time ({}), {from}%-d %B %Y", Self::zone_name(&start))).to_string()
+        let quantity = if self.has_only_dates { "Date".into() } else { format!("Time ({})", zone_name(&start)) };
+        start.strftime(&format!("{quantity}, {from}{DATE}")).to_string()
+    }
+
+    fn format(&self, time: Timestamp, pattern: impl Fn(&ZonedDateTime) -> String) -> String {
+        let time = self.local(time);
+        let is_date = self.has_only_dates && time.time() == Time::midnight();
+        time.strftime(&if is_date { DATE.into() } else { pattern(&time) }).to_string()
     }
 
     fn local(&self, time: Timestamp) -> ZonedDateTime {
         time.to_zoned_datetime(self.zone.clone())
     }
 
-    fn hours(time: &ZonedDateTime) -> &'static str {
-        if (time.second(), time.subsec_nanosecond()) == (0, 0) { "%H:%M" } else { "%H:%M:%S%.f" }
-    }
-
-    fn date(&self, time: &ZonedDateTime) -> &'static str {
-        if self.day == Some(time.date()) { "" } else { " on %-d %B %Y" }
-    }
-
-    /// Many zones have no letters, only an offset.
-    fn zone_name(time: &ZonedDateTime) -> &'static str {
-        if time.strftime("%Z").to_string().starts_with(char::is_alphabetic) { "%Z" } else { "UTC%:z" }
+    fn date(&self, time: &ZonedDateTime) -> String {
+        if self.day == Some(time.date()) { String::new() } else { format!(" on {DATE}") }
     }
 }
 
-/// `30 minutes`: to the nearest of the largest unit that it has two of.
+fn hours(time: &ZonedDateTime) -> &'static str {
+    if time.second() == 0 && time.subsec_nanosecond() == 0 { "%H:%M" } else { "%H:%M:%S%.f" }
+}
+
+/// Many zones have no abbreviation, only an offset.
+fn zone_name(time: &ZonedDateTime) -> &'static str {
+    if time.strftime("%Z").to_string().starts_with(char::is_alphabetic) { "%Z" } else { "UTC%:z" }
+}
+
+/// `30 minutes` or `about 2 hours`: to the nearest of the largest unit that it has two of.
 pub fn length(duration: SignedDuration) -> String {
     let seconds = duration.as_secs().unsigned_abs();
     let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];

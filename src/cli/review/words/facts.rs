@@ -1,102 +1,126 @@
 //! Where the messages went, and the facts that carry no verdict.
 
-use std::cmp::Reverse;
-
 use tallygram::poll::Fate;
 use tallygram::review::Share;
-use tallygram::review::facts::UncountedText;
+use tallygram::review::facts::{PartFates, UncountedText};
 
-use super::phrase::{amount, capitalised, figure, theirs_within};
-use super::table::{Bar, Cell, Column, Note, Row, Table};
-use crate::cli::review::case::Case;
+use super::phrase::{amount, capitalised, figure};
+use super::table::{Bar, Cell, Note, Row, Table};
+use super::view::View;
+use crate::cli::review::user_text::{Audience, UserText};
 
 pub const INTRODUCTION: &str = "These carry no verdict: honest votes have bursts, keen fans and odd texts too.";
 
 /// A fate in a few words, and what it means.
-pub fn fate(fate: Fate) -> (&'static str, &'static str) {
+fn describe(fate: Fate) -> (&'static str, &'static str) {
     match fate {
         Fate::Counted => ("counted", "a vote"),
         Fate::Repeat => ("over the cap", "the sender's votes were used up"),
         Fate::InvalidContent => ("naming no choice", "the text is not a vote"),
         Fate::Barred => ("barred", "the sender is on the barred list"),
-        Fate::InvalidSender => ("without a number", "the sender is not a phone number"),
-        Fate::OutsideWindow => ("outside the window", "it came before voting opened or after it closed"),
+        Fate::InvalidSender => ("without a usable sender", "the sender is blank or not a phone number"),
+        Fate::OutsideWindow => ("outside the window", "it came while voting was closed"),
         Fate::Duplicate => ("duplicate", "a second copy of one message"),
         Fate::Filtered => ("filtered out", "the rules leave out such rows"),
         Fate::NotReceived => ("not received", "the show sent it, or it never arrived"),
-        #[allow(unreachable_patterns, reason = "the library may add fates")]
         _ => (fate.name(), ""),
     }
 }
 
-pub fn messages(case: &Case) -> String {
-    let outcome = &case.review.outcome;
-    let (messages, senders) = (amount(outcome.total(), "message"), amount(outcome.participants(), "sender"));
-    format!("Of {messages} read, {} counted. {senders} took part.", figure(outcome.messages(Fate::Counted)))
+/// The fates that some message met, beginning with the votes.
+fn met(messages: impl Fn(Fate) -> u64) -> Vec<Fate> {
+    Fate::TRIED.iter().rev().copied().filter(|&fate| fate == Fate::Counted || messages(fate) > 0).collect()
 }
 
-/// The fates that some message met.
-pub fn fates(case: &Case) -> Table {
-    let outcome = &case.review.outcome;
-    let row = |&met: &Fate| {
-        let ((name, meaning), messages) = (fate(met), outcome.messages(met));
-        let share = Share::of(messages, outcome.total());
-        let name = Cell { text: capitalised(name), note: Some(Note::Plain(meaning.into())) };
-        let row = Row::of([name, figure(messages).into(), share.to_string().into()]);
-        Row { is_marked: met == Fate::Counted, bar: Some(Bar { length: share, mark: None }), ..row }
+/// `12 over the cap`, and so on for each fate but the votes.
+fn uncounted(messages: impl Fn(Fate) -> u64) -> impl Iterator<Item = String> {
+    let fates = met(&messages).into_iter().filter(|&fate| fate != Fate::Counted);
+    fates.map(move |fate| format!("{}\u{A0}{}", figure(messages(fate)), describe(fate).0))
+}
+
+pub fn messages(view: &View<'_>) -> String {
+    let outcome = &view.review.outcome;
+    format!(
+        "Of {} read, {} counted. {} took part.",
+        amount(outcome.total(), "message"),
+        figure(outcome.messages(Fate::Counted)),
+        amount(outcome.participants(), "sender")
+    )
+}
+
+pub fn fates(view: &View<'_>) -> Table {
+    let outcome = &view.review.outcome;
+    let row = |fate: Fate| {
+        let (name, meaning) = describe(fate);
+        let share = Share::of(outcome.messages(fate), outcome.total());
+        let name = Cell::with_note(capitalised(name), Note::Plain(meaning.into()));
+        let row = Row::new(name, [figure(outcome.messages(fate)), share.to_string()]);
+        Row { is_highlighted: fate == Fate::Counted, bar: Some(Bar { length: share, mark: None }), ..row }
     };
-    Table {
-        columns: vec![Column::words("Fate"), Column::figures("Messages"), Column::figures("Share")],
-        rows: Fate::TRIED
-            .iter()
-            .rev()
-            .filter(|&&met| met == Fate::Counted || outcome.messages(met) > 0)
-            .map(row)
-            .collect(),
-    }
+    Table::new("Fate", ["Messages", "Share"], met(|fate| outcome.messages(fate)).into_iter().map(row))
 }
 
-/// Each choice's voters.
-pub fn support(case: &Case) -> Table {
-    let is_capped = case.rules.votes_per_sender.get().or(case.rules.votes_per_choice.get()).is_some();
+/// The fates of each file or sheet, if there are several. Past fifty, the rest share a row.
+pub fn fates_by_source(view: &View<'_>) -> Option<Table> {
+    const MAX_ROWS: usize = 50;
+    let row = |name: String, parts: &[PartFates]| {
+        let messages = |fate: Fate| parts.iter().map(|part| part.messages(fate)).sum::<u64>();
+        let total = parts.iter().map(PartFates::total).sum();
+        let uncounted: Vec<_> = uncounted(messages).collect();
+        let name = Cell { text: name, note: (!uncounted.is_empty()).then(|| Note::Plain(uncounted.join(", "))) };
+        let share = Note::Plain(Share::of(messages(Fate::Counted), total).to_string());
+        Row::new(name, [figure(total).into(), Cell::with_note(figure(messages(Fate::Counted)), share)])
+    };
+    let parts = &view.review.facts.parts;
+    let (named, rest) = parts.split_at(if parts.len() > MAX_ROWS { MAX_ROWS - 1 } else { parts.len() });
+    let rows = view.parts.iter().zip(named).map(|(name, part)| row(name.clone(), &[*part]));
+    let rest = (!rest.is_empty()).then(|| row(amount(rest.len() as u64, "other source"), rest));
+    (parts.len() > 1).then(|| Table::new("Source", ["Messages", "Counted"], rows.chain(rest)))
+}
+
+/// Each choice's voters. If each has one vote for it, that would only repeat the result, and there is no table.
+pub fn support(view: &View<'_>) -> Option<Table> {
+    let all = &view.review.facts.support;
+    let rules = &view.case.rules;
+    let is_capped = rules.votes_per_sender.get().or(rules.votes_per_choice.get()).is_some();
     let row = |choice: usize| {
-        let support = case.review.facts.support[choice];
+        let support = all[choice];
         let at_cap = is_capped.then(|| Share::of(support.at_cap, support.voters).to_string());
-        let figures = [Some(format!("{:.2}", support.votes_per_voter())), at_cap].into_iter().flatten();
-        let figures = figures.map(|figure| if support.voters == 0 { "–".into() } else { figure });
-        Row::of([case.name(choice), figure(support.voters)].into_iter().chain(figures))
+        let means = [format!("{:.2}", support.votes_per_voter())].into_iter().chain(at_cap);
+        let means = means.map(|mean| if support.voters == 0 { "–".into() } else { mean });
+        Row::new(view.labels[choice].clone(), [figure(support.voters)].into_iter().chain(means))
     };
-    let mut columns = vec![Column::words("Choice"), Column::figures("Voters"), Column::figures("Votes each")];
-    columns.extend(is_capped.then(|| Column::figures("At the cap")));
-    Table { columns, rows: case.review.standing.ranking().into_iter().map(row).collect() }
+    let columns = ["Voters", "Votes each"].into_iter().chain(is_capped.then_some("At the cap"));
+    let says_something = all.iter().any(|support| support.votes > support.voters);
+    says_something.then(|| Table::new("Choice", columns, view.review.standing.ranking().into_iter().map(row)))
 }
 
-/// The busiest minute beside a usual one.
-pub fn traffic(case: &Case) -> Option<String> {
-    let minutes = &case.review.facts.minutes;
-    let busiest = minutes.iter().min_by_key(|minute| Reverse(minute.messages))?;
-    let mut counts: Vec<_> = minutes.iter().map(|minute| minute.messages).collect();
-    let median = *counts.select_nth_unstable((minutes.len() - 1) / 2).1;
+/// The busiest minute beside a usual one, if it stands out at all.
+pub fn busiest_minute(view: &View<'_>) -> Option<String> {
+    let peak = view.review.facts.peak.filter(|peak| peak.messages > peak.median)?;
     Some(format!(
         "The busiest minute began at {} and had {}. Of those with any, a typical one had {}.",
-        case.clock.zoned(busiest.start),
-        amount(busiest.messages, "message"),
-        figure(median)
+        view.clock.zoned(peak.start),
+        amount(peak.messages, "message"),
+        figure(peak.median)
     ))
 }
 
-/// What the masks mean, if `texts` have any.
-pub fn masking(texts: &Table) -> &'static str {
-    if texts.rows.iter().any(|row| row.cells[0].text.contains('#')) { "Digits are masked with #." } else { "" }
-}
-
-/// The commonest uncounted texts that at least so many `senders` sent, if there are any.
-pub fn texts(case: &Case, senders: u64) -> Option<Table> {
-    let row = |text: &UncountedText| {
-        let shown = if text.masked.is_empty() { "(empty)".into() } else { theirs_within(&text.masked, 70) };
-        Row::of([shown, figure(text.senders), figure(text.messages)])
+/// The commonest texts that name no choice, if the audience may see any.
+pub fn texts(view: &View<'_>) -> Option<Table> {
+    const TEXT_COLUMNS: usize = 70;
+    let is_public = view.audience == Audience::Public;
+    let mut texts: Vec<_> = view.review.facts.texts.iter().collect();
+    texts.retain(|text| !is_public || text.senders >= UncountedText::PUBLIC_FROM);
+    let row = |text: &&UncountedText| {
+        let shown = UserText::new(&text.masked).show(view.audience, TEXT_COLUMNS);
+        Row::new(
+            if text.masked.is_empty() { "(empty)".into() } else { shown },
+            [text.senders, text.messages].map(figure),
+        )
     };
-    let rows: Vec<_> = case.review.facts.texts.iter().filter(|text| text.senders >= senders).map(row).collect();
-    let columns = vec![Column::words("Text"), Column::figures("Senders"), Column::figures("Messages")];
-    (!rows.is_empty()).then_some(Table { columns, rows })
+    let mut table = Table::new("Text", ["Senders", "Messages"], texts.iter().map(row));
+    table.notes.extend(is_public.then(|| "A text is shown only if five or more senders sent it.".into()));
+    table.notes.extend(texts.iter().any(|text| text.masked.contains('#')).then(|| "Digits are masked with #.".into()));
+    (!texts.is_empty()).then_some(table)
 }

@@ -1,11 +1,21 @@
-//! The review in words and tables, which the text and the report share.
+//! The review in sentences and tables, which the text and the report share.
 
 pub mod announced;
 pub mod clock;
+pub mod doubts;
 pub mod facts;
-pub mod phrase;
-pub mod readings;
-pub mod result;
+pub mod outcome;
+mod phrase;
 pub mod rules;
 pub mod signs;
 pub mod table;
+mod view;
+
+pub use phrase::{Answer, amount, capitalised, figure};
+pub use view::View;
+
+/// The answers below the headline, in the order in which they are read.
+pub fn answers(view: &View<'_>) -> Vec<Answer> {
+    let always = [outcome::readings_answer(view), signs::answer(view)];
+    doubts::answer(view).into_iter().chain(announced::answer(view)).chain(always).collect()
+}

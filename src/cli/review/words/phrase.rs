@@ -1,67 +1,13 @@
-//! The pieces of a sentence. A user's text stands between two marks, so that each output can set it apart.
+//! The pieces that sentences are made of.
 
-use unicode_width::UnicodeWidthChar;
-
-use crate::cli::report::text::inert;
-
-/// Unicode's own marks for a text whose direction must not spread: "first strong isolate" and its end.
-const OPEN: char = '\u{2068}';
-const CLOSE: char = '\u{2069}';
-
-/// A question's answer: a sentence that says it, and those that say more.
+/// The answer to one of the committee's questions.
 pub struct Answer {
     pub topic: &'static str,
+    /// The answer in one sentence.
     pub gist: String,
     pub details: Vec<String>,
     /// Whether the committee has something to look into.
     pub is_notable: bool,
-}
-
-/// A user's text, with all that could steer a terminal or reorder its neighbours spelled out.
-pub fn theirs(text: &str) -> String {
-    theirs_within(text, usize::MAX)
-}
-
-/// The same, cut to about so many columns.
-pub fn theirs_within(text: &str, columns: usize) -> String {
-    let reorders = |c| matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}');
-    let spelled = |c: char| if reorders(c) { c.escape_default().collect() } else { String::from(c) };
-    let text: String = inert(text).chars().map(spelled).collect();
-    let used = text.char_indices().scan(0, |used, (at, c)| {
-        *used += quarters(c);
-        Some((at, *used))
-    });
-    let past = |columns: usize| used.clone().find(|&(_, used)| used > columns.saturating_mul(4)).map(|(at, _)| at);
-    match past(columns).and(past(columns - 1)) {
-        Some(end) => format!("{OPEN}{}…{CLOSE}", text[..end].trim_end()),
-        None => format!("{OPEN}{text}{CLOSE}"),
-    }
-}
-
-/// About how many columns a phrase fills, in type whose letters differ in width.
-pub fn columns(phrase: &str) -> usize {
-    unmarked(phrase).chars().map(quarters).sum::<usize>().div_ceil(4)
-}
-
-fn quarters(c: char) -> usize {
-    match c {
-        'i' | 'j' | 'l' | 'I' | ' ' | '.' | ',' | '\'' => 2,
-        'f' | 'r' | 't' | '(' | ')' => 3,
-        'm' | 'w' | 'M' | 'W' | '@' | '%' | '…' => 6,
-        _ if c.is_uppercase() => 5,
-        // A mark fills no column, but a thousand of them must be cut too.
-        _ => (4 * c.width().unwrap_or(1)).max(1),
-    }
-}
-
-/// Our words, each with the user's text that follows them.
-pub fn pieces(phrase: &str) -> impl Iterator<Item = (&str, &str)> {
-    phrase.split(CLOSE).map(|piece| piece.split_once(OPEN).unwrap_or((piece, "")))
-}
-
-/// Without the marks, which some terminals would draw, and with plain spaces.
-pub fn unmarked(phrase: &str) -> String {
-    phrase.replace([OPEN, CLOSE], "").replace('\u{A0}', " ")
 }
 
 /// `14,437`
@@ -76,21 +22,38 @@ pub fn amount(count: u64, noun: &str) -> String {
     format!("{} {noun}{}", figure(count), if count == 1 { "" } else { "s" })
 }
 
-/// `a, b and c`, with `and` as the last `joint`. A long list ends in `and 7 others`.
-pub fn listed(items: impl IntoIterator<Item = String>, joint: &str) -> String {
-    const MOST: usize = 6;
-    let mut items: Vec<_> = items.into_iter().collect();
-    if items.len() > MOST {
-        let others = items.split_off(MOST - 1).len();
-        items.push(format!("{others} others"));
+/// The form of a word that agrees with `count`.
+pub fn agreeing<'a>(count: u64, singular: &'a str, plural: &'a str) -> &'a str {
+    if count == 1 { singular } else { plural }
+}
+
+/// `a, b and c`, where `conjunction` is `and`. A long list ends in `and 7 others`.
+pub fn listed(items: impl ExactSizeIterator<Item = String>, conjunction: &str) -> String {
+    const MAX_ITEMS: usize = 6;
+    let all = items.len();
+    let mut items: Vec<_> = items.take(if all > MAX_ITEMS { MAX_ITEMS - 1 } else { all }).collect();
+    if all > items.len() {
+        items.push(amount((all - items.len()) as u64, "other"));
     }
     match items.split_last() {
-        Some((last, before @ [_, ..])) => format!("{} {joint} {last}", before.join(", ")),
+        Some((last, before @ [_, ..])) => format!("{} {conjunction} {last}", before.join(", ")),
         _ => items.concat(),
     }
 }
 
-/// With its first letter a capital, if that letter is ours.
+/// The first `limit` sentences. If there are more, a last one says how many, and `where_else` to find them.
+pub fn at_most(
+    limit: usize,
+    sentences: impl ExactSizeIterator<Item = String>,
+    noun: &str,
+    where_else: &str,
+) -> Vec<String> {
+    let left_out = sentences.len().saturating_sub(limit) as u64;
+    let note = (left_out > 0).then(|| format!("That leaves out {}; see {where_else}.", amount(left_out, noun)));
+    sentences.take(limit).chain(note).collect()
+}
+
+/// Makes the first letter a capital. A user's text begins with a mark, and so stays as it is.
 pub fn capitalised(phrase: &str) -> String {
     let mut phrase = phrase.to_owned();
     if let Some(first) = phrase.get_mut(..1) {

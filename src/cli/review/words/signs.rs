@@ -1,100 +1,102 @@
-//! Was the vote coordinated? Whatever shows a sign also says what it does not show.
+//! Was the vote coordinated? Wherever a sign is shown, the text also says what it does not show.
 
+use jiff::{RoundMode, Timestamp, TimestampRound, Unit};
 use tallygram::review::Share;
-use tallygram::review::signs::{NumberRange, Pattern, Sign, Untested};
+use tallygram::review::signs::{NumberRange, Pattern, Sign, Untested, Voter};
 
-use super::phrase::{Answer, amount, figure};
-use super::readings::compared;
-use super::result::would_be;
+use super::outcome::{comparison_table, hypothetical, question};
+use super::phrase::{Answer, agreeing, amount, figure};
 use super::table::Table;
-use crate::cli::review::case::Case;
+use super::view::View;
+use crate::cli::review::case::distinct;
+use crate::cli::review::user_text::Audience;
 
 const NOT_FRAUD: &str = "A sign shows coordination, not fraud, and never changes the count.";
 const INNOCENT_BLOCK: &str = "A contestant's workmates on one range of numbers look just like a block.";
-const INNOCENT_MARCH: &str = "An operator that passes on held messages in order of number looks just like a march.";
+const INNOCENT_ORDER: &str = "Replies to invitations that were sent in numerical order come in that order too, and so \
+                              do messages that an operator held and then passed on by number.";
 
-pub fn answer(case: &Case) -> Answer {
-    let signs = &case.review.signs;
-    let (gist, mut details) = match (&signs.found[..], signs.blocks_untested.and(signs.marches_untested)) {
-        ([], Some(_)) => ("Coordination was not tested.".into(), Vec::new()),
-        ([], None) => ("No sign of coordination was found.".into(), vec!["That does not rule it out.".into()]),
-        ([sign], _) => ("There is a sign of coordination.".into(), vec![format!("{}.", heading(case, sign))]),
-        (found, _) => (format!("There are {} signs of coordination.", figure(found.len() as u64)), vec![flagged(case)]),
+pub fn answer(view: &View<'_>) -> Answer {
+    let signs = &view.review.signs;
+    let is_untested = signs.blocks_untested.is_some() && signs.marches_untested.is_some();
+    let (gist, mut details) = match &signs.found[..] {
+        [] if is_untested => ("Coordination was not tested.".into(), Vec::new()),
+        [] => ("No sign of coordination was found.".into(), vec!["That does not rule it out.".into()]),
+        [sign] => ("There is a sign of coordination.".into(), vec![format!("{}.", heading(view, sign))]),
+        found => (format!("There are {} signs of coordination.", figure(found.len() as u64)), vec![flagged(view)]),
     };
     if let Some(without) = &signs.without {
-        details.push(format!("Without these senders, {}.", would_be(case, without)));
+        details.push(format!("Without these senders, {}.", hypothetical(view, without)));
+        details.extend(view.review.outcome_changes(without).then(|| format!("That changes {}.", question(view))));
         details.push(NOT_FRAUD.into());
-        details.extend(innocent(case).next());
+        details.extend(innocent_causes(view));
     }
-    details.extend(untested(case));
+    details.extend(untested(view));
     Answer { topic: "Coordination", gist, details, is_notable: !signs.found.is_empty() }
 }
 
-fn flagged(case: &Case) -> String {
-    let signs = &case.review.signs;
-    let mut choices = Vec::new();
-    for sign in &signs.found {
-        if !choices.contains(&sign.choice) {
-            choices.push(sign.choice);
-        }
+fn flagged(view: &View<'_>) -> String {
+    let signs = &view.review.signs;
+    let senders = amount(signs.flagged, "sender");
+    match distinct(signs.found.iter().map(|sign| sign.choice))[..] {
+        ref choices @ [largest, _, ..] => format!(
+            "They cover {senders}, with {} different commonest choices; the largest sign is for {}.",
+            choices.len(),
+            view.name(largest)
+        ),
+        ref choice => format!("They cover {senders}, whose commonest choice is {}.", view.names(choice)),
     }
-    let whom = match choices[..] {
-        [largest, _, ..] => {
-            format!(
-                "with {} different commonest choices; the largest sign is for {}",
-                choices.len(),
-                case.name(largest)
-            )
-        }
-        _ => format!("whose commonest choice is {}", case.names(&choices)),
-    };
-    format!("They cover {}, {whom}.", amount(signs.flagged, "sender"))
 }
 
 /// An honest cause for each kind of sign that was found.
-fn innocent(case: &Case) -> impl Iterator<Item = String> {
-    let has = |block| case.review.signs.found.iter().any(|sign| (sign.pattern == Pattern::Block) == block);
-    [(has(true), INNOCENT_BLOCK), (has(false), INNOCENT_MARCH)]
-        .into_iter()
-        .filter(|&(has, _)| has)
-        .map(|(_, cause)| cause.into())
+fn innocent_causes(view: &View<'_>) -> impl Iterator<Item = String> {
+    let cause = |sign: &Sign| if sign.pattern == Pattern::Block { INNOCENT_BLOCK } else { INNOCENT_ORDER };
+    distinct(view.review.signs.found.iter().map(cause)).into_iter().map(String::from)
 }
 
-fn untested(case: &Case) -> Vec<String> {
-    let why = |untested| match untested {
-        Untested::NoTimes => "the messages have no times",
-        Untested::NoSeconds => "the times have no seconds",
-        Untested::NoNeighbours => "nearly all the numbers are close together, which leaves none to compare them with",
-        _ => "too few senders voted",
+/// Which tests were not made, and which voters the tests leave out.
+fn untested(view: &View<'_>) -> Vec<String> {
+    let sentence = |subject: &str, untested: Untested| {
+        let reason = match untested {
+            Untested::NoTimes => "the messages have no times",
+            Untested::NoSeconds => "the times have no seconds",
+            Untested::NoNeighbours => {
+                "nearly all the numbers are close together, which leaves none to compare them with"
+            }
+            Untested::NoNumbers => "no voter has a phone number",
+            _ => "too few senders voted",
+        };
+        format!("{subject} not tested: {reason}.")
     };
-    let signs = &case.review.signs;
-    if let Some(untested) = signs.blocks_untested.filter(|&untested| signs.marches_untested == Some(untested)) {
-        return vec![format!(
-            "Blocks of close numbers and voting in numerical order were not tested: {}.",
-            why(untested)
-        )];
+    let signs = &view.review.signs;
+    let mut sentences = Vec::new();
+    if let Some(both) = signs.blocks_untested.filter(|_| signs.blocks_untested == signs.marches_untested) {
+        sentences.push(sentence("Blocks of close numbers and voting in numerical order were", both));
+    } else {
+        sentences.extend(signs.blocks_untested.map(|untested| sentence("Blocks of close numbers were", untested)));
+        sentences.extend(signs.marches_untested.map(|untested| sentence("Voting in numerical order was", untested)));
     }
-    let blocks =
-        signs.blocks_untested.map(|untested| format!("Blocks of close numbers were not tested: {}.", why(untested)));
-    let marches =
-        signs.marches_untested.map(|untested| format!("Voting in numerical order was not tested: {}.", why(untested)));
-    blocks.into_iter().chain(marches).collect()
+    if signs.voters_with_ids > 0 && signs.blocks_untested != Some(Untested::NoNumbers) {
+        let voters = signs.voters_with_ids;
+        let with_ids = agreeing(voters, "with an id", "with ids");
+        sentences
+            .push(format!("The tests use phone numbers alone, and leave out {} {with_ids}.", amount(voters, "voter")));
+    }
+    sentences
 }
 
-/// What was looked for, and what a sign or the lack of one does not show.
-pub fn introduction(case: &Case) -> Vec<String> {
+/// What was looked for, and what the lack of a sign does not show.
+pub fn introduction(view: &View<'_>) -> Vec<String> {
+    let signs = &view.review.signs;
     let mut sentences = vec![
-        "There are two signs to look for: a block, in which close phone numbers agree more than their neighbours do, \
-         and a march, in which numbers start voting in numerical order."
+        "There are two signs to look for: a block of close phone numbers that agree more than their neighbours do, \
+         and numbers that start voting in numerical order."
             .into(),
     ];
-    sentences.extend(untested(case));
-    let signs = &case.review.signs;
-    match (signs.found.is_empty(), signs.blocks_untested, signs.marches_untested) {
-        (false, ..) => {}
-        (_, None, None) => sentences.push("Neither was found.".into()),
-        (_, None, _) => sentences.push("No block was found.".into()),
-        _ => {}
+    sentences.extend(untested(view));
+    if signs.found.is_empty() && signs.blocks_untested.is_none() {
+        sentences
+            .push(if signs.marches_untested.is_none() { "Neither was found." } else { "No block was found." }.into());
     }
     if signs.found.iter().map(|sign| sign.whole().senders).sum::<u64>() > signs.flagged {
         sentences.push("Some senders are in more than one sign.".into());
@@ -104,35 +106,38 @@ pub fn introduction(case: &Case) -> Vec<String> {
 }
 
 /// What must stand wherever signs are shown.
-pub fn caution(case: &Case) -> Vec<String> {
-    let who = "Nor does it show who arranged it, or that a contestant knew.".into();
-    [NOT_FRAUD.into(), who].into_iter().chain(innocent(case)).collect()
+pub fn caution(view: &View<'_>) -> Vec<String> {
+    let nobody = "Nor does it show who arranged it, or that a contestant knew.";
+    [NOT_FRAUD.into(), nobody.into()].into_iter().chain(innocent_causes(view)).collect()
 }
 
 /// `A block of 400 consecutive numbers voted for Ben`
-pub fn heading(case: &Case, sign: &Sign) -> String {
-    let (senders, name) = (figure(sign.whole().senders), case.name(sign.choice));
+pub fn heading(view: &View<'_>, sign: &Sign) -> String {
+    let senders = figure(sign.whole().senders);
+    let name = view.name(sign.choice);
     let is_unbroken = matches!(sign.ranges[..], [range] if range.last - range.first < range.senders);
     match sign.pattern {
-        Pattern::March { .. } => format!("A march of {senders} numbers voted for {name}"),
+        Pattern::March { .. } => format!("{senders} numbers voted for {name} in numerical order"),
         _ if is_unbroken => format!("A block of {senders} consecutive numbers voted for {name}"),
         _ => format!("A block of {senders} close numbers voted for {name}"),
     }
 }
 
-/// A sign's particulars. `whereabouts` says where its numbers lie. A sign knows only each sender's commonest choice,
-/// and so must not be said to show all their votes.
-pub fn particulars(case: &Case, sign: &Sign, whereabouts: fn(NumberRange) -> String) -> Vec<String> {
-    let (whole, standing, name) = (sign.whole(), &case.review.standing, case.name(sign.choice));
-    let (place, there, tested) = match sign.ranges.len() {
-        1 => (format!("They lie {}.", whereabouts(whole)), "from the first of them to the last", "That"),
-        ranges => {
-            (format!("They lie in {ranges} ranges {}.", whereabouts(whole)), "in those ranges", "In at least one, that")
-        }
+/// The details of a sign. It knows only each sender's commonest choice, and so must not be said to show all their votes.
+pub fn particulars(view: &View<'_>, sign: &Sign) -> Vec<String> {
+    let whole = sign.whole();
+    let name = view.name(sign.choice);
+    let (ranges, there, tested) = match sign.ranges.len() {
+        1 => (String::new(), "from the first of them to the last", "That"),
+        ranges => (format!("in {} ranges ", figure(ranges as u64)), "in those ranges", "In at least one, that"),
+    };
+    let place = match view.audience {
+        Audience::Private => format!("between +{} and +{}", whole.first, whole.last),
+        Audience::Public => public_whereabouts(whole),
     };
     let pattern = if let Pattern::March { upwards } = sign.pattern {
-        let way = if upwards { "rising" } else { "falling" };
-        format!("Their commonest choice is {name}, and they began to vote in roughly {way} order of number.")
+        let direction = if upwards { "rising" } else { "falling" };
+        format!("Their commonest choice is {name}, and they began to vote in roughly {direction} order of number.")
     } else {
         let part =
             if whole.senders == whole.voters { "all".into() } else { format!("{} of the", figure(whole.senders)) };
@@ -145,14 +150,49 @@ pub fn particulars(case: &Case, sign: &Sign, whereabouts: fn(NumberRange) -> Str
     let votes = format!(
         "For all choices together they cast {}, or {} of all that count.",
         amount(whole.votes, "vote"),
-        Share::of(whole.votes, standing.total())
+        Share::of(whole.votes, view.review.standing.total())
     );
-    vec![place, pattern, votes]
+    [format!("They lie {ranges}{place}."), pattern].into_iter().chain(times(view, sign)).chain([votes]).collect()
+}
+
+/// When the senders of a sign began to vote. It is to the minute, so that it does not single out the first or last.
+fn times(view: &View<'_>, sign: &Sign) -> Option<String> {
+    let mut times: Vec<_> = view.review.signs.flagged_by(sign).filter_map(Voter::time).collect();
+    times.sort_unstable();
+    let span = |left_out: usize| {
+        let minute = |time: &Timestamp, mode| time.round(TimestampRound::new().smallest(Unit::Minute).mode(mode)).ok();
+        let start = minute(times.get(left_out)?, RoundMode::Floor)?;
+        let end = minute(times.iter().nth_back(left_out)?, RoundMode::Ceil)?;
+        let preposition = if view.clock.has_only_dates { "on" } else { "at" };
+        Some(if start == end {
+            format!("{preposition} {}", view.clock.zoned(start))
+        } else {
+            view.clock.span(start, end)
+        })
+    };
+    let (all, half) = (span(0)?, span(times.len() / 4)?);
+    let half = if half == all { String::new() } else { format!(", half of them {half}") };
+    Some(format!("Their first valid messages came {all}{half}."))
+}
+
+/// Where a range lies, given by the leading digits that all its numbers share.
+///
+/// Showing both ends would give away the round numbers between them. And so that no number in it can be guessed, at
+/// least four digits are hidden, and enough that the range fills at most a tenth of what is shown.
+fn public_whereabouts(range: NumberRange) -> String {
+    let conceals = |&hidden: &u32| {
+        let room = 10_u64.pow(hidden);
+        range.first / room == range.last / room && range.last - range.first < room / 10
+    };
+    match (4..19).find(conceals).map(|hidden| (range.first / 10_u64.pow(hidden), hidden)) {
+        Some((shared @ 1.., hidden)) => format!("among the numbers +{shared}{}", "•".repeat(hidden as usize)),
+        _ => "among numbers that are too far apart to name".into(),
+    }
 }
 
 /// The result without the flagged senders, beside the true one.
-pub fn table(case: &Case) -> Option<Table> {
-    let signs = &case.review.signs;
+pub fn table(view: &View<'_>) -> Option<Table> {
+    let signs = &view.review.signs;
     let name = format!("Without the {}", amount(signs.flagged, "flagged sender"));
-    Some(compared(case, "Result", vec![(name.into(), signs.without.as_ref()?)]))
+    Some(comparison_table(view, "Result", vec![(name.into(), signs.without.as_ref()?)]))
 }

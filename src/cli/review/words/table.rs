@@ -1,28 +1,27 @@
-//! A table, before it is set as text or as HTML.
+//! A table, before it is laid out as text or as HTML.
 
 use tallygram::review::Share;
 
+#[derive(Default)]
 pub struct Table {
     pub columns: Vec<Column>,
     pub rows: Vec<Row>,
+    /// Sentences below the table, which say what it leaves out.
+    pub notes: Vec<String>,
 }
 
 pub struct Column {
     pub title: String,
     pub is_figure: bool,
-    /// Whether a narrow page may leave it out.
-    pub is_minor: bool,
 }
 
 #[derive(Default)]
 pub struct Row {
     pub cells: Vec<Cell>,
-    /// Whether it is the one to look at.
-    pub is_marked: bool,
+    pub is_highlighted: bool,
     pub bar: Option<Bar>,
 }
 
-#[derive(Default)]
 pub struct Cell {
     pub text: String,
     pub note: Option<Note>,
@@ -31,8 +30,9 @@ pub struct Cell {
 /// What stands below or beside a cell's text.
 pub enum Note {
     Plain(String),
-    /// What a reader must not miss.
+    /// Something that a reader must not miss.
     Alert(String),
+    /// Options for the command line.
     Flags(String),
 }
 
@@ -42,19 +42,28 @@ pub struct Bar {
     pub mark: Option<Share>,
 }
 
-impl Column {
-    pub fn words(title: impl Into<String>) -> Self {
-        Self { title: title.into(), is_figure: false, is_minor: false }
-    }
-
-    pub fn figures(title: impl Into<String>) -> Self {
-        Self { is_figure: true, ..Self::words(title) }
+impl Table {
+    /// A table whose first column names the rows, and whose other columns hold figures.
+    pub fn new(
+        title: &str,
+        figures: impl IntoIterator<Item = impl Into<String>>,
+        rows: impl IntoIterator<Item = Row>,
+    ) -> Self {
+        let figures = figures.into_iter().map(|title| Column { title: title.into(), is_figure: true });
+        let columns = [Column { title: title.into(), is_figure: false }].into_iter().chain(figures).collect();
+        Self { columns, rows: rows.into_iter().collect(), notes: Vec::new() }
     }
 }
 
 impl Row {
-    pub fn of(cells: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
-        Self { cells: cells.into_iter().map(Into::into).collect(), ..Self::default() }
+    pub fn new(name: impl Into<Cell>, others: impl IntoIterator<Item = impl Into<Cell>>) -> Self {
+        Self { cells: [name.into()].into_iter().chain(others.into_iter().map(Into::into)).collect(), ..Self::default() }
+    }
+}
+
+impl Cell {
+    pub fn with_note(text: impl Into<String>, note: Note) -> Self {
+        Self { text: text.into(), note: Some(note) }
     }
 }
 

@@ -1,0 +1,241 @@
+//! The report's charts: the race, the traffic, and the senders of each sign.
+
+use std::collections::BTreeSet;
+use std::num::NonZeroU32;
+
+use jiff::{RoundMode, SignedDuration, Timestamp, TimestampRound, Unit};
+use tallygram::review::facts::Race;
+use tallygram::review::signs::{Sign, Voter};
+
+use super::plot::{Axis, CountScale, MINUTE, Plot, Point, Position, Series, Tick, TimeScale, abbreviate, round_step};
+use crate::cli::review::words::clock::length;
+use crate::cli::review::words::table::{Row, Table};
+use crate::cli::review::words::{View, amount, announced, facts, figure, outcome};
+
+/// A disc, a square, two triangles and a diamond, and the first three again, which the style sheet draws hollow.
+const MARKERS: [&str; 8] = [DISC, SQUARE, TRIANGLE, "M0-6 5 0 0 6-5 0Z", "M0 5-5-4H5Z", DISC, SQUARE, TRIANGLE];
+const DISC: &str = "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0";
+const SQUARE: &str = "M-4-4H4V4H-4Z";
+const TRIANGLE: &str = "M0-5 5 4H-5Z";
+
+/// Into about how many steps a chart divides its time, and into about how many rows the table of its figures does.
+const CHART_STEPS: i64 = 300;
+const TABLE_ROWS: i64 = 12;
+
+pub struct Chart {
+    pub plot: Plot,
+    pub caption: Vec<String>,
+    /// The figures behind the picture, for print and for readers who cannot see it.
+    pub figures: Option<Table>,
+}
+
+/// Each choice's votes over time. `None` if no vote counts.
+pub fn race(view: &View<'_>, scale: &TimeScale) -> Option<Chart> {
+    let standing = &view.review.standing;
+    let (step, steps) = scale.steps(CHART_STEPS, 1);
+    let seconds = NonZeroU32::new(step.try_into().ok()?)?;
+    let race = Race::of(&view.case.ledger, &view.case.rules, scale.time(0), seconds, steps.try_into().ok()?);
+    let counts = CountScale::up_to(standing.votes_for(*standing.leaders().first()?), 6);
+    let room = if view.labels.len() > MARKERS.len() { MARKERS.len() - 2 } else { MARKERS.len() };
+    let named = outcome::nearest_choices(view, room, &[]);
+
+    let line = |choice: usize, every: usize| {
+        let stages = race.stages.iter().step_by(every).chain(race.stages.last());
+        stages
+            .map(|(time, so_far)| (scale.clamped(*time), counts.position(so_far.votes_for(choice))))
+            .collect::<Vec<_>>()
+    };
+    let named_line = |(index, &choice): (usize, &usize)| {
+        let points = line(choice, 1);
+        // The markers are staggered, so that they stay apart where lines run together.
+        let marked = [18, 28, 38].map(|fortieths| points[(points.len() - 1) * (fortieths - index) / 40]).into();
+        let name = format!("{}: {}", view.labels[choice], figure(standing.votes_for(choice)));
+        Series { marker: MARKERS[index], marked, ..Series::lines(&format!("s{index}"), name, [points]) }
+    };
+    let others: Vec<_> = (0..view.labels.len()).filter(|choice| !named.contains(choice)).collect();
+    let other_lines = (!others.is_empty()).then(|| {
+        Series::lines("rest", amount(others.len() as u64, "other choice"), others.iter().map(|&choice| line(choice, 5)))
+    });
+
+    let background = closed(view, scale).into_iter().chain(announcement(view, scale)).chain(other_lines);
+    let plot = Plot {
+        class: "tall",
+        description: "Line chart of each choice's counted votes over time. Its figures follow in a table.",
+        x: scale.axis(&view.clock),
+        y: counts.axis("Counted votes so far".into()),
+        series: background.chain(named.iter().enumerate().rev().map(named_line)).collect(),
+    };
+    let method = "Each line adds up the votes that count, by the time at which they came.";
+    let caption = overtaking(view, &race).into_iter().chain([method.into()]).collect();
+    let every = usize::try_from(scale.steps(TABLE_ROWS, 1).0 / step).ok()?;
+    Some(Chart { plot, caption, figures: Some(race_figures(view, &race, &named, every)) })
+}
+
+fn overtaking(view: &View<'_>, race: &Race) -> Option<String> {
+    let time = race.overtaken()?;
+    // A stage holds the votes before its time, which may lie within a minute. The caption need not be so exact.
+    let when = if view.clock.has_only_dates {
+        format!("on about {}", view.clock.day_of(time.checked_sub(SignedDuration::from_hours(12)).ok()?))
+    } else {
+        let minute = time.round(TimestampRound::new().smallest(Unit::Minute).mode(RoundMode::Ceil)).ok()?;
+        format!("at about {}", view.clock.zoned(minute))
+    };
+    Some(format!("{} took the lead for good {when}.", view.name(view.review.standing.winner()?)))
+}
+
+/// The votes of the `named` choices at `every` so-manieth stage, and at the last.
+fn race_figures(view: &View<'_>, race: &Race, named: &[usize], every: usize) -> Table {
+    let is_shown = |stage: usize| (stage > 0 && stage.is_multiple_of(every)) || stage + 1 == race.stages.len();
+    let rows = race.stages.iter().enumerate().filter(|&(stage, _)| is_shown(stage)).map(|(_, (time, so_far))| {
+        Row::new(
+            format!("Before {}", view.clock.short(*time)),
+            named.iter().map(|&choice| figure(so_far.votes_for(choice))),
+        )
+    });
+    let mut table = Table::new("Votes", named.iter().map(|&choice| &view.labels[choice]), rows);
+    table.notes.extend(outcome::left_out(view, named));
+    table
+}
+
+/// An upright line at a closing time at which the announced figures would have been right.
+fn announcement(view: &View<'_>, scale: &TimeScale) -> Option<Series> {
+    let span = announced::longest(view.review.announced.as_ref()?.held.as_ref()?)?;
+    let time = span.from.or(span.until)?;
+    let x = scale.position(time)?;
+    let name = format!("The announced figures were right at {}", view.clock.short(time));
+    Some(Series { sample: "M14-2V14", ..Series::lines("held", name, [vec![(x, Position(0.0)), (x, Position(1.0))]]) })
+}
+
+/// The parts of the frame in which voting was closed, if there are any.
+fn closed(view: &View<'_>, scale: &TimeScale) -> Option<Series> {
+    let open = &view.case.open;
+    let starts = [Timestamp::MIN].into_iter().chain(open.iter().map(|span| span.end));
+    let ends = open.iter().map(|span| span.start).chain([Timestamp::MAX]);
+    let bands = starts.zip(ends).map(|(start, end)| (scale.clamped(start), scale.clamped(end)));
+    let [top, bottom] = [0.0, 1.0].map(Position);
+    let outline = |(left, right)| vec![(left, top), (right, top), (right, bottom), (left, bottom)];
+    let outlines: Vec<_> = bands.filter(|(left, right)| right.0 - left.0 > 0.001).map(outline).collect();
+    (!outlines.is_empty()).then(|| Series::areas("closed", "Voting was closed".into(), outlines))
+}
+
+/// The messages of one step of time.
+#[derive(Clone, Copy, Default)]
+struct Bin {
+    messages: u64,
+    counted: u64,
+}
+
+/// The messages over time. `None` if they all fall in one step, which makes no chart.
+pub fn traffic(view: &View<'_>, scale: &TimeScale) -> Option<Chart> {
+    let (step, columns) = bins(view, scale, CHART_STEPS);
+    columns.iter().filter(|bin| bin.messages > 0).nth(1)?;
+    let counts = CountScale::up_to(columns.iter().map(|bin| bin.messages).max()?, 4);
+    let outline = |height: fn(&Bin) -> u64| {
+        let tops = (0..).zip(&columns).flat_map(|(index, bin)| {
+            [index, index + 1].map(|edge| (scale.clamped(scale.time(edge * step)), counts.position(height(bin))))
+        });
+        let [left, right] = [0.0, 1.0].map(|x| (Position(x), Position(1.0)));
+        [[left].into_iter().chain(tops).chain([right]).collect::<Vec<Point>>()]
+    };
+    let uncounted = columns.iter().any(|bin| bin.messages > bin.counted);
+    let uncounted = uncounted.then(|| Series::areas("all", "Not counted".into(), outline(|bin| bin.messages)));
+    let counted = Series::areas("counted", "Counted".into(), outline(|bin| bin.counted));
+    let plot = Plot {
+        class: "low",
+        description: "Column chart of the messages over time. Its figures follow in a table.",
+        x: scale.axis(&view.clock),
+        y: counts.axis(format!("Messages every {}", length(SignedDuration::from_secs(step)).trim_start_matches("1 "))),
+        series: closed(view, scale).into_iter().chain(uncounted).chain([counted]).collect(),
+    };
+
+    let all: u64 = view.review.facts.minutes.iter().map(|minute| minute.messages).sum();
+    let outside = all - columns.iter().map(|bin| bin.messages).sum::<u64>();
+    let caption = [
+        facts::busiest_minute(view),
+        (all < view.review.outcome.total())
+            .then(|| "Rows that were sent, filtered out or duplicates are left out.".into()),
+        (outside > 0)
+            .then(|| format!("The chart leaves out {} far from the others in time.", amount(outside, "message"))),
+    ];
+    let (step, rows) = bins(view, scale, TABLE_ROWS);
+    let rows = (0..).zip(rows).map(|(index, bin)| {
+        Row::new(view.clock.short(scale.time(index * step)), [bin.messages, bin.counted].map(figure))
+    });
+    let title = format!("In the {} from", length(SignedDuration::from_secs(step)).trim_start_matches("1 "));
+    let figures = Some(Table::new(&title, ["Messages", "Counted"], rows));
+    Some(Chart { plot, caption: caption.into_iter().flatten().collect(), figures })
+}
+
+/// The seconds in each of about so many `steps`, and the messages of each.
+fn bins(view: &View<'_>, scale: &TimeScale, steps: i64) -> (i64, Vec<Bin>) {
+    let (step, steps) = scale.steps(steps, MINUTE);
+    let mut bins = vec![Bin::default(); usize::try_from(steps).unwrap_or(0)];
+    // Where clocks change, a date is an hour more or less than a whole number of days after the first.
+    let slack = if view.clock.has_only_dates { 60 * MINUTE } else { 0 };
+    for minute in &view.review.facts.minutes {
+        let index = usize::try_from((minute.start.as_second() + slack - scale.seconds.start).div_euclid(step));
+        if let Some(bin) = index.ok().and_then(|index| bins.get_mut(index)) {
+            bin.messages += minute.messages;
+            bin.counted += minute.counted;
+        }
+    }
+    (step, bins)
+}
+
+/// A sign's numbers against time, among their neighbours, in at most so many `dots`. The axis counts from the sign's
+/// first number, and so gives none away.
+pub fn scatter(view: &View<'_>, sign: &Sign, scale: Option<&TimeScale>, dots: usize) -> Chart {
+    let whole = sign.whole();
+    let width = (whole.last - whole.first).max(1);
+    let height = |offset: f64| Position(0.75 - offset / (2.0 * width as f64));
+    let voters = view.review.signs.voters(whole.first.saturating_sub(width / 2)..=whole.last + width / 2);
+    let point = |voter: &Voter| {
+        let x = if let Some((scale, time)) = scale.zip(voter.time()) {
+            scale.clamped(time)
+        } else {
+            let column = if voter.choice() == sign.choice { 0.25 } else { 0.75 };
+            Position(column + 0.3 * jitter(voter.number() - voters[0].number()))
+        };
+        (x, height(voter.number() as f64 - whole.first as f64))
+    };
+    // Both kinds are thinned at one rate, so that the picture shows truly how much denser the one is.
+    let every = voters.len().div_ceil(dots.max(1)).max(1);
+    let series = |class, noun, voters: Vec<&Voter>| {
+        let mut drawn = BTreeSet::new();
+        let is_new = |(x, y): &Point| drawn.insert([x.0 * 400.0, y.0 * 200.0].map(|cell| cell.round().to_bits()));
+        let points = voters.iter().copied().step_by(every).map(point).filter(is_new);
+        (!voters.is_empty()).then(|| Series::dots(class, amount(voters.len() as u64, noun), points))
+    };
+    let (flagged, others) = voters.iter().partition(|voter| sign.flags(voter));
+    let background = scale.and_then(|scale| closed(view, scale));
+    let series = [background, series("others", "other voter", others), series("flagged", "flagged sender", flagged)];
+
+    let step = round_step(width, 2);
+    let tick = |at, text| Tick { at, text, is_minor: false };
+    let below = tick(height(-(step as f64)), format!("−{}", abbreviate(step, width)));
+    let ticks =
+        (0..=2).map(|steps| tick(height((steps * step) as f64), abbreviate(steps * step, width))).chain([below]);
+    let by_choice = || Axis {
+        title: "Commonest choice".into(),
+        ticks: vec![tick(Position(0.25), "That of the sign".into()), tick(Position(0.75), "Another".into())],
+    };
+    let plot = Plot {
+        class: "middle",
+        description: "Scatter chart of the flagged senders among their neighbours. Its figures are in the text above.",
+        x: scale.map_or_else(by_choice, |scale| scale.axis(&view.clock)),
+        y: Axis {
+            title: "Phone number, counted from the first flagged one".into(),
+            ticks: ticks.filter(|tick| (0.0..=1.0).contains(&tick.at.0)).collect(),
+        },
+        series: series.into_iter().flatten().collect(),
+    };
+    let when = if scale.is_some() { ", at the time of their first valid message" } else { "" };
+    let sample = (every > 1).then(|| format!("One in {every} is drawn."));
+    Chart { plot, caption: [format!("Each dot is a sender{when}.")].into_iter().chain(sample).collect(), figures: None }
+}
+
+/// A value from -0.5 to 0.5, in no order that the eye could take for a pattern.
+fn jitter(offset: u64) -> f64 {
+    let mixed = (offset ^ 0x5555).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    (mixed ^ (mixed >> 29)).wrapping_mul(0xBF58_476D_1CE4_E5B9) as f64 / u64::MAX as f64 - 0.5
+}

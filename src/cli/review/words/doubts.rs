@@ -1,0 +1,95 @@
+//! Could a mistake in the settings or the files have changed the outcome?
+
+use tallygram::review::facts::UncountedText;
+use tallygram::review::{Cause, Doubt};
+
+use super::outcome::question;
+use super::phrase::{Answer, agreeing, amount, at_most, figure, listed};
+use super::view::View;
+use crate::cli::review::user_text::{Audience, UserText};
+
+/// How many doubts one list has room for.
+const MAX_LISTED: usize = 12;
+
+pub const INTRODUCTION: &str = "A mistake in the settings or the files may have lost these messages. Each set is too small to change the outcome by itself.";
+
+/// The material doubts, if there are any.
+pub fn answer(view: &View<'_>) -> Option<Answer> {
+    let material = view.review.doubts.iter().filter(|doubt| doubt.is_material).count() as u64;
+    (material > 0).then(|| Answer {
+        topic: "Doubts",
+        gist: format!("{} could change {}.", amount(material, "doubt"), question(view)),
+        details: list(view, true),
+        is_notable: true,
+    })
+}
+
+/// The doubts that are too small to change the outcome.
+pub fn minor(view: &View<'_>) -> Vec<String> {
+    list(view, false)
+}
+
+fn list(view: &View<'_>, is_material: bool) -> Vec<String> {
+    let doubts: Vec<_> = view.review.doubts.iter().filter(|doubt| doubt.is_material == is_material).collect();
+    at_most(MAX_LISTED, doubts.into_iter().map(|doubt| describe(view, doubt)), "smaller doubt", "the review's JSON")
+}
+
+/// What may have been lost, how that compares with the margin, and what to check.
+fn describe(view: &View<'_>, doubt: &Doubt) -> String {
+    let count = doubt.messages.unwrap_or(0);
+    let messages = amount(count, "message");
+    let (loss, advice) = match &doubt.cause {
+        Cause::UnmatchedText(text) => (
+            format!("{} sent {}", amount(count, "sender"), unmatched(view, text, count)),
+            "Check --choices, --alias and --match.",
+        ),
+        Cause::UnusableSenders => (
+            format!(
+                "{messages} {} no usable sender",
+                agreeing(count, "names a choice but has", "name a choice but have")
+            ),
+            "Check --country, the column of senders, and whether they are ids (--sender-kind id).",
+        ),
+        Cause::SilentSource { parts, times, .. } => {
+            let when = times.map(|[first, last]| match (view.clock.full(first), view.clock.full(last)) {
+                (first, last) if first == last => format!(", dated {first}"),
+                (first, last) => format!(", dated from {first} to {last}"),
+            });
+            (
+                format!("Nothing counts in {}, with {messages}{}", names(view, parts), when.unwrap_or_default()),
+                "Check the time zone, the format of times and the columns.",
+            )
+        }
+        Cause::Gap { parts, times, .. } => (
+            format!(
+                "There is no message in {} {}, when about {} were to be expected",
+                names(view, parts),
+                view.clock.span(times.start, times.end),
+                figure(count)
+            ),
+            "Check that no file or page of the export is missing, and when voting was open.",
+        ),
+        cause => (format!("{messages} may be lost ({})", cause.name()), ""),
+    };
+    let margin = match view.review.decision.margin {
+        _ if !doubt.is_material => String::new(),
+        0 => "; the outcome is undecided".into(),
+        margin => format!("; the margin is {}", figure(margin)),
+    };
+    format!("{loss}{margin}. {advice}")
+}
+
+/// The public sees a text only if many sent it, and only with its digits masked.
+fn unmatched(view: &View<'_>, text: &str, senders: u64) -> String {
+    let shown = match view.audience {
+        _ if text.is_empty() => return "an empty text".into(),
+        Audience::Public if senders < UncountedText::PUBLIC_FROM => return "one text that names no choice".into(),
+        Audience::Public => UncountedText::mask(text),
+        Audience::Private => text.into(),
+    };
+    format!("{}, which names no choice", view.quote(&UserText::new(shown)))
+}
+
+fn names(view: &View<'_>, parts: &[usize]) -> String {
+    listed(parts.iter().map(|&part| view.parts[part].clone()), "and")
+}

@@ -1,0 +1,252 @@
+//! What does the vote decide, and would another reading of the rules change that?
+
+use tallygram::poll::{Cutoff, Keep, Matching};
+use tallygram::review::{Change, Share, Standing};
+
+use super::announced;
+use super::phrase::{Answer, agreeing, amount, capitalised, figure, listed};
+use super::table::{Bar, Cell, Column, Note, Row, Table};
+use super::view::View;
+
+pub const READINGS_INTRODUCTION: &str =
+    "Each line is a full recount with one rule changed. The flags repeat it with tallygram poll.";
+
+/// The first line of the verdict, without a full stop.
+pub fn headline(view: &View<'_>) -> String {
+    match &view.review.decision.choices {
+        _ if !view.review.is_settled() => "The result is not settled".into(),
+        Some(_) => result(view),
+        None => format!("The outcome is undecided: {}", result(view)),
+    }
+}
+
+/// The sentences that follow the headline.
+pub fn summary(view: &View<'_>) -> Vec<String> {
+    let as_counted = (!view.review.is_settled()).then(|| format!("As counted, {}.", result(view)));
+    as_counted.into_iter().chain([votes_at_the_line(view)]).chain(turnout(view)).collect()
+}
+
+fn turnout(_view: &View<'_>) -> Option<String> {
+    None
+}
+
+/// `Ben has the most votes, by a margin of 856`
+fn result(view: &View<'_>) -> String {
+    let standing = &view.review.standing;
+    match &view.review.decision.choices {
+        _ if standing.total() == 0 => "no vote counts".into(),
+        Some(choices) => {
+            selected(view, choices, agreeing(choices.len() as u64, "has", "have"), view.review.decision.margin)
+        }
+        None => format!("{} are tied{}", view.names(&tied(view, standing)), across_the_line(view)),
+    }
+}
+
+/// `Amira would have the most votes, by a margin of 344`, for a count that might have been.
+pub fn hypothetical(view: &View<'_>, other: &Standing) -> String {
+    let decision = other.decide(view.review.cutoff);
+    let would = if view.review.outcome_changes(other) { "would" } else { "would still" };
+    match &decision.choices {
+        _ if other.total() == 0 => "no vote would count".into(),
+        Some(choices) => selected(view, choices, &format!("{would} have"), decision.margin),
+        None => format!("{} would be tied{}", view.names(&tied(view, other)), across_the_line(view)),
+    }
+}
+
+fn selected(view: &View<'_>, choices: &[usize], verb: &str, margin: u64) -> String {
+    let votes = format!("{} {verb} the {} votes", view.names(choices), extreme(view.review.cutoff));
+    if view.labels.len() == 1 { votes } else { format!("{votes}, by a margin of {}", figure(margin)) }
+}
+
+pub fn extreme(cutoff: Cutoff) -> &'static str {
+    if matches!(cutoff, Cutoff::Top(_)) { "most" } else { "fewest" }
+}
+
+/// `bottom two`, or `None` if the vote selects one choice.
+pub fn selection(cutoff: Cutoff) -> Option<String> {
+    const NUMBERS: [&str; 9] = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+    let number =
+        NUMBERS.get(cutoff.count().checked_sub(2)?).map_or_else(|| cutoff.count().to_string(), |&word| word.into());
+    Some(format!("{} {number}", if matches!(cutoff, Cutoff::Top(_)) { "top" } else { "bottom" }))
+}
+
+/// `who has the most votes` or `who is in the bottom two`
+pub fn question(view: &View<'_>) -> String {
+    let cutoff = view.review.cutoff;
+    selection(cutoff)
+        .map_or_else(|| format!("who has the {} votes", extreme(cutoff)), |set| format!("who is in the {set}"))
+}
+
+fn across_the_line(view: &View<'_>) -> String {
+    let cutoff = view.review.cutoff;
+    selection(cutoff)
+        .map_or_else(|| format!(" for the {} votes", extreme(cutoff)), |set| format!(" for a place in the {set}"))
+}
+
+/// The choices, beginning with those that the cutoff selects, so that its line lies after the first `count()`.
+fn from_the_selected_end(view: &View<'_>, standing: &Standing) -> Vec<usize> {
+    let mut ranking = standing.ranking();
+    if matches!(view.review.cutoff, Cutoff::Bottom(_)) {
+        ranking.reverse();
+    }
+    ranking
+}
+
+/// The last choice that the cutoff selects, and the first that it does not, if there is one.
+fn beside_the_line(view: &View<'_>, standing: &Standing) -> Vec<usize> {
+    from_the_selected_end(view, standing).into_iter().skip(view.review.cutoff.count() - 1).take(2).collect()
+}
+
+fn level_with(standing: &Standing, choice: usize) -> Vec<usize> {
+    (0..standing.votes().len()).filter(|&other| standing.votes_for(other) == standing.votes_for(choice)).collect()
+}
+
+/// The choices that are tied across the line.
+fn tied(view: &View<'_>, standing: &Standing) -> Vec<usize> {
+    beside_the_line(view, standing).first().map(|&choice| level_with(standing, choice)).unwrap_or_default()
+}
+
+/// The votes on each side of the line.
+fn votes_at_the_line(view: &View<'_>) -> String {
+    let standing = &view.review.standing;
+    let messages = view.review.outcome.total();
+    if standing.total() == 0 {
+        let none = format!("Of {}, none is a vote under these rules.", amount(messages, "message"));
+        return if messages == 0 { "There are no messages.".into() } else { none };
+    }
+    let mut sides = beside_the_line(view, standing);
+    sides.dedup_by_key(|choice| standing.votes_for(*choice));
+    let sides = sides.into_iter().map(|choice| {
+        let votes = format!("{} ({})", figure(standing.votes_for(choice)), standing.share(choice));
+        match level_with(standing, choice)[..] {
+            [_] => format!("{} has {votes}", view.name(choice)),
+            ref level => format!("{} have {votes} each", view.names(level)),
+        }
+    });
+    let place = if view.review.cutoff == Cutoff::default() { "Of" } else { "At the line, of" };
+    format!("{place} {}, {}.", amount(standing.total(), "counted vote"), sides.collect::<Vec<_>>().join(", and "))
+}
+
+/// Each choice's votes, beside what was announced.
+pub fn table(view: &View<'_>) -> Table {
+    let standing = &view.review.standing;
+    let comparison = view.review.announced.as_ref();
+    let announced_share = |choice| announced::share(&comparison?.claim, choice, standing);
+    let ranking = standing.ranking();
+    let shares = ranking.iter().flat_map(|&choice| [Some(standing.share(choice)), announced_share(choice)]);
+    let largest = shares.flatten().max().map_or(0, Share::tenths);
+    let scaled = |share: Share| Share::of(share.tenths().into(), largest.into());
+
+    let row = |&choice: &usize| {
+        let is_selected = view.review.decision.choices.as_ref().is_some_and(|choices| choices.contains(&choice));
+        let cutoff = view.review.cutoff;
+        let note = (is_selected && cutoff != Cutoff::default())
+            .then(|| Note::Plain(selection(cutoff).unwrap_or_else(|| format!("{} votes", extreme(cutoff)))));
+        let name = Cell { text: view.long_labels[choice].clone(), note };
+        let mut row = Row::new(name, [figure(standing.votes_for(choice)), standing.share(choice).to_string()]);
+        row.cells.extend(comparison.map(|comparison| announced::cell(view, comparison, choice)));
+        let bar = Bar { length: scaled(standing.share(choice)), mark: announced_share(choice).map(scaled) };
+        Row { is_highlighted: is_selected, bar: Some(bar), ..row }
+    };
+    Table::new("Choice", ["Votes", "Share"].into_iter().chain(comparison.map(|_| "Announced")), ranking.iter().map(row))
+}
+
+/// The choices that a table or chart has room for, from most votes to fewest: the `room` nearest to the outcome's line,
+/// and always those on both sides of it, also in the `others` that change the outcome.
+pub fn nearest_choices(view: &View<'_>, room: usize, others: &[&Standing]) -> Vec<usize> {
+    let standing = &view.review.standing;
+    let changed = others.iter().copied().filter(|other| view.review.outcome_changes(other));
+    let mut shown: Vec<_> = changed.chain([standing]).flat_map(|standing| beside_the_line(view, standing)).collect();
+    shown.sort_unstable();
+    shown.dedup();
+
+    let mut rest: Vec<_> = from_the_selected_end(view, standing).into_iter().enumerate().collect();
+    rest.retain(|(_, choice)| !shown.contains(choice));
+    rest.sort_by_key(|&(place, _)| (2 * place + 1).abs_diff(2 * view.review.cutoff.count()));
+    shown.extend(rest.into_iter().map(|(_, choice)| choice).take(room.saturating_sub(shown.len())));
+    standing.ranking().into_iter().filter(|choice| shown.contains(choice)).collect()
+}
+
+/// The note for a table that has columns for only these choices.
+pub fn left_out(view: &View<'_>, shown: &[usize]) -> Option<String> {
+    let others: Vec<_> = view.review.standing.ranking().into_iter().filter(|choice| !shown.contains(choice)).collect();
+    (!others.is_empty()).then(|| {
+        format!(
+            "This table leaves out {} further from the outcome: {}.",
+            amount(others.len() as u64, "choice"),
+            view.names(&others)
+        )
+    })
+}
+
+/// The true count above some counts that might have been.
+pub fn comparison_table(view: &View<'_>, title: &str, others: Vec<(Cell, &Standing)>) -> Table {
+    const ROOM: usize = 6;
+    let cutoff = view.review.cutoff;
+    let shown = nearest_choices(view, ROOM, &others.iter().map(|&(_, other)| other).collect::<Vec<_>>());
+    let row = |(name, other): (Cell, &Standing)| {
+        let decision = other.decide(cutoff);
+        let (text, margin) = match &decision.choices {
+            Some(choices) => {
+                let labels = choices.iter().map(|&choice| view.labels[choice].clone());
+                (listed(labels, "and"), format!("by {}", figure(decision.margin)))
+            }
+            None => ("Undecided".into(), if other.total() == 0 { "no votes" } else { "a tie" }.into()),
+        };
+        let is_highlighted = view.review.outcome_changes(other);
+        let note = if is_highlighted { Note::Alert(format!("changed, {margin}")) } else { Note::Plain(margin) };
+        let votes = shown.iter().map(|&choice| figure(other.votes_for(choice)).into());
+        Row { is_highlighted, ..Row::new(name, votes.chain([Cell::with_note(text, note)])) }
+    };
+    let rows = [(String::from("As counted").into(), &view.review.standing)].into_iter().chain(others).map(row);
+    let mut table = Table::new(title, shown.iter().map(|&choice| &view.labels[choice]), rows);
+    let outcome = selection(cutoff).unwrap_or_else(|| format!("{} votes", extreme(cutoff)));
+    table.columns.push(Column { title: capitalised(&outcome), is_figure: false });
+    table.notes.extend(left_out(view, &shown));
+    table
+}
+
+pub fn readings_answer(view: &View<'_>) -> Answer {
+    let readings = &view.review.readings;
+    let changing: Vec<_> = readings.iter().filter(|reading| view.review.outcome_changes(&reading.standing)).collect();
+    let verb = if view.review.decision.choices.is_some() { "change" } else { "decide" };
+    let effect = format!("{verb}{} {}", if changing.len() > 1 { "" } else { "s" }, question(view));
+    let gist = match (changing.len(), readings.len()) {
+        (_, 0) => "No other reading of the rules applies.".into(),
+        (0, 1) => format!("No other reading of the rules that was tried {effect}."),
+        (0, all) => format!("None of {all} other readings of the rules {effect}."),
+        (_, 1) => format!("The one other reading of the rules {effect}."),
+        (some, all) => format!("{some} of {all} other readings of the rules {effect}."),
+    };
+    let details = changing
+        .iter()
+        .map(|reading| format!("If {}, {}.", supposition(view, reading.change), hypothetical(view, &reading.standing)));
+    Answer { topic: "Other readings", gist, details: details.collect(), is_notable: !changing.is_empty() }
+}
+
+pub fn readings_table(view: &View<'_>) -> Table {
+    let readings = view.review.readings.iter().map(|reading| {
+        let flags = Note::Flags(reading.change.to_string());
+        (Cell::with_note(format!("If {}", supposition(view, reading.change)), flags), &reading.standing)
+    });
+    comparison_table(view, "Reading", readings.collect())
+}
+
+fn supposition(view: &View<'_>, change: Change) -> &'static str {
+    match change {
+        Change::Matching(Matching::Exact) => "only exact texts counted",
+        Change::Matching(Matching::Tidy) if view.case.rules.choices.matching() == Matching::FirstWord => {
+            "extra words spoilt a vote"
+        }
+        Change::Matching(Matching::Tidy) => "stray punctuation were ignored",
+        Change::Matching(Matching::FirstWord) => "more words could follow the answer",
+        Change::OneVote => "each sender had one vote",
+        Change::NoCap { .. } => "a sender's votes had no cap",
+        Change::Keep(Keep::First) => "a sender's earliest votes counted",
+        Change::Keep(Keep::Last) => "a sender's latest votes counted",
+        Change::CloseEarlier(_) => "voting had closed a minute earlier",
+        Change::CloseLater(_) => "voting had closed a minute later",
+        Change::NobodyBarred => "nobody were barred",
+        _ => "the rules were read otherwise",
+    }
+}

@@ -1,0 +1,105 @@
+//! Doubts: messages that a mistake in the settings or the files may have lost.
+
+use serde_json::{Value, json};
+
+use crate::review_votes::{BASE, Vote, assert_says, json};
+use crate::support::run;
+
+const HOUR: &str = "--from 2026-03-13T19:00Z --until 2026-03-13T20:00Z";
+
+/// The sizes of the doubts of one kind, each with whether it is material.
+fn doubts(review: &Value, kind: &str) -> Vec<(u64, bool)> {
+    let doubts = review["doubts"].as_array().unwrap().iter().filter(|doubt| doubt["doubt"] == kind);
+    doubts.map(|doubt| (doubt["messages"].as_u64().unwrap(), doubt["material"] == true)).collect()
+}
+
+/// A message from a new sender at each of these seconds. The two choices take turns.
+fn at(seconds: impl IntoIterator<Item = u64>) -> Vote {
+    Vote(
+        seconds
+            .into_iter()
+            .zip(0..)
+            .map(|(second, n)| (second, BASE + n * 7919 % 100_000 * 50, (1 + n % 2).to_string()))
+            .collect(),
+    )
+}
+
+#[test]
+fn a_doubt_is_material_from_the_size_of_the_margin() {
+    for (unusable, is_material) in [(2, false), (3, true)] {
+        let votes: String = (0..3).map(|n| format!("+{},1\n", BASE + n)).collect();
+        let input = format!("from,text\n{votes}{}SHOP,hello\n", "SHOP,2\n".repeat(unusable));
+        assert_eq!(
+            doubts(&json(&run("review --format json", &input)), "unusable-senders"),
+            [(unusable as u64, is_material)]
+        );
+        let ran = run("review", &input);
+        assert_eq!(
+            (ran.status, ran.out.starts_with("The result is not settled.\nAs counted, Choice 1")),
+            (0, is_material)
+        );
+        assert_says(
+            &ran.out,
+            &[if is_material { "no usable sender; the margin is 3. Check" } else { "Smaller doubts" }],
+        );
+    }
+}
+
+#[test]
+fn a_gap_has_the_messages_of_the_quieter_stretch_beside_it() {
+    let vote = at((0..1200).chain((1800..3600).step_by(3)));
+    let gap = json!({
+        "doubt": "gap", "messages": 200, "material": true, "file": "<stdin>", "files": ["<stdin>"],
+        "from": "2026-03-13T19:20:00Z", "until": "2026-03-13T19:30:00Z",
+    });
+    assert_eq!(vote.review("")["doubts"], json!([gap]));
+    assert_says(&vote.run("review").out, &["from 19:20 to 19:30 UTC, when about 200 were to be expected"]);
+}
+
+#[test]
+fn a_gap_needs_fifty_messages() {
+    for (silence, expected) in [(49, vec![]), (50, vec![(50, true)])] {
+        assert_eq!(doubts(&at((0..100).chain(100 + silence..200 + silence)).review(""), "gap"), expected);
+    }
+}
+
+#[test]
+fn a_silence_at_an_end_of_the_window_is_compared_with_one_stretch() {
+    assert_eq!(doubts(&at(0..3000).review(HOUR), "gap"), [(600, true)]);
+    assert_eq!(doubts(&at(400..3600).review(HOUR), "gap"), [(400, true)]);
+    assert_eq!(doubts(&at(400..3000).review(""), "gap"), []);
+}
+
+/// The last ten messages take 91 seconds, so the silence counts from 455 seconds on.
+#[test]
+fn a_poll_that_dies_down_has_no_gap() {
+    for (last, gaps) in [(3145, 0), (3144, 1)] {
+        let vote = at((0..last - 90).chain((last - 90..=last).step_by(10)));
+        assert_eq!(doubts(&vote.review(HOUR), "gap").len(), gaps, "{last}");
+    }
+}
+
+#[test]
+fn a_time_covers_its_whole_minute_or_day() {
+    let minutes = |missing: std::ops::Range<u64>| {
+        at((0..60).filter(|minute| !missing.contains(minute)).flat_map(|minute| [60 * minute; 100]))
+    };
+    assert_eq!(doubts(&minutes(0..0).review(HOUR), "gap"), []);
+    assert_eq!(doubts(&minutes(20..25).review(HOUR), "gap"), [(500, true)]);
+
+    let days: String = (0..700).map(|n| format!("2026-03-{},+{},1\n", 25 + n / 100, BASE + 997 * n)).collect();
+    let review = run("review --time-column date --format json", format!("date,from,text\n{days}"));
+    assert_eq!(doubts(&json(&review), "gap"), []);
+}
+
+#[test]
+fn honest_votes_are_settled() {
+    let show = json(&run("review --rules fixtures/show/rules.toml --format json", ""));
+    for review in (0..3).map(|seed| Vote::honest(seed).review(HOUR)).chain([show]) {
+        assert!(
+            review["doubts"].as_array().unwrap().iter().all(|doubt| doubt["material"] == false),
+            "{}",
+            review["doubts"]
+        );
+    }
+}
