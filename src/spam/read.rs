@@ -53,6 +53,7 @@ pub fn take_groups(
     mut report: impl FnMut(Group) -> io::Result<()>,
 ) -> Result<(), Error> {
     for source in sources {
+        findings.begin_input();
         let reader = Reader::open(source, Unit::Word, options.strict);
         let Some(mut buffer) = findings.record_fault(reader)?.map(Buffer::new) else { continue };
         let read = read_file(&mut buffer, options, findings, &mut report);

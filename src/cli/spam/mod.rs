@@ -3,7 +3,6 @@
 mod csv;
 mod dot;
 mod json;
-mod relay;
 mod text;
 
 use std::io::{self, Write};
@@ -13,6 +12,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use tallygram::Error;
 use tallygram::diagnostic::{Findings, Spot, counted};
+use tallygram::internal::Threads;
 use tallygram::spam::{self, Column, Explainer, Explanation, Group, NameSearch, Options, Spread};
 
 use super::console::{Console, Out};
@@ -91,30 +91,29 @@ enum Format {
     Dot,
 }
 
+/// Reads and validates each group, evaluates it, and prints the result.
 pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Error> {
     arguments.check()?;
     let paths: Vec<_> = arguments.network.graph.iter().cloned().chain(inputs::or_stdin(&arguments.paths)).collect();
     let Inputs { mut sources, interactive } = inputs::open(&paths, &arguments.files, console, false)?;
     let options = arguments.options();
-
-    let search = arguments.explain.as_deref().map(NameSearch::new);
-    let mut printer = Printer { arguments, out: &mut console.out, interactive, number: 0, search, usage_error: None };
     let mut findings = Findings::default();
-    let mut result = if arguments.network.graph.is_some() {
+    let mut printer = Printer::new(arguments, &mut console.out, interactive);
+
+    let printed = if arguments.network.graph.is_some() {
         let edges = sources.remove(0);
         spam::read_network(edges, sources, &options, &mut findings)
             .and_then(|group| printer.print(&group).map_err(Error::Report))
-    } else if interactive || options.threads.get() == 1 || arguments.message.is_some() {
-        // Someone waits for each result, or printing may end the run, which must be at the same group every time.
-        spam::read_groups(sources, &options, &mut findings, |group| printer.print(group))
     } else {
-        relay::read_while_printing(sources, &options, &mut findings, |group| printer.print(group))
+        // Reading must not run ahead if someone waits for each result, or if --message may stop it at some group.
+        let threads = if interactive || arguments.message.is_some() { NonZeroUsize::MIN } else { options.threads };
+        Threads::start(threads)?.pipeline(
+            |send| spam::take_groups(sources, &options, &mut findings, send),
+            Group::size,
+            |group| printer.print(&group),
+        )
     };
-    if let Some(usage_error) = printer.usage_error {
-        result = Err(Error::Usage(usage_error));
-    } else if let (Ok(()), Some(search), Some(name)) = (&result, printer.search, &arguments.explain) {
-        result = search.finish(Spot::on_command_line("--explain", name), &mut findings);
-    }
+    let result = printer.finish(printed, &mut findings);
     console.conclude(result, &findings)
 }
 
@@ -155,7 +154,12 @@ struct Printer<'a> {
     usage_error: Option<String>,
 }
 
-impl Printer<'_> {
+impl<'a> Printer<'a> {
+    fn new(arguments: &'a Arguments, out: &'a mut Out, interactive: bool) -> Self {
+        let search = arguments.explain.as_deref().map(NameSearch::new);
+        Self { arguments, out, interactive, number: 0, search, usage_error: None }
+    }
+
     fn print(&mut self, group: &Group) -> io::Result<()> {
         self.number += 1;
         let number = self.number;
@@ -182,6 +186,18 @@ impl Printer<'_> {
             },
         }?;
         if self.interactive { self.out.flush() } else { Ok(()) }
+    }
+
+    /// The result of the run, given that of reading and printing the groups.
+    fn finish(self, printed: Result<(), Error>, findings: &mut Findings) -> Result<(), Error> {
+        if let Some(message) = self.usage_error {
+            return Err(Error::Usage(message));
+        }
+        printed?;
+        match (self.search, &self.arguments.explain) {
+            (Some(search), Some(name)) => search.finish(Spot::on_command_line("--explain", name), findings),
+            _ => Ok(()),
+        }
     }
 }
 
