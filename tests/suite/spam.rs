@@ -1,5 +1,7 @@
 //! The chain-mail evaluator, and the contest format.
 
+mod kattis;
+
 use std::fmt::Write;
 
 use proptest::prelude::*;
