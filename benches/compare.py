@@ -18,16 +18,35 @@ HERE = Path(__file__).resolve().parent
 WORK = HERE.parent / "target" / "bench"
 TALLYGRAM = str(WORK / "release" / "tallygram")
 RUNS = 5
-SUFFIXES = {"export": "csv", "objects": "jsonl", "workbook": "xlsx"}
+SUFFIXES = {"export": "csv", "channels": "csv", "objects": "jsonl", "workbook": "xlsx"}
 WINDOW = ["2026-03-13T19:05:00Z", "2026-03-13T20:55:00Z"]
 IN_WINDOW = ["--from", WINDOW[0], "--until", WINDOW[1]]
 AUDIT, REPORT = str(WORK / "audit.csv"), str(WORK / "report.html")
+BY_CHANNEL = ["--by", "channel", "--cap-per", "channel"]
+PATTERN = ["--pattern", "VOTE {time} Round:{} Choice:{text} MSISDN:{sender} {}"]
+USAGE_ERROR = 2
+
+
+@dataclass
+class Settings:
+    """What the command line chose."""
+
+    other_builds: list[str] = field(default_factory=list)
+    shrink: int = 1
+
+
+SETTINGS = Settings()
+
+
+class Unsupported(Exception):
+    """Another build of tallygram refuses the command, as an earlier release does a newer flag."""
 
 
 @dataclass
 class Entry:
     name: str
     command: list[str]
+    is_other_build: bool = False
     seconds: list[float] = field(default_factory=list)
     peak_mib: float = 0
     answer: str = ""
@@ -48,6 +67,8 @@ class Entry:
             start = time.perf_counter()
             status = subprocess.run(command, stdout=stdout, stderr=stderr, env=environment, check=False).returncode
             self.seconds.append(time.perf_counter() - start)
+        if status == USAGE_ERROR and self.is_other_build:
+            raise Unsupported(err.read_text().partition("\n")[0])
         if status != 0:
             sys.exit(f"{self.name} failed:\n{err.read_text()}")
         self.peak_mib = max(self.peak_mib, int(memory.read_text()) / 1024)
@@ -56,6 +77,7 @@ class Entry:
 
 def data(kind: str, size: int) -> str:
     """A generated input, kept until the generator changes."""
+    size //= SETTINGS.shrink
     path, generator = WORK / f"{kind}-{size}.{SUFFIXES.get(kind, 'txt')}", HERE / "generate.py"
     if not path.exists() or path.stat().st_mtime < generator.stat().st_mtime:
         subprocess.run([sys.executable, generator, kind, str(size), WORK / "partial"], check=True)
@@ -77,18 +99,29 @@ def python(name: str) -> list[str]:
     return [sys.executable, str(HERE / "peers" / f"{name}.py")]
 
 
+def other_builds(*arguments: str) -> list[Entry]:
+    return [Entry(program, [program, *arguments], is_other_build=True) for program in SETTINGS.other_builds]
+
+
 def ours(*arguments: str) -> list[Entry]:
     return [
         Entry("tallygram", [TALLYGRAM, *arguments]),
         Entry("tallygram --threads 1", [TALLYGRAM, *arguments, "--threads", "1"]),
+        *other_builds(*arguments),
     ]
 
 
 def race(title: str, entries: list[Entry], same_input: bool = True) -> None:
     """Takes turns, so that a busy spell of the machine slows all alike."""
+    if SETTINGS.shrink > 1:
+        title += f" (shrunk to 1/{SETTINGS.shrink})"
     for _ in range(RUNS):
-        for entry in entries:
-            entry.run()
+        for entry in list(entries):
+            try:
+                entry.run()
+            except Unsupported as cause:
+                print(f"{title}: {entry.name} is left out: {cause}", file=sys.stderr)
+                entries.remove(entry)
         if same_input and (odd := [entry.name for entry in entries if entry.answer != entries[0].answer]):
             sys.exit(f"{title}: {', '.join(odd)} and {entries[0].name} disagree")
     print(f"\n{title}\n\n| program | median s | range s | peak MiB | ratio |\n|---|--:|--:|--:|--:|")
@@ -123,6 +156,18 @@ def audit() -> None:
     on_export("poll --audit: the same export", data("export", 4_500_000), ["Polars", "DuckDB"], audit=True)
 
 
+def grouped() -> None:
+    path = data("channels", 4_500_000)
+    peers = [Entry(peer, [*python(f"grouped_{peer.lower()}"), path, *WINDOW]) for peer in ("Polars", "DuckDB")]
+    race("poll --by --cap-per: the export with five channels", ours("poll", path, *IN_WINDOW, *BY_CHANNEL) + peers)
+
+
+def pattern() -> None:
+    path = data("gateway", 4_500_000)
+    peer = Entry("Polars", [*python("pattern_polars"), path, *WINDOW])
+    race("poll --pattern: 4.5 million lines", [*ours("poll", path, *IN_WINDOW, *PATTERN), peer])
+
+
 def workbook() -> None:
     on_export("poll: a workbook of 1 million rows", data("workbook", 1_000_000), ["Polars"])
 
@@ -133,8 +178,13 @@ def json() -> None:
 
 def review() -> None:
     arguments = [data("export", 4_500_000), *IN_WINDOW]
-    ours_too = Entry("tallygram review --report", [TALLYGRAM, "review", *arguments, "--report", REPORT])
-    race("review: the same export", [Entry("tallygram poll", [TALLYGRAM, "poll", *arguments]), ours_too], False)
+    command = ["review", *arguments, "--report", REPORT]
+    entries = [
+        Entry("tallygram review --report", [TALLYGRAM, *command]),
+        *other_builds(*command),
+        Entry("tallygram poll", [TALLYGRAM, "poll", *arguments]),
+    ]
+    race("review: the same export", entries, same_input=False)
 
 
 def check() -> None:
@@ -164,6 +214,8 @@ def scaling() -> None:
         ("poll", 10_000_000, lambda size: ["poll", data("log", size)]),
         ("poll, export", 4_500_000, lambda size: ["poll", data("export", size), *IN_WINDOW]),
         ("poll --audit", 4_500_000, lambda size: ["poll", data("export", size), *IN_WINDOW, "--audit", AUDIT]),
+        ("poll --by", 4_500_000, lambda size: ["poll", data("channels", size), *IN_WINDOW, *BY_CHANNEL]),
+        ("poll --pattern", 4_500_000, lambda size: ["poll", data("gateway", size), *IN_WINDOW, *PATTERN]),
         ("poll, workbook", 1_000_000, lambda size: ["poll", data("workbook", size), *IN_WINDOW]),
         ("poll, JSON", 1_000_000, lambda size: ["poll", data("objects", size), *IN_WINDOW]),
         ("review", 4_500_000, lambda size: ["review", data("export", size), *IN_WINDOW, "--report", REPORT]),
@@ -177,11 +229,22 @@ def scaling() -> None:
 
 
 def main() -> None:
-    every = (poll, export, audit, workbook, json, review, check, spam, graph, scaling)
+    every = (poll, export, audit, grouped, pattern, workbook, json, review, check, spam, graph, scaling)
     benchmarks = {benchmark.__name__: benchmark for benchmark in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(benchmarks)}; by default all")
-    names = parser.parse_args().names or list(benchmarks)
+    parser.add_argument(
+        "--also",
+        action="append",
+        default=[],
+        metavar="PROGRAM",
+        help="time another build of tallygram too, such as the packaged one or an earlier release; repeatable",
+    )
+    parser.add_argument("--shrink", type=int, default=1, metavar="N", help="divide each input by N, for a quick trial")
+    arguments = parser.parse_args()
+    SETTINGS.other_builds = arguments.also
+    SETTINGS.shrink = arguments.shrink
+    names = arguments.names or list(benchmarks)
     if unknown := set(names) - set(benchmarks):
         parser.error(f"no such benchmark: {', '.join(unknown)}")
     WORK.mkdir(parents=True, exist_ok=True)

@@ -10,6 +10,7 @@ import xlsxwriter
 
 Lines = Iterator[str]
 COLUMNS = ["sid", "from", "to", "body", "date_sent", "direction"]
+CHANNELS = ["app", "call", "sms", "tv", "web"]
 
 
 def spelling(rng: random.Random, sender: int) -> str:
@@ -53,6 +54,23 @@ def export(rng: random.Random, messages: int) -> Lines:
     for sid, sender, to, body, time, direction in records(rng, messages):
         cell = body if len(body) == 1 else '"' + body.replace('"', '""') + '"'
         yield f"{sid},{sender},{to},{cell},{time.isoformat()}Z,{direction}\n"
+
+
+def channels(rng: random.Random, messages: int) -> Lines:
+    """The export with a seventh column of five values. Two messages in three come by their sender's usual channel."""
+    rows = export(rng, messages)
+    yield next(rows).replace("\n", ",channel\n")
+    for row in rows:
+        usual = int(row.split(",")[1]) % len(CHANNELS)
+        yield f"{row[:-1]},{CHANNELS[usual] if rng.random() < 0.6 else rng.choice(CHANNELS)}\n"
+
+
+def gateway(rng: random.Random, messages: int) -> Lines:
+    """The export's senders, votes and times as a gateway's log, which needs a pattern. Every line is a message."""
+    for sid, sender, to, body, time, direction in records(rng, messages):
+        number = sender if direction == "inbound" else to
+        text = body if len(body) == 1 else "hello"
+        yield f"VOTE {time.isoformat()}Z Round:1 Choice:{text} MSISDN:{number} GUID:{sid}\n"
 
 
 def objects(rng: random.Random, messages: int) -> Lines:
@@ -111,7 +129,7 @@ def messages(rng: random.Random, people: int) -> Lines:
 
 
 KINDS: dict[str, Callable[[random.Random, int], Lines]] = {
-    kind.__name__: kind for kind in (log, export, objects, numbers, groups, edges, messages)
+    kind.__name__: kind for kind in (log, export, channels, gateway, objects, numbers, groups, edges, messages)
 }
 
 if __name__ == "__main__":
