@@ -91,7 +91,8 @@ fn read_file(
                 return Err(buffer.failure.take_if(|_| is_end_of_text).unwrap_or(diagnostic.into()));
             }
         };
-        let faults = validate::group(&group, options).into_iter().chain(misalignment::at_boundary(&group, next));
+        let faults =
+            validate::group_in(text, &group, options).into_iter().chain(misalignment::at_boundary(&group, next));
         diagnoser.record(faults, buffer);
         if !diagnoser.findings.has_errors() {
             report(resolve::group(&group, text)).map_err(Error::Report)?;
