@@ -40,6 +40,7 @@ pub mod spam;
 mod text;
 
 pub use error::Error;
+pub use text::over_str;
 
 #[cfg(feature = "files")]
 pub mod check;

@@ -3,15 +3,17 @@
 Usage: compare_phonenumbers.py TALLYGRAM
 
 Each number is one that the package calls a valid mobile or fixed one, so its complete form is known. Both read it in
-each way of writing it. The default country is its own, or for the ways from abroad a random one.
+each way of writing it. The default country is its own, or for the ways from abroad a random one. Then both read its
+national spelling with each kind of slip, and must not make a possible number of another country of it in silence.
 """
 
 import json
 import random
+import re
 import subprocess
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import phonenumbers
@@ -22,6 +24,8 @@ TRIES = 4000
 KINDS = {"mobile": PhoneNumberType.MOBILE, "fixed": PhoneNumberType.FIXED_LINE}
 REGIONS = sorted(phonenumbers.SUPPORTED_REGIONS)
 
+WARNED_LINE = re.compile(r"^warning\[.*\n *--> .*:(\d+):\d+$", re.MULTILINE)
+
 
 class Case(NamedTuple):
     home: str
@@ -29,6 +33,17 @@ class Case(NamedTuple):
     way: str
     kind: str
     complete: str
+
+
+class Result(NamedTuple):
+    """What one tool made of a case. The complete form is None if it refused the text."""
+
+    complete: str | None
+    possible: bool = False
+    warned: bool = False
+
+
+Spellings = Callable[[random.Random, str, PhoneNumber], Iterator[tuple[str, str, str]]]
 
 
 def e164(number: PhoneNumber) -> str:
@@ -71,49 +86,112 @@ def spellings(rng: random.Random, region: str, number: PhoneNumber) -> Iterator[
     yield "no plus, abroad", abroad, complete
 
 
-def cases() -> Iterator[Case]:
+def slips(rng: random.Random, region: str, number: PhoneNumber) -> Iterator[tuple[str, str, str]]:
+    """The kind of slip, the default region, and the mistyped national spelling."""
+    national = phonenumbers.format_number(number, PhoneNumberFormat.NATIONAL)
+    bare = phonenumbers.normalize_digits_only(national)
+    for text, style in ((national, ""), (bare, ", no separators")):
+        places = [at for at, character in enumerate(text) if character.isdigit()]
+        at = rng.choice([*places, len(text)])
+        yield f"a digit added{style}", region, text[:at] + rng.choice("0123456789") + text[at:]
+        at = rng.choice(places)
+        yield f"a digit dropped{style}", region, text[:at] + text[at + 1 :]
+    if bare.startswith("0"):
+        yield "the first zero lost", region, bare[1:]
+    code, rest = phonenumbers.format_number(number, PhoneNumberFormat.INTERNATIONAL)[1:].split(" ", 1)
+    yield "the home code in parentheses", region, f"({code}) {rest}"
+
+
+def cases() -> tuple[list[Case], list[Case]]:
+    """The valid spellings and the mistyped ones, of the same numbers."""
+    valid: list[Case] = []
+    mistyped: list[Case] = []
     rng = random.Random(1)
+    writers: list[tuple[list[Case], Spellings, random.Random]] = [
+        (valid, spellings, rng),
+        (mistyped, slips, random.Random(2)),
+    ]
     for region in REGIONS:
         for name, kind in KINDS.items():
             for number in numbers(rng, region, kind):
-                for way, home, text in spellings(rng, region, number):
-                    yield Case(home, text, way, name, e164(number)[1:])
+                for found, write, dice in writers:
+                    written = write(dice, region, number)
+                    found.extend(Case(home, text, way, name, e164(number)[1:]) for way, home, text in written)
+    return valid, mistyped
 
 
-def by_package(case: Case) -> str | None:
+def by_package(case: Case) -> Result:
     try:
-        return e164(phonenumbers.parse(case.text, case.home))[1:]
+        number = phonenumbers.parse(case.text, case.home)
     except phonenumbers.NumberParseException:
-        return None
+        return Result(None)
+    return Result(e164(number)[1:], phonenumbers.is_possible_number(number))
 
 
-def by_tallygram(program: str, home: str, texts: list[str]) -> list[str | None]:
+def by_tallygram(program: str, home: str, texts: list[str]) -> Iterator[Result]:
     command = [program, "check", "--loose", "--format", "json", "--country", home]
     ran = subprocess.run(command, input="\n".join(texts), capture_output=True, encoding="utf-8", check=False)
     if ran.returncode > 1:
         sys.exit(ran.stderr)
-    return [json.loads(line)["complete"] for line in ran.stdout.splitlines()]
+    warned = set(map(int, WARNED_LINE.findall(ran.stderr)))
+    for line, record in enumerate(map(json.loads, ran.stdout.splitlines()), 1):
+        yield Result(record["complete"], record["possible"], line in warned)
 
 
-def main(program: str) -> None:
+def results(program: str, all_cases: list[Case]) -> Iterator[tuple[Case, Result, Result]]:
+    """Each case, with tallygram's result and the package's."""
     at_home: dict[str, list[Case]] = defaultdict(list)
-    for case in cases():
+    for case in all_cases:
         at_home[case.home].append(case)
-    counts: dict[str, Counter[str]] = defaultdict(Counter)
-    misses: dict[tuple[str, str, str], list[str]] = defaultdict(list)
     for home, group in at_home.items():
         for case, ours in zip(group, by_tallygram(program, home, [case.text for case in group]), strict=True):
-            theirs = by_package(case)
-            outcome = "right" if ours == case.complete else "refused" if ours is None else "misread"
-            for row in (case.way, "all"):
-                counts[row].update(["spellings", outcome])
-                counts[row].update({"package right": theirs == case.complete, "agree": ours == theirs})
-            if outcome != "right":
-                misses[case.way, case.kind, outcome].append(f"{home} `{case.text}` {ours} (package: {theirs})")
+            yield case, ours, by_package(case)
 
-    columns = ["spellings", "right", "refused", "misread", "package right", "agree"]
-    print(f"phonenumbers {phonenumbers.__version__}, {len(REGIONS)} regions\n")
-    print("| written | " + " | ".join(columns) + " |\n|---|" + "--:|" * len(columns))
+
+def judge_valid(case: Case, ours: Result, theirs: Result) -> tuple[dict[str, bool], bool]:
+    """The columns in which a valid spelling counts, and whether it is a miss."""
+    right = ours.complete == case.complete
+    return {
+        "right": right,
+        "refused": ours.complete is None,
+        "misread": not right and ours.complete is not None,
+        "package right": theirs.complete == case.complete,
+        "agree": ours.complete == theirs.complete,
+    }, not right
+
+
+def judge_mistyped(case: Case, ours: Result, theirs: Result) -> tuple[dict[str, bool], bool]:
+    """The same for a mistyped one, which is a miss if it changes country in silence."""
+    code = str(phonenumbers.country_code_for_region(case.home))
+
+    def is_foreign(result: Result) -> bool:
+        return result.possible and result.complete is not None and not result.complete.startswith(code)
+
+    silent = is_foreign(ours) and not ours.warned
+    return {
+        "foreign, silent": silent,
+        "foreign, warned": is_foreign(ours) and ours.warned,
+        "recovered": ours.complete == case.complete,
+        "package foreign": is_foreign(theirs),
+        "package recovered": theirs.complete == case.complete,
+    }, silent
+
+
+def report(
+    found: Iterator[tuple[Case, Result, Result]], judge: Callable[[Case, Result, Result], tuple[dict[str, bool], bool]]
+) -> None:
+    """Prints a table with a row for each way of writing, and then examples of the misses."""
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    misses: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for case, ours, theirs in found:
+        cells, is_miss = judge(case, ours, theirs)
+        for row in (case.way, "all"):
+            counts[row].update({"spellings": 1, **{column: int(holds) for column, holds in cells.items()}})
+        if is_miss:
+            misses[case.way, case.kind].append(f"{case.home} `{case.text}` {ours.complete} (package: {theirs.complete})")
+
+    columns = list(counts["all"])
+    print("\n| written | " + " | ".join(columns) + " |\n|---|" + "--:|" * len(columns))
     for way in sorted(counts, key=lambda way: way == "all"):
         print(f"| {way} | " + " | ".join(f"{counts[way][column]:,}" for column in columns) + " |")
     for key, examples in sorted(misses.items()):
@@ -121,6 +199,13 @@ def main(program: str) -> None:
         print(f"\n{', '.join(key)}: {len(examples)}; most in", ", ".join(f"{home} ({count})" for home, count in homes))
         for home, _ in homes[:6]:
             print("   ", next(example for example in examples if example.startswith(home)))
+
+
+def main(program: str) -> None:
+    print(f"phonenumbers {phonenumbers.__version__}, {len(REGIONS)} regions")
+    valid, mistyped = cases()
+    report(results(program, valid), judge_valid)
+    report(results(program, mistyped), judge_mistyped)
 
 
 if __name__ == "__main__":

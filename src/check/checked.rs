@@ -1,25 +1,33 @@
-//! The verdict on one number.
+//! The result for one number, and what is gathered from many for the warnings about a whole input.
 
 use std::fmt;
 
-use super::date;
-use crate::diagnostic::{Diagnostic, Spot};
-use crate::phone::{Number, Parser, Reading, fault};
+use super::fault::{CheckFault, NAMES_A_FILE};
+use crate::diagnostic::{Diagnostic, Findings, Occurrences, Spot};
+use crate::phone::fault::{self, AmbiguousCountries, PhoneFault};
+use crate::phone::{Number, Parser, Reading};
+use crate::time::{Likeness, likeness};
 
 /// One number of an input. Its diagnostics are made only when they are asked for.
 pub struct Checked<'a> {
     written: &'a [u8],
     phones: Parser,
-    /// What the reading makes of it, and whether that is valid.
-    parsed: Option<(Number, bool)>,
+    /// What the reading makes of the text.
+    number: Option<Number>,
+    /// Whether there is a number, and it is possible where that is required.
+    is_valid: bool,
+    /// Whether the text is invalid, and is the name of a file.
+    pub(super) names_file: bool,
     /// Finds the place of a slice of `written`.
     locate: &'a dyn Fn(&[u8]) -> Spot,
 }
 
 impl<'a> Checked<'a> {
+    #[inline]
     pub(super) fn new(written: &'a [u8], phones: Parser, possible: bool, locate: &'a dyn Fn(&[u8]) -> Spot) -> Self {
-        let parsed = phones.number(written).map(|number| (number, !possible || number.is_possible()));
-        Self { written, phones, parsed, locate }
+        let number = phones.number(written);
+        let is_valid = number.as_ref().is_some_and(|number| !possible || number.is_possible());
+        Self { written, phones, number, is_valid, names_file: false, locate }
     }
 
     /// The text, without the spaces around it.
@@ -31,7 +39,7 @@ impl<'a> Checked<'a> {
     /// Whether it is a valid number.
     #[must_use]
     pub fn is_valid(&self) -> bool {
-        matches!(self.parsed, Some((_, true)))
+        self.is_valid
     }
 
     /// The number.
@@ -39,32 +47,113 @@ impl<'a> Checked<'a> {
     /// # Errors
     ///
     /// Why it is invalid, where, and what to write instead.
+    #[inline]
     pub fn number(&self) -> Result<Number, Diagnostic> {
-        match self.parsed {
-            Some((number, true)) => Ok(number),
-            Some((number, false)) => {
-                Err(fault::impossible(&self.phones, self.written, &number, (self.locate)(self.written)))
-            }
-            None => Err(fault::invalid(&self.phones, self.written, self.locate)),
-        }
+        self.number.filter(|_| self.is_valid).ok_or_else(|| self.error())
     }
 
-    /// Why the number may not be the one that was meant. Under the strict reading, its country code could
-    /// also end elsewhere; under the default one, the loose one gives another; under that, it looks like a date.
+    #[cold]
+    fn error(&self) -> Diagnostic {
+        let error = match self.number {
+            Some(number) => PhoneFault::impossible(&self.phones, self.written, number).diagnostic(self.spot()),
+            None => fault::invalid(&self.phones, self.written, self.locate),
+        };
+        if self.names_file { error.with_help(NAMES_A_FILE) } else { error }
+    }
+
+    /// Why the number may not be the one that was meant.
+    ///
+    /// | reading | warns if |
+    /// |---|---|
+    /// | strict | the country code could also end elsewhere; the input's findings count all such numbers |
+    /// | default | the loose reading gives another number |
+    /// | loose | the country is a guess, the area is missing, or the text looks like a date |
+    #[inline]
     #[must_use]
     pub fn warning(&self) -> Option<Diagnostic> {
-        match (self.phones.reading(), &self.parsed) {
-            (Reading::Strict, _) => fault::ambiguous(&self.phones, self.written, self.locate),
-            (Reading::Default, Some((number, true))) => fault::misread(&self.phones, self.written, number, self.locate),
-            (Reading::Loose, Some((_, true))) => date::lookalike(self.written, self.locate),
-            _ => None,
+        if self.phones.reading() == Reading::Strict {
+            return fault::ambiguous(&self.phones, self.written, self.locate);
         }
+        let number = self.number.filter(|_| self.is_valid)?;
+        if self.phones.reading() == Reading::Loose && is_date(self.written) {
+            return Some(CheckFault::LooksLikeDate.warning(self.spot()));
+        }
+        PhoneFault::doubt(&self.phones, self.written, number).map(|doubt| doubt.warning(self.spot()))
+    }
+
+    fn spot(&self) -> Spot {
+        (self.locate)(self.written)
     }
 }
 
 impl fmt::Debug for Checked<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let written = String::from_utf8_lossy(self.written);
-        f.debug_struct("Checked").field("written", &written).field("valid", &self.is_valid()).finish_non_exhaustive()
+        f.debug_struct("Checked").field("written", &written).field("valid", &self.is_valid).finish_non_exhaustive()
+    }
+}
+
+/// Whether `text` is a date with its year in full. That earns only a warning, since eight digits can be grouped so.
+fn is_date(text: &[u8]) -> bool {
+    let groups = || text.split(|byte| b"/.-".contains(byte)).map(<[u8]>::len);
+    text.len() <= "2026-05-12".len()
+        && groups().count() == 3
+        && groups().any(|length| length == 4)
+        && likeness(text) == Likeness::Date
+}
+
+/// What many numbers show together.
+#[derive(Debug, Default)]
+pub(super) struct Summary {
+    pub numbers: u64,
+    pub invalid: u64,
+    ambiguous: AmbiguousCountries,
+    /// The numbers that were completed with a country that nobody named.
+    assumed: Occurrences,
+    /// How many of the others are from that country, and how many from another.
+    at_home: u64,
+    abroad: u64,
+}
+
+impl Summary {
+    /// Adds a number. `default` is the parser of the whole input, and the number's own may have another country.
+    #[inline]
+    pub fn add(&mut self, checked: &Checked<'_>, default: &Parser) {
+        self.numbers += 1;
+        self.invalid += u64::from(!checked.is_valid);
+        self.ambiguous.check(&checked.phones, checked.written, checked.locate);
+        // The other readings are the contest's, in which country 98 is a rule and not an assumption.
+        if !(default.reading() == Reading::Loose && default.country_is_assumed()) {
+            return;
+        }
+        match checked.number.filter(|_| checked.is_valid) {
+            Some(number) if number.country_filled_in() && checked.phones.country_is_assumed() => {
+                self.assumed.add(|| checked.spot());
+            }
+            Some(number) if number.complete().starts_with(default.country()) => self.at_home += 1,
+            Some(_) => self.abroad += 1,
+            None => {}
+        }
+    }
+
+    /// Adds the summary of a later piece of the input.
+    pub fn merge(&mut self, later: Self) {
+        self.numbers += later.numbers;
+        self.invalid += later.invalid;
+        self.ambiguous.merge(later.ambiguous);
+        self.assumed.merge(later.assumed);
+        self.at_home += later.at_home;
+        self.abroad += later.abroad;
+    }
+
+    /// Gives the warnings to `findings`. The assumed country is not doubted if most numbers that state one agree with it.
+    pub fn warn(self, default: &Parser, in_table: bool, findings: &mut Findings) {
+        if let Some(warning) = self.ambiguous.warning() {
+            findings.warn_once(warning);
+        }
+        if let Some((count, spot)) = self.assumed.found().filter(|_| self.abroad >= self.at_home) {
+            findings
+                .warn_once(CheckFault::AssumedCountry { count, country: default.country(), in_table }.warning(spot));
+        }
     }
 }

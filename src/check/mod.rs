@@ -23,7 +23,7 @@
 
 mod checked;
 mod column;
-mod date;
+mod fault;
 mod header;
 mod lines;
 mod options;
@@ -39,4 +39,6 @@ pub use row::Row;
 pub use crate::records::Column;
 
 /// What the program needs beyond the API.
-pub(crate) mod for_cli {}
+pub(crate) mod for_cli {
+    pub use super::lines::check_arguments;
+}

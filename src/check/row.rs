@@ -1,7 +1,7 @@
 //! One row of a table, with the verdict on its number.
 
 use super::checked::Checked;
-use super::date;
+use super::fault::CheckFault;
 use super::header::Header;
 use super::options::Options;
 use crate::diagnostic::{Code, Diagnostic, Spot, quote};
@@ -68,7 +68,7 @@ fn check(
         return Ok(None);
     }
     if row.is_time(header.number) {
-        return Err(date::in_cell(row.spot(header.number)));
+        return Err(CheckFault::DateCell.diagnostic(row.spot(header.number)));
     }
     let phones = match header.country {
         Some(column) => parser_for(row.cell(column), cell, options.phones, || row.spot(column))?,
@@ -86,8 +86,8 @@ fn parser_for(country: &[u8], number: &[u8], phones: Parser, spot: impl Fn() -> 
     // A column of calling codes has them as `+44`, `0044` or, from a spreadsheet, `'+44` or `44.0`.
     let code = name.trim_start_matches(['\'', '+', '0']);
     match code.strip_suffix(".0").unwrap_or(code).parse::<Country>() {
-        Ok(country) => Ok(phones.moved_to(country.code())),
-        Err(_) if country.is_empty() || Parser::states_country(number) => Ok(phones),
+        Ok(country) => Ok(phones.for_country(country.code())),
+        Err(_) if country.is_empty() || phones.states_country(number) => Ok(phones),
         Err(_) => Err(Diagnostic::new(Code::UnknownCountry, spot())
             .with_message(format!("{} is neither a calling code nor a region", quote(country)))
             .with_help("write the country as in `44` or `GB`, or the number with `+` and its code")),

@@ -1,42 +1,60 @@
 //! The corrected spelling of an invalid number, where there is just one.
 
 use super::error::Error;
-use super::explain::explained;
-use super::lookalike::LONGEST_SEARCHED;
-use super::read;
-use super::settings::{Reading, Settings};
+use super::lookalike::{LONGEST_SEARCHED, is_negative};
+use super::number::Number;
+use super::parser::Parser;
+use super::plans::Plan;
+use super::validate::Reading;
 use crate::diagnostic::Code;
-use crate::text;
+use crate::text::{self, Class};
 
-/// Mends one fault after another. A spelling is offered only if it is valid, and is the same
-/// number as the loose reading makes of the original.
-pub(super) fn correction(settings: Settings, text: &[u8]) -> Option<String> {
-    let text = str::from_utf8(text).ok().filter(|text| text.len() <= LONGEST_SEARCHED)?;
-    if read::number(settings, text.as_bytes()).is_some() {
-        return None;
+impl Parser {
+    /// A valid spelling of the invalid `text`, where there is just one thing it can mean.
+    ///
+    /// The spelling is the same number in this reading as in the loose one, and the same as the loose one makes of `text`.
+    #[must_use]
+    pub fn correction(&self, text: impl AsRef<[u8]>) -> Option<String> {
+        let text = str::from_utf8(text.as_ref()).ok().filter(|text| text.len() <= LONGEST_SEARCHED)?;
+        if self.number(text.as_bytes()).is_some() {
+            return None;
+        }
+        let loose = |text: &str| self.with_reading(Reading::Loose).number(text.as_bytes());
+        let meant = loose(text);
+        let number_of = |spelling: &str| {
+            let number = self.number(spelling.as_bytes())?;
+            (loose(spelling) == Some(number) && meant.is_none_or(|meant| meant == number)).then_some(number)
+        };
+        if let Some(mended) = self.mended(text).filter(|spelling| number_of(spelling).is_some()) {
+            return Some(mended);
+        }
+        // To write a guess out would make it look certain.
+        let meant = meant.filter(|meant| !meant.country_guessed())?;
+        let keeps_country = |spelling: &String| number_of(spelling).is_some_and(|it| it.country() == meant.country());
+        self.plain_spellings(&meant).into_iter().find(keeps_country)
     }
-    let meant = read::number(settings.with_reading(Reading::Loose), text.as_bytes());
 
-    let mut mended = Some(text::plain(text).collect::<String>());
-    while let Some(spelling) = &mended
-        && let Err(error) = explained(settings, spelling.as_bytes())
-    {
-        mended = mend(spelling, &error);
+    /// `text` with one fault after another mended, if they all can be.
+    fn mended(&self, text: &str) -> Option<String> {
+        let mut spelling: String = text::plain(text).collect();
+        while let Err(error) = self.parse(&spelling) {
+            spelling = mend(&spelling, &error)?;
+        }
+        Some(spelling.trim().to_owned())
     }
-    let mended = mended.map(|spelling| spelling.trim().to_owned());
-    let Some(meant) = meant else { return mended };
-    let same = |spelling: &String| {
-        read::number(settings, spelling.as_bytes()).filter(|number| number.complete() == meant.complete())
-    };
 
-    // Failing that, the plainest spelling will do, unless the rules would move it to another country.
-    let complete = meant.complete().to_string();
-    let national = meant.country().filter(|_| meant.country_filled_in());
-    let national = national.map(|country| format!("0{}", &complete[country.len()..]));
-    let mut plainest = national.into_iter().chain([format!("+{complete}")]);
-    mended
-        .filter(|spelling| same(spelling).is_some())
-        .or_else(|| plainest.find(|spelling| same(spelling).is_some_and(|number| number.country() == meant.country())))
+    /// The spellings of `number` that have no separators, the best first.
+    fn plain_spellings(&self, number: &Number) -> Vec<String> {
+        let plan = Plan::of_code(self.country());
+        if !number.country_filled_in() {
+            vec![number.e164()]
+        } else if plan.has_trunk_zero() || plan.regions.is_empty() {
+            vec![format!("0{}", &number.to_string()[plan.code.len()..]), number.e164()]
+        } else {
+            // Nobody there dials the contest's trunk zero, so the text is better read loosely than rewritten.
+            Vec::new()
+        }
+    }
 }
 
 /// The text with this fault mended. Each step leaves fewer characters, letters or dots, so mending ends.
@@ -46,9 +64,11 @@ fn mend(text: &str, error: &Error) -> Option<String> {
     let after = &text[span.end..];
     let replacement = match error.code() {
         Code::SpreadsheetMark => return Some(after.trim_end().trim_end_matches('"').to_owned()),
+        Code::LeadingSeparator if is_negative(text.as_bytes()) => return None,
         Code::DoubleZero => "+".to_owned(),
         Code::CountryInParentheses => fault.replace(['(', ')'], ""),
         Code::Letter if fault.eq_ignore_ascii_case("o") => "0".to_owned(),
+        Code::Letter if fault.chars().all(|c| Class::of(c).is(Class::LONG_VOWEL)) => "-".to_owned(),
         Code::DotOrSlash if after.starts_with(|c: char| c.is_ascii_digit()) => "-".to_owned(),
         Code::DashByParenthesis
         | Code::DecimalNumber

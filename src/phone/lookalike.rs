@@ -1,99 +1,112 @@
-//! Texts that are not a misspelt number, but another thing altogether.
+//! Rules for texts that are not a misspelt number but another thing, such as an address or what a spreadsheet has made
+//! of a number. They only choose the error for a text that is already refused.
 
 use nom::Parser;
+use nom::branch::alt;
+use nom::bytes::complete::{is_a, tag, tag_no_case, take_till};
+use nom::combinator::{all_consuming, not, opt, recognize};
+use nom::sequence::preceded;
 
 use super::error::Error;
-use super::settings::{Reading, Settings};
-use super::validate::validate;
-use super::{grammar, loose, read};
+use super::grammar::{self, Rule};
+use super::validate::Reading;
 use crate::diagnostic::Code;
-use crate::text;
+use crate::text::{self, Class, one_of, run0, run1};
 
-/// Texts longer than this are not searched for a second number or a correction.
+/// A longer text is not searched for a look-alike or a correction, since both searches take quadratic time.
 pub(super) const LONGEST_SEARCHED: usize = 200;
 
-/// An address, what a spreadsheet made of a number, a number with an extension, or two numbers.
-pub(super) fn lookalike(settings: Settings, text: &[u8]) -> Option<Error> {
-    if text.len() > LONGEST_SEARCHED {
-        return None;
-    }
-    let trimmed = text::trim(text, text::is_blank);
+/// The fewest digits that each of two numbers in one cell must have. Shorter ones could be the groups of one number.
+const SHORTEST_OF_TWO: usize = 7;
+
+/// `scientific = DIGIT [ ( "." | "," ) group ] ( "e" | "E" ) [ PLUS ] group`
+fn scientific<'a>() -> impl Rule<'a, &'a [u8]> {
+    let fraction = (alt((tag("."), tag(","))), group());
+    recognize((one_of(Class::DIGIT), opt(fraction), tag_no_case("e"), opt(one_of(Class::PLUS)), group()))
+}
+
+/// `decimal = [ PLUS ] group decimals`
+///
+/// It gives the decimals.
+fn decimal<'a>() -> impl Rule<'a, &'a [u8]> {
+    preceded((opt(one_of(Class::PLUS)), group()), decimals())
+}
+
+/// `negative = DASH ( group - ( ZERO { DIGIT } ) ) [ decimals ]`
+fn negative<'a>() -> impl Rule<'a, &'a [u8]> {
+    recognize((one_of(Class::DASH), not(one_of(Class::ZERO)), group(), opt(decimals())))
+}
+
+/// `decimals = ".00" | ".0"`
+fn decimals<'a>() -> impl Rule<'a, &'a [u8]> {
+    alt((tag(".00"), tag(".0")))
+}
+
+/// `extension = { "," | ";" } { SPACE } ( "extension" | "ext" | "x" | "#" ) { "." | "=" | ":" | " " } group { SPACE }`
+fn extension<'a>() -> impl Rule<'a, &'a [u8]> {
+    let word = alt((tag_no_case("extension"), tag_no_case("ext"), tag_no_case("x"), tag("#")));
+    recognize((opt(is_a(",;")), run0(Class::SPACE), word, opt(is_a(".=: ")), group(), run0(Class::SPACE)))
+}
+
+/// `chat-address = { ANY - "@" } domain [ '"' ]`
+fn chat_address<'a>() -> impl Rule<'a, &'a [u8]> {
+    recognize((take_till(|byte| byte == b'@'), grammar::domain(), opt(tag("\""))))
+}
+
+/// `group = DIGIT { DIGIT }`
+fn group<'a>() -> impl Rule<'a, &'a [u8]> {
+    run1(Class::DIGIT)
+}
+
+/// What `rule` gives, if it matches the whole of `text`.
+fn whole<'a>(rule: impl Rule<'a, &'a [u8]>, text: &'a [u8]) -> Option<&'a [u8]> {
+    all_consuming(rule).parse(text).ok().map(|(_, found)| found)
+}
+
+/// Whether `text` is a negative integer. A spreadsheet takes `+1-202-555-0101` for a subtraction and keeps the result,
+/// so the digits are not the number that was typed.
+pub(super) fn is_negative(text: &[u8]) -> bool {
+    whole(negative(), text::trim(text, text::is_blank)).is_some()
+}
+
+/// Whether `text` is the address of a chat account that is named for its phone number.
+pub(super) fn is_chat_address(text: &[u8]) -> bool {
+    whole(chat_address(), text).is_some()
+}
+
+/// The error for a refused `text` that is an address, a spreadsheet's number, a number with an extension or two numbers.
+///
+/// `digit_count` says how many digits a text has, if the loose reading accepts it.
+pub(super) fn find(reading: Reading, text: &[u8], digit_count: impl Fn(&[u8]) -> Option<usize>) -> Option<Error> {
+    let trimmed =
+        Some(text).filter(|text| text.len() <= LONGEST_SEARCHED).map(|text| text::trim(text, text::is_blank))?;
     let all = text::span_of(text, trimmed);
     let plain: String = text::plain(str::from_utf8(trimmed).ok()?).collect();
-    if plain.contains('@') && !(settings.reading == Reading::Loose && is_whatsapp_address(trimmed)) {
+    if plain.contains('@') && !(reading == Reading::Loose && is_chat_address(trimmed)) {
         return Some(Error::new(Code::EmailAddress, all));
     }
-    if is_scientific(&plain) {
+    if whole(scientific(), plain.as_bytes()).is_some() {
         return Some(Error::new(Code::DestroyedNumber, all));
     }
-    if let Some(at) = decimals(trimmed).filter(|_| settings.reading != Reading::Loose) {
-        return Some(Error::new(Code::DecimalNumber, all.start + at..all.end));
+    if let Some(decimals) = whole(decimal(), trimmed).filter(|_| reading != Reading::Loose && trimmed.is_ascii()) {
+        return Some(Error::new(Code::DecimalNumber, text::span_of(text, decimals)));
     }
-
-    let is_number = |part| read::number(settings.with_reading(Reading::Loose), part).is_some();
-    if is_number(text) {
+    if digit_count(text).is_some() {
         return None;
     }
-    let is_whole = |part| is_number(part) && has_seven_digits(part);
+
+    // Only the evaluator knows where a number can end, so each place is tried.
+    let is_long_number = |part| digit_count(part).is_some_and(|count| count >= SHORTEST_OF_TWO);
     text::chars(text).find_map(|(at, c)| {
         let (before, after) = text.split_at(at);
         let second = text::trim(&after[c.len_utf8()..], text::is_blank);
-        if is_extension(after) && is_number(before) {
+        let divides = text::is_blank(c) || "/,;|&\u{60C}".contains(c);
+        if whole(extension(), after).is_some() && digit_count(before).is_some() {
             Some(Error::new(Code::Extension, at..all.end.max(at)))
-        } else if (text::is_blank(c) || "/,;|&\u{60C}".contains(c)) && is_whole(before) && is_whole(second) {
+        } else if divides && is_long_number(before) && is_long_number(second) {
             Some(Error::new(Code::TwoNumbers, text::span_of(text, second)))
         } else {
             None
         }
     })
-}
-
-/// Nothing, a name such as `Irancell`, an address other than `…@s.whatsapp.net`, or a short code.
-pub(super) fn is_no_subscriber(settings: Settings, text: &[u8]) -> bool {
-    let text = text::trim(text, text::is_blank);
-    if text.contains(&b'@') {
-        return !is_whatsapp_address(text);
-    }
-    let Some(field) = read::field(text) else {
-        // Three digits in a row are more likely a number with a remark.
-        let has_digits =
-            String::from_utf8_lossy(text).split(|c| !text::is_digit(c)).any(|run| run.chars().count() >= 3);
-        return text.is_empty() || (text::first_char(text).is_some_and(char::is_alphabetic) && !has_digits);
-    };
-    let shape = validate(Reading::Loose, &field).ok().and_then(|shape| loose::without_decimals(settings, &shape).ok());
-    shape.is_some_and(|shape| loose::is_short_code(settings, &shape))
-}
-
-fn is_whatsapp_address(text: &[u8]) -> bool {
-    let at = text.iter().position(|&byte| byte == b'@');
-    at.is_some_and(|at| grammar::domain().parse(&text[at..]).is_ok_and(|(rest, _)| matches!(rest, b"" | b"\"")))
-}
-
-/// Where the `.0` or `.00` after plain or signed digits begins.
-fn decimals(text: &[u8]) -> Option<usize> {
-    let whole = text.strip_suffix(b".0").or(text.strip_suffix(b".00"))?;
-    let digits = whole.strip_prefix(b"+").unwrap_or(whole);
-    (!digits.is_empty() && digits.iter().all(u8::is_ascii_digit)).then_some(whole.len())
-}
-
-fn has_seven_digits(number: &[u8]) -> bool {
-    read::field(number).is_some_and(|field| validate(Reading::Loose, &field).is_ok_and(|shape| shape.len() >= 7))
-}
-
-/// `9.89128E+11`, with a decimal point or comma.
-fn is_scientific(text: &str) -> bool {
-    let is_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-    text.split_once(['e', 'E']).is_some_and(|(mantissa, exponent)| {
-        let (whole, fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, "0"));
-        whole.len() == 1 && [whole, fraction, exponent.strip_prefix('+').unwrap_or(exponent)].into_iter().all(is_digits)
-    })
-}
-
-/// `x12`, `ext. 12`, `#12`, `;ext=12`.
-fn is_extension(text: &[u8]) -> bool {
-    let text = String::from_utf8_lossy(text).to_lowercase();
-    let text = text.trim_start_matches([',', ';']).trim();
-    let digits = ["extension", "ext", "x", "#"].iter().find_map(|word| text.strip_prefix(word));
-    let digits = digits.unwrap_or("").trim_start_matches(['.', '=', ':', ' ']);
-    !digits.is_empty() && digits.chars().all(text::is_digit)
 }

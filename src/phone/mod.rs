@@ -17,48 +17,34 @@
 //! ```
 //!
 //! [`Parser::parse`] takes three steps. The [`grammar`] parses the widest spelling into an [`ast`]
-//! that keeps what was written. Validation asks whether the [`Reading`] allows that spelling.
-//! Evaluation applies lengths, defaults and numbering plans to the digits, and gives a [`Number`].
+//! that keeps what was written. `validate` asks whether the [`Reading`] allows that spelling.
+//! `evaluate` applies lengths, defaults and numbering plans to the digits, and gives a [`Number`].
 //! [`Parser::evaluate`] takes the last two, for a tree that you parsed or built yourself.
 
-// The three steps, and what passes between them.
+// The three steps, and the parser that takes them.
 pub mod ast;
-mod construct;
-mod dial;
 mod evaluate;
 pub mod grammar;
-mod loose;
-mod national;
-mod number;
-mod read;
-mod shape;
-mod syntax_error;
+mod parser;
 mod validate;
 
-// What they are given.
-mod country;
-mod parser;
+// What the steps work with, and what they give.
+mod digits;
+mod number;
 mod plans;
-mod prefix;
-mod settings;
 
-// Saying where, and why not.
+// What is said about a text that is refused.
 mod correct;
 mod error;
-mod explain;
-#[cfg(feature = "files")]
 pub(crate) mod fault;
 mod lookalike;
-mod spans;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/library-phone.md")]
 struct Manual;
 
-pub use country::{Country, InvalidCountry};
 pub use error::Error;
-pub use number::{CompleteForm, Number};
-pub use parser::Parser;
-pub use prefix::{InvalidPrefix, Prefix};
-pub use settings::Reading;
-pub use spans::Spans;
+pub use number::{CompleteForm, InvalidCompleteForm, Number};
+pub use parser::{Parser, Spans};
+pub use plans::{Country, InvalidCountry, InvalidPrefix, Prefix};
+pub use validate::Reading;

@@ -1,9 +1,11 @@
-//! A valid number, and the key that tells senders apart.
+//! A valid number, and its complete form, which is the key that tells senders apart.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
+use std::str::FromStr;
 
-use super::plans::Plan;
-use super::prefix::Prefix;
+use super::digits::DigitString;
+use super::plans::{Plan, Prefix};
 
 /// Ten to the power of each index.
 const POWERS: [u64; 16] = {
@@ -15,28 +17,65 @@ const POWERS: [u64; 16] = {
     powers
 };
 
-/// Country, area and local number, joined: at most 15 digits, the first not `0`.
+/// Country, area and local number, joined: 5 to 15 digits, the first not `0`.
 ///
-/// Two numbers are the same sender exactly when their complete forms are equal.
+/// Two numbers are the same sender exactly when their complete forms are equal. This is the type to store. Its text
+/// reads back unchanged through [`FromStr`], which applies no reading, and the feature `serde` stores it as that text.
+/// Forms are ordered by their value as integers.
+///
+/// ```
+/// use tallygram::phone::CompleteForm;
+///
+/// let rome: CompleteForm = "390669881234".parse()?;
+/// assert_eq!(rome.to_string(), "390669881234");
+/// assert_eq!(rome.e164().parse(), Ok(rome));
+/// # Ok::<(), tallygram::phone::InvalidCompleteForm>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CompleteForm(pub(crate) u64);
 
+/// The text is not a complete form.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct InvalidCompleteForm;
+
 impl CompleteForm {
+    const MIN_LEN: usize = 5;
+    pub(super) const MAX_LEN: usize = 15;
+
+    /// The international form of E.164: `+` and the digits.
+    #[must_use]
+    pub fn e164(self) -> String {
+        format!("+{self}")
+    }
+
+    /// The assigned calling code that it begins with.
+    pub(crate) fn calling_code(self) -> Option<Prefix> {
+        self.plan().map(|(plan, _)| plan.code)
+    }
+
     pub(super) fn starting(country: Prefix) -> Self {
         Self(country.0.into())
     }
 
-    pub(super) fn of(digits: &[u8]) -> Self {
-        Self(0).then(digits)
+    #[inline]
+    pub(super) fn of(digits: DigitString) -> Self {
+        Self(digits.value())
     }
 
-    /// With these ASCII digits after it.
-    pub(super) fn then(self, digits: &[u8]) -> Self {
-        Self(digits.iter().fold(self.0, |form, digit| form * 10 + u64::from(digit - b'0')))
+    /// With these digits after it.
+    #[inline]
+    pub(super) fn then(self, digits: DigitString) -> Self {
+        Self(self.0 * POWERS[digits.len()] + digits.value())
+    }
+
+    pub(super) fn then_area(self, area: Prefix) -> Self {
+        Self(self.0 * POWERS[area.len()] + u64::from(area.0))
     }
 
     /// How many digits it has.
-    pub(super) fn len(self) -> usize {
+    #[inline]
+    fn len(self) -> usize {
         self.0.checked_ilog10().unwrap_or(0) as usize + 1
     }
 
@@ -47,8 +86,23 @@ impl CompleteForm {
         self.0.wrapping_sub(u64::from(code.0) * scale) < scale
     }
 
-    pub(super) fn then_area(self, area: Prefix) -> Self {
-        Self(self.0 * 10_u64.pow(area.0.ilog10() + 1) + u64::from(area.0))
+    /// The plan of the assigned code that it begins with, and how many digits follow that code.
+    #[inline]
+    pub(super) fn plan(self) -> Option<(&'static Plan, usize)> {
+        let len = self.len();
+        let plan = Plan::of_first_digits(self.0 / POWERS.get(len.checked_sub(3)?)?)?;
+        Some((plan, len - plan.code.len()))
+    }
+}
+
+/// Takes the digits as they stand, with or without the `+` of [`e164`](CompleteForm::e164).
+impl FromStr for CompleteForm {
+    type Err = InvalidCompleteForm;
+
+    fn from_str(text: &str) -> Result<Self, InvalidCompleteForm> {
+        let digits = text.strip_prefix('+').unwrap_or(text);
+        let fits = (Self::MIN_LEN..=Self::MAX_LEN).contains(&digits.len()) && !digits.starts_with(['0', '+']);
+        digits.parse().ok().filter(|_| fits).map(Self).ok_or(InvalidCompleteForm)
     }
 }
 
@@ -64,29 +118,54 @@ impl fmt::Display for CompleteForm {
     }
 }
 
+#[cfg(feature = "serde")]
+impl serde::Serialize for CompleteForm {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl<'de> serde::Deserialize<'de> for CompleteForm {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}
+
+impl fmt::Display for InvalidCompleteForm {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a complete form is 5 to 15 digits, the first not `0`, with or without a `+`")
+    }
+}
+
+impl std::error::Error for InvalidCompleteForm {}
+
 /// A valid phone number. It knows a border between two parts only if the text fixes it.
+///
+/// It displays, compares and hashes as its [`CompleteForm`] does, however it was written.
 ///
 /// ```
 /// let parser = tallygram::phone::Parser::default();
-/// assert_eq!(parser.parse("(21)66166600")?.area().as_deref(), Some("21"));
-/// assert_eq!(parser.parse("02166166600")?.area(), None); // 21 or 216
+/// let (divided, joined) = (parser.parse("(21)66166600")?, parser.parse("02166166600")?);
+/// assert_eq!(divided, joined);
+/// assert_eq!(divided.area().as_deref(), Some("21"));
+/// assert_eq!(joined.area(), None); // 21 or 216
 /// # Ok::<(), tallygram::phone::Error>(())
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Number {
     pub(super) complete: CompleteForm,
-    /// How many digits the country code has, if that is fixed.
-    pub(super) country: Option<usize>,
-    /// How many digits the area code has, if that is fixed once the country's are.
-    pub(super) area: Option<usize>,
-    pub(super) origin: Origin,
+    /// How many digits the country code has, if the text fixes that.
+    pub(super) country_len: Option<usize>,
+    /// How many digits the area code has, if the text fixes that for this country code.
+    pub(super) area_len: Option<usize>,
     /// How many digits of an exit prefix the text has between its sign, if any, and the country code.
-    pub(super) exit_prefix: usize,
-    /// Whether the contest's rules dropped a zero after the country code.
-    pub(super) lost_zero: bool,
+    pub(super) exit_prefix_len: usize,
+    pub(super) origin: Origin,
+    pub(super) caveat: Option<Caveat>,
 }
 
-/// The first part that the text gives; those before it are filled in.
+/// The first part that the text gives. The parts before it are filled in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Origin {
     Country,
@@ -94,9 +173,21 @@ pub(super) enum Origin {
     Local,
 }
 
+/// A step of the evaluation that could have given another number than the one that was meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Caveat {
+    /// The contest's rules dropped a `0` after the country code.
+    ZeroDropped,
+    /// The loose reading took digits without a `+` for a foreign number.
+    CountryGuessed,
+    /// The loose reading took digits for a national number that have the length of a local one, and no subscriber's.
+    AreaMissing,
+}
+
 impl Number {
-    pub(super) fn new(complete: CompleteForm, country: usize, area: Option<usize>, origin: Origin) -> Self {
-        Self { complete, country: Some(country), area, origin, exit_prefix: 0, lost_zero: false }
+    #[inline]
+    pub(super) fn new(complete: CompleteForm, country_len: usize, area_len: Option<usize>, origin: Origin) -> Self {
+        Self { complete, country_len: Some(country_len), area_len, exit_prefix_len: 0, origin, caveat: None }
     }
 
     /// The complete form.
@@ -105,51 +196,55 @@ impl Number {
         self.complete
     }
 
+    /// The international form of E.164: `+` and the digits of the complete form.
+    #[must_use]
+    pub fn e164(&self) -> String {
+        self.complete.e164()
+    }
+
     /// The assigned calling code that the complete form begins with. That is its
     /// [`country`](Self::country), unless the contest's rules put the border elsewhere.
     #[must_use]
     pub fn calling_code(&self) -> Option<Prefix> {
-        self.plan().map(|plan| plan.code)
+        self.complete.calling_code()
     }
 
     /// The main region of its calling code, such as `GB`. All of +1 is `US`, since only the code is looked at.
     #[must_use]
     pub fn region(&self) -> Option<&'static str> {
-        self.plan()?.regions.first().copied()
+        self.complete.plan()?.0.regions.first().copied()
     }
 
-    /// Whether its calling code is assigned, and has numbers of this length.
+    /// Whether its calling code is assigned and has numbers of this length. A local number that was written without
+    /// its area, such as `555-0143` in the US, is not possible, even if some service's numbers are as short.
+    #[inline]
     #[must_use]
     pub fn is_possible(&self) -> bool {
-        self.plan().is_some_and(|plan| plan.lengths.has(self.complete.len() - plan.code.len()))
-    }
-
-    fn plan(&self) -> Option<&'static Plan> {
-        let after_start = self.complete.0.checked_ilog10()?.checked_sub(2)?;
-        Plan::of_start((self.complete.0 / POWERS.get(after_start as usize)?).try_into().ok()?)
+        self.caveat != Some(Caveat::AreaMissing)
+            && self.complete.plan().is_some_and(|(plan, len)| plan.lengths.has(len))
     }
 
     /// How many digits follow the country code.
-    pub(super) fn national_length(&self) -> usize {
-        self.complete.len() - self.country.unwrap_or(0)
+    pub(super) fn national_len(&self) -> usize {
+        self.complete.len() - self.country_len.unwrap_or(0)
     }
 
     /// The country code, unless the text leaves its end open.
     #[must_use]
     pub fn country(&self) -> Option<String> {
-        Some(self.complete.to_string()[..self.country?].to_owned())
+        Some(self.complete.to_string()[..self.country_len?].to_owned())
     }
 
     /// The area code, unless the text leaves its borders open.
     #[must_use]
     pub fn area(&self) -> Option<String> {
-        Some(self.complete.to_string()[self.country?..][..self.area?].to_owned())
+        Some(self.complete.to_string()[self.country_len?..][..self.area_len?].to_owned())
     }
 
     /// The local number, unless the text leaves its start open.
     #[must_use]
     pub fn local(&self) -> Option<String> {
-        Some(self.complete.to_string()[self.country? + self.area?..].to_owned())
+        Some(self.complete.to_string()[self.country_len? + self.area_len?..].to_owned())
     }
 
     /// Whether the country code is the default one, because none was written.
@@ -158,9 +253,42 @@ impl Number {
         self.origin != Origin::Country
     }
 
+    /// Whether the loose reading took digits without a `+` for a foreign number, because they have no subscriber's
+    /// length in the default country. Gateways write numbers so, but a national number with a digit too many looks the same.
+    #[must_use]
+    pub fn country_guessed(&self) -> bool {
+        self.caveat == Some(Caveat::CountryGuessed)
+    }
+
     /// Whether the area code is the default one, because none was written.
     #[must_use]
     pub fn area_filled_in(&self) -> bool {
         self.origin == Origin::Local
+    }
+}
+
+impl PartialEq for Number {
+    fn eq(&self, other: &Self) -> bool {
+        self.complete == other.complete
+    }
+}
+
+impl Eq for Number {}
+
+impl Hash for Number {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.complete.hash(state);
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.complete.fmt(f)
+    }
+}
+
+impl From<Number> for CompleteForm {
+    fn from(number: Number) -> Self {
+        number.complete
     }
 }

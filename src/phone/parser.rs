@@ -1,99 +1,69 @@
-//! The way in: a reading and the defaults, applied to a text or to its tree.
+//! The pipeline from a text to a number: parse, validate, evaluate.
 
-use super::ast::tree::Field;
-use super::error::Error;
-use super::number::Number;
-use super::prefix::Prefix;
-use super::settings::{Reading, Settings};
-use super::spans::Spans;
-use super::validate::validate;
-use super::{correct, explain, lookalike, loose, read};
+use std::ops::Range;
 
-/// Reads phone numbers. By default: the default reading, country 98 and area 21.
+use super::ast::Field;
+use super::error::{Error, Refusal};
+use super::evaluate::contest::{self, Defaults};
+use super::evaluate::loose::{self, Call, Hints};
+use super::number::{Number, Origin};
+use super::plans::Prefix;
+use super::validate::{Reading, validate};
+use super::{grammar, lookalike};
+use crate::diagnostic::Code;
+use crate::text;
+
+const IRAN: Prefix = Prefix(98);
+const TEHRAN: Prefix = Prefix(21);
+
+/// Reads phone numbers.
+///
+/// The default parser is the contest's: the default reading, country 98 and area 21. It drops a `0` after any country
+/// code, even Italy's. For real numbers, set [`Reading::Loose`] and a country.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Parser(pub(super) Settings);
+pub struct Parser {
+    reading: Reading,
+    country: Option<Prefix>,
+    area: Option<Prefix>,
+    hints: Hints,
+}
 
 impl Parser {
-    /// With another reading.
-    #[must_use]
-    pub fn with_reading(self, reading: Reading) -> Self {
-        Self(self.0.with_reading(reading))
-    }
-
-    /// With another default country. Only country 98 comes with a default area.
-    #[must_use]
-    pub fn with_country(self, country: Prefix) -> Self {
-        Self(Settings { named_country: Some(country), ..self.0 })
-    }
-
-    /// For a number from `country`: the default area stays only if that is the default country.
-    pub(crate) fn moved_to(self, country: Prefix) -> Self {
-        let named_area = self.0.named_area.filter(|_| country == self.country());
-        Self(Settings { named_country: Some(country), named_area, ..self.0 })
-    }
-
-    /// Whether `text` has a sign or its like, and so needs no default country.
-    pub(crate) fn states_country(text: &[u8]) -> bool {
-        read::field(text).is_some_and(|field| validate(Reading::Loose, &field).is_ok_and(|shape| shape.is_signed()))
-    }
-
-    /// With this default area.
-    #[must_use]
-    pub fn with_area(self, area: Prefix) -> Self {
-        Self(Settings { named_area: Some(area), ..self.0 })
-    }
-
-    /// Whether the loose reading takes bare digits to begin with a calling code, whatever their
-    /// length: for a gateway that is known to leave out the `+`. A leading `0` or `(` is still national.
-    #[must_use]
-    pub fn with_always_international(self, always_international: bool) -> Self {
-        Self(Settings { always_international, ..self.0 })
-    }
-
-    /// Whether every number is known to be a mobile phone's, as the sender of a text message is. The
-    /// loose reading then supplies the `9` of an Argentine or Brazilian mobile, and refuses short codes.
-    #[must_use]
-    pub fn with_mobile_senders(self, mobile_senders: bool) -> Self {
-        Self(Settings { mobile_senders, ..self.0 })
-    }
-
-    /// The reading in force.
-    #[must_use]
-    pub fn reading(&self) -> Reading {
-        self.0.reading
-    }
-
-    /// The default country.
-    #[must_use]
-    pub fn country(&self) -> Prefix {
-        self.0.country()
-    }
-
-    /// Whether the default country is 98 only because none was named.
-    #[must_use]
-    pub fn country_is_assumed(&self) -> bool {
-        self.0.named_country.is_none()
-    }
-
-    /// The default area, if there is one.
-    #[must_use]
-    pub fn area(&self) -> Option<Prefix> {
-        self.0.area()
-    }
-
     /// Reads one number. A valid one costs no allocation.
     ///
     /// # Errors
     ///
     /// The rule that `text` breaks, and where.
     pub fn parse(&self, text: impl AsRef<[u8]>) -> Result<Number, Error> {
-        self.number(text.as_ref()).map_or_else(|| explain::explained(self.0, text.as_ref()), Ok)
+        let text = text.as_ref();
+        let (rest, field) = grammar::recovering_field(text).map_err(|_| Error::new(Code::EmptyNumber, 0..0))?;
+        self.read(&field, rest).map_err(|refusal| {
+            let lookalike = lookalike::find(self.reading, text, |part| self.loose_digit_count(part));
+            lookalike.unwrap_or_else(|| refusal.locate(text, &field, rest))
+        })
     }
 
     /// [`parse`](Self::parse), for a caller that need not know why a text is invalid. It never allocates.
     #[must_use]
     pub fn number(&self, text: &[u8]) -> Option<Number> {
-        read::number(self.0, text)
+        match &grammar::recovering_field(text) {
+            Ok((rest, field)) => self.read(field, rest).ok(),
+            Err(_) => None,
+        }
+    }
+
+    /// Validates and evaluates a tree, after which the grammar left `rest` unread.
+    #[inline(always)]
+    fn read<'a>(&self, field: &Field<'a>, rest: &[u8]) -> Result<Number, Refusal<'a>> {
+        validate(self.reading, field).map_err(Refusal::Spelling)?;
+        if !rest.is_empty() {
+            return Err(Refusal::Unread);
+        }
+        let evaluated = match self.reading {
+            Reading::Strict | Reading::Default => contest::evaluate(self.defaults(), &field.number),
+            Reading::Loose => loose::evaluate(self.defaults(), self.hints, field),
+        };
+        evaluated.map_err(Refusal::Digits)
     }
 
     /// Validates and evaluates a tree that was parsed or built in code: an
@@ -104,34 +74,144 @@ impl Parser {
     /// The rule that the tree breaks, and where in its printed text.
     pub fn evaluate<'a>(&self, tree: impl Into<Field<'a>>) -> Result<Number, Error> {
         let field = tree.into();
-        self.number_of(&field).map_or_else(|| explain::explained(self.0, field.to_string().as_bytes()), Ok)
+        // The leaves of a built tree lie in no common text, so the place of a fault is found in the printed one.
+        self.number_of(&field).map_or_else(|| self.parse(field.to_string()), Ok)
     }
 
     /// [`evaluate`](Self::evaluate), for a caller that need not know why a tree is invalid. It never allocates.
     #[must_use]
     pub fn number_of(&self, field: &Field<'_>) -> Option<Number> {
-        read::of_field(self.0, field)
+        self.read(field, &[]).ok()
     }
 
     /// Where the country, area and local number stand in the tree's text; `None` if it is invalid.
     #[must_use]
     pub fn spans<'a>(&self, tree: impl Into<Field<'a>>) -> Option<Spans> {
         let field = tree.into();
-        let shape = validate(self.0.reading, &field).ok()?;
-        let number = read::of_shape(self.0, &shape).ok()?;
-        Some(Spans::new(&field, loose::without_decimals(self.0, &shape).ok()?.len(), &number))
+        let number = self.number_of(&field)?;
+        let end = Call::new(self.defaults(), self.hints, &field).ok()?.digits.len();
+        let local = number.local().map(|local| end - local.len()..end);
+        let area_len = number.area_len.filter(|_| number.origin != Origin::Local);
+        let area = area_len.zip(local.as_ref()).map(|(len, local)| local.start - len..local.start);
+        let country_len = number.country_len.filter(|_| number.origin == Origin::Country);
+        let country = country_len.map(|len| number.exit_prefix_len..number.exit_prefix_len + len);
+        let [country, area, local] = [country, area, local].map(|digits| Some(field.span_of_digits(digits?)));
+        Some(Spans { country, area, local })
     }
 
-    /// Whether a sender that is no number is no subscriber either, and so no misspelling of one: it is
-    /// empty, a name, an address other than `…@s.whatsapp.net`, or a short code where there is no default area.
+    /// Whether a sender that is no number is no subscriber either, and so no misspelling of one: it is empty, a name,
+    /// an address other than a chat account's, or a short code where there is no default area.
     #[must_use]
     pub fn is_no_subscriber(&self, text: &[u8]) -> bool {
-        lookalike::is_no_subscriber(self.0, text)
+        let text = text::trim(text, text::is_blank);
+        if text.contains(&b'@') {
+            return !lookalike::is_chat_address(text);
+        }
+        if let Ok(([], _)) = grammar::field(text) {
+            return self.call(text).is_some_and(|call| call.is_short_code());
+        }
+        // Three digits in a row are more likely a number with a remark than a name.
+        let has_digits =
+            String::from_utf8_lossy(text).split(|c| !text::is_digit(c)).any(|run| run.chars().count() >= 3);
+        text.is_empty() || (text::first_char(text).is_some_and(char::is_alphabetic) && !has_digits)
     }
 
-    /// A valid spelling of the invalid `text`, where there is just one thing it can mean.
-    #[must_use]
-    pub fn correction(&self, text: impl AsRef<[u8]>) -> Option<String> {
-        correct::correction(self.0, text.as_ref())
+    /// Whether `text` has a sign or its like, and so needs no default country.
+    pub(crate) fn states_country(&self, text: &[u8]) -> bool {
+        self.call(text).is_some_and(|call| call.states_country())
     }
+
+    /// What `text` dials, if the loose reading allows its spelling.
+    fn call(&self, text: &[u8]) -> Option<Call> {
+        let Ok(([], field)) = grammar::recovering_field(text) else { return None };
+        validate(Reading::Loose, &field).ok()?;
+        Call::new(self.defaults(), self.hints, &field).ok()
+    }
+
+    /// How many digits `text` has, if the loose reading accepts it.
+    fn loose_digit_count(&self, text: &[u8]) -> Option<usize> {
+        self.with_reading(Reading::Loose).number(text)?;
+        Some(self.call(text)?.digits.len())
+    }
+}
+
+/// The settings.
+impl Parser {
+    /// With another reading.
+    #[must_use]
+    pub fn with_reading(self, reading: Reading) -> Self {
+        Self { reading, ..self }
+    }
+
+    /// With another default country. Only country 98 comes with a default area.
+    #[must_use]
+    pub fn with_country(self, country: Prefix) -> Self {
+        Self { country: Some(country), ..self }
+    }
+
+    /// For a number from `country`. The default area stays only if that is the default country.
+    pub(crate) fn for_country(self, country: Prefix) -> Self {
+        Self { country: Some(country), area: self.area.filter(|_| country == self.country()), ..self }
+    }
+
+    /// With this default area.
+    #[must_use]
+    pub fn with_area(self, area: Prefix) -> Self {
+        Self { area: Some(area), ..self }
+    }
+
+    /// Whether the loose reading takes bare digits to begin with a calling code, whatever their
+    /// length: for a gateway that is known to leave out the `+`. A leading `0` or `(` is still national.
+    #[must_use]
+    pub fn with_always_international(self, always_international: bool) -> Self {
+        Self { hints: Hints { always_international, ..self.hints }, ..self }
+    }
+
+    /// Whether every number is known to be a mobile phone's, as the sender of a text message is. The
+    /// loose reading then supplies the `9` of an Argentine or Brazilian mobile, and refuses short codes.
+    #[must_use]
+    pub fn with_mobile_senders(self, mobile_senders: bool) -> Self {
+        Self { hints: Hints { mobile_senders, ..self.hints }, ..self }
+    }
+
+    /// The reading in force.
+    #[must_use]
+    pub fn reading(&self) -> Reading {
+        self.reading
+    }
+
+    /// The default country.
+    #[must_use]
+    pub fn country(&self) -> Prefix {
+        self.country.unwrap_or(IRAN)
+    }
+
+    /// Whether the default country is 98 only because none was named.
+    #[must_use]
+    pub fn country_is_assumed(&self) -> bool {
+        self.country.is_none()
+    }
+
+    /// The default area, if there is one.
+    #[must_use]
+    pub fn area(&self) -> Option<Prefix> {
+        self.area.or((self.country() == IRAN).then_some(TEHRAN))
+    }
+
+    fn defaults(&self) -> Defaults {
+        Defaults { country: self.country(), area: self.area() }
+    }
+}
+
+/// Where the parts of a valid number stand, in bytes of its text. A part has no span if it was
+/// filled in, or if the text leaves one of its ends open. A trunk prefix belongs to no part.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Spans {
+    /// The country code, without its sign.
+    pub country: Option<Range<usize>>,
+    /// The area code, without its parentheses.
+    pub area: Option<Range<usize>>,
+    /// The local number, with the separators inside it.
+    pub local: Option<Range<usize>>,
 }

@@ -1,10 +1,12 @@
-//! The numbering plan of each assigned calling code, read from `numbering-plans.tsv` on first use.
+//! Calling codes, the countries that they stand for, and the numbering plan of each.
 //!
-//! `docs/scripts/update_plans.py` writes that table.
+//! The plans are read from `numbering-plans.tsv` on first use. `docs/scripts/update_plans.py` writes that table.
 
+use std::fmt;
+use std::str::FromStr;
 use std::sync::LazyLock;
 
-use super::prefix::Prefix;
+use super::digits::DigitString;
 
 /// What the table knows of one calling code's numbers.
 #[derive(Debug)]
@@ -12,23 +14,30 @@ pub(super) struct Plan {
     pub code: Prefix,
     /// The regions that share the code, the main one first; none for a worldwide service.
     pub regions: Vec<&'static str>,
-    /// What is dialled before a national number; empty if nothing is.
-    pub trunk_prefix: &'static str,
-    /// Of national numbers of every kind.
+    /// What is dialled before a national number.
+    pub trunk_prefix: Option<DigitString>,
+    /// The lengths of national numbers of every kind, services included.
     pub lengths: Lengths,
     pub mobile: Lengths,
     pub fixed: Lengths,
+    /// The lengths of fixed numbers that are dialled without their area.
+    pub local: Lengths,
     /// What is dialled in place of `+`.
-    pub exit_prefixes: Vec<&'static str>,
+    pub exit_prefixes: Vec<DigitString>,
+    /// What may be dialled in place of the trunk prefix: a former one, or one that picks a carrier.
+    other_prefixes: Vec<DigitString>,
+    /// The first digits and the lengths of the numbers that are valid only with a `0` before them.
+    lost_zero: Vec<(DigitString, Lengths)>,
     /// Whether a leading `0` is part of the number, as in Italy.
     pub keeps_leading_zero: bool,
 }
 
-/// How many digits a national number can have.
+/// A set of numbers of digits.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Lengths(u32);
 
 impl Lengths {
+    #[inline]
     pub fn has(self, length: usize) -> bool {
         length < 32 && self.0 >> length & 1 == 1
     }
@@ -37,12 +46,13 @@ impl Lengths {
         (0..32).filter(move |&length| self.has(length))
     }
 
-    fn from_list(list: &'static str) -> Option<Self> {
-        items(list).try_fold(0, |set, length| Some(set | 1_u32.checked_shl(length.parse().ok()?)?)).map(Self)
+    fn parse(list: &str, separator: char) -> Option<Self> {
+        let add = |set, length: &str| Some(set | 1_u32.checked_shl(length.parse().ok()?)?);
+        list.split_terminator(separator).try_fold(0, add).map(Self)
     }
 }
 
-/// A plan for every code, at the index of that code. Those that are not assigned have no facts.
+/// A plan for every code, at the index of that code. The plan of a code that is not assigned is empty.
 static PLANS: LazyLock<Vec<Plan>> = LazyLock::new(|| {
     let mut plans: Vec<_> = (0..1000).map(|code| Plan::unassigned(Prefix(code))).collect();
     for plan in include_str!("numbering-plans.tsv").lines().filter_map(Plan::from_row) {
@@ -52,8 +62,8 @@ static PLANS: LazyLock<Vec<Plan>> = LazyLock::new(|| {
     plans
 });
 
-/// The plan of the assigned code that each number of up to three digits begins with.
-static BY_START: LazyLock<Vec<Option<&Plan>>> = LazyLock::new(|| {
+/// For each number below 1000, the plan of the assigned code that it begins with. No code is a prefix of another.
+static BY_FIRST_DIGITS: LazyLock<Vec<Option<&Plan>>> = LazyLock::new(|| {
     let plan = |start: usize| {
         [start / 100, start / 10, start].into_iter().map(|code| &PLANS[code]).find(|plan| plan.lengths.0 != 0)
     };
@@ -61,66 +71,235 @@ static BY_START: LazyLock<Vec<Option<&Plan>>> = LazyLock::new(|| {
 });
 
 impl Plan {
+    #[inline]
     pub fn of_code(code: Prefix) -> &'static Self {
         &PLANS[usize::from(code.0)]
     }
 
-    /// The plan of the assigned code that these ASCII digits begin with.
-    pub fn of_digits(digits: &[u8]) -> Option<&'static Self> {
-        let start = digits.iter().take(3).fold(0, |start, digit| start * 10 + u16::from(digit - b'0'));
-        Self::of_start(start).filter(|_| !digits.starts_with(b"0"))
+    /// The plan of the assigned code that `digits` begin with.
+    #[inline]
+    pub fn of_digits(digits: DigitString) -> Option<&'static Self> {
+        let first = digits.take(3);
+        Self::of_first_digits(first.value()).filter(|_| !first.is_zero_at(0))
     }
 
-    /// The plan of the assigned code that the up to three digits of `start` begin with. No code is
-    /// a prefix of another.
-    pub fn of_start(start: u16) -> Option<&'static Self> {
-        *BY_START.get(usize::from(start))?
-    }
-
-    /// The plan of a region such as `GB`, in any letter case, and the region as the table spells it.
-    pub fn of_region(name: &str) -> Option<(&'static Self, &'static str)> {
-        let mut regions = PLANS.iter().flat_map(|plan| plan.regions.iter().map(move |&region| (plan, region)));
-        regions.find(|(_, region)| region.eq_ignore_ascii_case(name))
+    /// The plan of the assigned code that a number of up to three digits begins with.
+    #[inline]
+    pub fn of_first_digits(first: u64) -> Option<&'static Self> {
+        *BY_FIRST_DIGITS.get(usize::try_from(first).ok()?)?
     }
 
     /// Whether a mobile or a fixed number can have this many digits.
+    #[inline]
     pub fn has_subscribers_of(&self, length: usize) -> bool {
         self.mobile.has(length) || self.fixed.has(length)
     }
 
+    /// Whether its trunk prefix is `0`, as the contest's rules assume of every country.
+    pub fn has_trunk_zero(&self) -> bool {
+        self.trunk_prefix == Some(DigitString::ZERO)
+    }
+
+    /// Whether `digits` are what a spreadsheet leaves of a national spelling by dropping its first `0`, and no number
+    /// as they stand. Where the `0` is just the trunk prefix its loss does no harm, and the table has no such entry.
+    pub fn has_lost_zero(&self, digits: DigitString) -> bool {
+        self.lost_zero.iter().any(|&(start, lengths)| lengths.has(digits.len()) && digits.starts_with(start))
+    }
+
+    /// The length of the plan's own prefix that `digits` begin with, and of a `0` after it. A prefix counts only if a
+    /// national length remains, or for a rarer one, a mobile length.
+    #[inline]
+    pub fn prefix_len(&self, digits: DigitString) -> Option<usize> {
+        let strip = |prefix, lengths: Lengths| {
+            let len = digits.len() - digits.strip_prefix(prefix)?.len();
+            let len = len + usize::from(digits.is_zero_at(len));
+            lengths.has(digits.len() - len).then_some(len)
+        };
+        let other = self.other_prefixes.iter().find_map(|&prefix| strip(prefix, self.mobile));
+        let other = other.filter(|&len| !digits.is_zero_at(len));
+        other.or_else(|| strip(self.trunk_prefix?, self.lengths))
+    }
+
+    /// How many of the first `digits` are dialled only inside the country: the plan's own prefix, or else a `0`.
+    #[inline]
+    pub fn prefix_or_zero_len(&self, digits: DigitString) -> usize {
+        // Even where numbers can begin with 0, one 0 too many is a trunk zero that was written out of habit.
+        let is_extra = || !self.lengths.has(digits.len()) && self.lengths.has(digits.len() - 1);
+        let is_trunk_zero = || digits.is_zero_at(0) && (!self.keeps_leading_zero || is_extra());
+        self.prefix_len(digits).unwrap_or_else(|| usize::from(is_trunk_zero()))
+    }
+
+    /// The same for digits that follow the calling code, where a prefix does not belong.
+    #[inline]
+    pub fn prefix_len_after_code(&self, digits: DigitString) -> usize {
+        if digits.is_zero_at(0) {
+            return self.prefix_or_zero_len(digits);
+        }
+        if self.has_subscribers_of(digits.len()) {
+            return 0;
+        }
+        // Service numbers can begin as the trunk prefix does, like Belarus's 810. Only a 0 after it rules them out.
+        let is_certain = |len: usize| !self.lengths.has(digits.len()) || digits.is_zero_at(len - 1);
+        let len = self.prefix_len(digits).filter(|&len| !digits.is_zero_at(len));
+        len.filter(|&len| self.has_subscribers_of(digits.len() - len) && is_certain(len)).unwrap_or(0)
+    }
+
     fn unassigned(code: Prefix) -> Self {
-        let none = Lengths::default();
         Self {
             code,
             regions: Vec::new(),
-            trunk_prefix: "",
-            lengths: none,
-            mobile: none,
-            fixed: none,
+            trunk_prefix: None,
+            lengths: Lengths::default(),
+            mobile: Lengths::default(),
+            fixed: Lengths::default(),
+            local: Lengths::default(),
             exit_prefixes: Vec::new(),
+            other_prefixes: Vec::new(),
+            lost_zero: Vec::new(),
             keeps_leading_zero: false,
         }
     }
 
-    /// A row of the table; the credit and the header give none.
+    /// The plan in a row of the table. The credit and the header give none.
     fn from_row(row: &'static str) -> Option<Self> {
         let cells: Vec<_> = row.split('\t').collect();
-        let [code, regions, trunk_prefix, lengths, mobile, fixed, exit_prefixes, keeps_zero] = cells[..] else {
+        let [code, regions, trunk, lengths, mobile, fixed, exits, local, others, lost_zero, keeps_zero] = cells[..]
+        else {
             return None;
+        };
+        let prefixes = |list: &'static str| list.split_terminator(',').map(DigitString::from_ascii);
+        let start_and_lengths = |entry: &str| {
+            let (start, lengths) = entry.split_once(':')?;
+            Some((DigitString::from_ascii(start), Lengths::parse(lengths, '/')?))
         };
         Some(Self {
             code: code.parse().ok()?,
-            regions: items(regions).collect(),
-            trunk_prefix,
-            lengths: Lengths::from_list(lengths)?,
-            mobile: Lengths::from_list(mobile)?,
-            fixed: Lengths::from_list(fixed)?,
-            exit_prefixes: items(exit_prefixes).collect(),
+            regions: regions.split_terminator(',').collect(),
+            trunk_prefix: prefixes(trunk).next(),
+            lengths: Lengths::parse(lengths, ',')?,
+            mobile: Lengths::parse(mobile, ',')?,
+            fixed: Lengths::parse(fixed, ',')?,
+            local: Lengths::parse(local, ',')?,
+            exit_prefixes: prefixes(exits).collect(),
+            other_prefixes: prefixes(others).collect(),
+            lost_zero: lost_zero.split_terminator(',').map(start_and_lengths).collect::<Option<_>>()?,
             keeps_leading_zero: keeps_zero == "yes",
         })
     }
 }
 
-fn items(list: &'static str) -> impl Iterator<Item = &'static str> {
-    list.split_terminator(',')
+/// A country or area code: 1 to 3 digits, the first not `0`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Prefix(pub(super) u16);
+
+/// The text is not a country or area code.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct InvalidPrefix;
+
+impl Prefix {
+    /// How many digits it has.
+    #[inline]
+    pub(super) fn len(self) -> usize {
+        1 + usize::from(self.0 >= 10) + usize::from(self.0 >= 100)
+    }
 }
+
+impl FromStr for Prefix {
+    type Err = InvalidPrefix;
+
+    fn from_str(text: &str) -> Result<Self, InvalidPrefix> {
+        match text.as_bytes() {
+            [b'1'..=b'9', ..] if text.len() <= 3 => text.parse().map(Self).map_err(|_| InvalidPrefix),
+            _ => Err(InvalidPrefix),
+        }
+    }
+}
+
+impl From<Prefix> for u16 {
+    fn from(prefix: Prefix) -> Self {
+        prefix.0
+    }
+}
+
+impl fmt::Display for Prefix {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl fmt::Display for InvalidPrefix {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a country or area code is 1 to 3 digits, with no `+` or `0` before them")
+    }
+}
+
+impl std::error::Error for InvalidPrefix {}
+
+/// A country, named by its calling code (`44`, `+44`) or by its ISO 3166 region in any letter case (`GB`).
+///
+/// ```
+/// use tallygram::phone::{Country, Parser};
+///
+/// let britain: Country = "gb".parse()?;
+/// let number = Parser::default().with_country(britain.code()).parse("020 7946 0123")?;
+/// assert_eq!(number.complete().to_string(), "442079460123");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Country {
+    code: Prefix,
+    region: Option<&'static str>,
+}
+
+/// The text is neither a calling code nor a region.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct InvalidCountry;
+
+impl Country {
+    /// Its calling code. Regions that share one are read alike.
+    #[must_use]
+    pub fn code(self) -> Prefix {
+        self.code
+    }
+}
+
+impl From<Prefix> for Country {
+    fn from(code: Prefix) -> Self {
+        Self { code, region: None }
+    }
+}
+
+impl FromStr for Country {
+    type Err = InvalidCountry;
+
+    fn from_str(text: &str) -> Result<Self, InvalidCountry> {
+        let code = text.strip_prefix('+').unwrap_or(text);
+        code.parse::<Prefix>().map(Self::from).or_else(|_| {
+            // ISO 3166 reserves `UK` for the country that it calls `GB`.
+            let name = if text.eq_ignore_ascii_case("UK") { "GB" } else { text };
+            let mut regions = PLANS.iter().flat_map(|plan| plan.regions.iter().map(|&region| (plan.code, region)));
+            let (code, region) = regions.find(|(_, region)| region.eq_ignore_ascii_case(name)).ok_or(InvalidCountry)?;
+            Ok(Self { code, region: Some(region) })
+        })
+    }
+}
+
+/// As it was named: `44` or `GB`.
+impl fmt::Display for Country {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.region {
+            Some(region) => f.pad(region),
+            None => self.code.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for InvalidCountry {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a country is a calling code such as 44 or +44, or a region such as GB")
+    }
+}
+
+impl std::error::Error for InvalidCountry {}

@@ -1,30 +1,34 @@
-//! Whether a reading allows the way a number is spelt: rule 5, and what each reading adds to it.
+//! Checks that a tree is whole and that the reading allows its spelling: rule 5, and what each reading adds to it.
 //!
-//! A tree that passes gives its [`Shape`], which is the only way to get one.
+//! The walk is inlined into the parser, because each call would cost more than the check that it makes.
 
-use super::ast::leaf::{Digits, Separator, Sign};
-use super::ast::tree::{Field, Number, Parts};
-use super::settings::Reading;
-use super::shape::{self, Shape};
+use super::ast::{Digits, Field, Number, Parts, Separator, Sign};
 use crate::diagnostic::Code;
 use crate::text::{self, Class};
 
-/// Text that the reading does not allow.
+/// How much a spelling may depart from the rules. Each reading accepts all that the one before does.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum Reading {
+    /// The rules, in ASCII, with no spaces.
+    Strict,
+    /// The rules, with spaces, other scripts' digits and invisible marks.
+    #[default]
+    Default,
+    /// Numbers as people and gateways write them.
+    Loose,
+}
+
+/// Why a tree is not valid.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Misspelling<'a> {
-    pub code: Code,
-    pub at: &'a [u8],
-    /// Whether it is a separator that touches one of the area's parentheses.
-    pub by_parenthesis: bool,
+pub(super) enum Misspelling<'a> {
+    /// This text breaks this rule.
+    Forbidden(Code, &'a [u8]),
+    /// A token is missing. [`Field::first_missing`] says which.
+    Missing,
 }
 
-impl<'a> Misspelling<'a> {
-    fn new(code: Code, at: &'a [u8]) -> Self {
-        Self { code, at, by_parenthesis: false }
-    }
-}
-
-type Checked<'a> = Result<(), Misspelling<'a>>;
+type Validated<'a> = Result<(), Misspelling<'a>>;
 
 /// Where a separator stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,149 +41,140 @@ enum Place {
     End,
 }
 
-/// The rule that one character of a separator breaks, if any.
-fn broken_rule(reading: Reading, place: Place, class: Class, after_dash: bool) -> Option<Code> {
-    let (space, dash, dot) = (class.is(Class::SPACE), class.is(Class::DASH), class.is(Class::DOT_OR_SLASH));
-    let loose = reading == Reading::Loose;
+/// The rule that a separator breaks, if any, by having characters of these `kinds`, of which some are `repeated`.
+#[inline(always)]
+fn separator_rule(reading: Reading, place: Place, kinds: Class, repeated: Class) -> Option<Code> {
+    let (space, dash, dot) = (kinds.is(Class::SPACE), kinds.is(Class::DASH), kinds.is(Class::DOT_OR_SLASH));
+    let (long_vowel, loose) = (kinds.is(Class::LONG_VOWEL), reading == Reading::Loose);
     match place {
         Place::Start if dash || dot => Some(Code::LeadingSeparator),
         Place::End if dash || dot => Some(Code::TrailingSeparator),
         Place::AfterPlus if dash || dot || (space && !loose) => Some(Code::SeparatorAfterPlus),
+        Place::Start | Place::End | Place::AfterPlus if long_vowel => Some(Code::Letter),
         _ if loose => None,
+        _ if long_vowel => Some(Code::Letter),
         _ if dot => Some(Code::DotOrSlash),
-        Place::BetweenDigits if dash && after_dash => Some(Code::DoubleDash),
+        Place::BetweenDigits if repeated.is(Class::DASH) => Some(Code::DoubleDash),
         Place::InsideParenthesis | Place::OutsideParenthesis if dash => Some(Code::DashByParenthesis),
         Place::InsideParenthesis if space => Some(Code::SpaceInParentheses),
         _ => None,
     }
 }
 
-/// The shape of `field`, if `reading` allows its spelling.
-pub(super) fn validate<'a>(reading: Reading, field: &Field<'a>) -> Result<Shape, Misspelling<'a>> {
-    let mut shape = Shape::default();
+/// Walks the tree from left to right, and stops at the first fault.
+#[inline(always)]
+pub(super) fn validate<'a>(reading: Reading, field: &Field<'a>) -> Validated<'a> {
     separator(reading, Place::Start, field.before)?;
     if let Some(quoting) = field.quoting {
-        only_loose(reading, Code::SpreadsheetMark, text::trim(quoting.opening.0, text::is_blank))?;
+        only_loose(reading, Code::SpreadsheetMark, text::trim(quoting.opening.text, text::is_blank))?;
     }
     if let Some(scheme) = field.scheme {
-        only_loose(reading, Code::Scheme, scheme.0)?;
+        only_loose(reading, Code::Scheme, scheme.text)?;
     }
-    number(reading, &field.number, &mut shape)?;
+    number(reading, &field.number)?;
     if let Some(domain) = field.domain {
-        only_loose(reading, Code::EmailAddress, domain.0)?;
-        shape.sign = shape::Sign::Plus;
+        only_loose(reading, Code::EmailAddress, domain.text)?;
     }
     separator(reading, Place::End, field.after)?;
-    if reading == Reading::Strict {
-        strict_alphabet(field)?;
+    if let Some(closing) = field.quoting.and_then(|quoting| quoting.closing) {
+        present(closing.text)?;
     }
-    Ok(shape)
+    if reading == Reading::Strict { strict_alphabet(field) } else { Ok(()) }
 }
 
-/// The same for a number with nothing around it, but for the strict reading's alphabet.
-#[inline]
-pub(super) fn validate_bare<'a>(reading: Reading, bare: &Number<'a>) -> Result<Shape, Misspelling<'a>> {
-    let mut shape = Shape::default();
-    number(reading, bare, &mut shape).map(|()| shape)
-}
-
-#[inline]
-fn number<'a>(reading: Reading, number: &Number<'a>, shape: &mut Shape) -> Checked<'a> {
+#[inline(always)]
+fn number<'a>(reading: Reading, number: &Number<'a>) -> Validated<'a> {
     let rest = match number {
         Number::Unsigned(parts) => Some(parts),
         Number::Signed { sign: written, parts } => {
-            shape.sign = sign(reading, *written)?;
-            if shape.sign == shape::Sign::Zeros && !written.separator().0.is_empty() {
-                shape.push_separator();
-            }
+            sign(reading, *written)?;
             Some(parts)
         }
-        Number::CountryInParentheses { opening, sign: written, country, parts, .. } => {
-            shape.sign = sign(Reading::Loose, *written)?;
+        Number::CountryInParentheses { opening, sign: written, country, closing, parts } => {
+            sign(Reading::Loose, *written)?;
             separator(reading, Place::Start, opening.inside())?;
-            only_loose(reading, Code::CountryInParentheses, opening.0)?;
-            digits(reading, *country, shape)?;
+            present(country.text)?;
+            present(closing.text)?;
+            only_loose(reading, Code::CountryInParentheses, opening.text)?;
             parts.as_ref()
         }
     };
-    rest.map_or(Ok(()), |rest| parts(reading, rest, shape))
-}
-
-fn sign(reading: Reading, sign: Sign<'_>) -> Result<shape::Sign, Misspelling<'_>> {
-    if sign.is_plus() {
-        separator(reading, Place::AfterPlus, sign.separator()).and(Ok(shape::Sign::Plus))
-    } else {
-        only_loose(reading, Code::DoubleZero, text::taken(sign.0, sign.separator().0)).and(Ok(shape::Sign::Zeros))
+    match rest {
+        Some(rest) => parts(reading, rest),
+        None => Ok(()),
     }
 }
 
-fn parts<'a>(reading: Reading, parts: &Parts<'a>, shape: &mut Shape) -> Checked<'a> {
-    match *parts {
-        Parts::Joined(all) => {
-            shape.has_point = reading == Reading::Loose && has_point(all);
-            digits(reading, all, shape)
-        }
+#[inline(always)]
+fn sign(reading: Reading, sign: Sign<'_>) -> Validated<'_> {
+    if sign.is_plus() {
+        separator(reading, Place::AfterPlus, sign.separator())
+    } else {
+        only_loose(reading, Code::DoubleZero, text::taken(sign.text, sign.separator().text))
+    }
+}
+
+#[inline(always)]
+fn parts<'a>(reading: Reading, parts: &Parts<'a>) -> Validated<'a> {
+    match parts {
+        Parts::Joined(all) => digits(reading, all),
         Parts::Divided { country, area, local } => {
             if let Some(country) = country {
-                digits(reading, country.digits, shape)?;
+                digits(reading, &country.digits)?;
             }
-            let start = shape.len();
-            digits(reading, area.digits, shape)?;
-            shape.parentheses = Some(start..shape.len());
+            digits(reading, &area.digits)?;
+            // A parenthesis that is never closed is itself the fault, so its neighbours are checked only after that.
+            present(area.closing.text)?;
             separator(reading, Place::InsideParenthesis, area.opening.inside())?;
             separator(reading, Place::InsideParenthesis, area.closing.inside())?;
             separator(reading, Place::OutsideParenthesis, area.closing.outside())?;
             if let Some(country) = country {
                 separator(reading, Place::OutsideParenthesis, country.separator)?;
             }
-            digits(reading, local, shape)
+            digits(reading, local)
         }
     }
 }
 
-/// Checks the separators between `digits`, and adds both to `shape`.
-#[inline(always)] // With `separator`, so that each place is a constant: 8% of reading a number.
-fn digits<'a>(reading: Reading, digits: Digits<'a>, shape: &mut Shape) -> Checked<'a> {
-    let mut rest = shape.push_group(digits.0);
-    while !rest.is_empty() {
-        let (next, classes) = text::many(Class::SEPARATOR, Class::NONE, Class::or, rest);
-        separator(reading, Place::BetweenDigits, Separator(text::taken(rest, next)))?;
-        if classes.is(Class::SPACE.or(Class::DASH).or(Class::DOT_OR_SLASH)) {
-            shape.push_separator();
+/// The token knows the kinds of its separators, so its text is read only to find the character at fault.
+#[inline(always)]
+fn digits<'a>(reading: Reading, digits: &Digits<'a>) -> Validated<'a> {
+    present(digits.text)?;
+    match separator_rule(reading, Place::BetweenDigits, digits.separators.all, digits.separators.repeated) {
+        Some(_) => each_character(reading, Place::BetweenDigits, digits.text),
+        None => Ok(()),
+    }
+}
+
+#[inline(always)]
+fn separator(reading: Reading, place: Place, separator: Separator<'_>) -> Validated<'_> {
+    if separator.text.is_empty() { Ok(()) } else { each_character(reading, place, separator.text) }
+}
+
+/// Checks the separators in `text` one character at a time.
+fn each_character(reading: Reading, place: Place, text: &[u8]) -> Validated<'_> {
+    let mut earlier = Class::NONE;
+    for (class, character) in text::classes(text) {
+        if let Some(code) = separator_rule(reading, place, class, class.and(earlier)) {
+            return Err(Misspelling::Forbidden(code, character));
         }
-        rest = shape.push_group(next);
+        earlier = if class.is(Class::DIGIT) { Class::NONE } else { earlier.or(class) };
     }
     Ok(())
 }
 
-#[inline(always)] // See `digits`.
-fn separator(reading: Reading, place: Place, separator: Separator<'_>) -> Checked<'_> {
-    let mut after_dash = false;
-    for (class, at) in text::classes(separator.0) {
-        if let Some(code) = broken_rule(reading, place, class, after_dash) {
-            let by_parenthesis = matches!(place, Place::InsideParenthesis | Place::OutsideParenthesis);
-            return Err(Misspelling { code, at, by_parenthesis });
-        }
-        after_dash |= class.is(Class::DASH);
-    }
-    Ok(())
+fn present(leaf: &[u8]) -> Validated<'_> {
+    if leaf.is_empty() { Err(Misspelling::Missing) } else { Ok(()) }
 }
 
-/// Whether one dot, and nothing else that can be seen, stands between the digits.
-fn has_point(digits: Digits<'_>) -> bool {
-    let visible = text::classes(digits.0).filter(|(class, _)| !class.is(Class::DIGIT.or(Class::MARK)));
-    digits.0.contains(&b'.') && visible.count() == 1
-}
-
-fn only_loose(reading: Reading, code: Code, at: &[u8]) -> Checked<'_> {
-    if reading == Reading::Loose { Ok(()) } else { Err(Misspelling::new(code, at)) }
+fn only_loose(reading: Reading, code: Code, text: &[u8]) -> Validated<'_> {
+    if reading == Reading::Loose { Ok(()) } else { Err(Misspelling::Forbidden(code, text)) }
 }
 
 /// All that the strict reading adds to the default one: ASCII, and no spaces.
-fn strict_alphabet<'a>(field: &Field<'a>) -> Checked<'a> {
+fn strict_alphabet<'a>(field: &Field<'a>) -> Validated<'a> {
     let mut first = None;
     field.each_leaf(&mut |_, leaf| first = first.or(text::classes(leaf).find(|(_, c)| !c[0].is_ascii_graphic())));
-    first.map_or(Ok(()), |(class, at)| {
-        Err(Misspelling::new(if class.is(Class::SPACE) { Code::SpaceInNumber } else { Code::NotAscii }, at))
-    })
+    let Some((class, character)) = first else { return Ok(()) };
+    Err(Misspelling::Forbidden(if class.is(Class::SPACE) { Code::SpaceInNumber } else { Code::NotAscii }, character))
 }

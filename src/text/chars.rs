@@ -1,5 +1,15 @@
 //! Single characters, in bytes that need not be UTF-8.
 
+/// The zero of each script but ASCII, in order: general category Nd of Unicode 16. The other nine digits follow it.
+const ZEROS: [u32; 75] = [
+    0x660, 0x6F0, 0x7C0, 0x966, 0x9E6, 0xA66, 0xAE6, 0xB66, 0xBE6, 0xC66, 0xCE6, 0xD66, 0xDE6, 0xE50, 0xED0, 0xF20,
+    0x1040, 0x1090, 0x17E0, 0x1810, 0x1946, 0x19D0, 0x1A80, 0x1A90, 0x1B50, 0x1BB0, 0x1C40, 0x1C50, 0xA620, 0xA8D0,
+    0xA900, 0xA9D0, 0xA9F0, 0xAA50, 0xABF0, 0xFF10, 0x104A0, 0x10D30, 0x10D40, 0x11066, 0x110F0, 0x11136, 0x111D0,
+    0x112F0, 0x11450, 0x114D0, 0x11650, 0x116C0, 0x116D0, 0x116DA, 0x11730, 0x118E0, 0x11950, 0x11BF0, 0x11C50,
+    0x11D50, 0x11DA0, 0x11F50, 0x16130, 0x16A60, 0x16AC0, 0x16B50, 0x16D70, 0x1CCF0, 0x1D7CE, 0x1D7D8, 0x1D7E2,
+    0x1D7EC, 0x1D7F6, 0x1E140, 0x1E2F0, 0x1E4F0, 0x1E5F1, 0x1E950, 0x1FBF0,
+];
+
 /// The character that `input` begins with, unless it begins with broken UTF-8.
 #[inline]
 pub(crate) fn first_char(input: &[u8]) -> Option<char> {
@@ -41,11 +51,24 @@ pub(crate) const fn to_ascii(c: char) -> char {
         '\u{FF0B}' => '+',
         '\u{FF08}' => '(',
         '\u{FF09}' => ')',
-        _ => match super::digits::to_ascii(c) {
+        _ => match ascii_digit(c) {
             Some(digit) => digit,
             None => c,
         },
     }
+}
+
+/// The ASCII digit that `c` stands for, if it is a digit of another script.
+const fn ascii_digit(c: char) -> Option<char> {
+    let (code, mut zeros) = (c as u32, ZEROS.as_slice());
+    while let [zero, later @ ..] = zeros {
+        match code.checked_sub(*zero) {
+            None => break,
+            Some(value @ 0..10) => return char::from_digit(value, 10),
+            Some(_) => zeros = later,
+        }
+    }
+    None
 }
 
 /// The characters of `text`, without invisible marks and with [`to_ascii`] applied.
@@ -90,7 +113,7 @@ pub(crate) fn span_of(whole: &[u8], part: &[u8]) -> std::ops::Range<usize> {
     start..whole.len().min(start + part.len())
 }
 
-/// Persian yeh and kaf for the Arabic ones, which keyboards and windows-1256 put in their place.
+/// Replaces the Arabic yeh and kaf with the Persian ones, since keyboards and windows-1256 mix them up.
 pub(crate) fn to_persian(c: char) -> char {
     match c {
         '\u{64A}' | '\u{649}' => '\u{6CC}',

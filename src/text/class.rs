@@ -1,19 +1,18 @@
-//! Classes of characters, and the two nom parsers that every grammar builds its tokens from.
+//! Classes of characters, and the functions that scan text by class.
 //!
-//! nom's own character parsers misread bytes above 0x7F. These do not, and cost one table look-up
-//! for an ASCII character; anything else is decoded out of line. They are the body of `Token`, and are
-//! inlined for the reason given there.
+//! nom's own character parsers misread bytes above 0x7F. These functions do not. An ASCII character costs one table
+//! look-up, and any other is decoded out of line. They are always inlined, so that the wanted class is a constant.
 
 use nom::IResult;
 use nom::error::{ErrorKind, ParseError};
 
 use super::chars::{first_char, is_mark, to_ascii};
 
-/// A set of kinds of character; or the kind of one character, and its value if it is a digit.
+/// A set of kinds of character. The class of a single digit also holds its value, in the lowest four bits.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Class(u16);
 
-/// The class of each byte that is a whole character. The others have none, so loops stop at them.
+/// The class of each ASCII byte. The other bytes have no class here, which sends them to [`decode`].
 static ASCII: [Class; 256] = {
     let mut table = [Class::NONE; 256];
     let mut byte = 0_u8;
@@ -30,6 +29,7 @@ impl Class {
     /// White space other than LF.
     pub const SPACE: Self = Self(1 << 5);
     pub const LINE_END: Self = Self(1 << 6);
+    /// An invisible mark, such as a direction mark.
     pub const MARK: Self = Self(1 << 7);
     pub const DASH: Self = Self(1 << 8);
     pub const DOT_OR_SLASH: Self = Self(1 << 9);
@@ -38,11 +38,15 @@ impl Class {
     pub const CLOSING: Self = Self(1 << 12);
     /// The digit 0, which is a [`Class::DIGIT`] too.
     pub const ZERO: Self = Self(1 << 13);
-    /// Anything but white space, and so in addition to most other kinds.
+    /// Anything but white space. Most characters have this kind in addition to another.
     pub const SOLID: Self = Self(1 << 14);
+    /// The Japanese long-vowel mark, which a Japanese keyboard gives for the dash key.
+    pub const LONG_VOWEL: Self = Self(1 << 15);
     pub const BLANK: Self = Self::SPACE.or(Self::MARK);
+    /// What divides the digits of a phone number into groups.
+    pub const VISIBLE_SEPARATOR: Self = Self::SPACE.or(Self::DASH).or(Self::DOT_OR_SLASH).or(Self::LONG_VOWEL);
     /// What may stand between the digits of a phone number.
-    pub const SEPARATOR: Self = Self::BLANK.or(Self::DASH).or(Self::DOT_OR_SLASH);
+    pub const SEPARATOR: Self = Self::VISIBLE_SEPARATOR.or(Self::MARK);
 
     pub const fn of(c: char) -> Self {
         let kind = match to_ascii(c) {
@@ -55,6 +59,7 @@ impl Class {
             '+' => Self::PLUS,
             '(' => Self::OPENING,
             ')' => Self::CLOSING,
+            '\u{30FC}' | '\u{FF70}' => Self::LONG_VOWEL,
             c if is_mark(c) => Self::MARK,
             _ => Self::NONE,
         };
@@ -66,23 +71,29 @@ impl Class {
         Self(self.0 | other.0)
     }
 
+    #[inline]
+    pub const fn and(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
     /// Whether the two have a kind in common.
     #[inline]
     pub const fn is(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
+    /// The value of a digit.
     #[inline]
     pub const fn digit(self) -> u8 {
         self.0.to_le_bytes()[0] & 0xF
     }
 }
 
-/// The class and length of the character that is not ASCII at the start of `input`. A byte that
-/// begins no character is solid, and nothing else.
+/// The class and length of the non-ASCII character at the start of `input`. A byte that is not UTF-8 is only
+/// [`Class::SOLID`].
 #[cold]
 #[inline(never)]
-fn wide(input: &[u8]) -> (Class, usize) {
+fn decode(input: &[u8]) -> (Class, usize) {
     first_char(input).map_or((Class::SOLID, 1), |c| (Class::of(c), c.len_utf8()))
 }
 
@@ -95,7 +106,7 @@ pub(crate) fn one<'a, E: ParseError<&'a [u8]>>(wanted: Class, input: &'a [u8]) -
             return Ok((rest, class));
         }
         if !byte.is_ascii()
-            && let (class, length) = wide(input)
+            && let (class, length) = decode(input)
             && class.is(wanted)
         {
             return Ok((&input[length..], class));
@@ -107,10 +118,21 @@ pub(crate) fn one<'a, E: ParseError<&'a [u8]>>(wanted: Class, input: &'a [u8]) -
 /// Any number of characters of a `wanted` kind: nom's `fold_many0` of [`one`], which cannot fail.
 #[inline(always)]
 pub(crate) fn many<T>(wanted: Class, mut folded: T, fold: impl Fn(T, Class) -> T, mut input: &[u8]) -> (&[u8], T) {
-    while let Ok((rest, class)) = one::<()>(wanted, input) {
-        (input, folded) = (rest, fold(folded, class));
+    loop {
+        // This inner loop has no decoding in it, which keeps it short for ASCII.
+        let mut ascii = 0;
+        while let Some(class) = input.get(ascii).map(|&byte| ASCII[usize::from(byte)])
+            && class.is(wanted)
+        {
+            folded = fold(folded, class);
+            ascii += 1;
+        }
+        input = &input[ascii..];
+        match input.first().filter(|byte| !byte.is_ascii()).map(|_| decode(input)) {
+            Some((class, length)) if class.is(wanted) => (input, folded) = (&input[length..], fold(folded, class)),
+            _ => return (input, folded),
+        }
     }
-    (input, folded)
 }
 
 /// What follows any number of characters of a `wanted` kind.
@@ -123,53 +145,42 @@ pub(crate) fn skip(wanted: Class, input: &[u8]) -> &[u8] {
 pub(crate) fn classes(mut text: &[u8]) -> impl Iterator<Item = (Class, &[u8])> {
     std::iter::from_fn(move || {
         let byte = *text.first()?;
-        let (class, length) = if byte.is_ascii() { (ASCII[usize::from(byte)], 1) } else { wide(text) };
+        let (class, length) = if byte.is_ascii() { (ASCII[usize::from(byte)], 1) } else { decode(text) };
         Some((class, text.split_off(..length)?))
     })
 }
 
-/// A one in each byte of a word.
-const EACH: u64 = u64::MAX / 0xFF;
-
-/// How many of the next eight bytes lie in `first..=last`, up to one that does not; and the eight
-/// as a word. `None` if fewer are left.
-///
-/// It does the work of [`many`] without a branch for each byte, which is most of what tokens cost.
-#[inline(always)]
-fn eight_in(first: u8, last: u8, input: &[u8]) -> Option<(u32, u64)> {
-    let word = u64::from_le_bytes(*input.first_chunk()?);
-    // Each sum carries into a byte's high bit exactly if its low bits are past the limit.
-    let past = |limit: u8| (word & (EACH * 0x7F)) + EACH * u64::from(0x7F - limit);
-    let outside = (word | past(last) | !past(first - 1)) & (EACH * 0x80);
-    Some((outside.trailing_zeros() / 8, word))
-}
-
-/// What follows any number of digits.
-#[inline(always)]
-pub(crate) fn skip_digits(input: &[u8]) -> &[u8] {
-    let plain = eight_in(b'0', b'9', input).map_or(0, |(count, _)| count as usize);
-    skip(Class::DIGIT, &input[plain..])
-}
-
-/// What follows any number of solid characters.
+/// What follows any number of characters that are not white space.
 #[inline(always)]
 pub(crate) fn skip_solid(input: &[u8]) -> &[u8] {
-    let plain = eight_in(b'!', b'~', input).map_or(0, |(count, _)| count as usize);
-    skip(Class::SOLID, &input[plain..])
+    skip(Class::SOLID, &input[graphic_prefix(input)..])
+}
+
+/// How many of the first eight bytes are printable ASCII, up to the first that is not; 0 if `input` is shorter.
+///
+/// This tests all eight at once, because a branch for each byte is most of what reading a short word costs.
+#[inline(always)]
+fn graphic_prefix(input: &[u8]) -> usize {
+    const EACH_BYTE: u64 = u64::MAX / 0xFF;
+    let Some(bytes) = input.first_chunk() else { return 0 };
+    let word = u64::from_le_bytes(*bytes);
+    // The sum carries into a byte's high bit exactly if its low seven bits are above the limit.
+    let above = |limit: u8| (word & (EACH_BYTE * 0x7F)) + EACH_BYTE * u64::from(0x7F - limit);
+    let not_graphic = (word | above(b'~') | !above(b' ')) & (EACH_BYTE * 0x80);
+    not_graphic.trailing_zeros() as usize / 8
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    /// The callers fall back on [`many`], so from outside a fast path that never runs looks right.
+    /// `skip_solid` falls back on a loop, so no outside test would notice a fast path that stops too early.
     #[test]
     fn eight_at_a_time_stops_where_one_at_a_time_does() {
         for (at, byte) in (0..8).flat_map(|at| (0..=u8::MAX).map(move |byte| (at, byte))) {
             let mut input = *b"90817263x";
             input[at] = byte;
-            let run = |class: fn(&u8) -> bool| input[..8].iter().take_while(|byte| class(byte)).count();
-            assert_eq!(eight_in(b'!', b'~', &input).map(|(count, _)| count as usize), Some(run(u8::is_ascii_graphic)));
+            assert_eq!(graphic_prefix(&input), input[..8].iter().take_while(|byte| byte.is_ascii_graphic()).count());
         }
     }
 }

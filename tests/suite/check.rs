@@ -96,7 +96,7 @@ fn every_kind_of_table_gives_the_same_rows() {
         b"[{\"Name\":\"Ann\",\"Phone\":\"447700900123\"},{\"Name\":\"Ben\"}]",
         &book,
     ] {
-        assert_eq!(cleaned("--column Phone", table), expected, "{}", String::from_utf8_lossy(table));
+        assert_eq!(cleaned("--column Phone --country GB", table), expected, "{}", String::from_utf8_lossy(table));
     }
     assert!(run("check", &book).err.contains("pass --column"));
 }
@@ -265,5 +265,19 @@ fn a_table_can_be_an_argument_and_a_country_can_have_its_sign() {
     for country in ["+44", "44"] {
         let ran = folder.shell(&format!("tallygram check c.csv --column Phone --country {country}"));
         assert_eq!(csv_rows(&ran.out)[0][1], "447700900123");
+    }
+}
+
+#[test]
+fn a_cleaned_table_can_be_cleaned_again() {
+    let once = run("check --column phone", "phone\n+12025550101\n").out;
+    let twice = run("check --column phone", &once).out;
+    assert!(twice.starts_with("phone,complete_2,e164_3,possible_4,error_5,complete,e164,possible,error\n"), "{twice}");
+    let thrice = run("check --column e164", &twice).out;
+    assert!(thrice.contains("error_5,complete_6,e164_7,possible_8,error_9,complete,"), "{thrice}");
+    assert_eq!(csv_rows(&thrice)[0][9], "12025550101");
+
+    for (header, names) in [("n,,x", "n,,x,"), ("n,,,x", "n,column 2,column 3,x,"), ("n,x,x,x_3", "n,x,x_3,x_3_4,")] {
+        assert!(run("check --column n", format!("{header}\n")).out.starts_with(names), "{header}");
     }
 }

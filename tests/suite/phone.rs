@@ -1,5 +1,7 @@
 //! Phone numbers against the rules, written out the slow way.
 
+mod mistakes;
+
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
@@ -127,7 +129,9 @@ fn loose_reads_every_length_of_every_country() {
         {
             let national = &"234567892345678"[..length];
             let form = format!("{code}{national}");
-            for spelling in [format!("+{form}"), format!("00 {code}/{national}"), format!("{trunk} {national}")] {
+            // Where numbers begin with 0, these made-up digits could be one that has lost it.
+            let at_home = (row[10] == "no").then(|| format!("{trunk} {national}"));
+            for spelling in [format!("+{form}"), format!("00 {code}/{national}")].into_iter().chain(at_home) {
                 assert_eq!(complete(home, &spelling), form, "{spelling}");
             }
             if form.len() > 10 {
@@ -190,7 +194,8 @@ fn the_fault_is_underlined_and_corrected() {
         ("66.16", ".", Some("66-16")),
         ("6616.0", ".0", Some("6616")),
         ("6616.", ".", Some("6616")),
-        ("-6616", "-", Some("6616")),
+        ("-66-16", "-", Some("66-16")),
+        ("-6616", "-", None),
         ("++98216616", "+", Some("+98216616")),
         ("66o6", "o", Some("6606")),
         ("66ab6", "ab", None),
@@ -256,7 +261,9 @@ fn the_help_names_the_flag_that_would_accept_it() {
 fn strict_warns_of_a_country_that_could_end_elsewhere() {
     let cases = [
         ("+3110205904", "+3110205904 3110205904; warning ambiguous-country 1:5"),
-        ("+980216616", "+980216616 98216616"),
+        ("+980216616", "+980216616 98216616; warning ambiguous-country 1:4"),
+        ("+98-0216616", "+98-0216616 98216616"),
+        ("+98216616", "+98216616 98216616"),
         ("+31(10)205904", "+31(10)205904 3110205904"),
         ("3102059", "3102059 98213102059"),
     ];
@@ -276,7 +283,10 @@ fn only_country_98_has_a_default_area() {
 
 #[test]
 fn the_parts_are_given_only_where_the_text_fixes_them() {
-    let ran = run("check --loose --format csv 6616 '(021)6616' 02166166600 '+44 (0)20 7946' '+44 (20) 7946' +98", "");
+    let ran = run(
+        "check --loose --country 98 --format csv 6616 '(021)6616' 02166166600 '+44 (0)20 7946' '+44 (20) 7946' +98",
+        "",
+    );
     let rows: Vec<_> = crate::support::csv_rows(&ran.out).iter().map(|row| row[1..9].join(",")).collect();
     let expected = [
         "true,98216616,'+98216616,98,21,6616,country area,",

@@ -18,7 +18,7 @@ fn page() -> Grammar {
         ("PLUS", "+＋"),
         ("OPENING", "(（"),
         ("CLOSING", ")）"),
-        ("DASH", "-–"),
+        ("DASH", "-–ー"),
         ("SPACE", " \u{A0}"),
         ("MARK", "\u{200F}"),
     ];
@@ -32,6 +32,7 @@ fn field(text: &str) -> Option<Field<'_>> {
 #[test]
 fn the_parsers_accept_what_the_ebnf_does() {
     page().assert_quoted("src/phone/grammar.rs");
+    page().assert_quoted("src/phone/lookalike.rs");
     page().assert_parser("field", 400, |text| field(text).is_some());
     page().assert_parser("number", 400, |text| all_consuming(grammar::number).parse(text.as_bytes()).is_ok());
 }

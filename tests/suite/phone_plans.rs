@@ -28,8 +28,8 @@ fn every_countrys_longest_mobile_is_one_number_in_every_spelling_at_home() {
     for row in TABLE.lines().skip(2).map(|row| row.split('\t').collect::<Vec<_>>()) {
         let (code, trunk) = (row[0], row[2]);
         let Ok(length) = row[4].rsplit(',').next().unwrap().parse::<usize>() else { continue };
-        // No calling code begins with 28.
-        let national = &"2834567892345"[..length];
+        // No calling code begins with 28. Italy's 028 is Milan, so there the digits are a mobile's.
+        let national = &(if code == "39" { "3834567892" } else { "2834567892345" })[..length];
         let form = format!("{code}{national}");
         for region in row[1].split_terminator(',') {
             for text in [&format!("+{form}"), &format!("00 {form}"), &form, national, &format!("{trunk}{national}")] {

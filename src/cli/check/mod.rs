@@ -1,8 +1,6 @@
 //! `tallygram check`
 
 mod numbers;
-mod print;
-mod record;
 mod table;
 
 use std::ffi::OsString;
@@ -10,12 +8,14 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use clap::Args;
-use tallygram::Error;
-use tallygram::check::{self, Column, Columns, Event, Options};
+use tallygram::check::{self, Checked, Column, Columns, Event, Options};
 use tallygram::diagnostic::{Findings, Severity, counted};
+use tallygram::internal::check_arguments;
 use tallygram::phone::Reading;
+use tallygram::{Error, Source};
 
-use self::numbers::{Format, Printout};
+use self::numbers::{Format, Printout, Style};
+use self::table::TableWriter;
 use super::console::Console;
 use super::inputs;
 use super::options::{Files, Phones};
@@ -67,63 +67,58 @@ pub struct Arguments {
     files: Files,
 }
 
+/// Reads numbers from the arguments, from lines or from a column, checks each, and prints the results as they come.
 pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Error> {
-    let mut options = Options::default();
-    (options.phones, options.possible) = (arguments.phones.parser(), arguments.possible);
-    options.threads = arguments.files.threads();
-
+    let options = arguments.options();
     let mut findings = Findings::default();
-    let result = match &arguments.column {
-        Some(column) => column_of_numbers(arguments, column, options, &mut findings, console),
-        None => single_numbers(arguments, &options, &mut findings, console),
+    let result = match arguments.columns() {
+        Some(columns) => clean_table(arguments, &columns, &options, &mut findings, console),
+        None => check_numbers(arguments, &options, &mut findings, console),
     };
-    if arguments.quiet { result } else { console.conclude(result, &findings) }
+    if !arguments.quiet {
+        return console.conclude(result, &findings);
+    }
+    let is_denied = console.deny_warnings && (console.warned || findings.has_warnings());
+    result.and(if is_denied { Err(Error::Invalid) } else { Ok(()) })
 }
 
-fn single_numbers(
+fn check_numbers(
     arguments: &Arguments,
     options: &Options,
     findings: &mut Findings,
     console: &mut Console,
 ) -> Result<(), Error> {
-    let (format, painter) = ((!arguments.quiet).then_some(arguments.format), console.painter);
-    let add = |printout: &mut Printout, checked: &check::Checked<'_>| {
-        format.map_or(Ok(()), |format| printout.add(checked, format, painter))
+    let style = Style {
+        format: (!arguments.quiet).then_some(arguments.format),
+        // The strict reading's only warning is given once for each file, among the findings.
+        warns: options.phones.reading() != Reading::Strict && (!arguments.quiet || console.deny_warnings),
+        painter: console.painter,
     };
-    let mut needs_header = format == Some(Format::Csv);
+    let mut needs_header = style.format == Some(Format::Csv);
     if arguments.numbers.is_empty() || arguments.numbers == ["-"] {
-        let sources = sources(arguments, console)?;
+        let sources = arguments.sources(console)?;
+        let add = |printout: &mut Printout, checked: &Checked<'_>| printout.add(checked, style);
         check::lines(sources, options, findings, add, |printout| printout.print(&mut needs_header, console))
     } else {
-        let (numbers, mut printout) =
-            (arguments.numbers.iter().map(|number| number.as_encoded_bytes()), Printout::default());
-        let result = check::list("<arguments>", numbers, options, |checked| add(&mut printout, checked));
+        let mut printout = Printout::default();
+        let result = check_arguments(&arguments.numbers, options, findings, |checked| printout.add(checked, style));
         printout.print(&mut needs_header, console).map_err(Error::Report).and(result)
     }
 }
 
-fn column_of_numbers(
+fn clean_table(
     arguments: &Arguments,
-    column: &Column,
-    mut options: Options,
+    columns: &Columns,
+    options: &Options,
     findings: &mut Findings,
     console: &mut Console,
 ) -> Result<(), Error> {
-    if options.phones.reading() != Reading::Strict {
-        options.phones = options.phones.with_reading(Reading::Loose);
-    }
-    let mut columns = Columns::new(column.clone());
-    columns.country.clone_from(&arguments.country_column);
-    columns.sheet.clone_from(&arguments.sheet);
-
-    let (sources, mut json, mut invalid) = (sources(arguments, console)?, table::Json::default(), 0);
-    let result = check::column(sources, &columns, &options, findings, |event| {
+    let sources = arguments.sources(console)?;
+    let mut writer = TableWriter::new(arguments.format);
+    let mut invalid = 0;
+    let result = check::column(sources, columns, options, findings, |event| {
         invalid += u64::from(matches!(event, Event::Row(row) if row.error().is_some()));
-        match arguments.format {
-            _ if arguments.quiet => Ok(()),
-            Format::Text | Format::Csv => table::csv(&mut console.out, event),
-            Format::Json => json.write(&mut console.out, event),
-        }
+        if arguments.quiet { Ok(()) } else { writer.write(&mut console.out, event) }
     });
     // The table mostly goes to a file, where nobody would see why the status is 1.
     if invalid > 0 && !arguments.quiet && matches!(result, Err(Error::Invalid)) {
@@ -134,8 +129,28 @@ fn column_of_numbers(
     result
 }
 
-fn sources(arguments: &Arguments, console: &mut Console) -> Result<Vec<tallygram::Source<'static>>, Error> {
-    // Arguments come this far only if they are `-`, or the tables of --column.
-    let paths: Vec<_> = arguments.numbers.iter().map(PathBuf::from).chain(arguments.file.iter().cloned()).collect();
-    Ok(inputs::open(&inputs::or_stdin(&paths), &arguments.files, console, arguments.quiet)?.sources)
+impl Arguments {
+    fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.phones = self.phones.parser();
+        if self.column.is_some() && !self.phones.strict {
+            options.phones = options.phones.with_reading(Reading::Loose);
+        }
+        options.possible = self.possible;
+        options.threads = self.files.threads();
+        options
+    }
+
+    fn columns(&self) -> Option<Columns> {
+        let mut columns = Columns::new(self.column.clone()?);
+        columns.country.clone_from(&self.country_column);
+        columns.sheet.clone_from(&self.sheet);
+        Some(columns)
+    }
+
+    /// The files to read. The positional arguments count as files here, since they are `-` or the tables of `--column`.
+    fn sources(&self, console: &mut Console) -> Result<Vec<Source<'static>>, Error> {
+        let paths: Vec<_> = self.numbers.iter().map(PathBuf::from).chain(self.file.iter().cloned()).collect();
+        Ok(inputs::open(&inputs::or_stdin(&paths), &self.files, console, self.quiet)?.sources)
+    }
 }

@@ -1,16 +1,19 @@
-//! What is printed for single numbers: results on standard output, diagnostics between them.
+//! What is printed for single numbers: results on standard output, and diagnostics between them.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
-use std::mem;
 
 use clap::ValueEnum;
+use serde::Serialize;
 use tallygram::check::Checked;
+use tallygram::diagnostic::Diagnostic;
+use tallygram::phone::Number;
 
-use super::print;
-use super::record::Record;
 use crate::cli::console::Console;
+use crate::cli::report::csv::{self, Text};
 use crate::cli::report::diagnostic::Painter;
-use crate::cli::report::{csv, json};
+use crate::cli::report::json;
+use crate::cli::report::text::{inert, is_printable_ascii};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -19,42 +22,173 @@ pub enum Format {
     Csv,
 }
 
-/// What is to be printed for some numbers.
+/// How results are written. It is shared by the threads.
+#[derive(Clone, Copy)]
+pub struct Style {
+    /// `None` under `--quiet`.
+    pub format: Option<Format>,
+    /// Whether each number is asked for its warning.
+    pub warns: bool,
+    pub painter: Painter,
+}
+
+/// What is to be printed for a batch of numbers.
 #[derive(Default)]
 pub struct Printout {
     out: Vec<u8>,
-    /// Each diagnostic, and how much of `out` comes before it.
+    /// Each diagnostic, and how many bytes of `out` come before it.
     diagnostics: Vec<(usize, String)>,
+    warned: bool,
 }
 
 impl Printout {
-    pub fn add(&mut self, checked: &Checked<'_>, format: Format, painter: Painter) -> io::Result<()> {
-        let (written, result, warning) = (checked.written(), checked.number(), checked.warning());
-        let error = result.as_ref().err().filter(|_| format == Format::Text);
-        for diagnostic in warning.iter().chain(error) {
-            self.diagnostics.push((self.out.len(), painter.diagnostic(diagnostic)));
+    #[inline]
+    pub fn add(&mut self, checked: &Checked<'_>, style: Style) -> io::Result<()> {
+        let warning = if style.warns { checked.warning() } else { None };
+        self.warned |= warning.is_some();
+        let Some(format) = style.format else { return Ok(()) };
+        if let Some(warning) = warning {
+            self.add_diagnostic(&warning, style.painter);
         }
+        let (written, result) = (checked.written(), checked.number());
         match (format, &result) {
-            (Format::Text, Ok(number)) => print::text(&mut self.out, written, number),
-            (Format::Text, Err(_)) => Ok(()),
-            (Format::Json, _) => json::line(&mut self.out, &Record::new(written, &result)),
-            (Format::Csv, _) => print::csv(&mut self.out, &Record::new(written, &result)),
+            (Format::Text, Ok(number)) => write_text(&mut self.out, written, number),
+            (Format::Text, Err(error)) => self.add_diagnostic(error, style.painter),
+            (Format::Json, _) => json::line(&mut self.out, &Record::new(written, &result))?,
+            (Format::Csv, _) => csv::write(&mut self.out, false, [CsvRecord::new(&Record::new(written, &result))])?,
         }
+        Ok(())
     }
 
-    /// Prints it, after the CSV header if that is still needed.
+    fn add_diagnostic(&mut self, diagnostic: &Diagnostic, painter: Painter) {
+        self.diagnostics.push((self.out.len(), painter.diagnostic(diagnostic)));
+    }
+
+    /// Prints the batch, after the CSV header if that is still needed.
     pub fn print(&self, needs_header: &mut bool, console: &mut Console) -> io::Result<()> {
-        if mem::take(needs_header) {
-            console.out.write_all(&csv::header::<print::Row<'_>>()?)?;
+        console.warned |= self.warned;
+        if std::mem::take(needs_header) {
+            console.out.write_all(&csv::header::<CsvRecord<'_>>()?)?;
         }
         // Results and diagnostics keep their order where both go to one place.
         let mut printed = 0;
         for (before, diagnostic) in &self.diagnostics {
-            console.out.write_all(&self.out[mem::replace(&mut printed, *before)..*before])?;
+            console.out.write_all(&self.out[printed..*before])?;
             console.out.flush()?;
             console.tell(diagnostic);
+            printed = *before;
         }
         console.out.write_all(&self.out[printed..])?;
         console.out.flush()
+    }
+}
+
+#[inline]
+fn write_text(out: &mut Vec<u8>, written: &[u8], number: &Number) {
+    if is_printable_ascii(written) {
+        out.extend_from_slice(written);
+    } else {
+        out.extend_from_slice(inert(&String::from_utf8_lossy(written)).as_bytes());
+    }
+    out.push(b'\t');
+    out.extend_from_slice(itoa::Buffer::new().format(u64::from(number.complete())).as_bytes());
+    out.push(b'\n');
+}
+
+/// The record of one number, as JSON has it.
+#[derive(Debug, Default, Serialize)]
+struct Record<'a> {
+    input: Cow<'a, str>,
+    valid: bool,
+    complete: Option<String>,
+    e164: Option<String>,
+    country: Option<String>,
+    area: Option<String>,
+    local: Option<String>,
+    filled: Vec<&'static str>,
+    error: Option<ErrorRecord<'a>>,
+    possible: bool,
+    region: Option<&'static str>,
+}
+
+/// Why a number is invalid.
+#[derive(Debug, Serialize)]
+pub struct ErrorRecord<'a> {
+    pub code: &'static str,
+    pub message: &'a str,
+    pub column: usize,
+    pub help: Option<&'a str>,
+}
+
+impl<'a> Record<'a> {
+    fn new(written: &'a [u8], result: &'a Result<Number, Diagnostic>) -> Self {
+        let input = String::from_utf8_lossy(written);
+        match result {
+            Ok(number) => {
+                let filled = [("country", number.country_filled_in()), ("area", number.area_filled_in())];
+                Self {
+                    input,
+                    valid: true,
+                    complete: Some(number.to_string()),
+                    e164: Some(number.e164()),
+                    country: number.country(),
+                    area: number.area(),
+                    local: number.local(),
+                    filled: filled.into_iter().filter_map(|(part, is)| is.then_some(part)).collect(),
+                    error: None,
+                    possible: number.is_possible(),
+                    region: number.region(),
+                }
+            }
+            Err(error) => Self { input, error: Some(error.into()), ..Self::default() },
+        }
+    }
+}
+
+impl<'a> From<&'a Diagnostic> for ErrorRecord<'a> {
+    fn from(error: &'a Diagnostic) -> Self {
+        let (code, wording) = (error.code().name(), error.wording());
+        Self { code, message: &wording.message, column: error.spot().column(), help: wording.help.as_deref() }
+    }
+}
+
+/// The same record with its error in four columns, since CSV cannot nest.
+#[derive(Default, Serialize)]
+struct CsvRecord<'a> {
+    input: Text<'a>,
+    valid: bool,
+    complete: Option<&'a str>,
+    e164: Option<Text<'a>>,
+    country: Option<&'a str>,
+    area: Option<&'a str>,
+    local: Option<&'a str>,
+    filled: String,
+    error_code: Option<&'a str>,
+    error_message: Option<Text<'a>>,
+    error_column: Option<usize>,
+    error_help: Option<Text<'a>>,
+    possible: bool,
+    region: Option<&'a str>,
+}
+
+impl<'a> CsvRecord<'a> {
+    fn new(record: &'a Record<'_>) -> Self {
+        let error = record.error.as_ref();
+        Self {
+            input: Text::from(&*record.input),
+            valid: record.valid,
+            complete: record.complete.as_deref(),
+            e164: record.e164.as_deref().map(Text::from),
+            country: record.country.as_deref(),
+            area: record.area.as_deref(),
+            local: record.local.as_deref(),
+            filled: record.filled.join(" "),
+            error_code: error.map(|error| error.code),
+            error_message: error.map(|error| error.message.into()),
+            error_column: error.map(|error| error.column),
+            error_help: error.and_then(|error| error.help).map(Text::from),
+            possible: record.possible,
+            region: record.region,
+        }
     }
 }

@@ -6,59 +6,103 @@ use std::io::{self, Write};
 use serde::Serialize;
 use tallygram::check::{Event, Row};
 
-use super::record::Fault;
+use super::numbers::{ErrorRecord, Format};
 use crate::cli::report::csv::{self, Text};
 use crate::cli::report::json;
 
+/// The names of the added columns. An input's column with one of these names gives way.
 const ADDED: [&str; 4] = ["complete", "e164", "possible", "error"];
 
+/// Writes a table as CSV or as JSON Lines, with no name twice.
+pub struct TableWriter {
+    format: Format,
+    /// The name under which each column of the header is written.
+    names: Vec<String>,
+    taken: HashSet<String>,
+}
+
+impl TableWriter {
+    pub fn new(format: Format) -> Self {
+        Self { format, names: Vec::new(), taken: ADDED.map(String::from).into() }
+    }
+
+    pub fn write(&mut self, out: &mut impl Write, event: Event<'_>) -> io::Result<()> {
+        match (event, self.format) {
+            (Event::Header(names), _) => self.header(out, names),
+            (Event::Row(row), Format::Json) => self.json_row(out, row),
+            (Event::Row(row), _) => csv_row(out, row),
+            _ => Ok(()),
+        }
+    }
+
+    fn header(&mut self, out: &mut impl Write, names: &[String]) -> io::Result<()> {
+        // CSV can keep one blank name, such as that of a data frame's index.
+        let keeps_blank = self.format != Format::Json && names.iter().filter(|name| name.is_empty()).count() == 1;
+        for (position, name) in (1..).zip(names) {
+            let name = if name.is_empty() && !keeps_blank { format!("column {position}") } else { name.clone() };
+            self.names.push(unique(name, &mut self.taken));
+        }
+        match self.format {
+            Format::Json => Ok(()),
+            _ => csv_line(out, self.names.iter().map(String::as_str).chain(ADDED)),
+        }
+    }
+
+    fn json_row(&self, out: &mut impl Write, row: &Row) -> io::Result<()> {
+        let mut taken = if row.extra.is_empty() { HashSet::new() } else { self.taken.clone() };
+        let extra: Vec<_> = row.extra.iter().map(|(key, cell)| (unique(key.clone(), &mut taken), cell)).collect();
+        let cells = self.names.iter().zip(&row.cells).chain(extra.iter().map(|(key, cell)| (key, *cell)));
+        json::line(out, &Object { cells: Cells(cells.collect()), added: Added::new(row) })
+    }
+}
+
+/// `name` for the next column, or if that is taken, `name_N` with the column's position.
+fn unique(mut name: String, taken: &mut HashSet<String>) -> String {
+    let position = taken.len() + 1 - ADDED.len();
+    while !taken.insert(name.clone()) {
+        name = format!("{name}_{position}");
+    }
+    name
+}
+
+fn csv_row(out: &mut impl Write, row: &Row) -> io::Result<()> {
+    let Added { complete, e164, possible, error } = Added::new(row);
+    let error = error.map(|error| format!("{}: {}", error.code, error.message));
+    let added = [complete, e164, possible.map(|possible| possible.to_string()), error].map(Option::unwrap_or_default);
+    let extra: Vec<_> = row.extra.iter().map(|(key, cell)| format!("{key}: {cell}")).collect();
+    csv_line(out, row.cells.iter().chain(&added).chain(&extra).map(String::as_str))
+}
+
+fn csv_line<'a>(out: &mut impl Write, cells: impl Iterator<Item = &'a str>) -> io::Result<()> {
+    // The CSV writer flushes what it writes to, so the line is put together in memory.
+    let mut line = Vec::new();
+    csv::write(&mut line, false, [cells.map(Text::from).collect::<Vec<_>>()])?;
+    out.write_all(&line)
+}
+
+/// The cells that are added to a row.
 #[derive(Serialize)]
 struct Added<'a> {
     complete: Option<String>,
     e164: Option<String>,
     /// `None` for a blank number.
     possible: Option<bool>,
-    error: Option<Fault<'a>>,
+    error: Option<ErrorRecord<'a>>,
 }
 
 impl<'a> Added<'a> {
     fn new(row: &'a Row) -> Self {
-        let complete = row.number().map(|number| number.complete());
+        let number = row.number();
         Self {
-            complete: complete.map(|complete| complete.to_string()),
-            e164: complete.map(|complete| format!("+{complete}")),
-            possible: row.result.as_ref().map(|_| row.number().is_some_and(|number| number.is_possible())),
-            error: row.error().map(Fault::from),
+            complete: number.map(|number| number.to_string()),
+            e164: number.map(|number| number.e164()),
+            possible: row.result.as_ref().map(|_| number.is_some_and(|number| number.is_possible())),
+            error: row.error().map(ErrorRecord::from),
         }
     }
 }
 
-pub fn csv(out: &mut impl Write, event: Event<'_>) -> io::Result<()> {
-    let (cells, added): (_, Vec<String>) = match event {
-        Event::Header(names) => (names, ADDED.map(String::from).into()),
-        Event::Row(row) => {
-            let Added { complete, e164, possible, error } = Added::new(row);
-            let error = error.map(|error| format!("{}: {}", error.code, error.message));
-            let added = [complete, e164, possible.map(|possible| possible.to_string()), error];
-            let extra = row.extra.iter().map(|(key, cell)| format!("{key}: {cell}"));
-            (&row.cells[..], added.into_iter().map(Option::unwrap_or_default).chain(extra).collect())
-        }
-        #[allow(unreachable_patterns, reason = "the library may add events")]
-        _ => return Ok(()),
-    };
-    // Written to memory first, since the CSV writer flushes.
-    let mut line = Vec::new();
-    csv::write(&mut line, false, [cells.iter().chain(&added).map(|cell| Text::from(&**cell)).collect::<Vec<_>>()])?;
-    out.write_all(&line)
-}
-
-/// Writes each row as an object, in which no key stands twice.
-#[derive(Default)]
-pub struct Json {
-    keys: Vec<String>,
-    taken: HashSet<String>,
-}
-
+/// A row as a JSON object.
 #[derive(Serialize)]
 struct Object<'a> {
     #[serde(flatten)]
@@ -67,35 +111,11 @@ struct Object<'a> {
     added: Added<'a>,
 }
 
+/// Names and cells, which are serialized as a map in their own order.
 struct Cells<'a>(Vec<(&'a String, &'a String)>);
 
 impl Serialize for Cells<'_> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().copied())
     }
-}
-
-impl Json {
-    pub fn write(&mut self, out: &mut impl Write, event: Event<'_>) -> io::Result<()> {
-        if let Event::Header(names) = event {
-            self.taken = ADDED.map(String::from).into();
-            let name =
-                |(at, name): (usize, &String)| if name.is_empty() { format!("column {at}") } else { name.clone() };
-            self.keys = (1..).zip(names).map(name).map(|name| unique(&name, &mut self.taken)).collect();
-        }
-        let Event::Row(row) = event else { return Ok(()) };
-        let mut taken = if row.extra.is_empty() { HashSet::new() } else { self.taken.clone() };
-        let extra: Vec<_> = row.extra.iter().map(|(key, cell)| (unique(key, &mut taken), cell)).collect();
-        let cells = self.keys.iter().zip(&row.cells).chain(extra.iter().map(|(key, cell)| (key, *cell)));
-        json::line(out, &Object { cells: Cells(cells.collect()), added: Added::new(row) })
-    }
-}
-
-/// `name`, or if that is taken, `name_N` for the column at position N.
-fn unique(name: &str, taken: &mut HashSet<String>) -> String {
-    let mut key = name.to_owned();
-    while !taken.insert(key.clone()) {
-        key = format!("{key}_{}", taken.len() + 1 - ADDED.len());
-    }
-    key
 }

@@ -17,10 +17,10 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-pub(super) mod leaf;
-pub(super) mod tokens;
+mod tokens;
 pub(super) mod tree;
 
-pub use leaf::{Closing, Digits, Domain, Opening, Scheme, Separator, Sign, TextMark};
 pub use tokens::{Token, TokenKind};
-pub use tree::{Area, Country, Field, Number, Parts, Quoting};
+pub use tree::{
+    Area, Closing, Country, Digits, Domain, Field, Number, Opening, Parts, Quoting, Scheme, Separator, Sign, TextMark,
+};

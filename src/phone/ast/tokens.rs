@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::{fmt, iter};
 
 use super::tree::{Field, Number, Parts};
+use crate::diagnostic::Code;
 use crate::text::Class;
 
 /// The smallest piece of a number that has a meaning.
@@ -34,13 +35,13 @@ pub enum TokenKind {
     Closing,
     /// `tel:` or its like.
     Scheme,
-    /// `@s.whatsapp.net`.
+    /// `@s.whatsapp.net` or `@c.us`.
     Domain,
     /// A spreadsheet's `'`, `="` or `"`.
     TextMark,
 }
 
-/// Takes each leaf, with the kind of its tokens that are not separators.
+/// A function that is called with each leaf: the kind of its tokens, separators aside, and its text.
 type Visit<'v, 'a> = &'v mut dyn FnMut(TokenKind, &'a [u8]);
 
 impl<'a> Field<'a> {
@@ -56,21 +57,56 @@ impl<'a> Field<'a> {
         tokens.into_iter()
     }
 
+    /// The first token that the grammar required and did not find: the rule that this breaks, and its empty text.
+    pub(in crate::phone) fn first_missing(&self) -> Option<(Code, &'a [u8])> {
+        let (mut missing, mut previous) = (None, TokenKind::Separator);
+        self.each_leaf(&mut |kind, text| {
+            let code = match (previous, kind) {
+                (_, TokenKind::Separator) => return,
+                (_, TokenKind::Closing) => Code::UnclosedParenthesis,
+                (_, TokenKind::TextMark) => Code::SpreadsheetMark,
+                (TokenKind::Sign, _) => Code::MissingCountry,
+                (TokenKind::Opening, _) => Code::EmptyParentheses,
+                (TokenKind::Closing, _) => Code::MissingLocal,
+                _ => Code::EmptyNumber,
+            };
+            missing = missing.or(text.is_empty().then_some((code, text)));
+            previous = kind;
+        });
+        missing
+    }
+
+    /// Where some digits stand in the printed tree, from the first of them to the last. An empty range stands for the
+    /// separator before that digit.
+    pub(in crate::phone) fn span_of_digits(&self, digits: Range<usize>) -> Range<usize> {
+        let groups = self.tokens().filter(|token| token.kind == TokenKind::Group);
+        let places = groups.flat_map(|Token { text, span, .. }| {
+            text.char_indices().map(move |(at, c)| span.start + at..span.start + at + c.len_utf8())
+        });
+        let span = if digits.is_empty() {
+            let neighbours = places.take(digits.start + 1).skip(digits.start.saturating_sub(1));
+            neighbours.reduce(|before, after| before.end..after.start)
+        } else {
+            places.take(digits.end).skip(digits.start).reduce(|first, last| first.start..last.end)
+        };
+        span.unwrap_or_default()
+    }
+
     pub(in crate::phone) fn each_leaf(&self, visit: Visit<'_, 'a>) {
-        visit(TokenKind::Separator, self.before.0);
+        visit(TokenKind::Separator, self.before.text);
         if let Some(quoting) = self.quoting {
-            visit(TokenKind::TextMark, quoting.opening.0);
+            visit(TokenKind::TextMark, quoting.opening.text);
         }
         if let Some(scheme) = self.scheme {
-            visit(TokenKind::Scheme, scheme.0);
+            visit(TokenKind::Scheme, scheme.text);
         }
         self.number.each_leaf(visit);
         if let Some(domain) = self.domain {
-            visit(TokenKind::Domain, domain.0);
+            visit(TokenKind::Domain, domain.text);
         }
-        visit(TokenKind::Separator, self.after.0);
+        visit(TokenKind::Separator, self.after.text);
         if let Some(closing) = self.quoting.and_then(|quoting| quoting.closing) {
-            visit(TokenKind::TextMark, closing.0);
+            visit(TokenKind::TextMark, closing.text);
         }
     }
 }
@@ -85,14 +121,14 @@ impl<'a> Number<'a> {
         match self {
             Self::Unsigned(parts) => parts.each_leaf(visit),
             Self::Signed { sign, parts } => {
-                visit(TokenKind::Sign, sign.0);
+                visit(TokenKind::Sign, sign.text);
                 parts.each_leaf(visit);
             }
             Self::CountryInParentheses { opening, sign, country, closing, parts } => {
-                visit(TokenKind::Opening, opening.0);
-                visit(TokenKind::Sign, sign.0);
-                visit(TokenKind::Group, country.0);
-                visit(TokenKind::Closing, closing.0);
+                visit(TokenKind::Opening, opening.text);
+                visit(TokenKind::Sign, sign.text);
+                visit(TokenKind::Group, country.text);
+                visit(TokenKind::Closing, closing.text);
                 if let Some(parts) = parts {
                     parts.each_leaf(visit);
                 }
@@ -104,22 +140,22 @@ impl<'a> Number<'a> {
 impl<'a> Parts<'a> {
     fn each_leaf(&self, visit: Visit<'_, 'a>) {
         match self {
-            Self::Joined(digits) => visit(TokenKind::Group, digits.0),
+            Self::Joined(digits) => visit(TokenKind::Group, digits.text),
             Self::Divided { country, area, local } => {
                 if let Some(country) = country {
-                    visit(TokenKind::Group, country.digits.0);
-                    visit(TokenKind::Separator, country.separator.0);
+                    visit(TokenKind::Group, country.digits.text);
+                    visit(TokenKind::Separator, country.separator.text);
                 }
-                visit(TokenKind::Opening, area.opening.0);
-                visit(TokenKind::Group, area.digits.0);
-                visit(TokenKind::Closing, area.closing.0);
-                visit(TokenKind::Group, local.0);
+                visit(TokenKind::Opening, area.opening.text);
+                visit(TokenKind::Group, area.digits.text);
+                visit(TokenKind::Closing, area.closing.text);
+                visit(TokenKind::Group, local.text);
             }
         }
     }
 }
 
-/// A leaf as its separators, and the pieces of this `kind` between them.
+/// Splits a leaf into its separators and the tokens of this `kind` between them.
 fn split(kind: TokenKind, mut leaf: &str) -> impl Iterator<Item = (TokenKind, &str)> {
     let separates = move |c| Class::of(c).is(Class::SEPARATOR) && kind != TokenKind::Domain;
     let kind_of = move |c| if separates(c) { TokenKind::Separator } else { kind };

@@ -1,6 +1,10 @@
-//! The nodes of the tree. Fields stand in the order of the text.
+//! The nodes of the tree, and then its leaves. Fields stand in the order of the text.
 
-use super::leaf::{Closing, Digits, Domain, Opening, Scheme, Separator, Sign, TextMark};
+use std::fmt;
+use std::ops::Range;
+
+use crate::phone::digits::DigitString;
+use crate::text::{self, Class};
 
 /// All of a cell, line or argument that holds one number: the number, and what surrounds it.
 ///
@@ -106,4 +110,194 @@ impl<'a> From<Number<'a>> for Field<'a> {
             after: Separator::default(),
         }
     }
+}
+
+impl Parts<'_> {
+    /// All the digits. What stands next to a parenthesis does not count as a separator between them.
+    #[inline(always)]
+    pub(in crate::phone) fn digits(&self) -> DigitString {
+        match self {
+            Self::Joined(all) => all.string,
+            Self::Divided { country: None, area, local } => area.digits.string.then(local.string),
+            Self::Divided { country: Some(country), area, local } => {
+                country.digits.string.then(area.digits.string).then(local.string)
+            }
+        }
+    }
+
+    /// Which of the [`digits`](Self::digits) stand in parentheses. The range is empty if none do.
+    #[inline(always)]
+    pub(in crate::phone) fn area_range(&self) -> Range<usize> {
+        let Self::Divided { country, area, .. } = self else { return 0..0 };
+        let start = country.as_ref().map_or(0, |country| country.digits.string.len());
+        start..start + area.digits.string.len()
+    }
+}
+
+/// Groups of digits in any script, and the separators between them: `555-0101`.
+///
+/// Besides its text it holds what the grammar saw in it, so that no later step reads the text again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Digits<'a> {
+    pub(in crate::phone) text: &'a [u8],
+    pub(in crate::phone) string: DigitString,
+    pub(in crate::phone) separators: SeparatorKinds,
+}
+
+/// The kinds of character that some separators are made of.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(in crate::phone) struct SeparatorKinds {
+    /// Those that occur at all.
+    pub all: Class,
+    /// Those that occur twice in one separator, as the dash does in `66--16`.
+    pub repeated: Class,
+}
+
+impl SeparatorKinds {
+    /// With one more character in the same separator.
+    #[inline]
+    pub fn push(self, class: Class) -> Self {
+        Self { all: self.all.or(class), repeated: self.repeated.or(self.all.and(class)) }
+    }
+
+    /// With the kinds of another separator.
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self { all: self.all.or(other.all), repeated: self.repeated.or(other.repeated) }
+    }
+}
+
+/// Declares the leaves that hold nothing but their text.
+macro_rules! text_leaves {
+    ($($(#[$attribute:meta])* $name:ident)*) => {$(
+        $(#[$attribute])*
+        #[derive(Clone, Copy, PartialEq, Eq)]
+        pub struct $name<'a> {
+            pub(in crate::phone) text: &'a [u8],
+        }
+
+        impl<'a> $name<'a> {
+            pub(in crate::phone) fn new(text: &'a [u8]) -> Self {
+                Self { text }
+            }
+        }
+    )*};
+}
+
+text_leaves! {
+    /// Spaces, invisible marks, dashes, dots and slashes; or nothing, which is the default.
+    #[derive(Default)]
+    Separator
+
+    /// `+` or `00`, and the separator after it.
+    Sign
+
+    /// `(`, and the separator after it.
+    Opening
+
+    /// `)`, and the separators on both sides of it.
+    Closing
+
+    /// A channel's prefix, such as `tel:`, and the blanks after it.
+    Scheme
+
+    /// `@s.whatsapp.net` or `@c.us`, which make a chat address of an international number.
+    Domain
+
+    /// One of the marks that make a spreadsheet's cell text, and the blanks after it.
+    TextMark
+}
+
+/// Gives each leaf the methods that show its text.
+macro_rules! show_text {
+    ($($name:ident),*) => {$(
+        impl<'a> $name<'a> {
+            /// The text, as it was written.
+            #[must_use]
+            pub fn as_str(&self) -> &'a str {
+                // The grammar takes whole characters only.
+                str::from_utf8(self.text).unwrap_or_default()
+            }
+
+            /// Its bytes within `input`, which must be the text that it was parsed from.
+            #[must_use]
+            pub fn span_in(&self, input: &(impl AsRef<[u8]> + ?Sized)) -> Range<usize> {
+                text::span_of(input.as_ref(), self.text)
+            }
+        }
+
+        impl fmt::Display for $name<'_> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.pad(self.as_str())
+            }
+        }
+
+        impl fmt::Debug for $name<'_> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_tuple(stringify!($name)).field(&self.as_str()).finish()
+            }
+        }
+    )*};
+}
+
+show_text!(Digits, Separator, Sign, Opening, Closing, Scheme, Domain, TextMark);
+
+impl<'a> Sign<'a> {
+    /// Whether it is `+`, and not `00`.
+    #[inline(always)]
+    #[must_use]
+    pub fn is_plus(&self) -> bool {
+        text::one::<()>(Class::PLUS, self.text).is_ok()
+    }
+
+    /// What stands after the sign.
+    #[inline(always)]
+    #[must_use]
+    pub fn separator(&self) -> Separator<'a> {
+        if let [_, nothing @ ..] = self.text
+            && nothing.is_empty()
+        {
+            return Separator::new(nothing);
+        }
+        let rest = after_first(self.text);
+        Separator::new(if self.is_plus() { rest } else { after_first(text::skip(Class::SEPARATOR, rest)) })
+    }
+}
+
+impl<'a> Opening<'a> {
+    /// What stands after the parenthesis.
+    #[inline(always)]
+    #[must_use]
+    pub fn inside(&self) -> Separator<'a> {
+        Separator::new(after_first(self.text))
+    }
+}
+
+impl<'a> Closing<'a> {
+    /// What stands before the parenthesis.
+    #[inline(always)]
+    #[must_use]
+    pub fn inside(&self) -> Separator<'a> {
+        Separator::new(text::taken(self.text, text::skip(Class::SEPARATOR, self.text)))
+    }
+
+    /// What stands after the parenthesis.
+    #[inline(always)]
+    #[must_use]
+    pub fn outside(&self) -> Separator<'a> {
+        Separator::new(after_first(text::skip(Class::SEPARATOR, self.text)))
+    }
+}
+
+impl TextMark<'_> {
+    /// Whether it is `="`, which a closing quote must follow.
+    pub(in crate::phone) fn opens_formula(self) -> bool {
+        self.text.starts_with(b"=")
+    }
+}
+
+/// `text` without its first character.
+#[inline]
+fn after_first(text: &[u8]) -> &[u8] {
+    text::one::<()>(Class::SOLID, text).map_or(text, |(rest, _)| rest)
 }

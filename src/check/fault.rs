@@ -1,0 +1,63 @@
+//! What can be wrong with a list or a table of numbers, beyond the numbers themselves, and the words for it.
+
+use crate::diagnostic::{Code, Diagnostic, Severity, Spot, counted, quote};
+use crate::phone::Prefix;
+
+/// An error or a warning of `check` that is not about the rules of phone numbers.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum CheckFault<'a> {
+    /// A workbook holds the cell as a date or a time.
+    DateCell,
+    /// A valid number is also a date.
+    LooksLikeDate,
+    /// This many numbers were completed with `country`, which nobody named.
+    AssumedCountry { count: u64, country: Prefix, in_table: bool },
+    /// A row's country is neither a code nor a region.
+    UnknownCountry(&'a [u8]),
+    /// A cell's bytes are not UTF-8.
+    NotUtf8,
+    /// A row has cells that the header has no place for.
+    ExtraCells,
+}
+
+impl CheckFault<'_> {
+    /// The fault in words, as an error.
+    pub fn diagnostic(self, spot: Spot) -> Diagnostic {
+        match self {
+            Self::DateCell => Diagnostic::new(Code::OtherFormat, spot)
+                .with_message("this cell holds a date or a time, not a phone number")
+                .with_label("a date or a time")
+                .with_note("a spreadsheet can turn what is typed into a date")
+                .with_help("format the column as text, and enter the number again"),
+            Self::LooksLikeDate => Diagnostic::new(Code::OtherFormat, spot)
+                .with_message("this is read as a phone number, but looks like a date")
+                .with_label("a date?")
+                .with_note("the loose reading allows dots, slashes and dashes between any digits"),
+            Self::AssumedCountry { count, country, in_table } => Diagnostic::new(Code::AssumedCountry, spot)
+                .with_message(format!("{} had no country, and got {country}", counted(count, "number")))
+                .with_note("numbers without a country are taken as Iranian")
+                .with_help(if in_table { "pass --country or --country-column" } else { "pass --country" }),
+            Self::UnknownCountry(name) => Diagnostic::new(Code::UnknownCountry, spot)
+                .with_message(format!("{} is neither a calling code nor a region", quote(name)))
+                .with_help("write the country as in `44` or `GB`, or the number with `+` and its code"),
+            Self::NotUtf8 => Diagnostic::new(Code::NotUtf8, spot)
+                .with_note("such bytes are kept only as U+FFFD")
+                .with_help("pass --encoding with the file's encoding, such as windows-1252"),
+            Self::ExtraCells => Diagnostic::new(Code::RowWidth, spot)
+                .with_message("some rows have cells that the header has no place for")
+                .with_label("the first of them")
+                .with_note("those cells are kept, after all others"),
+        }
+    }
+
+    /// The fault in words, as a warning.
+    pub fn warning(self, spot: Spot) -> Diagnostic {
+        self.diagnostic(spot).with_severity(Severity::Warning)
+    }
+}
+
+/// The help for an invalid number that is the name of a file.
+pub(super) const NAMES_A_FILE: &str = "this is the name of a file: pass --file to check the numbers in it, or run `poll --strict` to validate a contest file";
+
+/// The help for a workbook or an archive that was to be read line by line.
+pub(super) const NEEDS_A_COLUMN: &str = "pass --column with the name of the numbers' column";

@@ -1,0 +1,209 @@
+//! The contest's rules 1 to 4: lengths, zeros, defaults, and the borders between the parts.
+
+use std::ops::Range;
+
+use crate::diagnostic::Code;
+use crate::phone::ast::{self, Parts};
+use crate::phone::digits::DigitString;
+use crate::phone::number::{Caveat, CompleteForm, Number, Origin};
+use crate::phone::plans::{Plan, Prefix};
+
+const LONGEST_CODE: usize = 3;
+const SHORTEST_LOCAL: usize = 3;
+pub(super) const LONGEST_LOCAL: usize = 8;
+/// The longest number and a trunk zero. If there are more digits, no single part is to blame.
+pub(super) const LONGEST_WRITTEN: usize = 16;
+
+/// The parts that are filled in where a number leaves them out.
+#[derive(Clone, Copy, Debug)]
+pub(in crate::phone) struct Defaults {
+    pub country: Prefix,
+    pub area: Option<Prefix>,
+}
+
+/// A rule that a number's digits break.
+#[derive(Clone, Debug)]
+pub(in crate::phone) struct BrokenRule {
+    pub code: Code,
+    /// The digits at fault, counted after the sign. An empty range stands for the separator before that digit.
+    pub digits: Range<usize>,
+}
+
+pub(in crate::phone) type Evaluated<T = Number> = Result<T, BrokenRule>;
+
+/// The number that the rules make of a valid tree.
+#[inline(always)]
+pub(in crate::phone) fn evaluate(defaults: Defaults, number: &ast::Number<'_>) -> Evaluated {
+    match number {
+        ast::Number::Signed { parts: Parts::Joined(all), .. } => international(all.string),
+        ast::Number::Signed { parts: parts @ Parts::Divided { .. }, .. } => {
+            international_with_parentheses(parts.digits(), parts.area_range())
+        }
+        ast::Number::Unsigned(Parts::Joined(all)) => national_or_local(defaults, all.string),
+        ast::Number::Unsigned(parts @ Parts::Divided { .. }) => {
+            national_with_parentheses(defaults, parts.digits(), parts.area_range())
+        }
+        ast::Number::CountryInParentheses { country, .. } => {
+            Err(BrokenRule { code: Code::CountryInParentheses, digits: 0..country.string.len() })
+        }
+    }
+}
+
+/// `+98-21-6616`. The country ends at the first of four places that gives a valid number.
+pub(super) fn international(digits: DigitString) -> Evaluated {
+    check_total_length(digits)?;
+    let first_group = digits.group_end(0);
+    if first_group <= LONGEST_CODE
+        && digits.is_zero_at(first_group)
+        && let Ok(number) = with_country(digits, first_group)
+    {
+        return Ok(number);
+    }
+    let assigned = Plan::of_digits(digits).map(|plan| plan.code.len());
+    if let Some(Ok(number)) = assigned.map(|country| with_country(digits, country)) {
+        return Ok(number);
+    }
+    if let Some(number) = readings(digits).find(|number| number.caveat == Some(Caveat::ZeroDropped)) {
+        return Ok(number);
+    }
+    // The readings that are left drop no digit, so they differ only in where the country ends.
+    if let Some(number) = readings(digits).reduce(|number, _| Number { country_len: None, ..number }) {
+        return Ok(number);
+    }
+    // No length gives a valid number, so the fault of the likeliest one is reported.
+    let likeliest = first_group.min(LONGEST_CODE).min(digits.len().saturating_sub(1 + SHORTEST_LOCAL).max(1));
+    with_country(digits, assigned.unwrap_or(likeliest))
+}
+
+/// Every valid number that the digits after a `+` can be, the one with the shortest country code first.
+pub(in crate::phone) fn readings(digits: DigitString) -> impl Iterator<Item = Number> {
+    (1..=LONGEST_CODE).filter_map(move |country| with_country(digits, country).ok())
+}
+
+/// The number whose country code is the first `country_len` digits.
+#[inline(always)]
+fn with_country(digits: DigitString, country_len: usize) -> Evaluated {
+    check_country(digits, country_len)?;
+    let (national, area_len) = area_and_local(digits, country_len)?;
+    let complete = CompleteForm::of(digits.take(country_len).then(national));
+    let caveat = digits.is_zero_at(country_len).then_some(Caveat::ZeroDropped);
+    Ok(Number { caveat, ..Number::new(complete, country_len, area_len, Origin::Country) })
+}
+
+/// `+98(21)6616`.
+pub(super) fn international_with_parentheses(digits: DigitString, area: Range<usize>) -> Evaluated {
+    check_total_length(digits)?;
+    ensure(area.start > 0, Code::MissingCountry, area.clone())?;
+    check_country(digits, area.start).map_err(|broken| {
+        let ends_in_trunk_zero = !digits.is_zero_at(0) && digits.is_zero_at(area.start - 1);
+        if ends_in_trunk_zero {
+            BrokenRule { code: Code::TrunkAndParentheses, digits: digit(area.start - 1) }
+        } else {
+            broken
+        }
+    })?;
+    check_area(digits, area.clone())?;
+    check_local(digits, area.end)?;
+    Ok(Number::new(CompleteForm::of(digits), area.start, Some(area.len()), Origin::Country))
+}
+
+/// `(21)6616`.
+pub(super) fn national_with_parentheses(defaults: Defaults, digits: DigitString, area: Range<usize>) -> Evaluated {
+    check_total_length(digits)?;
+    let after_trunk_zero = area.start == 1 && digits.is_zero_at(0);
+    let code = if after_trunk_zero { Code::TrunkAndParentheses } else { Code::MissingPlus };
+    ensure(area.start == 0, code, 0..area.start)?;
+    check_area(digits, area.clone())?;
+    check_local(digits, area.end)?;
+    let complete = CompleteForm::starting(defaults.country).then(digits);
+    Ok(Number::new(complete, defaults.country.len(), Some(area.len()), Origin::Area))
+}
+
+/// `021-6616`, or `6616`.
+pub(super) fn national_or_local(defaults: Defaults, digits: DigitString) -> Evaluated {
+    check_total_length(digits)?;
+    let country = CompleteForm::starting(defaults.country);
+    if digits.is_zero_at(0) {
+        let (national, area_len) = area_and_local(digits, 0)?;
+        return Ok(Number::new(country.then(national), defaults.country.len(), area_len, Origin::Area));
+    }
+    check_local(digits, 0)?;
+    let area = defaults.area.ok_or(BrokenRule { code: Code::NoDefaultArea, digits: 0..digits.len() })?;
+    Ok(Number::new(country.then_area(area).then(digits), defaults.country.len(), Some(area.len()), Origin::Local))
+}
+
+/// The digits from `start` on without a trunk zero, and the area's length if only one length obeys the rules.
+#[inline(always)]
+fn area_and_local(digits: DigitString, mut start: usize) -> Evaluated<(DigitString, Option<usize>)> {
+    if digits.is_zero_at(start) {
+        start += 1;
+        ensure(!digits.has_separator_before(start), Code::SeparatorAfterTrunk, separator_before(start))?;
+    }
+    let (national, end) = (digits.skip(start), digits.len());
+    ensure(start < end, Code::MissingArea, 0..end)?;
+    ensure(!national.is_zero_at(0), Code::AreaZero, digit(start))?;
+    ensure(national.len() > SHORTEST_LOCAL, Code::NationalTooShort, start..end)?;
+    ensure(national.len() <= LONGEST_CODE + LONGEST_LOCAL, Code::NationalTooLong, start..end)?;
+
+    // The area must leave a local number of a legal length that does not begin with 0, and hold no separator.
+    let shortest = national.len().saturating_sub(LONGEST_LOCAL).max(1);
+    let longest = (national.len() - SHORTEST_LOCAL).min(LONGEST_CODE).min(national.group_end(0));
+    ensure(shortest <= longest, Code::SeparatorInArea, separator_before(start + longest))?;
+    let (mut borders, mut area_len) = (0, 0);
+    for len in 1..=LONGEST_CODE {
+        if (shortest..=longest).contains(&len) && !national.is_zero_at(len) {
+            borders += 1;
+            area_len = len;
+        }
+    }
+    ensure(borders > 0, Code::LocalZero, digit(start + longest))?;
+    Ok((national, (borders == 1).then_some(area_len)))
+}
+
+#[inline]
+pub(super) fn check_total_length(digits: DigitString) -> Evaluated<()> {
+    ensure(digits.len() <= LONGEST_WRITTEN, Code::NumberTooLong, 0..digits.len())
+}
+
+#[inline]
+fn check_country(digits: DigitString, end: usize) -> Evaluated<()> {
+    ensure(!digits.is_zero_at(0), Code::CountryZero, digit(0))?;
+    ensure(end <= LONGEST_CODE, Code::CountryTooLong, 0..end)?;
+    ensure(end <= digits.group_end(0), Code::SeparatorInCountry, separator_before(digits.group_end(0)))
+}
+
+/// Checks an area that stands in parentheses.
+#[inline]
+fn check_area(digits: DigitString, Range { start, end }: Range<usize>) -> Evaluated<()> {
+    if digits.is_zero_at(start) {
+        let is_trunk_zero = end > start + 1 && !digits.is_zero_at(start + 1);
+        let code = if is_trunk_zero { Code::TrunkAndParentheses } else { Code::AreaZero };
+        return Err(BrokenRule { code, digits: digit(start) });
+    }
+    ensure(end - start <= LONGEST_CODE, Code::AreaTooLong, start..end)?;
+    ensure(end <= digits.group_end(start), Code::SeparatorInArea, separator_before(digits.group_end(start)))
+}
+
+#[inline]
+fn check_local(digits: DigitString, start: usize) -> Evaluated<()> {
+    let local = start..digits.len();
+    ensure(!digits.is_zero_at(start), Code::LocalZero, digit(start))?;
+    ensure(local.len() >= SHORTEST_LOCAL, Code::LocalTooShort, local.clone())?;
+    ensure(local.len() <= LONGEST_LOCAL, Code::LocalTooLong, local)
+}
+
+/// Either the rule `code` holds, or these digits break it.
+#[inline]
+pub(super) fn ensure(holds: bool, code: Code, digits: Range<usize>) -> Evaluated<()> {
+    if holds { Ok(()) } else { Err(BrokenRule { code, digits }) }
+}
+
+/// The place of the digit at `index`.
+pub(super) fn digit(index: usize) -> Range<usize> {
+    index..index + 1
+}
+
+/// The place of the separator before the digit at `index`.
+fn separator_before(index: usize) -> Range<usize> {
+    index..index
+}
