@@ -110,14 +110,6 @@ impl Findings {
         }
     }
 
-    /// The same, leaving `later` empty.
-    #[inline]
-    pub(crate) fn take_from(&mut self, later: &mut Self) {
-        if !later.kept.is_empty() {
-            self.merge(std::mem::take(later));
-        }
-    }
-
     /// Records the fault that stopped a reader, so that the next input can still be read.
     pub(crate) fn record_fault<T>(&mut self, result: Result<T, ReadError>) -> Result<Option<T>, Error> {
         match result {

@@ -2,7 +2,7 @@
 //!
 //! The tree borrows its text and keeps every character, so it prints back as it was written. Each
 //! part is a slice of that text, and [`span`] says where. It records syntax only: a count may be
-//! wrong and a sender no number. [`evaluate`](super::evaluate()) decides that.
+//! wrong and a sender no number. `poll::evaluate` decides that.
 //!
 //! ```
 //! use tallygram::poll::{ast, grammar};
@@ -28,7 +28,7 @@ pub struct Contest<'a> {
     pub before: Vec<Blank<'a>>,
     /// The polls.
     pub polls: Vec<Poll<'a>>,
-    /// The final `0`.
+    /// The final `0`. Where that is missing, this has the value 0 and a blank text.
     pub end: Count<'a>,
 }
 
@@ -71,6 +71,8 @@ pub struct MessageLine<'a> {
 pub struct Count<'a> {
     pub(super) text: &'a [u8],
     pub(super) value: u64,
+    /// Only the last line of a contest file may lack its line end.
+    pub(super) has_line_end: bool,
 }
 
 /// A line with nothing but white space and invisible marks.
@@ -92,6 +94,14 @@ pub enum Line<'a> {
 #[must_use]
 pub fn span(text: &[u8], part: &[u8]) -> Range<usize> {
     text::span_of(text, part)
+}
+
+impl Contest<'_> {
+    /// Whether the file has its final `0`. If not, it may have been cut short between two polls.
+    #[must_use]
+    pub fn has_end(&self) -> bool {
+        !text::trim(self.end.text, text::is_blank).is_empty()
+    }
 }
 
 impl<'a> Poll<'a> {
@@ -140,7 +150,7 @@ impl fmt::Display for Contest<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.before.iter().try_for_each(|&blank| writeln!(f, "{}", Entry::Blank(blank)))?;
         self.polls.iter().try_for_each(|poll| poll.fmt(f))?;
-        writeln!(f, "{}", self.end)
+        write!(f, "{}{}", self.end, if self.end.has_line_end { "\n" } else { "" })
     }
 }
 

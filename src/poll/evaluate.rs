@@ -1,24 +1,16 @@
-//! The result of a poll that is held as a tree.
+//! From a poll's tree to its percentages.
 
-use std::collections::HashMap;
 use std::fmt;
 
+use foldhash::{HashMap, HashMapExt};
+
 use super::ast::{Log, Poll};
-use super::decide::{Used, decide};
-use super::message::{Facts, Status};
+use super::decide::{Ballot, Criteria, Facts};
 use super::outcome::Outcome;
 use super::rules::{Keep, Rules};
+use super::sender::Sender;
+use super::validate::{self, Unusable, ValidMessage, Violation};
 use crate::phone;
-
-/// Why a tree has no result.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum InvalidPoll {
-    /// The count is not the number of messages, which is given.
-    Count(usize),
-    /// The sender of the message with this index is no valid number.
-    Sender(usize, phone::Error),
-}
 
 /// The result of one poll of a contest file.
 ///
@@ -47,38 +39,68 @@ pub fn evaluate(poll: &Poll<'_>, phones: &phone::Parser, rules: &Rules) -> Resul
 ///
 /// # Errors
 ///
-/// If a sender is no valid number, unless the rules skip such messages.
+/// If a sender is no valid number, unless the rules skip such messages; or if the rules have dimensions.
 pub fn evaluate_log(log: &Log<'_>, phones: &phone::Parser, rules: &Rules) -> Result<Outcome, InvalidPoll> {
-    let mut messages = Vec::new();
-    for (index, message) in log.messages().enumerate() {
-        let sender = match phones.with_mobile_senders(true).parse(message.sender) {
-            Ok(number) => Some(number.complete()),
-            Err(_) if rules.skip_invalid => None,
-            Err(error) => return Err(InvalidPoll::Sender(index, error)),
-        };
-        let choice = rules.choices.choice(message.content);
-        messages.push(Facts { status: Status::Received, is_copy: false, time: None, sender, choice });
+    if rules.dimensions().next().is_some() {
+        return Err(InvalidPoll::Dimensions);
     }
-    if rules.keep == Keep::Last {
-        messages.reverse();
-    }
+    let phones = phones.with_mobile_senders(true);
+    let mut first_fault = None;
+    let messages = validate::log(log, &phones, |violation| {
+        if first_fault.is_none() && !rules.skip_invalid {
+            first_fault = InvalidPoll::of(&violation, &phones);
+        }
+    });
+    first_fault.map_or_else(|| Ok(outcome(&messages, rules)), Err)
+}
 
-    let (criteria, mut outcome) = (rules.criteria(), Outcome::empty(rules.choices.labels().len()));
-    let mut participants = HashMap::<_, Vec<_>>::new();
-    for message in messages {
-        let votes = participants.get(&message.sender).map_or(&[][..], Vec::as_slice);
-        let for_choice = votes.iter().filter(|&&choice| choice == message.choice).count();
-        let fate = decide(&criteria, message, Used { votes: votes.len(), for_choice });
-        outcome.record(fate, message.choice);
-        if fate.takes_part() {
-            participants
-                .entry(message.sender)
-                .or_default()
-                .extend(criteria.uses_a_vote(fate).then_some(message.choice));
+/// The result of validated messages, which are in the order of their arrival.
+pub(super) fn outcome(messages: &[ValidMessage<'_>], rules: &Rules) -> Outcome {
+    let criteria = Criteria::new(rules);
+    let mut outcome = Outcome::empty(rules.choices.labels().len());
+    let mut ballots = HashMap::<_, Ballot>::with_capacity(messages.len() / 2);
+    let mut cast = |message: &ValidMessage<'_>| {
+        let choice = rules.choices.choice(message.written.content);
+        let ballot = ballots.entry(message.sender).or_default();
+        let fate = ballot.cast(&criteria, Facts::plain(message.sender.map(Sender::Number), choice));
+        outcome.record(fate, choice);
+        if !fate.takes_part() {
+            ballots.remove(&message.sender);
+        }
+    };
+    match rules.keep {
+        Keep::First => messages.iter().for_each(&mut cast),
+        Keep::Last => messages.iter().rev().for_each(&mut cast),
+    }
+    outcome.participants = ballots.len() as u64;
+    outcome
+}
+
+/// Why a tree has no result.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum InvalidPoll {
+    /// The count is not the number of messages, which is given.
+    Count(usize),
+    /// The sender of the message with this index is no valid number.
+    Sender(usize, phone::Error),
+    /// The message with this index begins with a date, where its sender should be.
+    Date(usize),
+    /// The rules group messages by a dimension, which only [`count`](super::count()) and a ledger can do.
+    Dimensions,
+}
+
+impl InvalidPoll {
+    /// The error for a violation that prevents a result.
+    fn of(violation: &Violation<'_>, phones: &phone::Parser) -> Option<Self> {
+        match *violation {
+            Violation::Sender(index, Unusable::InvalidNumber, text) => {
+                phones.parse(text).err().map(|error| Self::Sender(index, error))
+            }
+            Violation::Sender(index, Unusable::Date, _) => Some(Self::Date(index)),
+            Violation::Sender(_, Unusable::NoSubscriber, _) | Violation::Strict(..) => None,
         }
     }
-    outcome.participants = participants.len() as u64;
-    Ok(outcome)
 }
 
 impl fmt::Display for InvalidPoll {
@@ -86,6 +108,8 @@ impl fmt::Display for InvalidPoll {
         match self {
             Self::Count(found) => write!(f, "the count is not that of the {found} messages"),
             Self::Sender(index, error) => write!(f, "the sender of message {}: {error}", index + 1),
+            Self::Date(index) => write!(f, "the sender of message {}: this is a date", index + 1),
+            Self::Dimensions => f.write_str("a tree's messages have no dimensions to be grouped by"),
         }
     }
 }

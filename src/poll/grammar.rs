@@ -1,16 +1,16 @@
 //! The syntax of contest files and logs, as nom parsers: one for each rule of
 //! `grammar-notes/poll-contest.md` and `poll-log.md`.
 //!
-//! The parsers read bytes whose lines end in LF. [`contest`] and [`log`] give a whole tree. The
-//! readers of files, which must stream and go on after a fault, take a [`line()`] at a time.
+//! The parsers read bytes whose lines end in LF. [`contest`] gives the tree of a whole file. The program
+//! takes one [`poll`] at a time, so that it can answer each as it comes, and a log one [`line()`] at a time.
 
 #![expect(clippy::missing_errors_doc, reason = "each parser fails where its rule does not match")]
 
 use memchr::memchr2;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take, take_till};
-use nom::combinator::{consumed, not, opt, peek, recognize, verify};
-use nom::multi::many0;
+use nom::combinator::{consumed, eof, not, opt, peek, recognize, verify};
+use nom::multi::{many0, many1};
 use nom::sequence::{delimited, separated_pair, terminated};
 use nom::{IResult, Parser};
 
@@ -22,10 +22,13 @@ use crate::text::{Class, one_of, run0};
 /// The rest of the input and a tree, or the place where the rule does not match.
 pub type Parsed<'a, T> = IResult<&'a [u8], T>;
 
-/// `contest = { blank LF } { poll } end`
+/// `contest = { blank LF } ( poll { poll } ( end | no-end ) | end )`
+///
+/// What follows the final `0` is left as the rest of the input.
 pub fn contest(input: &[u8]) -> Parsed<'_, Contest<'_>> {
-    (many0(terminated(blank, line_end)), many0(poll), end)
-        .map(|(before, polls, end)| Contest { before, polls, end })
+    let polls = alt(((many1(poll), alt((end, no_end))), end.map(|end| (Vec::new(), end))));
+    (many0(terminated(blank, line_end)), polls)
+        .map(|(before, (polls, end))| Contest { before, polls, end })
         .parse(input)
 }
 
@@ -36,9 +39,16 @@ pub fn poll(input: &[u8]) -> Parsed<'_, Poll<'_>> {
         .parse(input)
 }
 
-/// `end = zero LF`
-fn end(input: &[u8]) -> Parsed<'_, Count<'_>> {
-    terminated(verify(count, |count| count.value == 0), line_end).parse(input)
+/// `end = zero [ LF ]`
+pub(super) fn end(input: &[u8]) -> Parsed<'_, Count<'_>> {
+    (verify(count, |count| count.value == 0), alt((line_end, eof)))
+        .map(|(zero, line_end)| Count { has_line_end: !line_end.is_empty(), ..zero })
+        .parse(input)
+}
+
+/// `no-end = blank`
+fn no_end(input: &[u8]) -> Parsed<'_, Count<'_>> {
+    terminated(blank, eof).map(|Blank(text)| Count { text, value: 0, has_line_end: false }).parse(input)
 }
 
 /// `log = { entry }`
@@ -99,7 +109,9 @@ fn content(input: &[u8]) -> Parsed<'_, &[u8]> {
 
 /// `count = blank natural blank`
 pub fn count(input: &[u8]) -> Parsed<'_, Count<'_>> {
-    consumed(delimited(blank, foreign(natural), blank)).map(|(text, value)| Count { text, value }).parse(input)
+    consumed(delimited(blank, foreign(natural), blank))
+        .map(|(text, value)| Count { text, value, has_line_end: true })
+        .parse(input)
 }
 
 /// `blank = { SPACE | MARK }`

@@ -3,6 +3,9 @@
 use std::fmt;
 use std::str::FromStr;
 
+use jiff::Timestamp;
+
+use super::sender::SenderKind;
 use crate::diagnostic::quote;
 use crate::error::Error;
 use crate::input::Source;
@@ -53,6 +56,26 @@ pub struct Layout {
     pub time_format: Option<TimeFormat>,
     /// The zone of times without an offset; by default UTC.
     pub time_zone: Option<Zone>,
+    /// Whether the senders are phone numbers or ids.
+    pub sender_kind: SenderKind,
+    /// The source that the input belongs to.
+    pub origin: Origin,
+}
+
+/// The source of an input, such as one operator or one method of voting.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Origin {
+    /// Its value in [`Dimension::Source`](super::Dimension::Source); by default the input's own name.
+    pub name: Option<String>,
+    /// The first moment at which it takes votes, if that is later than for the whole poll.
+    pub from: Option<Timestamp>,
+    /// The first moment at which it no longer does.
+    pub until: Option<Timestamp>,
+    /// The index of the `[[source]]` in a rules file.
+    pub(super) source: Option<usize>,
+    /// A number that all files of one pattern share, if the pattern names several.
+    pub(super) pattern: Option<usize>,
 }
 
 /// A kind of input.
@@ -121,7 +144,7 @@ impl FromStr for Kind {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Columns {
-    /// The sender's number.
+    /// The sender's number or id.
     pub sender: Column,
     /// The message's text.
     pub content: Column,

@@ -1,18 +1,20 @@
 //! One poll's messages, read once and kept, to be counted under any rules.
 
-use std::mem;
 use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use super::audit::Audit;
+use super::audit::{Audit, Rulings};
+use super::count::Run;
+use super::counter::Counter;
+use super::fault::{self, Misuse};
 use super::layout::Input;
+use super::losses::{SilentSource, UnmatchedText};
 use super::message::Choice;
 use super::outcome::{Fate, Outcome};
+use super::read::{self, Messages};
 use super::rules::Rules;
-use super::run::Run;
-use super::store::{Dates, Held, Judge, Keeping, Part};
-use super::{copies, read};
+use super::store::{MessageStore, Part, Retention};
 use crate::diagnostic::Findings;
 use crate::error::Error;
 use crate::input::{Digest, Hasher};
@@ -37,8 +39,10 @@ use crate::time;
 /// ```
 #[derive(Debug)]
 pub struct Ledger {
-    held: Held,
-    month_first: Vec<bool>,
+    store: MessageStore,
+    outcome: Outcome,
+    silent_sources: Vec<SilentSource>,
+    unmatched_texts: Vec<UnmatchedText>,
     inputs: Vec<Receipt>,
     threads: Threads,
     has_audit: bool,
@@ -62,6 +66,8 @@ pub struct Receipt {
 pub struct Decided {
     /// The sender, if that is a valid number.
     pub sender: Option<CompleteForm>,
+    /// The sender, if that is a usable id.
+    pub id: Option<SenderId>,
     /// When it came. In a timed poll, only a message that cannot count may lack that.
     pub time: Option<Timestamp>,
     /// The index of the choice that its text names, whether or not it counted.
@@ -72,10 +78,17 @@ pub struct Decided {
     pub part: usize,
     /// What became of it.
     pub fate: Fate,
+    /// In which of its sender's groups it counts against the caps, from 0.
+    pub(crate) cap_group: u32,
 }
 
+/// A sender that is an id, whose text [`Ledger::id`] gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SenderId(u32);
+
 impl Ledger {
-    /// Reads one poll. `rules` say which warnings apply, and whether an invalid sender is an error.
+    /// Reads one poll. `rules` say which warnings apply, whether an invalid sender is an error, and which
+    /// columns are kept for dimensions.
     ///
     /// # Errors
     ///
@@ -87,38 +100,41 @@ impl Ledger {
             .iter_mut()
             .map(|Input { source, .. }| (source.name.clone(), source.hasher.insert(Hasher::default()).clone()))
             .collect();
-        let (mut poll, keeping) = (None, Keeping { entries: true, texts: true, audit: run.audit });
-        read::polls(inputs, rules, &threads, keeping, findings, &mut |mut counter, _| {
-            if let Some(Dates::Open(fault)) =
-                counter.held.parts.iter().map(|part| &part.dates).find(|dates| matches!(dates, Dates::Open(_)))
-            {
-                return Err(fault
-                    .clone()
-                    .with_message("day and month could be swapped, and the times of this poll depend on which is which")
-                    .into());
+        let retention = Retention { messages: true, texts: true, written: run.audit };
+        let mut only_poll = None;
+        read::polls(inputs, rules, &threads, retention, findings, &mut |poll, _| {
+            let Messages::Stored(store, ambiguous_dates) = poll.messages else { return Ok(()) };
+            if let Some(table) = ambiguous_dates.into_iter().next() {
+                return Err(fault::needing_times(table.fault).into());
             }
-            match poll.replace(mem::take(&mut counter.held)) {
-                None => Ok(()),
-                Some(_) => {
-                    Err(Error::Usage("these contest files hold several polls, and only one can be taken".into()).into())
-                }
-            }
+            let earlier = only_poll.replace((*store, poll.losses.silent_sources(), poll.losses.unmatched_texts(1)));
+            earlier.map_or(Ok(()), |_| Err(Error::from(Misuse::SeveralPolls).into()))
         })?;
-        let mut held = poll.unwrap_or_default();
-        held.sort(&threads);
+        // A contest file may have no poll at all.
+        let (mut store, silent_sources, unmatched_texts) =
+            only_poll.unwrap_or_else(|| (MessageStore::new(retention, Vec::new(), true), Vec::new(), Vec::new()));
+        store.sort(true, &threads);
+        let outcome = Counter::new(&store, rules, &threads).with_groups().count().conclude(&store, rules, findings)?;
+
         let mut inputs: Vec<_> =
             hashers.into_iter().map(|(name, hasher)| Receipt { name, digest: hasher.digest(), messages: 0 }).collect();
-        held.parts.iter().for_each(|part| inputs[part.input()].messages += part.messages());
-        let ledger = Self { month_first: held.month_first(), held, inputs, threads, has_audit: run.audit };
-        let judge = Judge::new(&ledger.held, rules, &ledger.threads, &ledger.month_first);
-        copies::warn(&judge.fold(|| (), |(), _, _| ()).0, &ledger.held, findings);
-        Ok(ledger)
+        for part in &store.parts {
+            inputs[part.input()].messages += part.messages();
+        }
+        Ok(Self { store, outcome, silent_sources, unmatched_texts, inputs, threads, has_audit: run.audit })
     }
 
-    /// The result under `rules`. Without times, their window does not apply.
+    /// The result under the rules that it was read with, with the groups that they ask for.
+    #[must_use]
+    pub fn outcome(&self) -> &Outcome {
+        &self.outcome
+    }
+
+    /// The result under `rules`, without groups. If there are no times, the rules' windows do not apply; and
+    /// no message has a value in a column that was not kept.
     #[must_use]
     pub fn tally(&self, rules: &Rules) -> Outcome {
-        self.judged(rules, |judge| judge.fold(|| (), |(), _, _| ()).0.outcome)
+        self.with_counter(rules, |counter| counter.count().outcome)
     }
 
     /// Calls `each` once for every sender, with their messages in the order of time, or of arrival.
@@ -131,61 +147,80 @@ impl Ledger {
         start: impl Fn() -> A + Sync,
         each: impl Fn(&mut A, &[Decided]) + Sync,
     ) -> Vec<A> {
-        let (_, folded) = self.judged(rules, |judge| {
-            judge.fold(
+        let fold = |counter: &Counter<'_>| {
+            counter.fold(
                 || (start(), Vec::new()),
                 |(folded, messages), entries, rulings| {
                     messages.clear();
                     messages.extend(entries.iter().zip(rulings).map(|(entry, ruling)| Decided {
-                        sender: entry.facts().sender,
-                        time: entry.facts().time.map(time::timestamp),
+                        sender: entry.packed.sender().number(),
+                        id: entry.packed.sender().id().map(SenderId),
+                        time: entry.time().map(time::timestamp),
                         choice: ruling.choice.map(Choice::index),
                         text: entry.text as usize,
-                        part: self.held.index_of(entry, &self.month_first).1,
+                        part: self.store.part_index(entry.index),
                         fate: ruling.fate,
+                        cap_group: ruling.cap_group,
                     }));
                     each(folded, messages);
                 },
             )
-        });
+        };
+        let (_, folded) = self.with_counter(rules, fold);
         folded.into_iter().map(|(folded, _)| folded).collect()
     }
 
     /// Every message with its fate under `rules`, if the ledger was read with [`Run::audit`].
     #[must_use]
     pub fn audit<'a>(&'a self, rules: &'a Rules) -> Option<Audit<'a>> {
-        let audit = |judge: &Judge<'_>| Audit::new(judge, &self.held, &self.threads, rules.choices.labels()).1;
-        self.has_audit.then(|| self.judged(rules, audit))
+        let (_, rulings) = self.has_audit.then(|| self.with_counter(rules, Rulings::record))?;
+        Some(Audit { store: &self.store, rulings, labels: rules.choices.labels(), threads: &self.threads })
     }
 
     /// The distinct texts without the blanks around them, in the order in which they were first read.
     #[must_use]
     pub fn texts(&self) -> impl ExactSizeIterator<Item = &[u8]> {
-        self.held.texts.iter().map(|(text, ())| text)
+        self.store.texts.iter().map(|(text, ())| text)
     }
 
     /// The text with this index among [`Ledger::texts`]; empty if there is none.
     #[must_use]
     pub fn text(&self, index: usize) -> &[u8] {
-        if index < self.texts().len() { self.held.texts.text(index) } else { b"" }
+        index.try_into().ok().and_then(|number| self.store.texts.get(number)).unwrap_or_default()
+    }
+
+    /// A sender's id as it is compared; empty if this ledger has no such sender.
+    #[must_use]
+    pub fn id(&self, sender: SenderId) -> &[u8] {
+        self.store.ids.get(sender.0).unwrap_or_default()
     }
 
     /// Whether its messages have times.
     #[must_use]
     pub fn is_timed(&self) -> bool {
-        self.held.is_timed
+        self.store.is_timed
     }
 
     /// Its logs and tables, in the order in which they were read.
     #[must_use]
     pub fn parts(&self) -> &[Part] {
-        &self.held.parts
+        &self.store.parts
     }
 
     /// Its inputs, in the order in which they were given.
     #[must_use]
     pub fn inputs(&self) -> &[Receipt] {
         &self.inputs
+    }
+
+    /// The sources that gave no vote, under the rules that it was read with.
+    pub(crate) fn silent_sources(&self) -> &[SilentSource] {
+        &self.silent_sources
+    }
+
+    /// The texts that name no choice under those rules, and that most senders sent.
+    pub(crate) fn unmatched_texts(&self) -> &[UnmatchedText] {
+        &self.unmatched_texts
     }
 
     /// `items.map(work).collect()`, on the threads that it was read with.
@@ -197,17 +232,14 @@ impl Ledger {
         self.threads.map(items, work)
     }
 
-    fn judged<T>(&self, rules: &Rules, work: impl FnOnce(&Judge<'_>) -> T) -> T {
-        const TEXTS_A_TASK: usize = 1 << 12;
-        let count = self.texts().len();
-        let choices = self.threads.map((0..count).step_by(TEXTS_A_TASK), |first| {
-            (first..count.min(first + TEXTS_A_TASK))
-                .map(|text| rules.choices.choice(self.text(text)))
-                .collect::<Vec<_>>()
+    /// Matches the texts again under `rules`, and lets `work` count with them.
+    fn with_counter<T>(&self, rules: &Rules, work: impl FnOnce(&Counter<'_>) -> T) -> T {
+        const TEXTS_PER_TASK: usize = 1 << 12;
+        let count = self.store.texts.len();
+        let choices = self.threads.map((0..count).step_by(TEXTS_PER_TASK), |first| {
+            let texts = first..count.min(first + TEXTS_PER_TASK);
+            texts.map(|text| rules.choices.choice(self.text(text))).collect::<Vec<_>>()
         });
-        let choices = choices.concat();
-        let mut judge = Judge::new(&self.held, rules, &self.threads, &self.month_first);
-        judge.choices = Some(&choices);
-        work(&judge)
+        work(&Counter::new(&self.store, rules, &self.threads).with_choices(&choices.concat()))
     }
 }

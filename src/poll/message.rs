@@ -1,8 +1,8 @@
-//! A message as every format gives it, and as the rule sees it.
+//! A message as every reader gives it, whatever the format of its input.
 
 use std::num::NonZeroU8;
 
-use crate::phone::CompleteForm;
+use super::sender::Sender;
 use crate::time::Instant;
 
 /// One of the choices, numbered from 1.
@@ -18,6 +18,17 @@ impl Choice {
     pub fn index(self) -> usize {
         usize::from(self.0.get()) - 1
     }
+
+    /// A choice or none in one byte: 0 is none.
+    #[inline]
+    pub fn to_byte(choice: Option<Self>) -> u8 {
+        choice.map_or(0, |choice| choice.0.get())
+    }
+
+    #[inline]
+    pub fn from_byte(byte: u8) -> Option<Self> {
+        NonZeroU8::new(byte).map(Self)
+    }
 }
 
 /// What a row's other columns say of its message.
@@ -25,48 +36,51 @@ impl Choice {
 pub(super) enum Status {
     Received,
     NotReceived,
-    /// Received, but without a value that a filter asks for.
+    /// It was received, but lacks a value that a filter asks for.
     Filtered,
 }
 
-/// A message of any input, with its place and its texts as they were written.
+/// A message with its line, and its texts as they were written.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Message<'a> {
     pub line: u64,
     pub status: Status,
-    pub sender: &'a [u8],
-    /// The sender's complete form, if it is a valid number.
-    pub number: Option<CompleteForm>,
+    pub written_sender: &'a [u8],
+    /// `None` if what was written is no usable sender.
+    pub sender: Option<Sender<'a>>,
     pub content: &'a [u8],
     pub time: Option<Time<'a>>,
-    /// What the gateway calls it; empty if nothing.
+    /// The gateway's id for the message, or empty.
     pub id: &'a [u8],
-}
-
-/// The time of a message in a timed table.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Time<'a> {
-    pub written: &'a [u8],
-    /// The instant if the day stands first, and if the month does. Only a message that cannot count
-    /// may lack the one that is chosen.
-    pub readings: [Option<Instant>; 2],
-}
-
-/// All that decides a message's fate, but for the sender's other votes.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Facts {
-    pub status: Status,
-    /// Whether the same message has been met before.
-    pub is_copy: bool,
-    pub time: Option<Instant>,
-    pub sender: Option<CompleteForm>,
-    pub choice: Option<Choice>,
 }
 
 impl<'a> Message<'a> {
     /// A line of a log or contest file.
     #[inline]
-    pub fn of_line(line: u64, sender: &'a [u8], number: Option<CompleteForm>, content: &'a [u8]) -> Self {
-        Self { line, status: Status::Received, sender, number, content, time: None, id: b"" }
+    pub fn of_line(line: u64, written_sender: &'a [u8], sender: Option<Sender<'a>>, content: &'a [u8]) -> Self {
+        Self { line, status: Status::Received, written_sender, sender, content, time: None, id: b"" }
+    }
+}
+
+/// The time of a message in a table.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Time<'a> {
+    pub written: &'a [u8],
+    /// The two instants that the text may mean, which are nearly always the same. The table's reader
+    /// learns which is meant only from the whole table.
+    pub readings: [Option<Instant>; 2],
+}
+
+impl Time<'_> {
+    /// The instant to store, until the table's reader corrects it.
+    #[inline]
+    pub fn instant(&self) -> Option<Instant> {
+        self.readings[0].or(self.readings[1])
+    }
+
+    /// The other instant that the text may mean.
+    #[inline]
+    pub fn alternative(&self) -> Option<Instant> {
+        self.readings[1].filter(|&second| self.instant() != Some(second))
     }
 }

@@ -1,49 +1,86 @@
 //! Recounts an SMS vote from contest files, logs or gateway exports.
 //!
-#![doc = include_str!("../../docs/library-poll.md")]
-#![cfg(feature = "files")]
+//! [`grammar`] and [`ast`] need no feature. All else needs `files`.
+//!
+#![cfg_attr(feature = "files", doc = include_str!("../../docs/library-poll.md"))]
 
 pub mod ast;
-mod audit;
-mod barred;
-mod copies;
-mod count;
-mod cutoff;
-mod decide;
-mod evaluate;
 pub mod grammar;
+
+#[cfg(feature = "files")]
+mod audit;
+#[cfg(feature = "files")]
+mod count;
+#[cfg(feature = "files")]
+mod counter;
+#[cfg(feature = "files")]
+mod cutoff;
+#[cfg(feature = "files")]
+mod decide;
+#[cfg(feature = "files")]
+mod duplicates;
+#[cfg(feature = "files")]
+mod evaluate;
+#[cfg(feature = "files")]
+mod fault;
+#[cfg(feature = "files")]
+mod groups;
+#[cfg(feature = "files")]
 mod layout;
+#[cfg(feature = "files")]
 mod ledger;
+#[cfg(feature = "files")]
+mod losses;
+#[cfg(feature = "files")]
 mod message;
-mod options;
+#[cfg(feature = "files")]
 mod outcome;
+#[cfg(feature = "files")]
 mod read;
+#[cfg(feature = "files")]
+mod recount;
+#[cfg(feature = "files")]
 mod rules;
-mod run;
+#[cfg(feature = "files")]
+mod sender;
+#[cfg(feature = "files")]
 mod settings;
+#[cfg(feature = "files")]
 mod store;
+#[cfg(feature = "files")]
 mod validate;
+#[cfg(feature = "files")]
 mod vote;
 
-pub use audit::{Audit, Page, Record};
-pub use barred::Barred;
-pub use count::count;
-pub use cutoff::{Cutoff, Decision};
-#[allow(unused_imports, reason = "the review is about to use it")]
-pub(crate) use decide::{Effect, RunningBallot};
-pub use evaluate::{InvalidPoll, evaluate, evaluate_log};
-pub use layout::{Columns, Filter, Input, Kind, Layout};
-pub use ledger::{Decided, Ledger, Receipt};
-pub use options::{Event, Options, recount};
-pub use outcome::{Fate, Outcome};
-pub use rules::{Keep, Rules, VoteLimit};
-pub use run::Run;
-pub use settings::{LayoutSettings, Settings};
-pub use store::Part;
-pub use vote::{Alias, Choices, Matching};
+#[cfg(feature = "files")]
+pub use {
+    crate::records::Column,
+    crate::time::{Moment, TimeFormat, Zone},
+    audit::{Audit, Page, Record},
+    count::{Run, count},
+    cutoff::{Cutoff, Decision},
+    evaluate::{InvalidPoll, evaluate, evaluate_log},
+    layout::{Columns, Filter, Input, Kind, Layout, Origin},
+    ledger::{Decided, Ledger, Receipt, SenderId},
+    outcome::{Fate, Group, Outcome},
+    read::ListLayout,
+    recount::{Event, Options, Recount, RecountError, recount},
+    rules::{Dimension, Keep, Rules, VoteLimit, Window, Windows},
+    sender::{SenderKind, SenderList},
+    settings::{LayoutSettings, Plan, Settings, WindowSetting},
+    store::Part,
+    vote::{Alias, Choices, Matching},
+};
+#[cfg(feature = "files")]
+pub(crate) use {
+    decide::{Effect, RunningBallot},
+    losses::{SilentSource, UnmatchedText, is_material},
+};
 
-pub use crate::records::Column;
-pub use crate::time::{Moment, TimeFormat, Zone};
+/// The former name of [`SenderList`].
+#[cfg(feature = "files")]
+#[deprecated(note = "use `SenderList`, which serves the roll too")]
+pub type Barred = SenderList;
 
 /// What the program needs beyond the API.
 pub(crate) mod for_cli {}

@@ -10,7 +10,7 @@ pub enum Fate {
     NotReceived,
     /// Its time lies outside the voting window.
     OutsideWindow,
-    /// Its sender is no subscriber, such as a name, or is an invalid number that was skipped.
+    /// Its sender is no subscriber, such as a name or a blank id, or is an invalid number that was skipped.
     InvalidSender,
     /// Its content is not one of the choices.
     InvalidContent,
@@ -24,6 +24,8 @@ pub enum Fate {
     Duplicate,
     /// Its sender is on the barred list.
     Barred,
+    /// There is a roll, and its sender is not on it.
+    NotOnRoll,
 }
 
 impl Fate {
@@ -38,6 +40,7 @@ impl Fate {
         Self::Filtered,
         Self::Duplicate,
         Self::Barred,
+        Self::NotOnRoll,
     ];
 
     /// Every fate, in the order in which they are tried.
@@ -48,6 +51,7 @@ impl Fate {
         Self::OutsideWindow,
         Self::InvalidSender,
         Self::Barred,
+        Self::NotOnRoll,
         Self::InvalidContent,
         Self::Repeat,
         Self::Counted,
@@ -66,6 +70,7 @@ impl Fate {
             Self::Filtered => "filtered",
             Self::Duplicate => "duplicate",
             Self::Barred => "barred",
+            Self::NotOnRoll => "not-on-roll",
         }
     }
 
@@ -77,32 +82,47 @@ impl Fate {
     }
 }
 
-/// The result of one poll.
+/// The result of one poll, or of one group of its messages.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Outcome {
     votes: Vec<u64>,
     pub(super) participants: u64,
-    fates: [u64; Fate::ALL.len()],
+    /// The fates of the messages that name no choice, and then of those that name each.
+    fates: Vec<[u64; Fate::ALL.len()]>,
+    pub(super) groups: Vec<Group>,
+}
+
+/// The messages that have one value in each dimension of [`Rules::by`](super::Rules::by).
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Group {
+    /// The value in each dimension, or `None` where these messages have no value.
+    pub key: Vec<Option<String>>,
+    /// What became of them under all the rules of the poll.
+    pub outcome: Outcome,
 }
 
 impl Outcome {
     pub(super) fn empty(choices: usize) -> Self {
-        Self { votes: vec![0; choices], participants: 0, fates: Default::default() }
+        let fates = vec![Default::default(); choices + 1];
+        Self { votes: vec![0; choices], participants: 0, fates, groups: Vec::new() }
     }
 
     /// Adds one message.
     #[inline]
     pub(super) fn record(&mut self, fate: Fate, choice: Option<Choice>) {
-        self.fates[fate as usize] += 1;
+        self.fates[usize::from(Choice::to_byte(choice))][fate as usize] += 1;
         if let Some(choice) = choice {
             self.votes[choice.index()] += u64::from(fate == Fate::Counted);
         }
     }
 
     /// Adds the outcome among other senders.
-    pub(super) fn add(&mut self, other: &Self) {
-        let counts = self.votes.iter_mut().zip(&other.votes).chain(self.fates.iter_mut().zip(&other.fates));
-        counts.for_each(|(count, more)| *count += more);
+    pub(super) fn merge(&mut self, other: &Self) {
+        let counts = self.votes.iter_mut().chain(self.fates.as_flattened_mut());
+        for (count, more) in counts.zip(other.votes.iter().chain(other.fates.as_flattened())) {
+            *count += more;
+        }
         self.participants += other.participants;
     }
 
@@ -114,7 +134,8 @@ impl Outcome {
 
     /// Each choice's share of the votes, rounded down; all 0 if nothing was counted.
     pub fn percentages(&self) -> impl Iterator<Item = u64> {
-        self.votes.iter().map(|votes| (100 * votes).checked_div(self.messages(Fate::Counted)).unwrap_or(0))
+        let total = self.messages(Fate::Counted);
+        self.votes.iter().map(move |votes| (100 * votes).checked_div(total).unwrap_or(0))
     }
 
     /// The distinct senders, those without a valid message included.
@@ -126,12 +147,25 @@ impl Outcome {
     /// How many messages met this fate.
     #[must_use]
     pub fn messages(&self, fate: Fate) -> u64 {
-        self.fates[fate as usize]
+        self.fates.iter().map(|fates| fates[fate as usize]).sum()
+    }
+
+    /// How many of the messages that name the choice with this index met this fate.
+    #[must_use]
+    pub fn messages_for(&self, choice: usize, fate: Fate) -> u64 {
+        self.fates[1..].get(choice).map_or(0, |fates| fates[fate as usize])
     }
 
     /// How many messages were read: the sum of all fates.
     #[must_use]
     pub fn total(&self) -> u64 {
-        self.fates.iter().sum()
+        self.fates.as_flattened().iter().sum()
+    }
+
+    /// The groups that have messages, if the rules ask for groups. Their votes and fates add up to these.
+    /// Their participants may not, since one sender can be in several.
+    #[must_use]
+    pub fn groups(&self) -> &[Group] {
+        &self.groups
     }
 }

@@ -5,7 +5,7 @@ use std::fmt;
 use jiff::{SignedDuration, Timestamp};
 
 use super::standing::Standing;
-use crate::poll::{Barred, Keep, Ledger, Matching, Rules, VoteLimit};
+use crate::poll::{Keep, Ledger, Matching, Rules, SenderList, VoteLimit};
 
 /// One change to a poll's rules. It prints as the flags that make it for `tallygram poll`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -85,7 +85,7 @@ impl Change {
             }
             Self::Keep(keep) => rules.keep = keep,
             Self::CloseEarlier(until) | Self::CloseLater(until) => rules.until = Some(until),
-            Self::NobodyBarred => rules.barred = Barred::default(),
+            Self::NobodyBarred => rules.barred = SenderList::default(),
         }
         Some(rules)
     }

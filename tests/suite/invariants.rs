@@ -219,6 +219,7 @@ pub fn table(input: &[u8]) {
 }
 
 /// A rules file is refused with a place in it, or gives rules that can match a text.
+#[expect(deprecated, reason = "`resolve` would read whatever files the input names")]
 pub fn rules_file(input: &[u8]) {
     let settings = poll::Settings::read(source(input, WHOLE), "".as_ref());
     match settings.and_then(|settings| settings.rules()) {

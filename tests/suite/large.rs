@@ -88,7 +88,10 @@ fn a_line_row_or_word_may_be_one_mebibyte_and_no_more() {
     let cases = [
         (&*text("662:1\n661:", MIB - 4, "\r\n"), "100% Participants:2; warning lost-replies 2:5"),
         (&text("662:1\n661:", MIB - 3, "\n"), "error line-too-long 2:1"),
-        (&text("phone,text\n661,\"\n", MIB - 7, "\"\n"), "0% Participants:1; warning lost-replies 2:5"),
+        (
+            &text("phone,text\n661,\"\n", MIB - 7, "\"\n"),
+            "0% Participants:1; warning lost-replies 2:5; warning silent-source 1:1",
+        ),
         (&text("phone,text\n661,\"\n", MIB - 6, "\"\n"), "error line-too-long 2:1"),
     ];
     expect("poll --choices 1", &cases);

@@ -145,7 +145,7 @@ fn choices_can_be_counted_or_labelled() {
 fn the_largest_limit_and_the_largest_number_do_not_spill_into_each_other() {
     let log = "+999(999)99999999:1\n".repeat(10_001) + "+987654321098765:2\n";
     let ran = run("poll --loose --votes-per-sender 10000 --choices 2 --format csv", log);
-    assert_eq!(ran.out.lines().nth(1), Some("1,1,10000,99,2,10002,0,0,0,0,1,10001,0,0,0"));
+    assert_eq!(ran.out.lines().nth(1), Some("1,1,10000,99,2,10002,0,0,0,0,1,10001,0,0,0,0"));
 }
 
 #[test]

@@ -186,7 +186,7 @@ fn a_quarter_of_lost_replies_is_one_warning_with_the_commonest() {
         "{warning}"
     );
     assert!(warning.contains("--match tidy") && warning.contains("--alias"));
-    assert_eq!(run("poll", log(&["a"; 8], 25)).err, "");
+    assert_eq!(run("poll --votes-per-sender 2", log(&["a"; 8], 25)).err, "");
     assert_eq!(run("poll", "1\n661:a\n0\n").err, "");
     // What could not have counted anyway is no loss.
     let table = "phone,text,time,direction\n661,1,2026-03-13T19:00Z,in\n661,a,2026-03-13T19:01Z,out\n661,b,2026-03-14T19:00Z,in\n";

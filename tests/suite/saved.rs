@@ -46,7 +46,7 @@ fn every_format_gives_the_clean_files_result_however_it_is_saved() {
     for (arguments, text, expected) in [
         ("poll --choices 2", "2\n6616:1\n7070:۲\n0\n", shares),
         ("poll --choices 2", "6616:1\n7070:۲\n", shares),
-        ("poll --choices 2", "phone,text\n6616,1\n6616,1\n6616,1\n6616,\"2\nx\"\n7070,۲\n", shares),
+        ("poll --choices 2 --match first-word", "phone,text\n6616,1\n6616,1\n6616,1\n6616,\"2\nx\"\n7070,۲\n", shares),
         ("poll --choices 2", "phone\ttext\n6616\t1\n7070\t۲\n", shares),
         ("spam", "1\n0\n1 0 1 a b c\n0\nZoë\n0\n", "Zoë: b \n"),
         ("spam --graph - fixtures/spam/no-messages.txt", "from to\nZoë Al\n", "Zoë: \nAl: \n"),

@@ -1,16 +1,16 @@
-//! The options that say what one poll is, which `review` takes too.
+//! The options that say what one poll is, which `review` takes too, and how they become its rules and inputs.
 
-use std::convert::Infallible;
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use tallygram::Error;
-use tallygram::poll::{
-    Alias, Choices, Column, Cutoff, Filter, Keep, Kind, Matching, Moment, Settings, TimeFormat, VoteLimit, Zone,
-};
+use tallygram::diagnostic::Findings;
+use tallygram::poll::{Input, LayoutSettings, ListLayout, Plan, Rules, Run, Settings};
+use tallygram::{Digest, Error, Source};
 
-use crate::cli::options::{Files, Phones};
+use crate::cli::console::Console;
+use crate::cli::inputs::{self, Inputs};
+use crate::cli::options::Files;
 
 #[derive(Debug, Args)]
 pub struct PollOptions {
@@ -22,168 +22,75 @@ pub struct PollOptions {
     #[arg(long, value_name = "FILE")]
     pub rules: Option<PathBuf>,
 
-    /// The kind of input [default: the first bytes decide]
-    #[arg(long, value_name = "KIND", value_parser = one_of::<Kind>(Kind::NAMES.iter().map(|(name, _)| *name)))]
-    input: Option<Kind>,
-
     /// Write a CSV row with the fate of every message. It ties people to their votes: keep it private
     #[arg(long, value_name = "FILE")]
     pub audit: Option<PathBuf>,
 
-    /// Set a message with an invalid sender aside, with a warning, instead of failing
-    #[arg(long)]
-    skip_invalid: bool,
-
     #[command(flatten)]
-    texts: Texts,
-
-    #[command(flatten)]
-    counting: Counting,
-
-    #[command(flatten)]
-    tables: Tables,
-
-    #[command(flatten)]
-    phones: Phones,
+    flags: Settings,
 
     #[command(flatten)]
     pub files: Files,
 }
 
-#[derive(Debug, Args)]
-#[command(next_help_heading = "What a text means")]
-struct Texts {
-    /// How many choices there are (1 to 99), or their labels, such as yes,no [default: 4]
-    #[arg(long, value_name = "N|LABELS")]
-    choices: Option<Choices>,
-
-    /// Other texts that vote for a choice; repeatable
-    #[arg(long, value_name = "LABEL=TEXT,TEXT")]
-    alias: Vec<Alias>,
-
-    /// A word that may stand before the answer, such as VOTE; repeatable
-    #[arg(long, value_name = "WORD")]
-    keyword: Vec<String>,
-
-    /// `tidy` forgives punctuation and keycaps, `first-word` also words after the answer [default: exact]
-    #[arg(long = "match", value_name = "HOW", value_parser = one_of::<Matching>(Matching::ALL.iter().map(|way| way.name())))]
-    matching: Option<Matching>,
+/// A poll that is ready to be read.
+pub struct Resolved {
+    /// The rules file's, with the flags in their place.
+    pub settings: Settings,
+    pub rules: Rules,
+    pub run: Run,
+    /// Each input's path and layout, and the inputs themselves in that order.
+    pub files: Vec<(PathBuf, LayoutSettings)>,
+    pub inputs: Vec<Input<'static>>,
+    pub rules_file: Option<(PathBuf, Digest)>,
+    pub barred_list: Option<(PathBuf, Digest)>,
+    pub roll: Option<(PathBuf, Digest)>,
+    pub list_layout: ListLayout,
+    /// Whether some input is a pipe or terminal, whose writer may be waiting for each result.
+    pub interactive: bool,
 }
 
-#[derive(Debug, Args)]
-#[command(next_help_heading = "Which messages count")]
-struct Counting {
-    /// How many valid messages of one sender count [default: 1]
-    #[arg(long, value_name = "N|all")]
-    votes_per_sender: Option<VoteLimit>,
-
-    /// How many of them may be for one choice [default: all]
-    #[arg(long, value_name = "N|all")]
-    votes_per_choice: Option<VoteLimit>,
-
-    /// Whether a sender's earliest or latest valid messages count [default: first]
-    #[arg(long, value_name = "WHICH", value_parser = one_of::<Keep>(["first", "last"]))]
-    keep: Option<Keep>,
-
-    /// The first moment of the voting window
-    #[arg(long, value_name = "TIME")]
-    from: Option<Moment>,
-
-    /// The first moment after the voting window
-    #[arg(long, value_name = "TIME")]
-    until: Option<Moment>,
-
-    /// Only rows with one of these values in this column; repeatable
-    #[arg(long = "where", value_name = "COLUMN=VALUE,VALUE")]
-    filters: Vec<Filter>,
-
-    /// A list of senders who may not vote, one number a line; or `none`
-    #[arg(long, value_name = "FILE")]
-    barred: Option<PathBuf>,
-
-    /// Without ids: take messages with one time, sender and text in two files for one
-    #[arg(long)]
-    merge_overlap: bool,
-
-    /// What the vote decides [default: top-1]
-    #[arg(long, value_name = "top-N|bottom-N")]
-    outcome: Option<Cutoff>,
-}
-
-#[derive(Debug, Args)]
-#[command(next_help_heading = "Tables")]
-struct Tables {
-    /// The one sheet of a workbook to read [default: all that hold messages]
-    #[arg(long, value_name = "NAME")]
-    sheet: Option<String>,
-
-    /// The column of senders: a name, or a position from 1
-    #[arg(long, value_name = "COLUMN")]
-    phone_column: Option<Column>,
-
-    /// The column of contents
-    #[arg(long, value_name = "COLUMN")]
-    content_column: Option<Column>,
-
-    /// The column of times; twice for date and clock; or `none` to let the order of the rows stand
-    #[arg(long, value_name = "COLUMN", value_parser = column_or_none)]
-    time_column: Vec<Column>,
-
-    /// The column that says whether a message was received or sent, or `none`
-    #[arg(long, value_name = "COLUMN", value_parser = column_or_none)]
-    direction_column: Option<Column>,
-
-    /// The column of the gateway's ids, by which a duplicate is known, or `none`
-    #[arg(long, value_name = "COLUMN", value_parser = column_or_none)]
-    id_column: Option<Column>,
-
-    /// dmy, mdy, or a strftime pattern such as '%d/%m/%y %H:%M'
-    #[arg(long, value_name = "FORMAT")]
-    time_format: Option<TimeFormat>,
-
-    /// The zone of times without an offset, such as Asia/Tehran or +03:30 [default: UTC]
-    #[arg(long, value_name = "ZONE", allow_hyphen_values = true)]
-    time_zone: Option<Zone>,
-}
-
-/// A parser for one of the library's enums, which know nothing of clap.
-fn one_of<T>(names: impl IntoIterator<Item = &'static str>) -> impl TypedValueParser<Value = T>
-where
-    T: std::str::FromStr<Err = Error> + Clone + Send + Sync + 'static,
-{
-    PossibleValuesParser::new(names).try_map(|name| name.parse())
-}
-
-#[expect(clippy::unnecessary_wraps, reason = "clap wants a parser that can fail")]
-fn column_or_none(text: &str) -> Result<Column, Infallible> {
-    Ok(Column::or_none(text))
+impl Resolved {
+    /// Every file that is read, and so must not be written.
+    pub fn paths(&self) -> Vec<PathBuf> {
+        let others = [&self.rules_file, &self.barred_list, &self.roll].into_iter().flatten().map(|(path, _)| path);
+        self.files.iter().map(|(path, _)| path).chain(others).cloned().collect()
+    }
 }
 
 impl PollOptions {
-    /// What the flags say.
-    pub fn flags(&self) -> Settings {
-        fn given<T: Clone>(values: &[T]) -> Option<Vec<T>> {
-            (!values.is_empty()).then(|| values.to_vec())
-        }
-        let Self { texts, counting, tables, phones, .. } = self;
-        let mut flags = Settings::default();
-        (flags.choices, flags.matching) = (texts.choices.clone(), texts.matching);
-        (flags.aliases, flags.keywords) = (given(&texts.alias), given(&texts.keyword));
-        (flags.votes_per_sender, flags.votes_per_choice) = (counting.votes_per_sender, counting.votes_per_choice);
-        (flags.from, flags.until) = (counting.from.clone(), counting.until.clone());
-        (flags.keep, flags.barred) = (counting.keep, counting.barred.clone());
-        (flags.merge_overlap, flags.skip_invalid) =
-            (counting.merge_overlap.then_some(true), self.skip_invalid.then_some(true));
-        flags.outcome = counting.outcome;
+    /// Reads the rules file and the lists, whose faults are shown, and finds the inputs.
+    pub fn resolve(&self, console: &mut Console) -> Result<Resolved, Error> {
+        let mut flags = self.flags.clone();
+        flags.layout.encoding.clone_from(&self.files.encoding);
+        let (settings, rules_file) = match &self.rules {
+            Some(path) => read_rules_file(path).map(|(settings, digest)| (settings, Some((path.clone(), digest))))?,
+            None => Default::default(),
+        };
+        let settings = settings.overridden_by(&flags);
 
-        let layout = &mut flags.layout;
-        (layout.kind, layout.sheet, layout.encoding) = (self.input, tables.sheet.clone(), self.files.encoding.clone());
-        (layout.phone_column, layout.content_column) = (tables.phone_column.clone(), tables.content_column.clone());
-        (layout.direction_column, layout.id_column) = (tables.direction_column.clone(), tables.id_column.clone());
-        (layout.time_columns, layout.filters) = (given(&tables.time_column), given(&counting.filters));
-        (layout.time_format, layout.time_zone) = (tables.time_format.clone(), tables.time_zone.clone());
-        (layout.country, layout.area) = (phones.country, phones.area);
-        (layout.loose, layout.strict) = (phones.loose.then_some(true), phones.strict.then_some(true));
-        flags
+        let mut findings = Findings::default();
+        let plan = settings.resolve(&self.paths, &mut findings);
+        console.show(&findings);
+        let Plan { rules, mut files, barred_list, roll, list_layout, .. } = plan?;
+        if files.is_empty() {
+            files.push(("-".into(), settings.layout.clone()));
+        }
+
+        let paths: Vec<_> = files.iter().map(|(path, _)| path.clone()).collect();
+        let Inputs { sources, interactive } = inputs::open(&paths, &self.files, console, false)?;
+        let inputs = files.iter().zip(sources).map(|((_, layout), source)| layout.input(source));
+        let inputs = inputs.collect::<Result<_, _>>()?;
+        let mut run = Run::default();
+        run.threads = self.files.threads();
+        run.audit = self.audit.is_some();
+        Ok(Resolved { settings, rules, run, files, inputs, rules_file, barred_list, roll, list_layout, interactive })
     }
+}
+
+fn read_rules_file(path: &Path) -> Result<(Settings, Digest), Error> {
+    let name = inputs::shown(path);
+    let bytes = fs::read(path).map_err(|error| Error::Read(name.clone(), error))?;
+    let settings = Settings::read(Source::new(&name, &bytes[..]), path.parent().unwrap_or(Path::new("")))?;
+    Ok((settings, Digest::of(&bytes)))
 }

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use tallygram::Error;
 use tallygram::poll::{Audit, Page, Record};
 
@@ -54,12 +54,27 @@ struct Row<'a> {
     line: u64,
     time: Option<Text<'a>>,
     sender: Text<'a>,
-    complete: Option<u64>,
+    complete: Option<Complete<'a>>,
     content: Text<'a>,
     choice: Option<Text<'a>>,
     fate: &'a str,
     counted_file: Option<Text<'a>>,
     counted_line: Option<u64>,
+}
+
+/// A sender in the form in which senders are compared.
+enum Complete<'a> {
+    Number(u64),
+    Id(&'a [u8]),
+}
+
+impl Serialize for Complete<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self {
+            Self::Number(number) => number.serialize(serializer),
+            Self::Id(id) => Text(&[b"id:", *id].concat()).serialize(serializer),
+        }
+    }
 }
 
 impl<'a> Row<'a> {
@@ -71,7 +86,7 @@ impl<'a> Row<'a> {
             line: record.line,
             time: record.time.map(Text::from),
             sender: Text(record.sender),
-            complete: record.complete.map(u64::from),
+            complete: record.complete.map(|number| Complete::Number(number.into())).or(record.id.map(Complete::Id)),
             content: Text(record.content),
             choice: record.choice.map(Text::from),
             fate: record.fate.name(),

@@ -2,8 +2,75 @@
 
 pub mod arguments;
 pub mod audit;
+mod explain;
 pub mod print;
-pub mod resolve;
-mod run;
 
-pub use run::{Arguments, run};
+use std::io::{self, Write};
+
+use clap::Args;
+use tallygram::Error;
+use tallygram::diagnostic::Findings;
+use tallygram::poll;
+
+use self::arguments::{PollOptions, Resolved};
+use self::audit::AuditFile;
+use self::explain::Explanation;
+use self::print::Format;
+use super::console::Console;
+
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  tallygram poll votes.txt
+  tallygram poll export.xlsx --choices yes,no --match first-word --format chart --audit audit.csv
+  tallygram poll a.csv b.csv --from 2026-03-13T19:40Z --until 2026-03-13T20:00Z --by source
+  tallygram poll --rules final.toml
+  tallygram poll --rules final.toml --explain +12025550101
+  tallygram poll --strict judge.in")]
+pub struct Arguments {
+    /// How to print the result; all but `text` also say where every message went
+    #[arg(long, default_value = "text")]
+    format: Format,
+
+    /// In place of the result, print each message of this sender, and what became of it
+    #[arg(long, value_name = "SENDER", conflicts_with = "format", allow_hyphen_values = true)]
+    explain: Option<String>,
+
+    #[command(flatten)]
+    poll: PollOptions,
+}
+
+pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
+    let resolved = arguments.poll.resolve(console)?;
+    let mut file =
+        arguments.poll.audit.as_deref().map(|path| AuditFile::create(path, &resolved.paths())).transpose()?;
+    let mut explanation = arguments.explain.as_deref().map(|sender| Explanation::new(sender, &resolved));
+    let Resolved { rules, mut run, inputs, interactive, .. } = resolved;
+    run.audit |= explanation.is_some();
+
+    let mut findings = Findings::default();
+    let mut number = 0;
+    let mut audit_failure = None;
+    let result = poll::count(inputs, &rules, run, &mut findings, |outcome, audit| {
+        number += 1;
+        if let Some(Err(error)) = file.as_mut().zip(audit).map(|(file, audit)| file.add(number, audit)) {
+            audit_failure = Some(error);
+            return Err(Error::Report(io::ErrorKind::Other.into()));
+        }
+        let printed = match explanation.as_mut().zip(audit) {
+            Some((explanation, audit)) => Ok(explanation.add(audit, &rules)?),
+            None => arguments.format.print(&mut console.out, number, &rules, outcome),
+        };
+        match printed.and_then(|()| if interactive || file.is_some() { console.out.flush() } else { Ok(()) }) {
+            // Whoever reads the results has seen enough, but the audit is still wanted.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe && file.is_some() => Ok(()),
+            printed => printed.map_err(Error::Report),
+        }
+    });
+    let result =
+        result.and_then(|()| explanation.map_or(Ok(()), |all| all.print(&mut console.out).map_err(Error::Report)));
+    let result = console.conclude(result, &findings);
+    audit_failure.map_or(Ok(()), Err)?;
+    result?;
+    file.map_or(Ok(()), AuditFile::commit)
+}

@@ -1,48 +1,149 @@
-//! A poll's result in each format.
+//! A poll's result in each format. Fields and columns are only ever added, at the end.
 
 use std::io::{self, Write};
 
+use clap::ValueEnum;
 use serde::{Serialize, Serializer};
 use tallygram::diagnostic::counted;
-use tallygram::poll::{Choices, Fate, Outcome};
+use tallygram::poll::{Dimension, Fate, Group, Outcome, Rules, SenderList};
 
 use crate::cli::console::Out;
 use crate::cli::report::chart::bars;
 use crate::cli::report::csv::{self, Text};
+use crate::cli::report::json;
+use crate::cli::report::text::inert;
 
-pub fn text(out: &mut Out, outcome: &Outcome) -> io::Result<()> {
-    outcome.percentages().try_for_each(|percent| writeln!(out, "{percent}%"))?;
-    writeln!(out, "Participants:{}", outcome.participants())
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Csv,
+    Chart,
 }
 
-pub fn chart(out: &mut Out, number: u64, choices: &Choices, outcome: &Outcome) -> io::Result<()> {
-    let (votes, participants) =
-        (counted(outcome.messages(Fate::Counted), "vote"), counted(outcome.participants(), "participant"));
-    writeln!(out, "{}Poll {number}: {votes}, {participants}", if number > 1 { "\n" } else { "" })?;
-    bars(out, &choices.labels().iter().map(String::as_str).zip(outcome.votes().iter().copied()).collect::<Vec<_>>())?;
-    writeln!(out, "\nWhere the {} went", counted(outcome.total(), "message"))?;
-    let is_shown =
-        |&&fate: &&Fate| outcome.messages(fate) > 0 || ![Fate::Filtered, Fate::Duplicate, Fate::Barred].contains(&fate);
-    bars(
-        out,
-        &Fate::TRIED
-            .iter()
-            .rev()
-            .filter(is_shown)
-            .map(|&fate| (fate.name(), outcome.messages(fate)))
-            .collect::<Vec<_>>(),
-    )
+impl Format {
+    /// Prints the poll with this number, from 1.
+    pub fn print(self, out: &mut Out, poll: u64, rules: &Rules, outcome: &Outcome) -> io::Result<()> {
+        match self {
+            Self::Text => text(out, rules, outcome),
+            Self::Json => json::line(out, &Json::new(poll, rules, outcome)),
+            Self::Csv => csv(out, poll, rules, outcome),
+            Self::Chart => chart(out, poll, rules, outcome),
+        }
+    }
+}
+
+fn text(out: &mut Out, rules: &Rules, outcome: &Outcome) -> io::Result<()> {
+    let figures = |out: &mut Out, outcome: &Outcome| {
+        outcome.percentages().try_for_each(|percent| writeln!(out, "{percent}%"))?;
+        writeln!(out, "Participants:{}", outcome.participants())
+    };
+    figures(out, outcome)?;
+    decision(out, "", rules, outcome)?;
+    outcome.groups().iter().try_for_each(|group| {
+        writeln!(out, "\n{}", heading(&rules.by, group))?;
+        figures(out, &group.outcome)
+    })
+}
+
+fn chart(out: &mut Out, poll: u64, rules: &Rules, outcome: &Outcome) -> io::Result<()> {
+    let figures = |out: &mut Out, heading: &str, outcome: &Outcome| {
+        let (votes, participants) = (outcome.messages(Fate::Counted), outcome.participants());
+        writeln!(out, "{heading}: {}, {}", counted(votes, "vote"), counted(participants, "participant"))?;
+        let labels = rules.choices.labels().iter().map(String::as_str);
+        bars(out, &labels.zip(outcome.votes().iter().copied()).collect::<Vec<_>>())?;
+
+        writeln!(out, "\nWhere the {} went", counted(outcome.total(), "message"))?;
+        let is_rare = |fate| matches!(fate, Fate::Filtered | Fate::Duplicate | Fate::Barred | Fate::NotOnRoll);
+        let fates = Fate::TRIED.iter().rev().filter(|&&fate| outcome.messages(fate) > 0 || !is_rare(fate));
+        bars(out, &fates.map(|&fate| (fate.name(), outcome.messages(fate))).collect::<Vec<_>>())
+    };
+    figures(out, &format!("{}Poll {poll}", if poll > 1 { "\n" } else { "" }), outcome)?;
+    decision(out, "\n", rules, outcome)?;
+    outcome
+        .groups()
+        .iter()
+        .try_for_each(|group| figures(out, &format!("\n{}", heading(&rules.by, group)), &group.outcome))
+}
+
+/// The line that says what the vote decides, if the rules state that.
+fn decision(out: &mut Out, before: &str, rules: &Rules, outcome: &Outcome) -> io::Result<()> {
+    let Some(cutoff) = rules.outcome else { return Ok(()) };
+    let Decision { choices, margin } = Decision::new(rules, outcome.votes());
+    match choices {
+        Some(choices) => {
+            writeln!(out, "{before}Outcome {cutoff}: {}, by {}", inert(&choices.join(", ")), counted(margin, "vote"))
+        }
+        None => writeln!(out, "{before}Outcome {cutoff}: undecided, with a tie across the line"),
+    }
+}
+
+/// Such as `source=app, window=first`.
+fn heading(dimensions: &[Dimension], group: &Group) -> String {
+    let value = |(dimension, value): (_, &Option<String>)| match value {
+        Some(value) => format!("{dimension}={value}"),
+        None => format!("no {dimension}"),
+    };
+    inert(&dimensions.iter().zip(&group.key).map(value).collect::<Vec<_>>().join(", ")).into()
 }
 
 /// A poll as JSON has it.
 #[derive(Serialize)]
 pub struct Json<'a> {
     poll: u64,
+    #[serde(flatten)]
+    figures: Figures<'a>,
+    outcome: Decision<'a>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    roll: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    groups: Option<Vec<JsonGroup<'a>>>,
+}
+
+impl<'a> Json<'a> {
+    pub fn new(poll: u64, rules: &'a Rules, outcome: &'a Outcome) -> Self {
+        let group = |group: &'a Group| JsonGroup {
+            key: Map(rules.by.iter().map(Dimension::to_string).zip(group.key.iter().map(Option::as_deref)).collect()),
+            figures: Figures::new(rules, &group.outcome),
+        };
+        Self {
+            poll,
+            figures: Figures::new(rules, outcome),
+            outcome: Decision::new(rules, outcome.votes()),
+            roll: rules.roll.as_ref().map(SenderList::len),
+            groups: (!rules.by.is_empty()).then(|| outcome.groups().iter().map(group).collect()),
+        }
+    }
+}
+
+/// What the vote decides, with the choices by their labels.
+#[derive(Serialize)]
+pub struct Decision<'a> {
+    choices: Option<Vec<&'a str>>,
+    margin: u64,
+}
+
+impl<'a> Decision<'a> {
+    pub fn new(rules: &'a Rules, votes: &[u64]) -> Self {
+        let decision = rules.outcome.unwrap_or_default().decide(votes);
+        let labels = |choices: Vec<usize>| choices.into_iter().map(|choice| &*rules.choices.labels()[choice]).collect();
+        Self { choices: decision.choices.map(labels), margin: decision.margin }
+    }
+}
+
+#[derive(Serialize)]
+struct JsonGroup<'a> {
+    key: Map<String, Option<&'a str>>,
+    #[serde(flatten)]
+    figures: Figures<'a>,
+}
+
+#[derive(Serialize)]
+struct Figures<'a> {
     choices: Vec<Share<'a>>,
     participants: u64,
     messages: u64,
-    #[serde(serialize_with = "fates")]
-    fates: &'a Outcome,
+    fates: Map<&'static str, u64>,
 }
 
 #[derive(Serialize)]
@@ -50,61 +151,65 @@ struct Share<'a> {
     choice: &'a str,
     votes: u64,
     percent: u64,
+    fates: Map<&'static str, u64>,
 }
 
-impl<'a> Json<'a> {
-    pub fn new(poll: u64, choices: &'a Choices, outcome: &'a Outcome) -> Self {
-        let (participants, messages) = (outcome.participants(), outcome.total());
-        Self { poll, choices: shares(choices, outcome).collect(), participants, messages, fates: outcome }
+impl<'a> Figures<'a> {
+    fn new(rules: &'a Rules, outcome: &Outcome) -> Self {
+        let share = |(index, percent): (usize, _)| Share {
+            choice: &rules.choices.labels()[index],
+            votes: outcome.votes()[index],
+            percent,
+            fates: fates(|fate| outcome.messages_for(index, fate)),
+        };
+        Self {
+            choices: outcome.percentages().enumerate().map(share).collect(),
+            participants: outcome.participants(),
+            messages: outcome.total(),
+            fates: fates(|fate| outcome.messages(fate)),
+        }
     }
 }
 
-fn shares<'a>(choices: &'a Choices, outcome: &'a Outcome) -> impl Iterator<Item = Share<'a>> {
-    let shares = choices.labels().iter().zip(outcome.votes()).zip(outcome.percentages());
-    shares.map(|((choice, &votes), percent)| Share { choice, votes, percent })
+fn fates(count: impl Fn(Fate) -> u64) -> Map<&'static str, u64> {
+    Map(Fate::ALL.iter().map(|&fate| (fate.name(), count(fate))).collect())
 }
 
-fn fates<S: Serializer>(outcome: &Outcome, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(Fate::ALL.iter().map(|&fate| (fate.name(), outcome.messages(fate))))
+/// An object whose keys keep their order.
+struct Map<K, V>(Vec<(K, V)>);
+
+impl<K: Serialize, V: Serialize> Serialize for Map<K, V> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
 }
 
-#[derive(Default, Serialize)]
-#[serde(rename_all = "kebab-case")]
-struct Row<'a> {
-    poll: u64,
-    choice: Text<'a>,
-    votes: u64,
-    percent: u64,
-    participants: u64,
-    messages: u64,
-    not_received: u64,
-    outside_window: u64,
-    invalid_sender: u64,
-    invalid_content: u64,
-    repeat: u64,
-    counted: u64,
-    filtered: u64,
-    duplicate: u64,
-    barred: u64,
-}
-
-pub fn csv(out: &mut Out, poll: u64, choices: &Choices, outcome: &Outcome) -> io::Result<()> {
-    let rows = shares(choices, outcome).map(|Share { choice, votes, percent }| Row {
-        poll,
-        choice: choice.into(),
-        votes,
-        percent,
-        participants: outcome.participants(),
-        messages: outcome.total(),
-        not_received: outcome.messages(Fate::NotReceived),
-        outside_window: outcome.messages(Fate::OutsideWindow),
-        invalid_sender: outcome.messages(Fate::InvalidSender),
-        invalid_content: outcome.messages(Fate::InvalidContent),
-        repeat: outcome.messages(Fate::Repeat),
-        counted: outcome.messages(Fate::Counted),
-        filtered: outcome.messages(Fate::Filtered),
-        duplicate: outcome.messages(Fate::Duplicate),
-        barred: outcome.messages(Fate::Barred),
-    });
-    csv::write(out, poll == 1, rows)
+/// One row for each choice. Under `--by` the groups' rows follow, with the group's number and its key;
+/// under `--outcome`, a column says whether the whole poll selects the choice.
+fn csv(out: &mut Out, poll: u64, rules: &Rules, outcome: &Outcome) -> io::Result<()> {
+    let mut rows = csv::writer(Vec::new());
+    let has_groups = !rules.by.is_empty();
+    if poll == 1 {
+        let fixed = ["poll", "choice", "votes", "percent", "participants", "messages"];
+        let fates: Vec<_> = Fate::ALL.iter().map(|fate| fate.name()).collect();
+        let dimensions: Vec<_> = rules.by.iter().map(|dimension| format!("by:{dimension}")).collect();
+        let dimensions: Vec<_> = dimensions.iter().map(|name| Text::from(&**name)).collect();
+        let optional = [rules.outcome.map(|_| "selected"), has_groups.then_some("group")];
+        rows.serialize((fixed, fates, optional.into_iter().flatten().collect::<Vec<_>>(), dimensions))?;
+    }
+    let selected = rules.outcome.map(|cutoff| cutoff.decide(outcome.votes()).choices);
+    let no_key = vec![None; rules.by.len()];
+    let groups = outcome.groups().iter().zip(1_u64..).map(|(group, number)| (Some(number), &group.key, &group.outcome));
+    for (group, key, outcome) in [(None, &no_key, outcome)].into_iter().chain(groups) {
+        let Figures { choices, participants, messages, fates } = Figures::new(rules, outcome);
+        let fates: Vec<_> = fates.0.into_iter().map(|(_, count)| count).collect();
+        let key: Vec<_> = key.iter().map(|value| value.as_deref().map(Text::from)).collect();
+        for (index, Share { choice, votes, percent, .. }) in choices.into_iter().enumerate() {
+            let is_selected = |all: &Option<Vec<_>>| Some(all.as_ref()?.contains(&index)).filter(|_| group.is_none());
+            let (selected, group) = (selected.as_ref().map(is_selected), has_groups.then_some(group));
+            let figures = (poll, Text::from(choice), votes, percent, participants, messages);
+            rows.serialize((figures, &fates, selected.as_slice(), group.as_slice(), &key))?;
+        }
+    }
+    out.write_all(&rows.into_inner().map_err(::csv::IntoInnerError::into_error)?)
 }

@@ -15,7 +15,7 @@ use tallygram::{Digest, Error};
 use super::user_text::UserText;
 use crate::cli::console::Console;
 use crate::cli::inputs::is_stdin;
-use crate::cli::poll::resolve::Resolved;
+use crate::cli::poll::arguments::Resolved;
 
 /// A reviewed poll, with every string that came from the user wrapped in a [`UserText`].
 pub struct Case {

@@ -43,7 +43,6 @@ pub fn of(case: &Case) -> impl Serialize {
         title: &case.title,
         winner: winner(case, &review.standing),
         margin: review.standing.margin(),
-        outcome: outcome(case, &review.standing),
         doubts: review.doubts.iter().map(|doubt| DoubtFields::new(case, doubt)).collect::<Vec<_>>(),
         announced: review.announced.as_ref().map(|comparison| announced(case, comparison)),
         readings: readings.collect::<Vec<_>>(),
@@ -59,7 +58,7 @@ pub fn of(case: &Case) -> impl Serialize {
         barred_file: file(Role::Barred),
         version: env!("CARGO_PKG_VERSION"),
     };
-    Joined { first: print::Json::new(1, &case.rules.choices, &review.outcome), second: fields }
+    Joined { first: print::Json::new(1, &case.rules, case.ledger.outcome()), second: fields }
 }
 
 fn label(case: &Case, choice: usize) -> &UserText {

@@ -24,8 +24,8 @@ use self::command::CommandLine;
 use crate::cli::console::Console;
 use crate::cli::output::Output;
 use crate::cli::poll::arguments::PollOptions;
+use crate::cli::poll::arguments::Resolved;
 use crate::cli::poll::audit::AuditFile;
-use crate::cli::poll::resolve::Resolved;
 use crate::cli::report::json::line;
 
 /// The exit status if the announced result does not match the count.

@@ -1,22 +1,81 @@
-//! Which inputs make one poll, and who reads them. They are opened one at a time.
+//! Which inputs make one poll, and which reader takes each. They are opened one at a time.
 
-use super::contest::ContestReader;
 use super::kind::{Recognised, recognise};
-use super::reader::{PollReader, Report};
-use super::{log, table};
-use crate::diagnostic::{Diagnostic, Findings, quote};
+use super::reader::{Context, CurrentInput, PollReader, Report};
+use super::{contest, log, table};
+use crate::diagnostic::{Diagnostic, Findings};
 use crate::error::{Error, ReadError};
 use crate::parallel::Threads;
 use crate::phone::Reading;
-use crate::poll::layout::{Input, Kind, Layout};
-use crate::poll::rules::{Keep, Rules};
-use crate::poll::store::Keeping;
-use crate::records::{Column, Opened};
+use crate::poll::fault::Misuse;
+use crate::poll::layout::{Input, Kind};
+use crate::poll::rules::Rules;
+use crate::poll::sender::SenderKind;
+use crate::poll::store::Retention;
+use crate::records::Opened;
 
-/// An input, and what the survey has left of it: its fault, or its reader if it is still open.
-type Surveyed<'a> = (Input<'a>, Option<Result<Recognised<'a>, Diagnostic>>);
+/// Reads `inputs`, and gives `report` each poll: those of contest files, or the one of logs and tables.
+/// The messages are kept at least as far as `wanted` says.
+pub(in crate::poll) fn polls(
+    inputs: Vec<Input<'_>>,
+    rules: &Rules,
+    threads: &Threads,
+    wanted: Retention,
+    findings: &mut Findings,
+    report: &mut Report<'_>,
+) -> Result<(), Error> {
+    rules.check()?;
+    let has_ids = inputs.iter().any(|input| input.layout.sender_kind == SenderKind::Id);
+    let mut unused_sheet = inputs.iter().find_map(|input| input.layout.sheet.clone());
+    let (inputs, kinds) = survey(inputs, rules)?;
+    let context = Context { rules, threads, retention: wanted.under(rules, !kinds.table && !has_ids) };
 
-/// The kinds that the survey met.
+    let mut poll = PollReader::new(context, kinds.contest);
+    for (index, Surveyed { mut input, found }) in inputs.into_iter().enumerate() {
+        findings.begin_input();
+        let recognised = found.map_or_else(|| recognise(&mut input, &rules.choices), |found| Ok(found?));
+        let Some(recognised) = findings.record_fault(recognised)? else {
+            unused_sheet = unused_sheet.filter(|_| input.layout.sheet.is_none());
+            continue;
+        };
+        let Input { source, layout } = &mut input;
+        if kinds.table {
+            layout.phones = layout.phones.with_reading(Reading::Loose);
+        }
+        layout.phones = layout.phones.with_mobile_senders(true);
+        let current = CurrentInput { index, name: &source.name, layout };
+        let read = match recognised {
+            Recognised::Contest(_) if kinds.table => return Err(Misuse::MixedKinds.into()),
+            // What follows the final `0` is not read, yet belongs to the digest.
+            Recognised::Contest(mut reader) => contest::read(&mut reader, current, context, findings, report)
+                .and_then(|()| if source.hasher.is_some() { reader.set_aside() } else { Ok(()) }),
+            Recognised::Log(mut reader) => log::read(&mut reader, current, &mut poll, findings),
+            Recognised::Table(opened) => {
+                unused_sheet = unused_sheet.filter(|_| !matches!(opened, Opened::Package(..)));
+                table::read(opened, source.encoding, current, &mut poll, findings)
+            }
+        };
+        findings.record_fault(read)?;
+    }
+    if let Some(sheet) = unused_sheet {
+        return Err(Misuse::SheetWithoutWorkbook(sheet).into());
+    }
+    if !kinds.contest {
+        poll.conclude(findings);
+        findings.to_result()?;
+        let reported = report(poll.finish(false)?, findings);
+        findings.record_fault(reported)?;
+    }
+    findings.to_result()
+}
+
+struct Surveyed<'a> {
+    input: Input<'a>,
+    /// The input's fault, or its reader if that is still open.
+    found: Option<Result<Recognised<'a>, Diagnostic>>,
+}
+
+/// The kinds of input that the survey met.
 #[derive(Clone, Copy, Default)]
 struct Kinds {
     contest: bool,
@@ -24,122 +83,51 @@ struct Kinds {
     table: bool,
 }
 
-/// Reads `inputs`, and gives `report` each poll: those of contest files, or the one of logs and tables.
-pub(in crate::poll) fn polls(
-    inputs: Vec<Input<'_>>,
-    rules: &Rules,
-    threads: &Threads,
-    keeping: Keeping,
-    findings: &mut Findings,
-    report: &mut Report<'_>,
-) -> Result<(), Error> {
-    let (inputs, kinds) = survey(inputs, rules)?;
-    let mut poll = PollReader::new(rules, threads, keeping, !kinds.contest);
-    if kinds.table && rules.keep == Keep::Last {
-        poll.counter.hold();
-    }
-    let (mut sheet, mut any_package) = (None, false);
-    for (index, (mut input, surveyed)) in inputs.into_iter().enumerate() {
-        let recognised = surveyed.map_or_else(|| recognise(&mut input, &rules.choices), |surveyed| Ok(surveyed?));
-        let Some(recognised) = findings.record_fault(recognised)? else { continue };
-        let Input { source, layout } = &mut input;
-        if kinds.table {
-            layout.phones = layout.phones.with_reading(Reading::Loose);
-        }
-        layout.phones = layout.phones.with_mobile_senders(true);
-        poll.input = index;
-        let read = match recognised {
-            Recognised::Contest(_) if kinds.table => return Err(mixed()),
-            Recognised::Contest(mut reader) => {
-                needs_no_columns(layout, &source.name)?;
-                poll.admit(false)?;
-                let mut contest =
-                    ContestReader { rules, threads, keeping, phones: layout.phones, input: index, findings, report };
-                // What follows the final `0` is not read, yet belongs to the digest.
-                contest
-                    .read(&mut reader)
-                    .and_then(|()| if source.hasher.is_some() { reader.set_aside() } else { Ok(()) })
-            }
-            Recognised::Log(mut reader) => {
-                needs_no_columns(layout, &source.name)?;
-                log::read(&mut reader, &layout.phones, &mut poll, findings)
-            }
-            Recognised::Table(opened) => {
-                any_package |= matches!(opened, Opened::Package(..));
-                table::read(opened, source.encoding, layout, &mut poll, findings)
-            }
-        };
-        findings.record_fault(read)?;
-        poll.lost.end_input();
-        sheet = sheet.or(input.layout.sheet);
-    }
-    if let Some(sheet) = sheet.filter(|_| !any_package) {
-        return Err(Error::Usage(format!("--sheet {} needs a workbook, and no input is one", quote(sheet))));
-    }
-    if !kinds.contest {
-        let finished = poll.finish(findings, report);
-        findings.record_fault(finished)?;
-    }
-    findings.to_result()
-}
-
-/// Looks at the inputs up to the first table: that makes the reading of the logs before it loose, and
-/// must not follow contest files that have been answered.
+/// Looks at the inputs up to the first table. A table makes the reading of the logs before it loose, and
+/// must not be discovered only after contest files have been answered.
 fn survey<'a>(inputs: Vec<Input<'a>>, rules: &Rules) -> Result<(Vec<Surveyed<'a>>, Kinds), Error> {
-    let is_strict = |input: &Input<'_>| input.layout.phones.reading() == Reading::Strict;
-    let is_misused = |input: &Input<'_>| {
-        input.layout.kind.is_some_and(|kind| kind != Kind::Contest)
-            || input.layout.sheet.is_some()
-            || rules.skip_invalid
-    };
-    if inputs.iter().any(|input| is_strict(input) && is_misused(input)) {
-        return Err(Error::Usage(
-            "--strict validates contest files: it takes no other --input, and skips nothing".into(),
-        ));
-    }
-    let (mut kinds, last) = (Kinds::default(), inputs.len().saturating_sub(1));
+    let mut kinds = Kinds::default();
     let mut surveyed = Vec::new();
+    let count = inputs.len();
     for (index, mut input) in inputs.into_iter().enumerate() {
-        kinds.contest |= is_strict(&input);
-        let is_known = is_strict(&input) || kinds.table;
-        let mut look = |input: &mut Input<'a>| {
-            let mut recognised = recognise(input, &rules.choices)?;
-            kinds.contest |= matches!(recognised, Recognised::Contest(_));
-            kinds.log |= matches!(recognised, Recognised::Log(_));
-            kinds.table |= matches!(recognised, Recognised::Table(_));
-            match &mut recognised {
-                Recognised::Contest(_) | Recognised::Log(_) if index < last && input.source.can_reopen() => {
-                    return Ok(None);
-                }
-                Recognised::Contest(reader) | Recognised::Log(reader) if index < last => reader.set_aside()?,
-                _ => {}
-            }
-            Ok(Some(recognised))
-        };
-        // An input that fails here is kept in its place, so that the polls before it still stand.
-        let found = match if is_known { Ok(None) } else { look(&mut input) } {
+        let is_strict = input.layout.phones.reading() == Reading::Strict;
+        let is_other_kind = input.layout.kind.is_some_and(|kind| kind != Kind::Contest) || input.layout.sheet.is_some();
+        if is_strict && (is_other_kind || rules.skip_invalid) {
+            return Err(Misuse::StrictWithOthers.into());
+        }
+        kinds.contest |= is_strict;
+        let found =
+            if is_strict || kinds.table { Ok(None) } else { look(&mut input, rules, &mut kinds, index + 1 == count) };
+        // An input that fails here keeps its place, so that the polls before it still stand.
+        let found = match found {
             Ok(recognised) => recognised.map(Ok),
             Err(ReadError::Fault(fault)) => Some(Err(fault)),
             Err(ReadError::Error(error)) => return Err(error),
         };
-        surveyed.push((input, found));
+        surveyed.push(Surveyed { input, found });
     }
     if kinds.contest && (kinds.log || kinds.table) {
-        return Err(mixed());
+        return Err(Misuse::MixedKinds.into());
     }
     Ok((surveyed, kinds))
 }
 
-fn mixed() -> Error {
-    Error::Usage("contest files cannot be mixed with logs or tables: a contest file is several polls".into())
-}
-
-/// No rule is ignored in silence.
-fn needs_no_columns(layout: &Layout, name: &str) -> Result<(), Error> {
-    let flag = match layout.columns.id {
-        _ if !layout.filters.is_empty() => "--where",
-        Column::Detect | Column::Absent => return Ok(()),
-        _ => "--id-column",
-    };
-    Err(Error::Usage(format!("{flag} needs a table, and {name} has no columns")))
+/// Adds an input's kind to `kinds`. Text that is not the last input is closed again if it can be reopened, and
+/// otherwise spooled, so that thousands of files and several pipes can be given.
+fn look<'a>(
+    input: &mut Input<'a>,
+    rules: &Rules,
+    kinds: &mut Kinds,
+    is_last: bool,
+) -> Result<Option<Recognised<'a>>, ReadError> {
+    let mut recognised = recognise(input, &rules.choices)?;
+    kinds.contest |= matches!(recognised, Recognised::Contest(_));
+    kinds.log |= matches!(recognised, Recognised::Log(_));
+    kinds.table |= matches!(recognised, Recognised::Table(_));
+    match &mut recognised {
+        Recognised::Contest(_) | Recognised::Log(_) if !is_last && input.source.can_reopen() => return Ok(None),
+        Recognised::Contest(reader) | Recognised::Log(reader) if !is_last => reader.set_aside()?,
+        _ => {}
+    }
+    Ok(Some(recognised))
 }

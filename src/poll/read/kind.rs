@@ -2,7 +2,6 @@
 
 use memchr::memmem;
 
-use super::lines::is_time;
 use super::table;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::error::ReadError;
@@ -11,6 +10,7 @@ use crate::phone::{self, Reading};
 use crate::poll::ast::{Entry, Line};
 use crate::poll::grammar;
 use crate::poll::layout::{Input, Kind};
+use crate::poll::validate::is_time;
 use crate::poll::vote::Choices;
 use crate::records::{Column, Format, HEAD, Opened};
 use crate::text;

@@ -1,14 +1,16 @@
-//! From inputs of every kind to messages. Each kind has a file; reading a chunk of any is pure.
+//! From inputs of every kind to polls. Each kind has a module, and `inputs` says which reads what.
 
 mod chunk;
 mod contest;
 mod inputs;
 mod kind;
-mod lines;
+mod list;
 mod log;
-mod lost;
-mod notes;
 mod reader;
 mod table;
+mod timeline;
 
 pub(super) use inputs::polls;
+pub use list::ListLayout;
+pub(super) use reader::{Messages, ReadPoll};
+pub(super) use timeline::AmbiguousDates;

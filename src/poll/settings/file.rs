@@ -7,15 +7,18 @@ use serde::Deserialize;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 use toml::{Spanned, Value};
 
-use super::keys::{LayoutSettings, Settings, SourceSettings};
+use super::fault::{Hint, RulesFault};
+use super::keys::{LayoutSettings, SENDER_COLUMN, Settings, SourceSettings};
 use super::values::{self, Read};
-use crate::diagnostic::{Code, Diagnostic, Spot, escape, quote};
+use crate::diagnostic::{Diagnostic, Spot, escape};
 use crate::error::{Error, ReadError};
 use crate::input::{Block, LIMIT, Reader, Source, Unit};
+use crate::poll::fault::Places;
 
 /// The flags that say how to run, and are no rule.
-const NO_RULES: [&str; 6] = ["audit", "color", "format", "report", "rules", "threads"];
+const NO_RULES: [&str; 8] = ["audit", "color", "deny-warnings", "explain", "format", "report", "rules", "threads"];
 
+type Key<'a> = Spanned<toml::de::DeString<'a>>;
 type Entry<'a> = Spanned<DeValue<'a>>;
 
 impl Settings {
@@ -40,156 +43,113 @@ struct File(Block);
 impl File {
     fn settings(&self, folder: &Path) -> Result<Settings, Diagnostic> {
         if self.0.bytes.len() > LIMIT {
-            return Err(self.fault(0..0, "a rules file can be at most 1 MiB long"));
+            return Err(RulesFault::TooLong.at(self.spot(0..0)));
         }
-        let text = str::from_utf8(&self.0.bytes).map_err(|error| {
-            Diagnostic::new(Code::NotUtf8, self.spot(error.valid_up_to()..error.valid_up_to() + 1))
-                .with_help("save the rules file as UTF-8")
-        })?;
+        let text = str::from_utf8(&self.0.bytes)
+            .map_err(|error| RulesFault::NotUtf8.at(self.spot(error.valid_up_to()..error.valid_up_to() + 1)))?;
         let table = DeTable::parse(text).map_err(|error| self.not_toml(&error, text))?.into_inner();
         self.check_version(&table)?;
 
         let mut settings = Settings { folder: folder.into(), ..Settings::default() };
+        let known = [Settings::KEYS, LayoutSettings::KEYS, &["version", "source"]].concat();
+        let mut places = Places::default();
         for (key, entry) in in_order(&table) {
             match &**key.get_ref() {
                 "version" => {}
                 "source" => settings.sources = self.sources(entry)?,
-                name => {
-                    let mut set =
-                        |value: Value| settings.set(name, value.clone()).or_else(|| settings.layout.set(name, value));
-                    let known = [Settings::KEYS, LayoutSettings::KEYS, &["version", "source"]].concat();
-                    self.apply(name, entry, &mut set).unwrap_or_else(|| Err(self.unknown(name, key.span(), &known)))?;
-                    settings.places.insert(name.into(), self.spot(entry.span()));
-                    for (label, _) in entry.get_ref().as_table().into_iter().flatten() {
-                        settings.places.insert(format!("{name}.{}", label.get_ref()), self.spot(label.span()));
-                    }
-                }
+                _ => self.apply(key, entry, &known, &mut places, |key, value| {
+                    settings.set(key, value.clone()).or_else(|| settings.layout.set(key, value))
+                })?,
             }
         }
-        settings.barred =
-            settings.barred.take().map(|path| if path == Path::new("none") { path } else { folder.join(path) });
+        settings.places = places;
+        for list in [&mut settings.barred, &mut settings.roll].into_iter().flatten() {
+            if list != Path::new("none") {
+                *list = folder.join(&list);
+            }
+        }
         Ok(settings)
     }
 
     fn check_version(&self, table: &DeTable<'_>) -> Result<(), Diagnostic> {
-        let Some(entry) = table.get("version") else {
-            return Err(self
-                .fault(0..0, "the rules file does not say its version")
-                .with_help("begin it with the line `version = 1`"));
+        let entry = table.get("version").ok_or_else(|| RulesFault::NoVersion.at(self.spot(0..0)))?;
+        let fault = match self.value("version", entry)? {
+            Value::Integer(1) => return Ok(()),
+            Value::Integer(version @ 2..) => RulesFault::LaterVersion(version),
+            _ => RulesFault::MisshapenVersion,
         };
-        match self.value(entry)? {
-            Value::Integer(1) => Ok(()),
-            Value::Integer(version @ 2..) => Err(self
-                .fault(
-                    entry.span(),
-                    format!("the rules file is of version {version}, and this release reads version 1"),
-                )
-                .with_help("install a later release of tallygram")),
-            _ => Err(self.fault(entry.span(), "`version`: give the number 1, without quotes")),
-        }
+        Err(fault.at(self.spot(entry.span())))
     }
 
     fn sources(&self, entry: &Entry<'_>) -> Result<Vec<SourceSettings>, Diagnostic> {
-        let misshapen =
-            |entry: &Entry<'_>| self.fault(entry.span(), "each source is a table that begins with `[[source]]`");
-        let sources = entry.get_ref().as_array().ok_or_else(|| misshapen(entry))?;
-        sources
-            .iter()
-            .map(|source| {
-                let mut read = SourceSettings { files: Vec::new(), layout: LayoutSettings::default() };
-                for (key, entry) in in_order(source.get_ref().as_table().ok_or_else(|| misshapen(source))?) {
-                    let name = &**key.get_ref();
-                    if name == "files" {
-                        let patterns =
-                            entry.get_ref().as_array().map_or(std::slice::from_ref(entry), |patterns| patterns);
-                        let pattern = |one: &Entry<'_>| {
-                            Ok((
-                                values::text(self.value(one)?)
-                                    .map_err(|why| self.fault(one.span(), format!("`files`: {why}")))?,
-                                self.spot(one.span()),
-                            ))
-                        };
-                        read.files = patterns.iter().map(pattern).collect::<Result<_, Diagnostic>>()?;
-                    } else {
-                        let known = [LayoutSettings::KEYS, &["files"]].concat();
-                        self.apply(name, entry, &mut |value| read.layout.set(name, value))
-                            .unwrap_or_else(|| Err(self.unknown(name, key.span(), &known)))?;
-                    }
-                }
-                if read.files.is_empty() {
-                    Err(self.fault(source.span(), "this source names no `files`"))
-                } else {
-                    Ok(read)
-                }
-            })
-            .collect()
+        let sources =
+            entry.get_ref().as_array().ok_or_else(|| RulesFault::MisshapenSource.at(self.spot(entry.span())))?;
+        sources.iter().map(|source| self.source(source)).collect()
     }
 
-    /// Gives `set` a key's value; `None` if it knows no such key.
-    fn apply(
-        &self,
-        key: &str,
-        entry: &Entry<'_>,
-        set: &mut dyn FnMut(Value) -> Option<Read<()>>,
-    ) -> Option<Result<(), Diagnostic>> {
-        // A table's entries are tried one by one first, so that a fault has the line of its own.
-        let alone = entry.get_ref().as_table().into_iter().flatten().map(|(name, inner)| {
-            (
-                inner.span(),
-                self.value(inner).map(|value| toml::Table::from_iter([(name.get_ref().to_string(), value)]).into()),
-            )
-        });
-        for (span, value) in alone.chain([(entry.span(), self.value(entry))]) {
-            let result = match value {
-                Ok(value) => set(value)?.map_err(|why| self.fault(span, format!("`{key}`: {why}"))),
-                Err(fault) => Err(fault),
-            };
-            if result.is_err() {
-                return Some(result);
+    fn source(&self, entry: &Entry<'_>) -> Result<SourceSettings, Diagnostic> {
+        let fault = |fault: RulesFault| fault.at(self.spot(entry.span()));
+        let table = entry.get_ref().as_table().ok_or_else(|| fault(RulesFault::MisshapenSource))?;
+        let mut source = SourceSettings::default();
+        let known = [LayoutSettings::KEYS, SourceSettings::KEYS].concat();
+        let mut places = Places::default();
+        for (key, entry) in in_order(table) {
+            if key.get_ref() == "files" {
+                let patterns = entry.get_ref().as_array().map_or(std::slice::from_ref(entry), |patterns| patterns);
+                source.files = patterns.iter().map(|pattern| self.pattern(pattern)).collect::<Result<_, _>>()?;
+            } else {
+                self.apply(key, entry, &known, &mut places, |key, value| source.set(key, value))?;
             }
         }
-        Some(Ok(()))
+        if source.files.is_empty() { Err(fault(RulesFault::NoFiles)) } else { Ok(SourceSettings { places, ..source }) }
     }
 
-    fn value(&self, entry: &Entry<'_>) -> Result<Value, Diagnostic> {
-        Value::deserialize(ValueDeserializer::from(entry.clone()))
-            .map_err(|error| self.fault(entry.span(), escape(error.message().as_bytes())))
+    fn pattern(&self, entry: &Entry<'_>) -> Result<(String, Spot), Diagnostic> {
+        let pattern = values::text(self.value("files", entry)?).map_err(|why| self.bad_value("files", entry, why))?;
+        Ok((pattern, self.spot(entry.span())))
     }
 
-    fn unknown(&self, key: &str, span: Range<usize>, known: &[&str]) -> Diagnostic {
-        let nearest = known.iter().min_by_key(|known| {
-            strsim::damerau_levenshtein(known, &key.to_lowercase().chars().take(100).collect::<String>())
-        });
-        let help = match key {
-            _ if NO_RULES.contains(&key) => format!("that is no rule: pass --{key} on the command line"),
-            _ if Settings::KEYS.contains(&key) => {
-                "it belongs to the whole poll: move it above the first line that begins with `[`".into()
-            }
-            "files" => "put a line `[[source]]` above it".into(),
-            _ => format!("the nearest key is `{}`", nearest.unwrap_or(&"")),
+    /// Gives `set` a key's value, and notes where it stands. `set` returns `None` for a key that is not `known`.
+    fn apply(
+        &self,
+        written_key: &Key<'_>,
+        entry: &Entry<'_>,
+        known: &[&'static str],
+        places: &mut Places,
+        mut set: impl FnMut(&str, Value) -> Option<Read<()>>,
+    ) -> Result<(), Diagnostic> {
+        let written = &**written_key.get_ref();
+        let key = if written == SENDER_COLUMN { "phone-column" } else { written };
+        let at_key = |fault: RulesFault| fault.at(self.spot(written_key.span()));
+        if places.0.insert(key.into(), self.spot(entry.span())).is_some() {
+            return Err(at_key(RulesFault::RepeatedKey { key: SENDER_COLUMN.into(), meaning: "phone-column" }));
+        }
+        let mut set = |value, entry: &Entry<'_>| match set(key, value) {
+            Some(result) => result.map_err(|why| self.bad_value(written, entry, why)),
+            None => Err(at_key(RulesFault::UnknownKey { key: key.into(), hint: hint(key, known) })),
         };
-        self.fault(span, format!("{} is no key here", quote(key))).with_label("not known").with_optional_help(help)
+        // A table's entries are tried one by one first, so that a fault has the line of its own.
+        for (name, inner) in entry.get_ref().as_table().into_iter().flatten() {
+            set(toml::Table::from_iter([(name.get_ref().to_string(), self.value(written, inner)?)]).into(), inner)?;
+            places.0.insert(format!("{key}.{}", name.get_ref()), self.spot(name.span()));
+        }
+        set(self.value(written, entry)?, entry)
+    }
+
+    fn value(&self, key: &str, entry: &Entry<'_>) -> Result<Value, Diagnostic> {
+        Value::deserialize(ValueDeserializer::from(entry.clone()))
+            .map_err(|error| self.bad_value(key, entry, escape(error.message().as_bytes())))
+    }
+
+    fn bad_value(&self, key: &str, entry: &Entry<'_>, why: String) -> Diagnostic {
+        RulesFault::Value { key: escape(key.as_bytes()), why }.at(self.spot(entry.span()))
     }
 
     fn not_toml(&self, error: &toml::de::Error, text: &str) -> Diagnostic {
         let span = error.span().unwrap_or(0..0);
-        let line = text
-            .get(..span.start)
-            .and_then(|before| text[before.rfind('\n').map_or(0, |end| end + 1)..].lines().next())
-            .unwrap_or_default();
-        let help = match line {
-            _ if line.contains(['“', '”', '‘', '’']) => {
-                Some("a word processor has curled the quotes; type them as \" or '")
-            }
-            _ if line.contains('\\') => Some("write a path with / for \\, or between single quotes"),
-            _ => None,
-        };
-        self.fault(span, format!("this is not TOML: {}", escape(error.message().as_bytes())))
-            .with_optional_help(help.map(String::from))
-    }
-
-    fn fault(&self, span: Range<usize>, message: impl Into<String>) -> Diagnostic {
-        Diagnostic::new(Code::InvalidRules, self.spot(span)).with_message(message)
+        let line_start = text.get(..span.start).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
+        let line = text[line_start..].lines().next().unwrap_or_default().into();
+        RulesFault::NotToml { why: error.message().into(), line }.at(self.spot(span))
     }
 
     fn spot(&self, span: Range<usize>) -> Spot {
@@ -198,8 +158,22 @@ impl File {
     }
 }
 
+fn hint(key: &str, known: &[&'static str]) -> Hint {
+    if NO_RULES.contains(&key) {
+        Hint::NoRule
+    } else if Settings::KEYS.contains(&key) {
+        Hint::OfWholePoll
+    } else if SourceSettings::KEYS.contains(&key) {
+        Hint::OfSource
+    } else {
+        let key: String = key.to_lowercase().chars().take(100).collect();
+        let known = known.iter().copied().chain([SENDER_COLUMN]);
+        Hint::Misspelt(known.min_by_key(|known| strsim::damerau_levenshtein(known, &key)).unwrap_or_default())
+    }
+}
+
 /// A table's keys and values as they stand in the file, so that the first fault is the one reported.
-fn in_order<'t, 'a>(table: &'t DeTable<'a>) -> Vec<(&'t Spanned<toml::de::DeString<'a>>, &'t Entry<'a>)> {
+fn in_order<'t, 'a>(table: &'t DeTable<'a>) -> Vec<(&'t Key<'a>, &'t Entry<'a>)> {
     let mut entries: Vec<_> = table.iter().collect();
     entries.sort_by_key(|(key, _)| key.span().start);
     entries

@@ -1,75 +1,105 @@
 //! From settings to the rules, the files and their layouts.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
+use std::{fmt, fs};
 
-use super::keys::{LayoutSettings, Settings};
-use crate::diagnostic::{Code, Diagnostic, Spot, escape, quote};
+use glob::{MatchOptions, Pattern};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use super::fault::Unresolved;
+use super::keys::{LayoutSettings, Settings, SourceSettings};
+use crate::diagnostic::{Findings, Spot, escape};
 use crate::error::Error;
-use crate::input::Source;
+use crate::input::{Digest, Source};
 use crate::phone::{self, Reading};
-use crate::poll::layout::{Columns, Input, Layout};
-use crate::poll::rules::Rules;
+use crate::poll::fault::{Places, invalid_rule};
+use crate::poll::layout::{Columns, Input, Layout, Origin};
+use crate::poll::read::ListLayout;
+use crate::poll::rules::{Dimension, Rules, Window, Windows, Zones, span};
+use crate::poll::sender::{SenderKind, SenderList};
+use crate::poll::vote::Choices;
 use crate::records::Column;
+use crate::time::{self, Fault, Moment, Resolver};
+
+/// A poll that is ready to be read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Plan {
+    /// The rules, with the barred list and the roll.
+    pub rules: Rules,
+    /// Each input's path and layout.
+    pub files: Vec<(PathBuf, LayoutSettings)>,
+    /// The path and digest of the barred list.
+    pub barred_list: Option<(PathBuf, Digest)>,
+    /// The same of the roll.
+    pub roll: Option<(PathBuf, Digest)>,
+    /// How a sender is written in a list for this poll.
+    pub list_layout: ListLayout,
+}
 
 impl Settings {
-    /// These settings with each key of `flags` in place of their own, and of every source's.
+    /// These settings with each key of `flags` in place of their own, and of every source's layout.
     #[must_use]
     pub fn overridden_by(mut self, flags: &Self) -> Self {
         let taken = [self.take_from(flags), self.layout.take_from(&flags.layout)].concat();
-        self.places.retain(|key, _| !taken.iter().any(|taken| key.split('.').next() == Some(taken)));
-        self.sources.iter_mut().for_each(|source| _ = source.layout.take_from(&flags.layout));
+        self.places.0.retain(|key, _| !taken.iter().any(|taken| key.split('.').next() == Some(taken)));
+        for source in &mut self.sources {
+            source.layout.take_from(&flags.layout);
+        }
         self
     }
 
-    /// The rules, with nobody barred: [`Barred::read`](crate::poll::Barred::read) reads that list.
+    /// Finds the sources' files, and reads the barred list and the roll. If there are `paths`, they take the
+    /// place of the sources, and have the layout at the top.
     ///
     /// # Errors
     ///
-    /// If the settings contradict each other: see [`Settings::blame`].
-    pub fn rules(&self) -> Result<Rules, Error> {
-        let mut choices = self.choices.clone().unwrap_or_default();
-        for alias in self.aliases.iter().flatten() {
-            let key = Some(format!("alias.{}", alias.label)).filter(|key| self.places.contains_key(key));
-            choices = choices.with_alias(alias).map_err(|why| self.blame(key.as_deref().unwrap_or("alias"), why))?;
-        }
-        for keyword in self.keywords.iter().flatten() {
-            choices = choices.with_keyword(keyword).map_err(|why| self.blame("keyword", why))?;
-        }
-        let contest = Rules::default();
-        let mut rules = Rules {
-            choices: choices
-                .with_matching(self.matching.unwrap_or_default())
-                .map_err(|why| self.blame("match", why))?,
-            votes_per_sender: self.votes_per_sender.unwrap_or(contest.votes_per_sender),
-            votes_per_choice: self.votes_per_choice.unwrap_or(contest.votes_per_choice),
-            keep: self.keep.unwrap_or_default(),
-            merge_overlap: self.merge_overlap.unwrap_or_default(),
-            skip_invalid: self.skip_invalid.unwrap_or_default(),
-            outcome: self.outcome,
-            ..contest
+    /// [`Error::Invalid`] for a faulty list, which `findings` then show. If the settings contradict each other
+    /// or a file is missing: [`Error::Rules`] with the line of a rules file, or else [`Error::Usage`].
+    pub fn resolve(&self, paths: &[PathBuf], findings: &mut Findings) -> Result<Plan, Error> {
+        let mut rules = self.rules_without_lists()?;
+        let files = match paths {
+            [] => self.source_files(&mut rules.zones)?,
+            _ => paths.iter().map(|path| (path.clone(), self.layout.clone())).collect(),
         };
-        let choices = rules.choices.labels().len();
-        if let Some(cutoff) = self.outcome.filter(|cutoff| cutoff.count() >= choices) {
-            return Err(self
-                .blame("outcome", format!("--outcome {cutoff} leaves none of the {choices} choices across the line")));
+        if self.roll_column.is_some() && self.roll.is_none() {
+            return Err(self.blame("roll-column", Unresolved::RollColumnAlone));
         }
-        let (format, zone) = (self.layout.time_format.as_ref(), self.layout.time_zone.as_ref());
-        rules
-            .set_window([self.from.as_ref(), self.until.as_ref()], format, zone)
-            .map_err(|(key, why)| self.blame(key, why))?;
-        if let Some(assumed) = &mut rules.zones.assumed {
-            let own = |key: &&str| assumed.excerpt().starts_with(&format!("--{key}"));
-            *assumed =
-                ["from", "until"].into_iter().find(own).and_then(|key| self.places.get(key)).unwrap_or(assumed).clone();
+        let list_layout = self.list_layout(&files);
+        let roll_layout = ListLayout { column: self.roll_column.clone(), ..list_layout.clone() };
+        let mut plan = Plan { rules, files, barred_list: None, roll: None, list_layout };
+        if let Some(path) = self.barred_list() {
+            let (list, digest) = self.read_list("barred", path, &plan.list_layout, None, findings)?;
+            plan.rules.barred = list;
+            plan.barred_list = Some((path.into(), digest));
         }
-        Ok(rules)
+        if let Some(path) = unless_none(self.roll.as_deref()) {
+            let (list, digest) =
+                self.read_list("roll", path, &roll_layout, self.layout.encoding.as_deref(), findings)?;
+            plan.rules.roll = Some(list);
+            plan.roll = Some((path.into(), digest));
+        }
+        Ok(plan)
+    }
+
+    /// The rules, with nobody barred and no roll.
+    ///
+    /// # Errors
+    ///
+    /// If the settings contradict each other.
+    #[deprecated(note = "this leaves out the barred list and the roll; use `Settings::resolve`")]
+    pub fn rules(&self) -> Result<Rules, Error> {
+        self.rules_without_lists()
     }
 
     /// The list of barred senders, if there is one.
     #[must_use]
     pub fn barred_list(&self) -> Option<&Path> {
-        self.barred.as_deref().filter(|path| *path != Path::new("none"))
+        unless_none(self.barred.as_deref())
     }
 
     /// The files of all sources, each pattern's by name, with their layouts.
@@ -78,15 +108,120 @@ impl Settings {
     ///
     /// [`Error::Rules`] for a pattern that matches nothing, or a file that two of them match.
     pub fn files(&self) -> Result<Vec<(PathBuf, LayoutSettings)>, Error> {
-        let (mut files, mut seen) = (Vec::new(), HashSet::new());
-        for source in &self.sources {
-            let mut layout = self.layout.clone();
-            layout.take_from(&source.layout);
+        self.source_files(&mut Zones::default())
+    }
+
+    /// The error for what is wrong with a key's value: [`Error::Rules`] with its place if a rules file
+    /// gave it, and [`Error::Usage`] otherwise.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn blame(&self, key: &str, why: impl fmt::Display) -> Error {
+        self.places.blame(key, why)
+    }
+
+    pub(in crate::poll) fn rules_without_lists(&self) -> Result<Rules, Error> {
+        let contest = Rules::default();
+        let choices = self.resolved_choices()?;
+        let mut zones = Zones::default();
+        let [from, until] = self.span([&self.from, &self.until], &self.places, &mut zones)?;
+        let rules = Rules {
+            choices,
+            votes_per_sender: self.votes_per_sender.unwrap_or(contest.votes_per_sender),
+            votes_per_choice: self.votes_per_choice.unwrap_or(contest.votes_per_choice),
+            cap_per: distinct(self.cap_per.iter().flatten()),
+            keep: self.keep.unwrap_or_default(),
+            from,
+            until,
+            windows: self.resolved_windows(&mut zones)?,
+            time_zone: self.layout.time_zone.clone().map_or(TimeZone::UTC, Into::into),
+            merge_overlap: self.merge_overlap.unwrap_or_default(),
+            skip_invalid: self.skip_invalid.unwrap_or_default(),
+            by: distinct(self.by.iter().flatten()),
+            outcome: self.outcome,
+            zones,
+            places: self.places.clone(),
+            ..contest
+        };
+        rules.check().map(|()| rules)
+    }
+
+    fn resolved_choices(&self) -> Result<Choices, Error> {
+        let labels = self.choices.clone().unwrap_or_default();
+        let aliases = self.aliases.as_deref().unwrap_or_default();
+        let mut choices = labels.clone().with_aliases(aliases).map_err(|why| {
+            // The alias to blame is the first with which they no longer fit together.
+            let counts: Vec<_> = (1..=aliases.len()).collect();
+            let fitting = counts.partition_point(|&count| labels.clone().with_aliases(&aliases[..count]).is_ok());
+            let first_why = labels.clone().with_aliases(aliases.iter().take(fitting + 1)).err().unwrap_or(why);
+            self.places.blame_entry("alias", aliases.get(fitting).map_or("", |alias| &alias.label), first_why)
+        })?;
+        for keyword in self.keywords.iter().flatten() {
+            choices = choices.with_keyword(keyword).map_err(|why| self.blame("keyword", why))?;
+        }
+        choices.with_matching(self.matching.unwrap_or_default()).map_err(|why| self.blame("match", why))
+    }
+
+    fn resolved_windows(&self, zones: &mut Zones) -> Result<Windows, Error> {
+        let mut windows = Vec::new();
+        for (window, position) in self.windows.iter().flatten().zip(1_usize..) {
+            let name = window.name.clone().unwrap_or_else(|| position.to_string());
+            let place = self.places.of_entry("window", &name);
+            let from = self.timestamp("--window", &window.from, place, zones)?;
+            windows.push(Window { name, from, until: self.timestamp("--window", &window.until, place, zones)? });
+        }
+        Windows::stated_at(windows, &self.places)
+    }
+
+    /// The `from` and `until` of the poll, or of one source.
+    fn span(
+        &self,
+        ends: [&Option<Moment>; 2],
+        places: &Places,
+        zones: &mut Zones,
+    ) -> Result<[Option<Timestamp>; 2], Error> {
+        let mut end = |key: &str, moment: &Option<Moment>| {
+            moment
+                .as_ref()
+                .map(|moment| self.timestamp(&format!("--{key}"), moment, places.0.get(key), zones))
+                .transpose()
+        };
+        let (from, until) = (end("from", ends[0])?, end("until", ends[1])?);
+        if span(from, until).is_empty() {
+            Err(places.blame("until", Unresolved::FromAfterUntil))
+        } else {
+            Ok([from, until])
+        }
+    }
+
+    /// The instant of a time that is written in the format and zone at the top.
+    fn timestamp(
+        &self,
+        flag: &str,
+        moment: &Moment,
+        place: Option<&Spot>,
+        zones: &mut Zones,
+    ) -> Result<Timestamp, Error> {
+        let resolved = Resolver::new(self.layout.time_format.as_ref(), self.layout.time_zone.as_ref()).moment(moment);
+        let text = moment.to_string();
+        zones.add(resolved.assumes_utc, || place.cloned().unwrap_or_else(|| Spot::on_command_line(flag, &text)));
+        match resolved.readings {
+            [Ok(one), Ok(other)] if one == other => Ok(time::timestamp(one)),
+            [Ok(only), Err(Fault::NoSuchDay)] | [Err(Fault::NoSuchDay), Ok(only)] => Ok(time::timestamp(only)),
+            _ => Err(invalid_rule(place, Unresolved::Time { flag: flag.into(), text, fault: resolved.fault() })),
+        }
+    }
+
+    fn source_files(&self, zones: &mut Zones) -> Result<Vec<(PathBuf, LayoutSettings)>, Error> {
+        let mut files = Vec::new();
+        let mut seen = HashSet::new();
+        for (index, source) in self.sources.iter().enumerate() {
+            let mut layout = self.source_layout(index, source, zones)?;
             for (pattern, spot) in &source.files {
-                for path in self.matches(pattern).map_err(|why| fault(spot, why))? {
-                    if !seen.insert(path.canonicalize().unwrap_or_else(|_| path.clone())) {
-                        let name = escape(path.as_os_str().as_encoded_bytes());
-                        return Err(fault(spot, format!("{name} is named a second time, and would count twice")));
+                let paths = matches(&self.folder, pattern).map_err(|why| invalid_rule(Some(spot), why))?;
+                layout.origin.pattern = (paths.len() > 1).then_some(files.len());
+                for path in paths {
+                    if !seen.insert(identity(&path)) {
+                        return Err(invalid_rule(Some(spot), Unresolved::NamedTwice(shown(&path))));
                     }
                     files.push((path, layout.clone()));
                 }
@@ -95,31 +230,39 @@ impl Settings {
         Ok(files)
     }
 
-    /// The error for what is wrong with a key's value: [`Error::Rules`] with its place if a rules file
-    /// gave it, and [`Error::Usage`] otherwise.
-    #[must_use]
-    pub fn blame(&self, key: &str, why: impl std::fmt::Display) -> Error {
-        self.places.get(key).map_or_else(|| Error::Usage(why.to_string()), |spot| fault(spot, why.to_string()))
+    fn source_layout(&self, index: usize, source: &SourceSettings, zones: &mut Zones) -> Result<LayoutSettings, Error> {
+        let [from, until] = self.span([&source.from, &source.until], &source.places, zones)?;
+        let patterns: Vec<_> = source.files.iter().map(|(pattern, _)| &**pattern).collect();
+        let name = source.name.clone().unwrap_or_else(|| patterns.join(", "));
+        let origin = Origin { name: Some(name), from, until, source: Some(index), pattern: None };
+        let mut layout = LayoutSettings { origin, ..self.layout.clone() };
+        layout.take_from(&source.layout);
+        Ok(layout)
     }
 
-    fn matches(&self, pattern: &str) -> Result<Vec<PathBuf>, String> {
-        // A file's own name may hold the signs of a pattern.
-        let plain = self.folder.join(pattern);
-        if plain.exists() {
-            return Ok(vec![plain]);
-        }
-        let whole = Path::new(&glob::Pattern::escape(&self.folder.to_string_lossy())).join(pattern);
-        let options = glob::MatchOptions { require_literal_leading_dot: true, ..glob::MatchOptions::new() };
-        let found = glob::glob_with(&whole.to_string_lossy(), options)
-            .map_err(|why| format!("{} is no pattern: {}", quote(pattern), why.msg))?;
-        let mut paths = found.collect::<Result<Vec<_>, _>>().map_err(|why| escape(why.to_string().as_bytes()))?;
-        paths.retain(|path| !path.is_dir());
-        if paths.is_empty() { Err(format!("no file matches {}", quote(pattern))) } else { Ok(paths) }
+    fn list_layout(&self, files: &[(PathBuf, LayoutSettings)]) -> ListLayout {
+        let layouts = || files.iter().map(|(_, layout)| layout).chain(files.is_empty().then_some(&self.layout));
+        let has = |kind| layouts().any(|layout| layout.sender_kind.unwrap_or_default() == kind);
+        // A list without countries is in the poll's own, even if only the sources name that.
+        let home = [&self.layout].into_iter().chain(layouts()).find(|layout| layout.country.is_some());
+        let phones = has(SenderKind::Phone).then(|| home.unwrap_or(&self.layout).phones());
+        ListLayout { phones, has_ids: has(SenderKind::Id), column: None }
     }
-}
 
-fn fault(spot: &Spot, message: String) -> Error {
-    Error::Rules(Diagnostic::new(Code::InvalidRules, spot.clone()).with_message(message))
+    fn read_list(
+        &self,
+        key: &str,
+        path: &Path,
+        layout: &ListLayout,
+        encoding: Option<&str>,
+        findings: &mut Findings,
+    ) -> Result<(SenderList, Digest), Error> {
+        let name = shown(path);
+        let bytes =
+            fs::read(path).map_err(|cause| self.blame(key, Unresolved::Unreadable { name: name.clone(), cause }))?;
+        let list = SenderList::read_as(in_encoding(Source::new(&name, &bytes[..]), encoding)?, layout, findings)?;
+        Ok((list, Digest::of(&bytes)))
+    }
 }
 
 impl LayoutSettings {
@@ -142,36 +285,106 @@ impl LayoutSettings {
     ///
     /// [`Error::Usage`] for an unknown encoding, or more than two columns of times.
     pub fn input<'a>(&self, source: Source<'a>) -> Result<Input<'a>, Error> {
-        let Self {
-            kind,
-            sheet,
-            phone_column,
-            content_column,
-            direction_column,
-            id_column,
-            filters,
-            time_format,
-            time_zone,
-            ..
-        } = self.clone();
+        let settings = self.clone();
         let (time, clock) = match self.time_columns.as_deref().unwrap_or_default() {
             [] => Default::default(),
             [time] => (time.clone(), Column::Detect),
             [date, clock] if ![date, clock].contains(&&Column::Absent) => (date.clone(), clock.clone()),
-            _ => return Err(Error::Usage("--time-column takes one column, or the date's and the clock's".into())),
+            _ => return Err(Error::Usage(Unresolved::TimeColumns.to_string())),
         };
-        let [sender, content, direction, id] =
-            [phone_column, content_column, direction_column, id_column].map(Option::unwrap_or_default);
-        let columns = Columns { sender, content, time, direction, clock, id };
+        let columns = Columns {
+            sender: settings.phone_column.unwrap_or_default(),
+            content: settings.content_column.unwrap_or_default(),
+            time,
+            direction: settings.direction_column.unwrap_or_default(),
+            clock,
+            id: settings.id_column.unwrap_or_default(),
+        };
         let layout = Layout {
-            kind,
+            kind: settings.kind,
             phones: self.phones(),
-            sheet,
+            sheet: settings.sheet,
             columns,
-            filters: filters.unwrap_or_default(),
-            time_format,
-            time_zone,
+            filters: settings.filters.unwrap_or_default(),
+            time_format: settings.time_format,
+            time_zone: settings.time_zone,
+            sender_kind: settings.sender_kind.unwrap_or_default(),
+            origin: settings.origin,
         };
-        Ok(Input::new(if let Some(label) = &self.encoding { source.with_encoding(label)? } else { source }, layout))
+        Ok(Input::new(in_encoding(source, self.encoding.as_deref())?, layout))
     }
+}
+
+fn in_encoding<'a>(source: Source<'a>, label: Option<&str>) -> Result<Source<'a>, Error> {
+    match label {
+        Some(label) => source.with_encoding(label),
+        None => Ok(source),
+    }
+}
+
+fn unless_none(path: Option<&Path>) -> Option<&Path> {
+    path.filter(|path| *path != Path::new("none"))
+}
+
+fn distinct<'a>(dimensions: impl Iterator<Item = &'a Dimension>) -> Vec<Dimension> {
+    let mut seen = HashSet::new();
+    dimensions.filter(|&dimension| seen.insert(dimension)).cloned().collect()
+}
+
+fn shown(path: &Path) -> String {
+    escape(path.as_os_str().as_encoded_bytes())
+}
+
+/// What two names of one file have in common, even if they are hard links.
+///
+/// Only the hash of a file's handle is kept, since thousands cannot be open at once. A pipe is not opened,
+/// because that would wait for its writer.
+fn identity(path: &Path) -> Result<u64, PathBuf> {
+    let handle = path.is_file().then(|| same_file::Handle::from_path(path).ok()).flatten();
+    let hash = handle.map(|handle| foldhash::quality::FixedState::default().hash_one(handle));
+    hash.ok_or_else(|| path.canonicalize().unwrap_or_else(|_| path.into()))
+}
+
+/// The files that a path or pattern names, in the order of their names.
+fn matches(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, Unresolved> {
+    // A file's own name may hold the signs of a pattern.
+    let plain = folder.join(pattern);
+    if plain.exists() {
+        return Ok(vec![plain]);
+    }
+    Pattern::new(pattern).map_err(|why| Unresolved::NotPattern { pattern: pattern.into(), why: why.msg })?;
+    let mut paths = Vec::new();
+    expand(folder, &Path::new(pattern).iter().collect::<Vec<_>>(), &mut paths)?;
+    paths.sort();
+    if paths.is_empty() { Err(Unresolved::NoMatch(pattern.into())) } else { Ok(paths) }
+}
+
+/// Adds the files below `path` that the rest of a pattern matches.
+///
+/// The glob crate's own walk panics on a name that is not UTF-8, or passes over it, which would lose a file of votes.
+fn expand(path: &Path, steps: &[&OsStr], found: &mut Vec<PathBuf>) -> Result<(), Unresolved> {
+    let Some((step, rest)) = steps.split_first() else {
+        found.extend((path.exists() && !path.is_dir()).then(|| path.to_owned()));
+        return Ok(());
+    };
+    let text = step.to_string_lossy();
+    let pattern = Pattern::new(&text).ok().filter(|_| Pattern::escape(&text) != text);
+    let Some(pattern) = pattern else { return expand(&path.join(step), rest, found) };
+    let folder = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+    if !folder.is_dir() {
+        return Ok(());
+    }
+    let is_recursive = text == "**";
+    if is_recursive {
+        expand(path, rest, found)?;
+    }
+    let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
+    let unreadable = |cause| Unresolved::Unreadable { name: shown(folder), cause };
+    for entry in fs::read_dir(folder).map_err(unreadable)? {
+        let name = entry.map_err(unreadable)?.file_name();
+        if pattern.matches_with(&name.to_string_lossy(), options) {
+            expand(&path.join(name), if is_recursive { steps } else { rest }, found)?;
+        }
+    }
+    Ok(())
 }

@@ -6,6 +6,7 @@ use std::str::FromStr;
 
 use toml::Value;
 
+use crate::error::Error;
 use crate::input::Source;
 use crate::poll::layout::Filter;
 use crate::poll::vote::{Alias, Choices};
@@ -50,6 +51,10 @@ pub(super) fn parsed<T: FromStr<Err: Display>>(value: Value) -> Read<T> {
     word(value)?.parse().map_err(|why: T::Err| why.to_string())
 }
 
+pub(super) fn all_parsed<T: FromStr<Err: Display>>(value: Value) -> Read<Vec<T>> {
+    list(value, parsed)
+}
+
 pub(super) fn path(value: Value) -> Read<PathBuf> {
     text(value).map(PathBuf::from)
 }
@@ -89,12 +94,44 @@ pub(super) fn filters(value: Value) -> Read<Vec<Filter>> {
     table(value, |column, values| Filter::new(column, list(values, cell)?).map_err(|why| why.to_string()))
 }
 
+pub(super) fn windows(value: Value) -> Read<Vec<WindowSetting>> {
+    table(value, |name, ends| match <[_; 2]>::try_from(list(ends, moment)?) {
+        Ok([from, until]) => Ok(WindowSetting { name: Some(name.into()), from, until }),
+        Err(_) => Err("give two times, as in `first = [\"2026-10-17 20:00\", \"2026-10-17 20:30\"]`".into()),
+    })
+}
+
+/// A window as it is written: parsed from `NAME=FROM..UNTIL` or `FROM..UNTIL`.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct WindowSetting {
+    /// Without a name, it is called by its position among the windows, from 1.
+    pub name: Option<String>,
+    /// Its first moment.
+    pub from: Moment,
+    /// The first moment after it.
+    pub until: Moment,
+}
+
+impl FromStr for WindowSetting {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        let (name, ends) = text.rsplit_once('=').unwrap_or(("", text));
+        let (from, until) = ends.split_once("..").ok_or_else(|| {
+            Error::Usage("give NAME=FROM..UNTIL, such as 'first=2026-10-17 20:00..2026-10-17 20:30'".into())
+        })?;
+        let name = Some(name.trim()).filter(|name| !name.is_empty()).map(String::from);
+        Ok(Self { name, from: from.trim().parse()?, until: until.trim().parse()? })
+    }
+}
+
 /// A list, or one item alone.
 fn list<T>(value: Value, item: impl Fn(Value) -> Read<T>) -> Read<Vec<T>> {
     if let Value::Array(items) = value { items.into_iter().map(item).collect() } else { Ok(vec![item(value)?]) }
 }
 
-/// A table; or texts `NAME=VALUE,VALUE`, as the flag has them.
+/// A table; or texts such as `NAME=VALUE,VALUE`, as the flag has them.
 fn table<T: FromStr<Err: Display>>(value: Value, entry: impl Fn(&str, Value) -> Read<T>) -> Read<Vec<T>> {
     match value {
         Value::Table(entries) => entries.into_iter().map(|(name, value)| entry(&name, value)).collect(),

@@ -1,152 +1,210 @@
-//! Messages on their way from a reader to the counter. Any thread can fill a batch.
+//! Messages in their compact form, on the way from a reader to a store. Any thread can fill a batch.
 
-use super::groups::{Grouped, Keyed, WORTH_DEALING};
-use super::line_numbers::LineNumbers;
-use super::packed::{Entry, NO_TIME, Packed, fingerprint};
-use super::part::Trend;
+use std::hash::BuildHasher;
+
+use foldhash::quality::FixedState;
+
+use super::interner::Interner;
+use super::part::{LineNumbers, NO_TIME};
 use super::spool::Spooled;
-use super::texts::Memo;
-use crate::poll::message::{Choice, Message};
+use crate::phone::CompleteForm;
+use crate::poll::message::{Choice, Message, Status};
+use crate::poll::rules::Rules;
+use crate::poll::sender::Sender;
 use crate::poll::vote::Choices;
 use crate::text;
 use crate::time::Instant;
 
-/// Among the times with the month first, stands for the same instant as with the day first.
-pub(super) const SAME_TIME: Instant = Instant::MAX;
-
-/// How much is kept of each message.
+/// How much is kept of a poll's messages.
 #[derive(Clone, Copy, Debug, Default)]
-pub(in crate::poll) struct Keeping {
-    /// Its time, id and place.
-    pub entries: bool,
-    /// Its text, for other ways of matching.
+pub(in crate::poll) struct Retention {
+    /// Whether each message is stored, and not only each sender's number of votes.
+    pub messages: bool,
+    /// Whether each distinct text is, so that it can be matched again under other rules.
     pub texts: bool,
-    /// All of it as written.
-    pub audit: bool,
+    /// Whether each message is also spooled as it was written, for an audit.
+    pub written: bool,
 }
 
-/// Messages in input order, or dealt to their shards.
-#[derive(Debug)]
-pub(super) enum Arranged<T> {
-    InOrder(Vec<T>),
-    ByShard(Grouped<T>),
+impl Retention {
+    /// At least this much, and what `rules` need of inputs that are `plain`, with phone numbers and texts
+    /// alone, or are not.
+    pub fn under(self, rules: &Rules, are_inputs_plain: bool) -> Self {
+        let are_rules_plain = rules.votes_per_choice.get().is_none() && rules.dimensions().next().is_none();
+        Self { messages: self.texts || self.written || !are_rules_plain || !are_inputs_plain, ..self }
+    }
 }
 
-#[derive(Debug)]
+/// What tells senders apart, in 51 bits: a complete form, the number of an id, or the hash of an unusable sender.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::poll) struct SenderKey(pub(super) u64);
+
+impl SenderKey {
+    /// A complete form has at most 15 digits.
+    const FIRST_ID: u64 = 10_u64.pow(15);
+    const FIRST_UNUSABLE: u64 = 1 << 50;
+
+    pub(super) fn of_id(number: u32) -> Self {
+        Self(Self::FIRST_ID + u64::from(number))
+    }
+
+    /// Unusable senders are told apart too, because their messages can be duplicates of each other.
+    fn of_unusable(written: &[u8]) -> Self {
+        Self(Self::FIRST_UNUSABLE + fingerprint(written.trim_ascii()) % Self::FIRST_UNUSABLE)
+    }
+
+    #[inline]
+    pub fn number(self) -> Option<CompleteForm> {
+        (self.0 < Self::FIRST_ID).then_some(CompleteForm(self.0))
+    }
+
+    /// The number of the id in its batch or store.
+    #[inline]
+    pub fn id(self) -> Option<u32> {
+        self.0.checked_sub(Self::FIRST_ID)?.try_into().ok()
+    }
+}
+
+/// A message's sender, status and choice in one word.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::poll) struct Packed(pub(super) u64);
+
+impl Packed {
+    const STATUS_SHIFT: u32 = 8;
+    const SENDER_SHIFT: u32 = 10;
+
+    #[inline]
+    pub(super) fn new(sender: SenderKey, status: Status, choice: Option<Choice>) -> Self {
+        Self(
+            sender.0 << Self::SENDER_SHIFT | (status as u64) << Self::STATUS_SHIFT | u64::from(Choice::to_byte(choice)),
+        )
+    }
+
+    #[inline]
+    pub fn sender(self) -> SenderKey {
+        SenderKey(self.0 >> Self::SENDER_SHIFT)
+    }
+
+    #[inline]
+    pub fn status(self) -> Status {
+        match self.0 >> Self::STATUS_SHIFT & 0b11 {
+            0 => Status::Received,
+            1 => Status::NotReceived,
+            _ => Status::Filtered,
+        }
+    }
+
+    #[inline]
+    pub fn choice(self) -> Option<Choice> {
+        Choice::from_byte(self.0.to_le_bytes()[0])
+    }
+}
+
+/// A stored message, in 32 bytes.
+#[derive(Clone, Copy, Debug, Default)]
+pub(in crate::poll) struct Entry {
+    pub packed: Packed,
+    pub(super) time: Instant,
+    /// The [`fingerprint`] of the gateway's id for it, or 0.
+    pub id: u64,
+    /// Its position in input order.
+    pub index: u32,
+    /// Its text's number if texts are kept, and otherwise half of the text's [`fingerprint`].
+    pub text: u32,
+}
+
+impl Entry {
+    #[inline]
+    pub fn time(&self) -> Option<Instant> {
+        (self.time != NO_TIME).then_some(self.time)
+    }
+}
+
+/// A hash that is the same on every run, and never 0.
+#[inline]
+pub(in crate::poll) fn fingerprint(text: &[u8]) -> u64 {
+    FixedState::default().hash_one(text).max(1)
+}
+
+/// Consecutive messages. Their indices, and the numbers of their texts, ids and cells, count from 0 in each
+/// batch; the store renumbers them.
+#[derive(Debug, Default)]
 pub(in crate::poll) struct Batch {
-    keeping: Keeping,
-    /// How many shards to deal to, unless the order of all messages is needed.
-    shards: Option<usize>,
-    pub(super) len: u32,
-    pub(super) packed: Arranged<Packed>,
-    pub(super) entries: Arranged<Entry>,
-    /// The time with the month first, up to the last message for which that is another.
-    pub(super) swapped: Vec<Instant>,
-    pub(super) trends: [Trend; 2],
+    retention: Retention,
+    /// Only one of these two is filled, as the retention says.
+    pub(super) packed: Vec<Packed>,
+    pub(super) entries: Vec<Entry>,
+    /// Each distinct content, with its choice and fingerprint.
+    pub(super) texts: Interner<(Option<Choice>, u32)>,
+    pub(super) ids: Interner,
+    /// For each column that a dimension names: its distinct cells, and each message's.
+    pub(super) columns: Vec<(Interner, Vec<u32>)>,
     pub(super) lines: LineNumbers,
     pub(super) written: Vec<u8>,
-    /// Each content's choice and fingerprint.
-    pub(super) texts: Memo<(Option<Choice>, u64)>,
 }
 
 impl Batch {
-    pub(super) fn new(keeping: Keeping, shards: Option<usize>) -> Self {
-        Self {
-            keeping,
-            shards,
-            len: 0,
-            packed: Arranged::InOrder(Vec::new()),
-            entries: Arranged::InOrder(Vec::new()),
-            swapped: Vec::new(),
-            trends: Default::default(),
-            lines: LineNumbers::default(),
-            written: Vec::new(),
-            texts: Memo::default(),
-        }
-    }
-
-    /// An empty batch like this one, with room for so many messages.
-    pub fn another(&self, messages: usize) -> Self {
-        let mut batch = Self::new(self.keeping, self.shards);
-        if self.keeping.entries {
-            batch.entries = Arranged::InOrder(Vec::with_capacity(messages));
+    pub fn new(retention: Retention, capacity: usize) -> Self {
+        let mut batch = Self { retention, ..Self::default() };
+        if retention.messages {
+            batch.entries.reserve_exact(capacity);
         } else {
-            batch.packed = Arranged::InOrder(Vec::with_capacity(messages));
+            batch.packed.reserve_exact(capacity);
         }
         batch
-    }
-
-    /// Whether a reader that works alone should hand this batch in.
-    pub fn is_full(&self) -> bool {
-        self.len >= 1 << 15 || self.written.len() + self.texts.size() >= 1 << 22
     }
 
     /// Adds a message, and tells which choice its text names.
     #[inline]
     pub fn push(&mut self, message: &Message<'_>, choices: &Choices) -> Option<Choice> {
         let (choice, text) = match *message.content {
-            [byte @ b'!'..=b'~'] if !self.keeping.texts => (choices.choice(&[byte]), byte.into()),
-            _ => self.meaning(message.content, choices),
+            // Nearly every vote is one character, which needs no hashing.
+            [byte @ b'!'..=b'~'] if !self.retention.texts => (choices.choice(&[byte]), byte.into()),
+            _ => self.intern_text(message.content, choices),
         };
-        let packed = Packed::new(message, choice);
-        match &mut self.packed {
-            Arranged::InOrder(all) if !self.keeping.entries => all.push(packed),
-            _ => self.hold(message, packed, text),
+        let sender = match message.sender {
+            Some(Sender::Number(number)) => SenderKey(number.into()),
+            Some(Sender::Id(id)) => SenderKey::of_id(self.ids.intern(id, || ()).0),
+            None => SenderKey::of_unusable(message.written_sender),
+        };
+        let packed = Packed::new(sender, message.status, choice);
+        if self.retention.messages {
+            self.push_entry(message, packed, text);
+        } else {
+            self.packed.push(packed);
         }
-        self.len += 1;
         choice
     }
 
-    /// A content's choice; and its number if texts are kept, or else its fingerprint. A byte is its own.
-    fn meaning(&mut self, content: &[u8], choices: &Choices) -> (Option<Choice>, u64) {
-        let (number, &mut (choice, print)) = self.texts.get(content, || match *text::trim(content, text::is_blank) {
+    /// Adds a message's cells in the columns that the dimensions name.
+    #[inline]
+    pub fn push_cells<'a>(&mut self, cells: impl ExactSizeIterator<Item = &'a [u8]>) {
+        self.columns.resize_with(cells.len(), Default::default);
+        for ((distinct, numbers), cell) in self.columns.iter_mut().zip(cells) {
+            numbers.push(distinct.intern(cell, || ()).0);
+        }
+    }
+
+    /// A content's choice, and its [`Entry::text`].
+    #[expect(clippy::cast_possible_truncation, reason = "half a fingerprint will do among one sender's texts")]
+    fn intern_text(&mut self, content: &[u8], choices: &Choices) -> (Option<Choice>, u32) {
+        let (number, &mut (choice, hash)) = self.texts.intern(content, || match *text::trim(content, text::is_blank) {
             [byte] => (choices.choice(content), byte.into()),
-            ref trimmed => (choices.choice(content), fingerprint(trimmed)),
+            ref trimmed => (choices.choice(content), fingerprint(trimmed) as u32),
         });
-        (choice, if self.keeping.texts { number as u64 } else { print })
+        (choice, if self.retention.texts { number } else { hash })
     }
 
     #[inline]
-    #[expect(clippy::cast_possible_truncation, reason = "a batch has few texts, and half a fingerprint will do")]
-    fn hold(&mut self, message: &Message<'_>, packed: Packed, text: u64) {
-        let [time, swapped] = message.time.map_or([None; 2], |time| time.readings);
-        if time != swapped {
-            self.swapped.resize(self.len as usize, SAME_TIME);
-            self.swapped.push(swapped.unwrap_or(NO_TIME));
-        }
-        self.trends[0].push(time);
-        self.trends[1].push(swapped);
-        if let Arranged::InOrder(entries) = &mut self.entries {
-            let id = if message.id.is_empty() { 0 } else { fingerprint(message.id) };
-            entries.push(Entry { packed, time: time.unwrap_or(NO_TIME), id, place: self.len, text: text as u32 });
-        }
-        self.lines.push(self.len, message.line);
-        if self.keeping.audit {
+    #[expect(clippy::cast_possible_truncation, reason = "the store refuses a batch whose length does not fit")]
+    fn push_entry(&mut self, message: &Message<'_>, packed: Packed, text: u32) {
+        let index = self.entries.len() as u32;
+        let time = message.time.and_then(|time| time.instant()).unwrap_or(NO_TIME);
+        let id = if message.id.is_empty() { 0 } else { fingerprint(message.id) };
+        self.entries.push(Entry { packed, time, id, index, text });
+        self.lines.push(index, message.line);
+        if self.retention.written {
             Spooled::pack(message, &mut self.written);
-        }
-    }
-
-    /// Does the part of the counter's work that needs no other batch. Nothing can be added afterwards.
-    pub fn seal(&mut self) {
-        if let Some(shards) = self.shards {
-            self.packed.deal(shards);
-            self.entries.deal(shards);
-        }
-    }
-}
-
-impl<T: Keyed> Arranged<T> {
-    fn deal(&mut self, shards: usize) {
-        if let Self::InOrder(messages) = self
-            && messages.len() >= WORTH_DEALING
-        {
-            *self = Self::ByShard(Grouped::by_shard(messages, shards));
-        }
-    }
-
-    pub fn messages(&mut self) -> &mut [T] {
-        match self {
-            Self::InOrder(messages) | Self::ByShard(Grouped { messages, .. }) => messages,
         }
     }
 }

@@ -1,31 +1,26 @@
-//! Brings each sender's messages to the rule in the order in which they count, as cheaply as the
-//! rules allow. Senders do not affect each other, so they are dealt to shards, which any thread can count.
+//! Where a poll's messages go until they can be decided in the order in which they count.
 //!
-//! | the poll has | its messages go | memory |
+//! [`Retention`] chooses between two stores, once, before anything is read:
+//!
+//! | store | takes | memory |
 //! |---|---|---|
-//! | none of the below | straight to a `tally` | per sender |
-//! | logs alone, keeping the last | through a `spool`, backwards | per sender |
-//! | times, ids, a cap for each choice, or an audit | to be `held`, and sorted for the `judge` | per message |
+//! | [`Tally`] | logs of phone numbers, under rules that need only each sender's number of votes | for each sender |
+//! | [`MessageStore`] | everything else, to be sorted by sender and time | for each message |
+//!
+//! Senders do not affect each other, so both stores partition them into shards, which any thread can count.
 
 mod batch;
-mod copies;
-mod counter;
-mod groups;
-mod held;
-mod judge;
-mod line_numbers;
-mod packed;
+mod interner;
+mod messages;
 mod part;
-mod senders;
+mod shards;
 mod spool;
 mod tally;
-mod texts;
 
-pub(super) use batch::{Batch, Keeping};
-pub(super) use counter::Counter;
-pub(super) use held::Held;
-pub(super) use judge::{Judge, Judgement, Pairs};
-pub(super) use part::Dates;
+pub(super) use batch::{Batch, Entry, Retention, SenderKey, fingerprint};
+pub(super) use interner::Interner;
+pub(super) use messages::{MessageStore, NO_VALUE, SortBuffer, StoredColumn};
 pub use part::Part;
+pub(super) use part::PartTimes;
 pub(super) use spool::Spooled;
-pub(super) use texts::Memo;
+pub(super) use tally::Tally;

@@ -1,21 +1,67 @@
-//! The stretch of a poll's messages that one log or table gave, and which way it runs.
+//! Where each stored message came from: its log or table, and its line.
 
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::diagnostic::Diagnostic;
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use crate::poll::layout::{Filter, Origin};
+use crate::poll::rules::span;
+use crate::poll::sender::SenderKind;
+use crate::records::Column;
 use crate::time::Instant;
 
+/// Stands for a time that is not there, in less space than an `Option`.
+pub(super) const NO_TIME: Instant = Instant::MIN;
+
 /// One log or table of a poll: a file, a sheet, or a member of an archive.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Part {
     pub(in crate::poll) name: Arc<str>,
-    pub(super) input: usize,
-    /// The indices of its messages.
-    pub(in crate::poll) messages: Range<u32>,
-    pub(in crate::poll) dates: Dates,
-    /// If the day stands first, and if the month does.
-    pub(super) trends: [Trend; 2],
+    pub(in crate::poll) input: usize,
+    pub(in crate::poll) input_name: Arc<str>,
+    pub(in crate::poll) origin: Origin,
+    pub(in crate::poll) sender_kind: SenderKind,
+    pub(in crate::poll) time_zone: Option<TimeZone>,
+    /// The names of a table's columns, and the position of the senders' among them.
+    pub(in crate::poll) header: Arc<[String]>,
+    pub(in crate::poll) sender_column: usize,
+    pub(in crate::poll) times: PartTimes,
+    /// The store sets these two. The range holds the indices of the part's messages.
+    pub(in crate::poll) source: usize,
+    pub(in crate::poll) indices: Range<u32>,
+}
+
+/// What a part's reader learnt of its times once it had seen them all.
+#[derive(Clone, Debug, Default)]
+pub(in crate::poll) struct PartTimes {
+    /// Whether messages with equal times arrived in the reverse of the rows' order.
+    pub is_newest_first: bool,
+    /// Whether a time that can mean two instants still can, so that an audit must show it as it was written.
+    pub is_uncertain: bool,
+    /// For the part's first messages, the time that replaces the stored one, or [`NO_TIME`].
+    corrections: Vec<Instant>,
+}
+
+impl PartTimes {
+    /// Replaces the time of the message at this position in the part. Positions must increase.
+    pub fn correct(&mut self, position: usize, time: Instant) {
+        self.corrections.resize(position, NO_TIME);
+        self.corrections.push(time);
+    }
+
+    /// Adds the corrections of later messages, the first of which is at `start`.
+    pub fn append(&mut self, start: usize, later: &Self) {
+        if later.has_corrections() {
+            self.corrections.resize(start, NO_TIME);
+            self.corrections.extend(&later.corrections);
+        }
+    }
+
+    pub(super) fn has_corrections(&self) -> bool {
+        !self.corrections.is_empty()
+    }
 }
 
 impl Part {
@@ -34,55 +80,92 @@ impl Part {
     /// How many messages it has.
     #[must_use]
     pub fn messages(&self) -> u64 {
-        (self.messages.end - self.messages.start).into()
+        self.indices.len() as u64
     }
 
-    /// From a message's index to its place in the order of arrival, or back.
+    /// Its value in [`Dimension::Source`](crate::poll::Dimension::Source).
+    #[must_use]
+    pub fn source_name(&self) -> &str {
+        self.origin.name.as_deref().unwrap_or(&self.input_name)
+    }
+
+    /// A number from 0 that the parts of one `[[source]]` share. Other parts share one if they have the same header.
+    #[must_use]
+    pub fn source(&self) -> usize {
+        self.source
+    }
+
+    /// The time to which its source narrows the vote. An open end is [`Timestamp::MIN`] or [`Timestamp::MAX`].
+    #[must_use]
+    pub fn span(&self) -> Range<Timestamp> {
+        span(self.origin.from, self.origin.until)
+    }
+
+    /// Whether its senders are phone numbers or ids.
+    #[must_use]
+    pub fn sender_kind(&self) -> SenderKind {
+        self.sender_kind
+    }
+
+    /// The zone of its times that have no offset.
+    #[must_use]
+    pub fn time_zone(&self) -> &TimeZone {
+        static UTC: TimeZone = TimeZone::UTC;
+        self.time_zone.as_ref().unwrap_or(&UTC)
+    }
+
+    /// Whether `filter` tests the column of senders, so that its values must not be published.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn filters_sender(&self, filter: &Filter) -> bool {
+        let Ok(column) = filter.column().parse::<Column>();
+        column.among(&self.header).contains(&self.sender_column)
+    }
+
+    /// The time that replaces the stored one of the message with this index.
     #[inline]
-    pub(super) fn reorder(&self, index: u32, month_first: bool) -> u32 {
-        let Range { start, end } = self.messages;
-        if self.trends[usize::from(month_first)].is_newest_first() { end - 1 - (index - start) } else { index }
+    pub(in crate::poll) fn corrected_time(&self, index: u32) -> Option<Instant> {
+        self.times.corrections.get((index - self.indices.start) as usize).copied().filter(|&time| time != NO_TIME)
+    }
+
+    /// From a message's index to its position in the order of arrival.
+    pub(super) fn arrival(&self, index: u32) -> u32 {
+        let Range { start, end } = self.indices;
+        if self.times.is_newest_first { end - 1 - (index - start) } else { index }
     }
 }
 
-/// What a table shows of the order of day and month in its dates.
-#[derive(Clone, Debug, Default)]
-pub(in crate::poll) enum Dates {
-    /// The day stands first, or the question does not arise.
-    #[default]
-    DayFirst,
-    MonthFirst,
-    /// Either could; this is the error to give if it matters.
-    Open(Diagnostic),
+/// The line of every message, run-length encoded, since most stand on the line after the one before.
+#[derive(Debug, Default)]
+pub(super) struct LineNumbers {
+    /// The index and line of the first message of each run.
+    runs: Vec<(u32, u64)>,
+    /// For each [`LineNumbers::STRIDE`] messages, how many runs began before them. This spares a binary search.
+    skips: Vec<usize>,
 }
 
-/// How often some times step back, and how often forward.
-#[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Trend {
-    ends: Option<(Instant, Instant)>,
-    falls: u64,
-    rises: u64,
-}
+impl LineNumbers {
+    const STRIDE: u32 = 32;
 
-impl Trend {
     #[inline]
-    pub fn push(&mut self, time: Option<Instant>) {
-        self.append(Self { ends: time.map(|time| (time, time)), falls: 0, rises: 0 });
+    pub fn push(&mut self, index: u32, line: u64) {
+        if self.runs.last().is_none_or(|&(first, its_line)| its_line + u64::from(index - first) != line) {
+            self.skips.resize((index / Self::STRIDE) as usize + 1, self.runs.len());
+            self.runs.push((index, line));
+        }
+    }
+
+    /// Adds the lines of later messages, the first of which has the index `start`.
+    pub fn append(&mut self, start: u32, later: &Self) {
+        for &(index, line) in &later.runs {
+            self.push(start + index, line);
+        }
     }
 
     #[inline]
-    pub fn append(&mut self, later: Self) {
-        let Some((next, last)) = later.ends else { return };
-        let (first, before) = self.ends.unwrap_or((next, next));
-        self.falls += later.falls + u64::from(next < before);
-        self.rises += later.rises + u64::from(next > before);
-        self.ends = Some((first, last));
-    }
-
-    /// Whether nine in ten steps go back in time. Gateways that sort by one time and export another
-    /// leave a few rows out of place.
-    #[inline]
-    fn is_newest_first(&self) -> bool {
-        self.falls > 0 && self.falls >= 9 * self.rises
+    pub fn of(&self, index: u32) -> u64 {
+        let before = self.skips.get((index / Self::STRIDE) as usize).copied().unwrap_or(self.runs.len());
+        let begun = before + self.runs[before..].iter().take_while(|&&(first, _)| first <= index).count();
+        self.runs[..begun].last().map_or(0, |&(first, line)| line + u64::from(index - first))
     }
 }

@@ -1,13 +1,14 @@
-//! What must be kept of every message, kept out of memory.
+//! Temporary storage for what is kept of every message, but is only read back in order.
 
 use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::{Mutex, PoisonError};
 
 use tempfile::SpooledTempFile;
 
-use super::packed::NO_TIME;
+use super::part::NO_TIME;
 use crate::phone::CompleteForm;
 use crate::poll::message::Message;
+use crate::poll::sender::Sender;
 use crate::time::Instant;
 
 /// How many bytes stay in memory.
@@ -53,46 +54,57 @@ impl Spool {
 /// What an audit shows of a message, beyond its fate.
 #[derive(Clone, Copy, Debug)]
 pub(in crate::poll) struct Spooled<'a> {
-    pub sender: &'a [u8],
-    pub number: Option<CompleteForm>,
+    pub written_sender: &'a [u8],
+    pub sender: Option<Sender<'a>>,
     pub content: &'a [u8],
-    pub readings: [Option<Instant>; 2],
-    /// The time's text, unless that is one instant however it is read.
-    pub time: &'a [u8],
+    pub time: Option<Instant>,
+    /// The time's text if it means no instant or two, and otherwise empty.
+    pub written_time: &'a [u8],
 }
 
 impl<'a> Spooled<'a> {
+    /// These stand in place of a complete form. An id follows as a text of its own.
+    const NO_SENDER: u64 = 0;
+    const ID: u64 = u64::MAX;
+
     /// Appends `message` to a page.
     #[inline]
     pub(super) fn pack(message: &Message<'_>, page: &mut Vec<u8>) {
-        let (readings, time) = message.time.map_or(([None; 2], &b""[..]), |time| (time.readings, time.written));
-        let is_plain = readings[0].is_some() && readings[0] == readings[1];
-        page.extend_from_slice(&message.number.map_or(0, u64::from).to_le_bytes());
-        page.extend_from_slice(&readings[0].unwrap_or(NO_TIME).to_le_bytes());
-        for text in [message.sender, message.content, if is_plain { b"" } else { time }] {
-            // No row is longer than 1 MiB.
+        let text = |page: &mut Vec<u8>, text: &[u8]| {
+            // No row is longer than 1 MiB, so three bytes hold any length.
             page.extend_from_slice(&text.len().to_le_bytes()[..3]);
             page.extend_from_slice(text);
+        };
+        match message.sender {
+            None => page.extend_from_slice(&Self::NO_SENDER.to_le_bytes()),
+            Some(Sender::Number(number)) => page.extend_from_slice(&u64::from(number).to_le_bytes()),
+            Some(Sender::Id(id)) => {
+                page.extend_from_slice(&Self::ID.to_le_bytes());
+                text(page, id);
+            }
         }
-        if !is_plain && !time.is_empty() {
-            page.extend_from_slice(&readings[1].unwrap_or(NO_TIME).to_le_bytes());
-        }
+        let instant = message.time.and_then(|time| time.instant());
+        let unclear = message.time.filter(|time| instant.is_none() || time.alternative().is_some());
+        page.extend_from_slice(&instant.unwrap_or(NO_TIME).to_le_bytes());
+        text(page, message.written_sender);
+        text(page, message.content);
+        text(page, unclear.map_or(b"", |time| time.written));
     }
 
     /// Takes the next message off a page.
     #[inline]
     pub fn unpack(page: &mut &'a [u8]) -> Option<Self> {
         let word = |page: &mut &[u8]| page.split_off(..8)?.first_chunk().copied();
-        let instant = |page: &mut &[u8]| {
-            word(page).map(|word| Some(Instant::from_le_bytes(word)).filter(|&time| time != NO_TIME))
-        };
         let text = |page: &mut &'a [u8]| {
             let &[low, middle, high] = page.split_off(..3)? else { return None };
             page.split_off(..u32::from_le_bytes([low, middle, high, 0]) as usize)
         };
-        let number = Some(u64::from_le_bytes(word(page)?)).filter(|&number| number != 0).map(CompleteForm);
-        let (day_first, sender, content, time) = (instant(page)?, text(page)?, text(page)?, text(page)?);
-        let month_first = if time.is_empty() { day_first } else { instant(page)? };
-        Some(Self { sender, number, content, readings: [day_first, month_first], time })
+        let sender = match u64::from_le_bytes(word(page)?) {
+            Self::NO_SENDER => None,
+            Self::ID => Some(Sender::Id(text(page)?)),
+            number => Some(Sender::Number(CompleteForm(number))),
+        };
+        let time = Some(Instant::from_le_bytes(word(page)?)).filter(|&time| time != NO_TIME);
+        Some(Self { sender, time, written_sender: text(page)?, content: text(page)?, written_time: text(page)? })
     }
 }

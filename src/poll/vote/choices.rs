@@ -1,7 +1,10 @@
 //! Which contents are votes.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::str::FromStr;
+
+use foldhash::HashMap;
 
 use super::fold::{Matching, fold};
 use super::grammar::{Form, is_filler};
@@ -9,7 +12,7 @@ use crate::diagnostic::quote;
 use crate::error::Error;
 use crate::poll::message::Choice;
 
-const MOST: u8 = 99;
+const MAX_CHOICES: u8 = 99;
 
 /// The choices of a poll, and the texts that vote for each. By default the numbers 1 to 4, exactly.
 ///
@@ -59,8 +62,8 @@ impl Choices {
     /// [`Error::Usage`] unless there are 1 to 99 labels, none empty and no two alike.
     pub fn labelled(labels: impl IntoIterator<Item = impl AsRef<str>>) -> Result<Self, Error> {
         let labels: Vec<_> = labels.into_iter().map(|label| label.as_ref().trim().to_owned()).collect();
-        if !(1..=usize::from(MOST)).contains(&labels.len()) {
-            return Err(Error::Usage(format!("there can be at most {MOST} choices, and must be one")));
+        if !(1..=usize::from(MAX_CHOICES)).contains(&labels.len()) {
+            return Err(Error::Usage(format!("there can be at most {MAX_CHOICES} choices, and must be one")));
         }
         Self::unchecked(labels).compiled()
     }
@@ -70,16 +73,29 @@ impl Choices {
     /// # Errors
     ///
     /// [`Error::Usage`] if no choice has the label, or a text is empty or would vote for two choices.
-    pub fn with_alias(mut self, alias: &Alias) -> Result<Self, Error> {
-        let Some(index) = self.labels.iter().position(|label| fold(label) == fold(&alias.label)) else {
-            let labels: Vec<_> = self.labels.iter().map(quote).collect();
-            return Err(Error::Usage(format!(
-                "an alias is given for {}, but the choices are {}",
-                quote(&alias.label),
-                labels.join(", ")
-            )));
-        };
-        self.aliases[index].extend(alias.texts.iter().map(|text| text.trim().to_owned()));
+    pub fn with_alias(self, alias: &Alias) -> Result<Self, Error> {
+        self.with_aliases([alias])
+    }
+
+    /// The same for many aliases at once, which is faster than adding them one by one.
+    ///
+    /// # Errors
+    ///
+    /// As [`Choices::with_alias`].
+    pub fn with_aliases<'a>(mut self, aliases: impl IntoIterator<Item = &'a Alias>) -> Result<Self, Error> {
+        let folded_labels: Vec<_> = self.labels.iter().map(|label| fold(label)).collect();
+        for alias in aliases {
+            let label = fold(&alias.label);
+            let Some(index) = folded_labels.iter().position(|other| *other == label) else {
+                let labels: Vec<_> = self.labels.iter().map(quote).collect();
+                return Err(Error::Usage(format!(
+                    "an alias is given for {}, but the choices are {}",
+                    quote(&alias.label),
+                    labels.join(", ")
+                )));
+            };
+            self.aliases[index].extend(alias.texts.iter().map(|text| text.trim().to_owned()));
+        }
         self.compiled()
     }
 
@@ -164,27 +180,28 @@ impl Choices {
             .flat_map(|((label, aliases), choice)| [label].into_iter().chain(aliases).map(move |text| (text, choice)))
     }
 
+    /// With the grammar's words made from its labels, aliases and keywords.
     fn with_form(mut self) -> Self {
         let matching = self.form.matching;
-        let mut answers: Vec<_> = self.texts().map(|(text, choice)| (matching.fold(text), choice)).collect();
-        // The label `Yes!` also answers to `yes`, unless that is all that tells it from another.
-        let bare = |text: &str| text.trim_matches(is_filler).to_owned();
-        let is_telling = |(text, choice): &&(String, Choice)| {
-            answers.iter().any(|other| other.1 != *choice && bare(&other.0) == bare(text))
-        };
-        let trimmed = answers
-            .iter()
-            .filter(|(text, _)| matching != Matching::Exact && bare(text) != *text && !bare(text).is_empty());
-        answers.extend(
-            trimmed
-                .filter(|answer| !is_telling(answer))
-                .map(|(text, choice)| (bare(text), *choice))
-                .collect::<Vec<_>>(),
-        );
-        answers.sort_by_key(|(text, _)| Reverse(text.len()));
+        let mut answers = HashMap::default();
+        // Each text without the punctuation at its ends, and its choice unless that differs among such texts.
+        let mut bare_answers = HashMap::default();
+        for (text, choice) in self.texts() {
+            let text = matching.fold(text);
+            let sole_choice = bare_answers.entry(text.trim_matches(is_filler).to_owned()).or_insert(Some(choice));
+            *sole_choice = sole_choice.filter(|&other| other == choice);
+            answers.entry(text).or_insert(choice);
+        }
+        // The label `Yes!` also answers to `yes`, unless the punctuation is all that tells it from another.
+        for (text, choice) in bare_answers {
+            if let Some(choice) = choice.filter(|_| matching != Matching::Exact && !text.is_empty()) {
+                answers.entry(text).or_insert(choice);
+            }
+        }
+        let lengths: BTreeSet<_> = answers.keys().map(|text| text.chars().count()).collect();
         let mut keywords: Vec<_> = self.keywords.iter().map(|keyword| matching.fold(keyword)).collect();
         keywords.sort_by_key(|keyword| Reverse(keyword.len()));
-        self.form = Form { matching, keywords, answers };
+        self.form = Form { matching, keywords, answers, answer_lengths: lengths.into_iter().rev().collect() };
         *self.by_byte = std::array::from_fn(|byte| self.parse(&[u8::try_from(byte).ok().filter(u8::is_ascii)?]));
         self
     }
@@ -192,7 +209,7 @@ impl Choices {
     /// With its form brought up to date, provided that every text votes for its own choice.
     fn compiled(self) -> Result<Self, Error> {
         let choices = self.with_form();
-        if choices.form.keywords.iter().chain(choices.form.answers.iter().map(|(text, _)| text)).any(String::is_empty) {
+        if choices.form.keywords.iter().chain(choices.form.answers.keys()).any(String::is_empty) {
             return Err(Error::Usage("a label, alias or keyword cannot be empty".into()));
         }
         for (text, own) in choices.texts() {
@@ -229,8 +246,8 @@ impl FromStr for Choices {
     fn from_str(text: &str) -> Result<Self, Error> {
         match text.parse() {
             _ if text.contains(',') => Self::labelled(text.split(',')),
-            Ok(count @ 1..=MOST) if !text.starts_with(['0', '+']) => Ok(Self::numbered(count)),
-            _ => Err(Error::Usage(format!("give a count from 1 to {MOST}, or labels with commas between them"))),
+            Ok(count @ 1..=MAX_CHOICES) if !text.starts_with(['0', '+']) => Ok(Self::numbered(count)),
+            _ => Err(Error::Usage(format!("give a count from 1 to {MAX_CHOICES}, or labels with commas between them"))),
         }
     }
 }

@@ -1,9 +1,10 @@
 //! The form of a vote: `grammar-notes/vote.md`. It reads folded text.
 
+use foldhash::HashMap;
 use nom::branch::alt;
-use nom::bytes::complete::{tag, take_while, take_while1};
+use nom::bytes::complete::{tag, take, take_while, take_while1};
 use nom::character::complete::{anychar, one_of, satisfy};
-use nom::combinator::{cond, eof, fail, not, opt, recognize};
+use nom::combinator::{cond, eof, fail, map_opt, not, opt, recognize, value};
 use nom::multi::{many_till, many0_count};
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
@@ -15,13 +16,17 @@ use crate::poll::message::Choice;
 
 type Parsed<'a, T> = IResult<&'a str, T, ()>;
 
-/// The words that a poll's votes are made of, folded, each list with its longest first.
+/// The words that a poll's votes are made of, folded.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Form {
     pub matching: Matching,
+    /// The longest stands first.
     pub keywords: Vec<String>,
     /// The labels and aliases.
-    pub answers: Vec<(String, Choice)>,
+    pub answers: HashMap<String, Choice>,
+    /// The lengths that they have in characters, longest first. An answer is looked up once for each length,
+    /// so thousands of aliases cost no more than a few.
+    pub answer_lengths: Vec<usize>,
 }
 
 impl Form {
@@ -45,9 +50,12 @@ impl Form {
 
     /// answer = ( LABEL | ALIAS ) ending
     fn answer<'a>(&self, input: &'a str) -> Parsed<'a, Choice> {
-        let answers = self.answers.iter().map(|(answer, choice)| {
-            let is_number = answer.ends_with(|c: char| c.is_ascii_digit());
-            terminated(tag(&**answer), move |input| self.ending(is_number, input)).map(|_| *choice)
+        let answers = self.answer_lengths.iter().map(|&length| {
+            let known = map_opt(take(length), |text: &str| self.answers.get_key_value(text));
+            known.flat_map(|(answer, &choice)| {
+                let is_number = answer.ends_with(|c: char| c.is_ascii_digit());
+                value(choice, move |input| self.ending(is_number, input))
+            })
         });
         first_of(answers, input)
     }

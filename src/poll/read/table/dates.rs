@@ -1,7 +1,7 @@
 //! What one table's times show, taken together.
 
 use crate::diagnostic::{Code, Diagnostic, Findings, Spot};
-use crate::poll::store::Dates;
+use crate::poll::read::timeline::DateOrder;
 use crate::time::{Fault, Instant, Resolved};
 
 #[derive(Debug, Default)]
@@ -59,7 +59,7 @@ impl Evidence {
     }
 
     /// The order of day and month. Only the faults of that order go to `findings`.
-    pub fn dates(self, findings: &mut Findings) -> Result<Dates, Diagnostic> {
+    pub fn dates(self, findings: &mut Findings) -> Result<DateOrder, Diagnostic> {
         let [day_first, month_first] = self.faults;
         let (dates, faults) = match (self.only, self.either) {
             ([Some(day), Some(month)], _) => {
@@ -68,17 +68,17 @@ impl Evidence {
                     .with_related(day, "the day is first here")
                     .with_help("a spreadsheet may have swapped some of them; go back to the original export"));
             }
-            ([None, Some(_)], _) => (Dates::MonthFirst, month_first),
+            ([None, Some(_)], _) => (DateOrder::MonthFirst, month_first),
             ([None, None], Some(spot)) => {
                 let fault =
                     Diagnostic::new(Code::AmbiguousDate, spot).with_help("pass --time-format dmy or --time-format mdy");
                 return if day_first.has_errors() || month_first.has_errors() {
                     Err(fault)
                 } else {
-                    Ok(Dates::Open(fault))
+                    Ok(DateOrder::Unknown(fault))
                 };
             }
-            _ => (Dates::DayFirst, day_first),
+            _ => (DateOrder::DayFirst, day_first),
         };
         findings.merge(faults);
         Ok(dates)

@@ -9,8 +9,8 @@ use super::known::Role;
 use super::roles::Roles;
 use super::unused::Unused;
 use crate::diagnostic::{Code, Diagnostic, Spot};
+use crate::poll::fault::PollFault;
 use crate::poll::layout::Layout;
-use crate::poll::read::lines::date_as_sender;
 use crate::poll::vote::Choices;
 use crate::records::{self, Column, Row};
 use crate::time::{Likeness, likeness};
@@ -68,7 +68,9 @@ impl Header {
             return Err(fault::same_column(roles.spot));
         }
         if let Some(first) = roles.below.first().filter(|_| holds_dates(&roles, sender)) {
-            return Err(date_as_sender(first.spot(sender)).with_help("pass --phone-column with the column of senders"));
+            return Err(PollFault::DateAsSender
+                .at(first.spot(sender))
+                .with_help("pass --phone-column with the column of senders"));
         }
         let is_vote = |row: &Row<'_>| choices.vote(row.cell(content)).is_some();
         if let Some(message) = message_above(&roles.above, roles.shown.len(), sender, is_vote) {

@@ -10,28 +10,28 @@ use super::{fault, find};
 use crate::diagnostic::{Code, Diagnostic, Findings, Spot};
 use crate::error::ReadError;
 use crate::poll::layout::Layout;
-use crate::poll::read::chunk::ReadChunk;
-use crate::poll::read::reader::PollReader;
+use crate::poll::read::reader::{CurrentInput, PollReader};
 use crate::records::{self, Column, Opened, Selection, Table, Verdict};
 use crate::time::Resolver;
 
 pub(in crate::poll::read) fn read(
     opened: Opened<'_>,
     encoding: Option<&'static Encoding>,
-    layout: &Layout,
+    input: CurrentInput<'_>,
     poll: &mut PollReader<'_>,
     findings: &mut Findings,
 ) -> Result<(), ReadError> {
-    let sheet = layout.sheet.as_deref().filter(|_| matches!(opened, Opened::Package(..)));
-    records::read(opened, Selection { sheet, encoding }, findings, |table, findings| one(table, layout, poll, findings))
+    let sheet = input.layout.sheet.as_deref().filter(|_| matches!(opened, Opened::Package(..)));
+    records::read(opened, Selection { sheet, encoding }, findings, |table, findings| one(table, input, poll, findings))
 }
 
 fn one(
     mut table: Table<'_>,
-    layout: &Layout,
+    input: CurrentInput<'_>,
     poll: &mut PollReader<'_>,
     findings: &mut Findings,
 ) -> Result<Verdict, ReadError> {
+    let layout = input.layout;
     let (name, start) = (table.name.clone(), Spot::new(&table.name, 1, b"", 0..0));
     if table.is_empty() {
         findings.warn_once(Diagnostic::new(Code::NoMessages, start));
@@ -44,35 +44,30 @@ fn one(
     let found = Roles::new(candidate, layout);
     let header = match found.required(Role::Sender).and_then(|sender| Ok([sender, found.required(Role::Content)?])) {
         Err(why) if why.code() == Code::MissingColumn => return Ok(Verdict::Foreign(why)),
-        columns => Header::new(found, columns?, layout, &poll.rules.choices)?,
+        columns => Header::new(found, columns?, layout, &poll.context.rules.choices)?,
     };
     let part = name.rsplit_once('#').map(|(_, part)| part.split('.').next().unwrap_or(part).as_bytes());
     if header.direction.is_none() && layout.sheet.is_none() && part.and_then(known::is_received) == Some(false) {
         findings.warn_once(fault::sent_part(header.spot.clone()));
     }
-    poll.admit(header.time.is_some())?;
-    if header.id.is_some() {
-        poll.counter.hold();
-    }
+    let chunks = poll.begin_part(input, &name, header.time.is_some())?;
+    let dimensions = poll.set_header(&header.names, header.sender, &header.spot)?;
 
-    let (rules, threads, empty, mut shown) = (poll.rules, poll.threads, poll.counter.batch(), TableNotes::default());
+    let (threads, mut shown) = (poll.context.threads, TableNotes::default());
     let resolver = Resolver::new(layout.time_format.as_ref(), layout.time_zone.as_ref());
     table.rows(
         candidate.sample,
         header.first_line,
         threads,
-        |rows| {
-            RowReader::new(&header, layout.phones, resolver, ReadChunk::new(rules, empty.another(rows.most())))
-                .read(rows)
-        },
+        |rows| RowReader::new(&header, layout, &dimensions, resolver, chunks.chunk(rows.most())).read(rows),
         |(chunk, more)| {
-            poll.take(chunk, findings)?;
+            poll.add(chunk, findings)?;
             Ok(shown.append(more)?)
         },
     )?;
 
     conclude(&header, layout, &mut shown, poll, findings)?;
-    poll.counter.end_part(&name, poll.input, shown.dates.dates(findings)?);
+    poll.end_part(shown.dates.dates(findings)?);
     Ok(Verdict::Taken)
 }
 
@@ -112,7 +107,7 @@ fn conclude(
         if others_differ {
             return Err(fault);
         }
-        poll.notes.names_only.get_or_insert(fault);
+        poll.names_only.get_or_insert(fault);
     }
     Ok(())
 }

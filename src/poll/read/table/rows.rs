@@ -10,9 +10,12 @@ use super::{fault, known};
 use crate::diagnostic::Occurrences;
 use crate::diagnostic::{Diagnostic, Severity, Spot};
 use crate::phone::{self, CompleteForm, Number};
+use crate::poll::fault::with_ids_help;
+use crate::poll::layout::Layout;
 use crate::poll::message::{Message, Status, Time};
-use crate::poll::read::chunk::ReadChunk;
-use crate::poll::store::Memo;
+use crate::poll::read::chunk::Chunk;
+use crate::poll::sender::{Sender, SenderKind, canonical_id, is_id};
+use crate::poll::store::Interner;
 use crate::records::{Row, Rows};
 use crate::time::{Fault, Instant, Resolver};
 
@@ -53,46 +56,56 @@ impl TableNotes {
 pub(super) struct RowReader<'a, 'r> {
     header: &'a Header,
     phones: phone::Parser,
+    has_ids: bool,
+    /// The columns that the dimensions name.
+    dimensions: &'a [usize],
     resolver: Resolver<'a>,
-    chunk: ReadChunk<'r>,
+    chunk: Chunk<'r>,
     shown: TableNotes,
     /// Many rows have one time, and many have one value to be tested.
-    times: Memo<Option<[Option<Instant>; 2]>>,
-    tested: Vec<Memo<bool>>,
+    times: Interner<Option<[Option<Instant>; 2]>>,
+    tested: Vec<Interner<bool>>,
 }
 
 impl<'a, 'r> RowReader<'a, 'r> {
-    pub fn new(header: &'a Header, phones: phone::Parser, resolver: Resolver<'a>, chunk: ReadChunk<'r>) -> Self {
+    pub fn new(
+        header: &'a Header,
+        layout: &Layout,
+        dimensions: &'a [usize],
+        resolver: Resolver<'a>,
+        chunk: Chunk<'r>,
+    ) -> Self {
         let (phones, tested) = (
-            phones.with_always_international(header.always_international),
-            header.tests.iter().map(|_| Memo::default()),
+            layout.phones.with_always_international(header.always_international),
+            header.tests.iter().map(|_| Interner::default()),
         );
         Self {
             header,
             phones,
+            has_ids: layout.sender_kind == SenderKind::Id,
+            dimensions,
             resolver,
             chunk,
             shown: TableNotes::default(),
-            times: Memo::default(),
+            times: Interner::default(),
             tested: tested.collect(),
         }
     }
 
-    pub fn read(mut self, rows: &mut Rows<'_>) -> (ReadChunk<'r>, TableNotes) {
+    pub fn read(mut self, rows: &mut Rows<'_>) -> (Chunk<'r>, TableNotes) {
         let mut joined = Vec::new();
         while self.shown.fault.is_none()
             && let Some(row) = rows.next()
         {
             self.shown.fault = self.row(&row, &mut joined).err();
         }
-        self.chunk.batch.seal();
         (self.chunk, self.shown)
     }
 
     #[inline]
     fn row(&mut self, row: &Row<'_>, joined: &mut Vec<u8>) -> Result<(), Diagnostic> {
         let header = self.header;
-        let phones = self.phones_of(row);
+        let phones = self.phones_of(row).filter(|_| !self.has_ids);
         let sender = row.cell(header.sender);
         let number = phones.and_then(|phones| phones.number(sender));
         if (number.is_none() || row.is_blank(header.content)) && is_extra(row, header)? {
@@ -112,22 +125,27 @@ impl<'a, 'r> RowReader<'a, 'r> {
         header.unused.watch(row, &mut self.shown.directions)?;
 
         let status = self.status(row);
-        let is_set_aside = number.is_none() && phones.is_none_or(|phones| phones.is_no_subscriber(sender));
+        let id = self.has_ids.then(|| canonical_id(sender)).flatten();
+        let is_set_aside =
+            number.is_none() && id.is_none() && phones.is_none_or(|phones| phones.is_no_subscriber(sender));
         let needs_time = status == Status::Received && !is_set_aside;
         let time = header.time.map(|columns| self.time(row, columns, needs_time, joined));
-        if status == Status::Received {
+        if status == Status::Received && self.has_ids {
+            self.chunk.note_id(id.is_some(), || row.spot(header.sender));
+        } else if status == Status::Received {
             self.sender(row, number.as_ref(), is_set_aside, phones);
         }
         let message = Message {
             line: row.line,
             status,
-            sender: row.untrimmed(header.sender),
-            number: number.map(|number| number.complete()),
+            written_sender: row.untrimmed(header.sender),
+            sender: number.map(|number| Sender::Number(number.complete())).or(id.as_deref().map(Sender::Id)),
             content: row.untrimmed(header.content),
             time,
             id: header.id.map(|column| row.cell(column)).filter(|id| is_id(id)).unwrap_or_default(),
         };
         self.chunk.push(&message, || row.spot(header.content));
+        self.chunk.batch.push_cells(self.dimensions.iter().map(|&column| row.cell(column)));
         Ok(())
     }
 
@@ -158,13 +176,14 @@ impl<'a, 'r> RowReader<'a, 'r> {
                 }
             }
             None if is_set_aside => {
-                self.chunk.notes.set_aside.add(spot);
+                self.chunk.notes.set_aside(row.cell(column), spot);
                 if is_phone {
                     self.shown.names.add(spot);
                 }
             }
             None => self.chunk.invalid_sender(|| {
-                phone::fault::invalid(&phones, row.cell(column), |part| row.spot_within(column, part))
+                let sender = row.cell(column);
+                with_ids_help(phone::fault::invalid(&phones, sender, |part| row.spot_within(column, part)), sender)
             }),
         }
     }
@@ -175,9 +194,9 @@ impl<'a, 'r> RowReader<'a, 'r> {
             return Status::NotReceived;
         }
         self.shown.received += 1;
-        let passes = |(test, tested): (&Test, &mut Memo<bool>)| {
+        let passes = |(test, tested): (&Test, &mut Interner<bool>)| {
             let cell = row.cell(test.column);
-            *tested.get(cell, || test.passes(cell)).1
+            *tested.intern(cell, || test.passes(cell)).1
         };
         let is_selected = self.header.tests.iter().zip(&mut self.tested).all(passes);
         self.shown.selected += u64::from(is_selected);
@@ -212,7 +231,7 @@ impl<'a, 'r> RowReader<'a, 'r> {
             joined.extend(cell.iter().chain(b" ").chain(row.cell(clock)));
             joined
         });
-        let (_, faultless) = self.times.get(written, || None);
+        let (_, faultless) = self.times.intern(written, || None);
         if let Some(readings) = *faultless {
             self.shown.dates.add_again();
             return Time { written, readings };
@@ -238,21 +257,7 @@ impl<'a, 'r> RowReader<'a, 'r> {
                 }
             }
         }
-        let zones = &mut self.chunk.notes.zones;
-        zones.any_known |= !time.assumes_utc;
-        if time.assumes_utc {
-            zones.assumed.get_or_insert_with(spot);
-        }
+        self.chunk.notes.zones.add(time.assumes_utc, spot);
         Time { written, readings }
     }
-}
-
-/// A null is no id, and neither is what a spreadsheet has left of a long one, such as `1.23457E+17`.
-#[inline]
-fn is_id(cell: &[u8]) -> bool {
-    let is_null = cell.len() <= 6
-        && ["null", "(null)", "none", "nil", "nan", "n/a", "#n/a", "na", "-", "\\N"]
-            .iter()
-            .any(|null| cell.eq_ignore_ascii_case(null.as_bytes()));
-    !is_null && !matches!(cell, [b'1'..=b'9', b'.' | b',', .., b'E' | b'e', b'+', _, _])
 }
