@@ -1,7 +1,7 @@
 """Checks reports in a real browser. Run it through .ci/browser.
 
-At a phone's width and a desktop's, each report must fetch nothing, run nothing, keep within the width, keep the letters
-of its charts apart and in view, and show the figures that the same review gives as JSON.
+On a phone, on a desktop and in print, each report must fetch nothing, run nothing, keep within the width, hide no
+figure, let no text overlap another or break within a word, and show the figures that the same review gives as JSON.
 """
 
 import argparse
@@ -22,7 +22,8 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 PROJECT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ["TALLYGRAM"]).resolve()
-WIDTHS = {"phone": 320, "desktop": 1100}
+# In print, the width is that of A4 between the margins.
+WIDTHS = {"small phone": 320, "phone": 360, "desktop": 1100, "print": 665}
 START = datetime(2026, 3, 13, 19, tzinfo=UTC)
 HOSTILE = [
     "<img src=x onerror=alert(1)>",
@@ -31,18 +32,44 @@ HOSTILE = [
     "W" * 150,
     "'&amp;",
 ]
-PERSIAN = ["علی\u200cرضا", "مریم (تهران)", "گروه ۳", "بهار!"]
+ENGLISH = ["Mohammed Rahman", "Alexandra Whitfield", "Siobhán O'Connor", "Wolfgang Mayer", "Priya Ramaswamy", "Li Na"]
+PERSIAN = ["علی\u200cرضا محمدی", "مریم حسین\u200cزاده (تهران)", "گروه موسیقی ۳", "بهار اسفندیاری!", "محمدرضا طباطبایی"]
 
-# The letters of each chart that are cut off by its frame, or lie on other letters.
-CROWDED = """() => [...document.querySelectorAll('.frame')].flatMap(frame => {
-    const edge = frame.getBoundingClientRect();
-    const texts = [...frame.querySelectorAll('text')].map(text => [text.textContent, text.getBoundingClientRect()])
-        .filter(([, box]) => box.width > 0);
-    // A line's box is taller than its letters.
-    const meet = (a, b) => a.left < b.right && b.left < a.right && a.top + 5 < b.bottom && b.top + 5 < a.bottom;
-    return texts.filter(([, box], at) => box.left < edge.left - 1 || box.right > edge.right + 1
-        || texts.slice(0, at).some(([, other]) => meet(box, other))).map(([text]) => text);
-})"""
+# Every word on the page that is cut off, lies on another word, or is broken in two without need.
+MISPLACED = r"""() => {
+    const words = [], faults = [];
+    const nodes = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    while (nodes.nextNode()) {
+        const node = nodes.currentNode, element = node.parentElement;
+        // What is clipped is there for screen readers alone.
+        if (getComputedStyle(element.closest('caption, thead') ?? element).clipPath != 'none') continue;
+        const edge = (element.closest('.frame') ?? document.body).getBoundingClientRect();
+        for (const word of node.data.matchAll(/[\p{L}\p{N}:,]+/gu)) {
+            const range = new Range();
+            range.setStart(node, word.index);
+            range.setEnd(node, word.index + word[0].length);
+            const boxes = [...range.getClientRects()].filter(box => box.width > 0);
+            const isBroken = boxes.some(box => box.top > boxes[0].top + 5);
+            const mayBreak = element.closest('pre, code') || /\S{15}/.test(node.data) && element.closest('bdi');
+            if (isBroken && !mayBreak) faults.push(`${word} is broken`);
+            const isCut = boxes.some(box => box.left < edge.left - 1 || box.right > edge.right + 1);
+            if (isCut) faults.push(`${word} is cut off`);
+            words.push(...boxes.map(box => [word[0], box]));
+        }
+    }
+    // A line's box is taller than its letters, so only the middles of two boxes are compared.
+    const middle = box => (box.top + box.bottom) / 2;
+    words.sort(([, a], [, b]) => middle(a) - middle(b));
+    words.forEach(([word, box], at) => {
+        for (let next = at + 1; next < words.length && middle(words[next][1]) < middle(box) + 9; next++) {
+            const [other, place] = words[next];
+            if (box.left + 1 < place.right && place.left + 1 < box.right) faults.push(`${word} overlaps ${other}`);
+        }
+    });
+    return faults.slice(0, 5);
+}"""
+# How many cells of tables are not shown.
+HIDDEN = "[...document.querySelectorAll('tbody :is(th, td)')].filter(cell => !cell.checkVisibility()).length"
 
 
 def export(labels: list[str], senders: int, seconds: int, block: int = 0) -> str:
@@ -73,13 +100,17 @@ def polls(folder: Path) -> Iterator[tuple[str, list[str]]]:
     yield "ten", [saved("ten.csv", export(["yes", "no"], 10, 200)), "--choices", "yes,no", "--announced", "90%,10%"]
     tie = export(["1"], 6, 3000) + "".join(f"2026-03-13T19:2{n}:00Z,+98935555010{n},2\n" for n in range(6))
     yield "tie", [saved("tie.csv", tie), "--announced", "1"]
+    yield "one-voter", [saved("one.csv", export(["1"], 1, 60))]
     yield "no-votes", [saved("none.csv", export(["hello"], 8, 600))]
     untimed = "".join(line.partition(",")[2] for line in export(["1", "2", "3"], 3000, 60, 120).splitlines(True))
     yield "untimed", [saved("untimed.csv", untimed), "--choices", "3"]
+    english = [saved("names.csv", export(ENGLISH, 5000, 3600, 300)), "--choices", ",".join(ENGLISH)]
+    hour = [f"--window=2026-03-13T19:{start}Z..2026-03-13T19:{end}Z" for start, end in [("02", 25), (35, 58)]]
+    yield "english", [*english, *hour, "--by", "window", "--outcome", "bottom-2", "--announced", ",".join(ENGLISH[-2:])]
     persian = [saved("رای.csv", export(PERSIAN, 5000, 7200, 600)), "--choices", ",".join(PERSIAN)]
     yield "persian", [*persian, "--time-zone", "Asia/Tehran", "--announced", ">".join(PERSIAN)]
-    forty = saved("forty.csv", export([str(n + 1) for n in range(40)], 20_000, 9 * 86_400))
-    yield "forty", [forty, "--choices", "40", "--votes-per-sender", "all", "--until", "2026-03-22T00:00Z"]
+    many = saved("many.csv", export([str(n + 1) for n in range(99)], 20_000, 9 * 86_400))
+    yield "many", [many, "--choices", "99", "--votes-per-sender", "all", "--until", "2026-03-22T00:00Z"]
     hostile = saved("<b>" + "n" * 120 + ".csv", export([*HOSTILE, "<iframe src=x>" + "m" * 99], 2000, 3600, 200))
     rules = f"version = 1\ntitle = {json.dumps(' '.join(HOSTILE))}\nchoices = {json.dumps(HOSTILE)}\n"
     yield "hostile", [hostile, "--rules", saved("hostile.toml", rules), "--announced", f'"{HOSTILE[3]}"=123456789']
@@ -103,19 +134,24 @@ def wrong_figures(page: Page, facts: dict[str, Any]) -> Iterator[str]:
     votes = [choice["votes"] for choice in facts["choices"]]
     tenths = [int(Fraction(1000 * votes[choice], sum(votes) or 1) + Fraction(1, 2)) for choice in ranking]
     fates = sorted(f"{count:,}" for fate, count in facts["fates"].items() if count or fate == "counted")
+    # The first column of a comparison is the choice with most votes among those that it has room for.
+    title = page.locator("#readings thead bdi").first.text_content()
+    leader = next((index for index in ranking if facts["choices"][index]["choice"] == title), ranking[0])
     without = [votes, facts["without_signs"]["votes"]] if facts["without_signs"] else []
     readings = [votes, *(reading["votes"] for reading in facts["readings"])]
     pairs = {
         "votes": (column(page, "#result", 2), [f"{votes[choice]:,}" for choice in ranking]),
         "shares": (column(page, "#result", 3), [f"{tenth / 10}%" for tenth in tenths]),
         "fates": (sorted(column(page, ".fates", 2)), fates),
-        "readings": (column(page, "#readings", 2), [f"{row[ranking[0]]:,}" for row in readings]),
-        "without signs": (column(page, "#signs", 2), [f"{row[ranking[0]]:,}" for row in without]),
+        "readings": (column(page, "#readings", 2), [f"{row[leader]:,}" for row in readings]),
+        "without signs": (column(page, "#signs", 2), [f"{row[leader]:,}" for row in without]),
     }
     yield from (f"the {what} are {shown}, not {right}" for what, (shown, right) in pairs.items() if shown != right)
 
-    phrases = [("h1", f"won by {facts['margin']:,} vote" if facts["winner"] else "No winner")]
-    phrases += [("#inputs", file["sha256"]) for file in facts["inputs"]]
+    outcome = facts["outcome"]
+    phrases = [("#verdict", f"by a margin of {outcome['margin']:,}" if outcome["choices"] else "undecided")]
+    phrases += [("h1", "not settled") for doubt in facts["doubts"] if doubt["material"]]
+    phrases += [("#inputs", file["sha256"]) for file in facts["inputs"] if file["messages"] > 100]
     phrases += [("#signs", f"{sign['senders']:,}") for sign in facts["signs"]]
     phrases += [
         ("#result", c["choice"]) for c in facts["choices"] if len(c["choice"]) < 99 and "\x1b" not in c["choice"]
@@ -123,14 +159,15 @@ def wrong_figures(page: Page, facts: dict[str, Any]) -> Iterator[str]:
     yield from (f"{where} lacks {text!r}" for where, text in phrases if text not in page.locator(where).inner_text())
 
 
-def faults(browser: Browser, report: Path, facts: dict[str, Any], width: int) -> Iterator[str]:
+def faults(browser: Browser, report: Path, facts: dict[str, Any], device: str) -> Iterator[str]:
+    width = WIDTHS[device]
     # The page's own policy would hide an attempt to fetch. Every request is noted, and only the page's goes through.
     page = browser.new_page(viewport={"width": width, "height": 800}, bypass_csp=True)
     requests: list[str] = []
     page.on("request", lambda request: requests.append(request.url))
     page.route(lambda url: url != report.as_uri(), lambda route: route.abort())
     page.goto(report.as_uri(), wait_until="load")
-    page.evaluate("document.querySelectorAll('details').forEach(details => details.open = true)")
+    page.emulate_media(media="print" if device == "print" else "screen")
 
     if requests != [report.as_uri()]:
         yield f"it fetches {requests}"
@@ -138,8 +175,11 @@ def faults(browser: Browser, report: Path, facts: dict[str, Any], width: int) ->
         yield "it has an element that could run or fetch something"
     if (wide := page.evaluate("document.documentElement.scrollWidth")) > width:
         yield f"it is {wide} pixels wide"
-    if crowded := page.evaluate(CROWDED):
-        yield f"these letters of a chart are cut off or overlap: {crowded}"
+    yield from page.evaluate(MISPLACED)
+    if hidden := page.evaluate(HIDDEN):
+        yield f"{hidden} cells are hidden"
+    if "only" not in page.evaluate("getComputedStyle(document.documentElement).colorScheme"):
+        yield "a browser may invert its colours"
     if page.locator("figure").count() != page.locator("figure:has(svg[role=img][aria-label]) figcaption").count():
         yield "a chart has no description or no caption"
     yield from wrong_figures(page, facts)
@@ -147,8 +187,8 @@ def faults(browser: Browser, report: Path, facts: dict[str, Any], width: int) ->
 
 
 def photograph(browser: Browser, report: Path, folder: Path) -> None:
-    for device, width in WIDTHS.items():
-        page = browser.new_page(viewport={"width": width, "height": 800})
+    for device in "phone", "desktop":
+        page = browser.new_page(viewport={"width": WIDTHS[device], "height": 800})
         page.goto(report.as_uri())
         page.screenshot(path=folder / f"{report.stem}-{device}.png", full_page=True)
     page.pdf(path=folder / f"{report.stem}.pdf", prefer_css_page_size=True)
@@ -182,9 +222,9 @@ def main() -> int:
             return 0
         for name, arguments in polls(folder):
             report, facts = review(folder, name, arguments)
-            for device, width in WIDTHS.items():
-                found = list(faults(browser, report, facts, width))
-                print(f"{name} on a {device}: {'; '.join(found) or 'ok'}")
+            for device in WIDTHS:
+                found = list(faults(browser, report, facts, device))
+                print(f"{name}, {device}: {'; '.join(found) or 'ok'}")
                 failed |= bool(found)
             if options.pictures:
                 photograph(browser, report, options.pictures)

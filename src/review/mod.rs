@@ -57,7 +57,7 @@ pub(crate) mod for_cli {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Review {
-    /// The count, as `poll` gives it.
+    /// The count, as `poll` gives it. Its groups are in [`Ledger::outcome`].
     pub outcome: Outcome,
     /// The votes for each choice.
     pub standing: Standing,
@@ -79,6 +79,9 @@ pub struct Review {
 
 impl Review {
     /// Reviews `ledger` under `rules`. The answers do not depend on the number of threads.
+    ///
+    /// Silent sources and unmatched texts are found while a ledger is read, so those doubts follow the rules that it
+    /// was read with.
     #[must_use]
     pub fn of(ledger: &Ledger, rules: &Rules, announced: Option<Claim>) -> Self {
         let outcome = ledger.tally(rules);

@@ -5,9 +5,10 @@ use std::fmt;
 use jiff::{SignedDuration, Timestamp};
 
 use super::standing::Standing;
-use crate::poll::{Keep, Ledger, Matching, Rules, SenderList, VoteLimit};
+use crate::poll::{Keep, Ledger, Matching, Rules, SenderList, VoteLimit, Windows};
 
-/// One change to a poll's rules. It prints as the flags that make it for `tallygram poll`.
+/// One change to a poll's rules. It prints as the flags that make it for `tallygram poll`, except that closing after
+/// the end of the last window also needs that window to be longer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Change {
@@ -55,7 +56,11 @@ fn changes(rules: &Rules) -> impl Iterator<Item = Change> {
     let for_each_choice = rules.votes_per_choice.get().is_some();
     let is_capped = for_each_choice || rules.votes_per_sender.get().is_some();
     let other_keep = if rules.keep == Keep::First { Keep::Last } else { Keep::First };
-    let closing = |shift| rules.until?.checked_add(shift).ok().filter(|&until| rules.from < Some(until));
+    let last_span = rules.spans().pop().filter(|span| span.end != Timestamp::MAX);
+    let closing = |shift| {
+        let span = last_span.as_ref()?;
+        span.end.checked_add(shift).ok().filter(|&closing| span.start < closing)
+    };
 
     let matchings = [Matching::Exact, Matching::Tidy, Matching::FirstWord];
     let matchings =
@@ -84,7 +89,14 @@ impl Change {
                 rules.votes_per_choice = VoteLimit::ALL;
             }
             Self::Keep(keep) => rules.keep = keep,
-            Self::CloseEarlier(until) | Self::CloseLater(until) => rules.until = Some(until),
+            Self::CloseEarlier(until) | Self::CloseLater(until) => {
+                rules.until = Some(until);
+                let mut windows = rules.windows.to_vec();
+                if let Some(last) = windows.last_mut() {
+                    last.until = last.until.max(until);
+                }
+                rules.windows = Windows::new(windows).ok()?;
+            }
             Self::NobodyBarred => rules.barred = SenderList::default(),
         }
         Some(rules)

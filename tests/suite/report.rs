@@ -239,7 +239,7 @@ fn a_signs_times_and_the_traffic_are_text_too() {
     (0..120).for_each(|n| vote.add(30 * n + 1, BASE + 1000 * (n + 1), 2));
     let page = of(&vote, "");
     assert_says(&page, &["came from 19:10 to 19:20 UTC, half of them from 19:12 to 19:18 UTC."]);
-    assert_says(&page, &["In the 5 minutes from", "19:10</th><td class=\"figure\">60</td>"]);
+    assert_says(&page, &["19:10</th><td class=\"figure\">60</td>"]);
 }
 
 #[test]
@@ -249,6 +249,14 @@ fn it_stays_under_500_kb_with_thousands_of_values_in_a_filter() {
     let page = report(&folder, "v.csv --where round=a $(sed 's/^/--where round=/' values)");
     assert!(page.len() < 500_000, "{}", page.len());
     assert_says(&page, &["or 4,996 others", "too long for this page"]);
+}
+
+#[test]
+fn it_stays_under_500_kb_with_thousands_of_groups() {
+    let rows: String = (0..10_000).map(|n| format!("+{},{},town {}\n", BASE + 997 * n, n % 20 + 1, n / 5)).collect();
+    let page = report(&Folder::with(&[("v.csv", &format!("from,text,town\n{rows}"))]), "v.csv --choices 20 --by town");
+    assert!(page.len() < 500_000, "{}", page.len());
+    assert_says(&page, &["more groups. The review"]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod doubts;
 mod outcome;
+mod shows;
 
 use std::fs;
 

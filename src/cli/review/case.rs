@@ -5,14 +5,13 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
 use tallygram::diagnostic::{Code, Diagnostic, Findings};
-use tallygram::poll::{Filter, LayoutSettings, Ledger, Part, Rules};
-use tallygram::review::Review;
+use tallygram::poll::{Dimension, Filter, Group, LayoutSettings, Ledger, Part, Rules};
 use tallygram::review::announced::Claim;
+use tallygram::review::{Change, Review};
 use tallygram::{Digest, Error};
 
-use super::user_text::UserText;
+use super::user_text::{UserText, shell_quoted};
 use crate::cli::console::Console;
 use crate::cli::inputs::is_stdin;
 use crate::cli::poll::arguments::Resolved;
@@ -22,13 +21,15 @@ pub struct Case {
     pub review: Review,
     pub ledger: Ledger,
     pub rules: Rules,
-    pub zone: TimeZone,
     /// When voting was open. An end that is not set is the least or the greatest timestamp.
     pub open: Vec<Range<Timestamp>>,
     pub title: Option<UserText>,
     pub choices: Vec<Choice>,
     pub keywords: Vec<UserText>,
     pub conditions: Vec<Condition>,
+    /// The dimensions of `--by` and of `--cap-per`.
+    pub by: Vec<UserText>,
+    pub cap_per: Vec<UserText>,
     /// The inputs in the order of the ledger, and then the other files.
     pub files: Vec<File>,
     /// The name of each of the ledger's parts.
@@ -54,8 +55,6 @@ pub struct Condition {
 pub struct File {
     /// Its path as the command or the rules file gives it.
     pub path: UserText,
-    /// The same, or only its name if that path is absolute.
-    pub name: UserText,
     pub digest: Digest,
     pub role: Role,
 }
@@ -65,13 +64,14 @@ pub enum Role {
     Input { messages: u64, senders: u64 },
     Rules,
     Barred,
+    Roll,
 }
 
 impl Case {
     /// Reads the inputs, shows what was wrong with them, and reviews the poll.
     pub fn read(resolved: Resolved, claim: Option<Claim>, console: &mut Console) -> Result<Self, Error> {
         let folder = rules_folder(&resolved);
-        let Resolved { settings, rules, run, files: layouts, inputs, rules_file, barred_list, .. } = resolved;
+        let Resolved { settings, rules, run, files: layouts, inputs, rules_file, barred_list, roll, .. } = resolved;
         let mut findings = Findings::default();
         let ledger = Ledger::read(inputs, &rules, run, &mut findings);
         let concluded = console.conclude(Ok(()), &findings);
@@ -83,22 +83,23 @@ impl Case {
         let inputs = inputs.map(|(((path, _), read), &senders)| {
             File::new(path, &folder, &read.digest, Role::Input { messages: read.messages, senders })
         });
-        let others = [(rules_file, Role::Rules), (barred_list, Role::Barred)];
+        let others = [(rules_file, Role::Rules), (barred_list, Role::Barred), (roll, Role::Roll)];
         let others = others
             .iter()
             .filter_map(|(file, role)| file.as_ref().map(|(path, digest)| File::new(path, &folder, digest, *role)));
         let files: Vec<_> = inputs.chain(others).collect();
         let part_name = |part: &Part| {
             let sheet = part.name().strip_prefix(&*ledger.inputs()[part.input()].name).unwrap_or_default();
-            files[part.input()].name.followed_by(sheet)
+            files[part.input()].path.followed_by(sheet)
         };
 
         Ok(Self {
-            zone: settings.layout.time_zone.map_or(TimeZone::UTC, TimeZone::from),
-            open: vec![rules.from.unwrap_or(Timestamp::MIN)..rules.until.unwrap_or(Timestamp::MAX)],
+            open: rules.spans(),
             title: settings.title.map(UserText::new),
             choices: choices(&rules),
             keywords: wrapped(rules.choices.keywords()),
+            by: rules.by.iter().map(|dimension| UserText::new(dimension.to_string())).collect(),
+            cap_per: rules.cap_per.iter().map(|dimension| UserText::new(dimension.to_string())).collect(),
             conditions: conditions(&layouts, &ledger),
             parts: ledger.parts().iter().map(part_name).collect(),
             warnings: distinct(findings.iter().map(Diagnostic::code)),
@@ -114,27 +115,49 @@ impl Case {
         self.open.last().map(|span| span.end).filter(|&end| end != Timestamp::MAX)
     }
 
+    /// A group's value in each dimension.
+    pub fn key(&self, group: &Group) -> Vec<Option<UserText>> {
+        let value = |(dimension, value): (_, &Option<String>)| match dimension {
+            // A source without a name is called by its files.
+            &Dimension::Source => value.as_ref().map(|name| UserText::path(Path::new(name))),
+            _ => value.as_ref().map(UserText::new),
+        };
+        self.rules.by.iter().zip(&group.key).map(value).collect()
+    }
+
+    /// The flags that make `change` for `tallygram poll`.
+    pub fn flags(&self, change: Change) -> UserText {
+        let windows = change.applied(&self.rules).map(|rules| rules.windows).filter(|new| *new != self.rules.windows);
+        let windows = windows.iter().flat_map(|windows| windows.iter()).map(|window| {
+            format!("--window {} ", shell_quoted(&format!("{}={}..{}", window.name, window.from, window.until)))
+        });
+        UserText::new(windows.chain([change.to_string()]).collect::<String>())
+    }
+
     /// Whether the report hides any setting that a rules file may hold.
     pub fn has_secret_settings(&self) -> bool {
         let choices = self.choices.iter().flat_map(|choice| choice.aliases.iter().chain([&choice.label]));
-        let conditions =
-            self.conditions.iter().flat_map(|condition| condition.values.iter().chain([&condition.column]));
-        let files = self.files.iter().map(|file| &file.name).chain(&self.parts);
-        let mut texts = self.title.iter().chain(&self.keywords).chain(choices).chain(conditions).chain(files);
-        self.conditions.iter().any(|condition| condition.names_senders) || texts.any(UserText::has_secret)
+        let conditions = self.conditions.iter().flat_map(|filter| filter.values.iter().chain([&filter.column]));
+        let files = self.files.iter().map(|file| &file.path).chain(&self.parts);
+        let windows = self.rules.windows.iter().map(|window| UserText::new(&window.name));
+        let sources = self.ledger.parts().iter().map(|part| UserText::path(Path::new(part.source_name())));
+        let others = [&self.keywords, &self.by, &self.cap_per].into_iter().flatten().chain(&self.title);
+        self.conditions.iter().any(|condition| condition.names_senders)
+            || choices.chain(conditions).chain(files).chain(others).any(UserText::has_secret)
+            || windows.chain(sources).any(|name| name.has_secret())
     }
 }
 
 impl File {
     fn new(path: &Path, rules_folder: &Path, digest: &Digest, role: Role) -> Self {
         let path = if is_stdin(path) { Path::new("<stdin>") } else { path.strip_prefix(rules_folder).unwrap_or(path) };
-        Self { path: UserText::new(path.to_string_lossy()), name: UserText::path(path), digest: digest.clone(), role }
+        Self { path: UserText::path(path), digest: digest.clone(), role }
     }
 }
 
 /// Whether `filter` selects rows by their sender.
-pub fn names_senders(_filter: &Filter, _ledger: &Ledger) -> bool {
-    false
+pub fn names_senders(filter: &Filter, ledger: &Ledger) -> bool {
+    ledger.parts().iter().any(|part| part.filters_sender(filter))
 }
 
 /// The items in the order in which they first occur.

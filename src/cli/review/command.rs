@@ -9,7 +9,7 @@ use tallygram::review::announced::Announcement;
 
 use super::case::names_senders;
 use super::redact::MASK;
-use super::user_text::UserText;
+use super::user_text::{UserText, shell_quoted};
 use super::words::amount;
 use crate::cli::inputs::is_stdin;
 
@@ -60,7 +60,7 @@ impl CommandLine {
 
     fn add_file(&mut self, path: &str) {
         let path = self.without_folders(path);
-        self.arguments.push(UserText::new(quoted(&path)));
+        self.arguments.push(UserText::new(shell_quoted(&path)));
     }
 
     /// Adds `option`, which is a name or `name=value`. If its value stands apart, that is the next word of `rest`.
@@ -94,7 +94,7 @@ impl CommandLine {
             value = format!("{}={MASK} ({})", filter.column(), amount(filter.values().len() as u64, "value"));
             self.has_counted_values = true;
         }
-        let argument = format!("--{name}{joint}{}", if takes_value { quoted(&value) } else { value.clone() });
+        let argument = format!("--{name}{joint}{}", if takes_value { shell_quoted(&value) } else { value.clone() });
         let has_only_figures_to_hide = name == "announced" && has_no_secret_name(&value);
         self.arguments.push(if has_only_figures_to_hide {
             UserText::public(argument)
@@ -113,10 +113,4 @@ impl CommandLine {
 fn has_no_secret_name(announced: &str) -> bool {
     Announcement::parse(announced)
         .is_ok_and(|announcement| !announcement.names().iter().any(|name| UserText::new(name.0).has_secret()))
-}
-
-/// `word` as a POSIX shell must be given it.
-fn quoted(word: &str) -> String {
-    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "%+,-./:=@_".contains(c));
-    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }

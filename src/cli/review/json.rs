@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use serde::Serialize;
 use tallygram::review::announced::{Closings, Comparison, Winner};
 use tallygram::review::signs::Untested;
-use tallygram::review::{Cause, Doubt, Standing};
+use tallygram::review::{Cause, Doubt, Share, Standing};
 
 use super::case::{Case, Role};
 use super::user_text::UserText;
@@ -24,7 +24,7 @@ pub fn of(case: &Case) -> impl Serialize {
     let review = &case.review;
     let signs = &review.signs;
     let readings = review.readings.iter().map(|reading| Joined {
-        first: object! { change: reading.change.to_string() },
+        first: object! { change: case.flags(reading.change) },
         second: recount(case, &reading.standing),
     });
     let without = signs
@@ -39,10 +39,12 @@ pub fn of(case: &Case) -> impl Serialize {
         let file = case.files.iter().find(|file| file.role == role)?;
         Some(object! { file: &file.path, sha256: file.digest.to_string(), bytes: file.digest.size() })
     };
+    let turnout = case.rules.roll.as_ref().map(|roll| Share::of(review.outcome.participants(), roll.len() as u64));
     let fields = object! {
         title: &case.title,
         winner: winner(case, &review.standing),
         margin: review.standing.margin(),
+        turnout: turnout.map(|share| f64::from(share.tenths()) / 10.0),
         doubts: review.doubts.iter().map(|doubt| DoubtFields::new(case, doubt)).collect::<Vec<_>>(),
         announced: review.announced.as_ref().map(|comparison| announced(case, comparison)),
         readings: readings.collect::<Vec<_>>(),
@@ -56,6 +58,7 @@ pub fn of(case: &Case) -> impl Serialize {
         inputs: inputs.collect::<Vec<_>>(),
         rules_file: file(Role::Rules),
         barred_file: file(Role::Barred),
+        roll_file: file(Role::Roll),
         version: env!("CARGO_PKG_VERSION"),
     };
     Joined { first: print::Json::new(1, &case.rules, case.ledger.outcome()), second: fields }
@@ -69,13 +72,6 @@ fn winner<'a>(case: &'a Case, standing: &Standing) -> Option<&'a UserText> {
     standing.winner().map(|winner| label(case, winner))
 }
 
-fn outcome(case: &Case, standing: &Standing) -> impl Serialize {
-    let decision = standing.decide(case.review.cutoff);
-    let choices =
-        decision.choices.map(|choices| choices.into_iter().map(|choice| label(case, choice)).collect::<Vec<_>>());
-    object! { choices: choices, margin: decision.margin }
-}
-
 /// A count that might have been.
 fn recount(case: &Case, standing: &Standing) -> impl Serialize {
     object! {
@@ -83,7 +79,7 @@ fn recount(case: &Case, standing: &Standing) -> impl Serialize {
         winner: winner(case, standing),
         margin: standing.margin(),
         winner_differs: case.review.winner_changes(standing),
-        outcome: outcome(case, standing),
+        outcome: print::Decision::new(&case.rules, standing.votes()),
         outcome_differs: case.review.outcome_changes(standing),
     }
 }

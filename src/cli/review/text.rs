@@ -18,6 +18,11 @@ pub fn write(out: &mut impl Write, case: &Case) -> io::Result<()> {
     page.table(&outcome::table(view));
     page.lines("", announced::spans(view));
 
+    if let Some(groups) = facts::groups(view, usize::MAX) {
+        page.section("The result in each group");
+        page.table(&groups);
+    }
+
     let doubts = doubts::minor(view);
     if !doubts.is_empty() {
         page.section("Smaller doubts");
@@ -28,6 +33,10 @@ pub fn write(out: &mut impl Write, case: &Case) -> io::Result<()> {
     page.section("Where the messages went");
     page.line(facts::messages(view));
     page.table(&facts::fates(view));
+    if let Some(choices) = facts::fates_by_choice(view) {
+        page.line("");
+        page.table(&choices);
+    }
 
     page.section("Other readings of the rules");
     page.line(outcome::READINGS_INTRODUCTION);

@@ -1,7 +1,7 @@
 //! A string that came from the user, such as a title, a label or a file's name.
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, is_separator};
 
 use serde::Serialize;
 use unicode_width::UnicodeWidthChar;
@@ -30,31 +30,36 @@ pub struct UserText {
     text: String,
     #[serde(skip)]
     is_public: bool,
+    /// How many bytes at its start are the folders of an absolute path, which may name their owner.
+    #[serde(skip)]
+    folders: usize,
 }
 
 impl UserText {
     pub fn new(text: impl Into<String>) -> Self {
-        Self { text: text.into(), is_public: false }
+        Self { text: text.into(), is_public: false, folders: 0 }
     }
 
     /// A text whose long numbers are known to identify nobody, as announced figures do not.
     pub fn public(text: impl Into<String>) -> Self {
-        Self { text: text.into(), is_public: true }
+        Self { is_public: true, ..Self::new(text) }
     }
 
-    /// A path, cut to the file's name if it is absolute, since its folders may name their owner.
+    /// A path. If it is absolute, the public sees only the file's name.
     pub fn path(path: &Path) -> Self {
-        Self::new(path.file_name().filter(|_| path.has_root()).unwrap_or(path.as_os_str()).to_string_lossy())
+        let text = path.to_string_lossy();
+        let folders = text.rfind(is_separator).filter(|_| path.has_root()).map_or(0, |last| last + 1);
+        Self { folders, ..Self::new(text) }
     }
 
     /// This text with `more` of the user's text after it.
     pub fn followed_by(&self, more: &str) -> Self {
-        Self::new(format!("{}{more}", self.text))
+        Self { folders: self.folders, ..Self::new(format!("{}{more}", self.text)) }
     }
 
-    /// Whether the public sees less than all of it.
+    /// Whether it has a number or an address that the public does not see.
     pub fn has_secret(&self) -> bool {
-        self.seen_by(Audience::Public) != self.text
+        self.seen_by(Audience::Public) != self.text[self.folders..]
     }
 
     /// Whether it has a character that [`UserText::show`] must spell out, or that stands for bytes which were no text.
@@ -69,7 +74,11 @@ impl UserText {
     }
 
     fn seen_by(&self, audience: Audience) -> String {
-        if audience == Audience::Private || self.is_public { self.text.clone() } else { redact(&self.text) }
+        if audience == Audience::Private || self.is_public {
+            self.text.clone()
+        } else {
+            redact(&self.text[self.folders..])
+        }
     }
 }
 
@@ -91,6 +100,12 @@ pub fn pieces(phrase: &str) -> impl Iterator<Item = (&str, &str)> {
 /// A phrase without the marks, which some terminals would draw, and with plain spaces.
 pub fn plain(phrase: &str) -> String {
     phrase.replace([OPEN, CLOSE], "").replace('\u{A0}', " ")
+}
+
+/// `word` as a POSIX shell must be given it.
+pub fn shell_quoted(word: &str) -> String {
+    let is_plain = !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "%+,-./:=@_".contains(c));
+    if is_plain { word.into() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
 /// Spells out the characters that could steer a terminal or reorder the words around them.

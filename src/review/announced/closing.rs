@@ -4,6 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::claim::Claim;
 use crate::poll::{Effect, Fate, Ledger, Rules, RunningBallot};
+use crate::review::readings::Change;
 use crate::review::standing::Standing;
 
 /// A span of closing times, with both ends included.
@@ -45,7 +46,8 @@ impl Event {
     }
 }
 
-/// The spans of closing times at which `claim` matches the count, in order. All the other rules stay as they are.
+/// The spans of closing times at which `claim` matches the count, in order. To close later is to move `until` and the
+/// end of the last window. All the other rules stay as they are.
 /// There are none in a poll without times.
 #[must_use]
 pub fn held(claim: &Claim, ledger: &Ledger, rules: &Rules) -> Vec<Closings> {
@@ -61,7 +63,7 @@ pub fn held(claim: &Claim, ledger: &Ledger, rules: &Rules) -> Vec<Closings> {
     let mut participants = 0;
     let mut spans = Vec::new();
     // Closing at the time of the first event leaves it out. So does any earlier closing after voting has opened.
-    let opening = rules.from;
+    let opening = rules.spans().first().map(|span| span.start).filter(|&start| start != Timestamp::MIN);
     let mut open_span = events
         .first()
         .map(Event::time)
@@ -93,8 +95,7 @@ pub fn held(claim: &Claim, ledger: &Ledger, rules: &Rules) -> Vec<Closings> {
 
 /// Every change of the count if voting never closed, in order of time.
 fn events(ledger: &Ledger, rules: &Rules, with_participants: bool) -> Vec<Event> {
-    let mut never_closing = rules.clone();
-    never_closing.until = None;
+    let Some(never_closing) = Change::CloseLater(Timestamp::MAX).applied(rules) else { return Vec::new() };
     let start = || (Vec::new(), RunningBallot::new(rules));
     let shards = ledger.fold(&never_closing, start, |(events, ballot), messages| {
         if with_participants {
@@ -104,7 +105,7 @@ fn events(ledger: &Ledger, rules: &Rules, with_participants: bool) -> Vec<Event>
         ballot.clear();
         let valid = messages.iter().filter(|message| matches!(message.fate, Fate::Counted | Fate::Repeat));
         events.extend(valid.filter_map(|message| {
-            let replaces = match ballot.add(message.choice?, 0) {
+            let replaces = match ballot.add(message.choice?, message.cap_group) {
                 Effect::Ignored => return None,
                 Effect::Counted => None,
                 Effect::Replaces(choice) => choice.try_into().ok(),

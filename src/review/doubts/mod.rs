@@ -9,7 +9,7 @@ use jiff::Timestamp;
 
 use super::facts::Facts;
 use super::facts::timeline::Timeline;
-use crate::poll::{Ledger, Rules};
+use crate::poll::{Ledger, Rules, is_material};
 
 /// A set of messages that may have been lost to a mistake in the settings or the files. It never changes the count.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -64,21 +64,30 @@ impl Cause {
 
 /// All doubts about an outcome with this `margin`, largest first. So the material ones come first.
 pub(super) fn find(ledger: &Ledger, rules: &Rules, facts: &Facts, margin: u64) -> Vec<Doubt> {
+    let texts = ledger.unmatched_texts().iter().map(|unmatched| {
+        (Cause::UnmatchedText(String::from_utf8_lossy(&unmatched.text).into()), Some(unmatched.senders))
+    });
+    let sources = ledger.silent_sources().iter().map(|source| {
+        (Cause::SilentSource { parts: source.parts.clone(), times: source.times }, Some(source.messages))
+    });
     let senders = [(Cause::UnusableSenders, Some(facts.unusable_votes))];
     let gaps = facts.timelines.iter().flat_map(|timeline| gaps(timeline, ledger, rules));
 
     let doubt = |(cause, messages): (Cause, Option<u64>)| {
-        let is_material = messages.is_none_or(|messages| messages >= margin.max(1));
+        let is_material = messages.is_none_or(|messages| is_material(messages, margin));
         Doubt { cause, messages, is_material }
     };
-    let all = senders.into_iter().chain(gaps);
+    let all = sources.chain(gaps).chain(senders).chain(texts);
     let mut doubts: Vec<_> = all.filter(|&(_, messages)| messages != Some(0)).map(doubt).collect();
     doubts.sort_by_key(|doubt| Reverse(doubt.messages.unwrap_or(u64::MAX)));
     doubts
 }
 
-fn gaps(timeline: &Timeline, _ledger: &Ledger, rules: &Rules) -> impl Iterator<Item = (Cause, Option<u64>)> {
-    let open = [rules.from.map(Timestamp::as_second)..rules.until.map(Timestamp::as_second)];
+fn gaps(timeline: &Timeline, ledger: &Ledger, rules: &Rules) -> impl Iterator<Item = (Cause, Option<u64>)> {
+    let own = ledger.parts()[timeline.parts[0]].span();
+    let second = |end: Timestamp| (end != Timestamp::MIN && end != Timestamp::MAX).then(|| end.as_second());
+    let narrowed = |span: Range<Timestamp>| second(span.start.max(own.start))..second(span.end.min(own.end));
+    let open: Vec<_> = rules.spans().into_iter().map(narrowed).collect();
     gap::gaps(timeline, &open).into_iter().filter_map(|gap| {
         let times = Timestamp::from_second(gap.seconds.start).ok()?..Timestamp::from_second(gap.seconds.end).ok()?;
         Some((Cause::Gap { parts: timeline.parts.clone(), times }, Some(gap.expected)))

@@ -42,7 +42,8 @@ pub struct Support {
     pub voters: u64,
     /// Their counted votes for it.
     pub votes: u64,
-    /// How many of them reached a cap that kept them from voting for it once more.
+    /// How many of them reached a cap that kept them from voting for it once more. Where the caps start afresh in
+    /// each group, one group is enough.
     pub at_cap: u64,
 }
 
@@ -104,8 +105,9 @@ struct Shard {
     unusable_votes: u64,
     uncounted: UncountedMessages,
     traffic: Traffic,
-    /// Buffers that are used again for each sender.
-    votes: Vec<usize>,
+    /// Buffers that are used again for each sender. A vote is its choice, and the group whose caps it counts against.
+    votes: Vec<(usize, usize)>,
+    votes_in_group: Vec<usize>,
     inputs: Vec<usize>,
 }
 
@@ -119,6 +121,7 @@ impl Shard {
             uncounted: UncountedMessages::default(),
             traffic: Traffic::new(ledger),
             votes: Vec::new(),
+            votes_in_group: Vec::new(),
             inputs: Vec::new(),
         }
     }
@@ -145,15 +148,22 @@ impl Shard {
         let reaches = |cap: VoteLimit, votes: usize| cap.get().is_some_and(|cap| votes >= cap.into());
         let counted = messages.iter().filter(|message| message.fate == Fate::Counted);
         self.votes.clear();
-        self.votes.extend(counted.filter_map(|vote| vote.choice));
+        self.votes.extend(counted.filter_map(|vote| Some((vote.choice?, vote.cap_group as usize))));
         self.votes.sort_unstable();
-        for same in self.votes.chunk_by(PartialEq::eq) {
-            let support = &mut self.support[same[0]];
+        self.votes_in_group.clear();
+        for &(_, group) in &self.votes {
+            self.votes_in_group.resize(self.votes_in_group.len().max(group + 1), 0);
+            self.votes_in_group[group] += 1;
+        }
+        let is_capped = |same: &[(usize, usize)]| {
+            reaches(rules.votes_per_sender, self.votes_in_group[same[0].1])
+                || reaches(rules.votes_per_choice, same.len())
+        };
+        for for_choice in self.votes.chunk_by(|one, next| one.0 == next.0) {
+            let support = &mut self.support[for_choice[0].0];
             support.voters += 1;
-            support.votes += same.len() as u64;
-            support.at_cap += u64::from(
-                reaches(rules.votes_per_sender, self.votes.len()) || reaches(rules.votes_per_choice, same.len()),
-            );
+            support.votes += for_choice.len() as u64;
+            support.at_cap += u64::from(for_choice.chunk_by(PartialEq::eq).any(is_capped));
         }
     }
 

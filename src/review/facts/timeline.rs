@@ -48,13 +48,9 @@ pub(in crate::review) struct Counts {
 /// For each source, its messages by the second since 1970.
 pub(super) struct Traffic(Vec<HashMap<i64, Counts>>);
 
-fn source_of(_part: &Part) -> usize {
-    0
-}
-
 impl Traffic {
     pub fn new(ledger: &Ledger) -> Self {
-        let sources = ledger.parts().iter().map(|part| source_of(part) + 1).max().unwrap_or(0);
+        let sources = ledger.parts().iter().map(|part| part.source() + 1).max().unwrap_or(0);
         Self(vec![HashMap::default(); sources])
     }
 
@@ -63,7 +59,7 @@ impl Traffic {
             return;
         };
         // A duplicate is no traffic, but its second is still entered, because it shows that the source was not silent.
-        let counts = self.0[source_of(part)].entry(time.as_second()).or_default();
+        let counts = self.0[part.source()].entry(time.as_second()).or_default();
         if message.fate != Fate::Duplicate {
             counts.messages += 1;
             counts.inside_window += u32::from(message.fate != Fate::OutsideWindow);
@@ -86,12 +82,13 @@ impl Traffic {
     pub fn into_timelines(self, ledger: &Ledger) -> Vec<Timeline> {
         let mut parts = vec![Vec::new(); self.0.len()];
         for (index, part) in ledger.parts().iter().enumerate() {
-            parts[source_of(part)].push(index);
+            parts[part.source()].push(index);
         }
         let timeline = |(seconds, parts): (HashMap<_, _>, Vec<usize>)| {
             let mut seconds = Vec::from_iter(seconds);
             seconds.sort_unstable_by_key(|&(second, _)| second);
-            Timeline { resolution: resolution(&seconds, &TimeZone::UTC), parts, seconds }
+            let zone = ledger.parts()[parts[0]].time_zone();
+            Timeline { resolution: resolution(&seconds, zone), parts, seconds }
         };
         self.0.into_iter().zip(parts).filter(|(seconds, _)| !seconds.is_empty()).map(timeline).collect()
     }

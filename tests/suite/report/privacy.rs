@@ -52,7 +52,8 @@ fn every_kind_of_string_from_the_user_is_redacted() {
             (&format!("{secret}.txt"), "+989129999999\n"),
         ]);
         let arguments = "*.csv --rules S.toml --barred S.txt --choices 'LABEL,b' --alias 'b=or S' --keyword 'xS' \
-                         --where 'about S=S' --announced 'LABEL=3' --until 2026-03-13T20:00Z";
+                         --where 'about S=S' --announced 'LABEL=3' --by 'about S' \
+                         --by source --by window --cap-per 'about S' --window 'w S=2026-03-13T19:00Z..2026-03-13T20:00Z'";
         let page = report(&folder, &arguments.replace('S', secret).replace("LABEL", &label));
         assert!(
             ["555", "0199", "kim", "example"]
@@ -73,6 +74,31 @@ fn hashes(page: &str) -> String {
 fn labels_that_are_hidden_alike_are_numbered() {
     let page = super::of(&Vote::of(&["09020505102"]), "--choices 09020505101,09020505102");
     assert_says(&text_of(&page), &["•••• (choice 2) has the most votes"]);
+}
+
+#[test]
+fn the_values_of_a_filter_on_senders_are_only_counted() {
+    let rules = "version = 1\nwhere = { account = ['alice', 'bob', 'carol'] }\n";
+    let folder = Folder::with(&[("v.csv", "account,text\nalice,1\n"), ("r.toml", rules)]);
+    for filter in ["--where account=alice,bob,carol", "--where=1=alice,bob,carol", "--rules r.toml"] {
+        let page = report(&folder, &format!("v.csv --sender-kind id --sender-column account {filter}"));
+        assert_says(&page, &["on a list of 3 senders"]);
+        assert!(
+            ["alice", "bob", "carol"].iter().all(|name| !page.contains(name)) && hashes(&page).is_empty(),
+            "{filter}"
+        );
+    }
+}
+
+#[test]
+fn small_groups_are_only_counted() {
+    let rows: String = (0..9).map(|n| format!("+{},1,{}\n", BASE + n, if n < 5 { "Leeds" } else { "Hull" })).collect();
+    let folder = Folder::with(&[("v.csv", &format!("from,text,town\n{rows}"))]);
+    let page = report(&folder, "v.csv --by town");
+    assert_says(&page, &["Leeds", "1 group with fewer than five participants is not shown."]);
+    assert!(!page.contains("Hull"));
+    assert_says(&report(&folder, "v.csv --by from"), &["9 groups with fewer than five participants are not shown."]);
+    assert!(!report(&folder, "\"$PWD/v.csv\" --by source").contains(folder.path().to_str().unwrap()));
 }
 
 #[test]

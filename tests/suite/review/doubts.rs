@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::review_votes::{BASE, Vote, assert_says, json};
-use crate::support::run;
+use crate::support::{Folder, run};
 
 const HOUR: &str = "--from 2026-03-13T19:00Z --until 2026-03-13T20:00Z";
 
@@ -42,6 +42,61 @@ fn a_doubt_is_material_from_the_size_of_the_margin() {
             &ran.out,
             &[if is_material { "no usable sender; the margin is 3. Check" } else { "Smaller doubts" }],
         );
+    }
+}
+
+#[test]
+fn the_five_commonest_texts_are_doubts_by_their_senders() {
+    let mut vote = Vote::of(&["1", "1", "1", "5", "5", "5", "Zed", "zed", "a", "b", "c", "d"]);
+    (0..20).for_each(|second| vote.add(second, BASE, "flood"));
+    let review = vote.review("");
+    assert_eq!(doubts(&review, "unmatched-text"), [(3, true), (2, false), (1, false), (1, false), (1, false)]);
+    assert_eq!(review["doubts"][0], json!({"doubt": "unmatched-text", "messages": 3, "material": true, "text": "5"}));
+}
+
+#[test]
+fn doubts_are_measured_against_the_margin_of_the_outcome() {
+    let vote = Vote::of(&["1", "1", "1", "1", "1", "2", "2", "3", "x"]);
+    assert_eq!(doubts(&vote.review("--choices 3"), "unmatched-text"), [(1, false)]);
+    assert_eq!(doubts(&vote.review("--choices 3 --outcome bottom-1"), "unmatched-text"), [(1, true)]);
+}
+
+#[test]
+fn a_file_in_another_zone_is_a_silent_source() {
+    let folder = Folder::with(&[("a.csv", &Vote::of(&["1"]).csv()), ("b.csv", &at(3600..3630).csv())]);
+    let review = json(&folder.shell(&format!("tallygram review a.csv b.csv {HOUR} --format json")));
+    let silent = json!({
+        "doubt": "silent-source", "messages": 30, "material": true, "file": "b.csv", "files": ["b.csv"],
+        "from": "2026-03-13T20:00:00Z", "until": "2026-03-13T20:00:29Z",
+    });
+    assert_eq!(review["doubts"], json!([silent]));
+    let said = "Nothing counts in b.csv, with 30 messages, dated from 20:00 UTC on 13 March 2026 to 20:00:29 UTC";
+    assert_says(&folder.shell(&format!("tallygram review a.csv b.csv {HOUR}")).out, &[said]);
+}
+
+#[test]
+fn one_sources_gap_is_not_filled_by_another() {
+    let other = at(0..1200).csv().replace("time,from,text", "time,from,body");
+    let folder = Folder::with(&[("a1.csv", &at(0..400).csv()), ("a3.csv", &at(800..1200).csv()), ("b.csv", &other)]);
+    let review = json(&folder.shell("tallygram review a1.csv a3.csv b.csv --format json"));
+    assert_eq!(
+        (doubts(&review, "gap"), &review["doubts"][0]["files"]),
+        (vec![(400, true)], &json!(["a1.csv", "a3.csv"]))
+    );
+}
+
+#[test]
+fn only_time_in_which_a_source_was_open_is_a_silence() {
+    let rules = "version = 1\n[window]\na = ['2026-03-13T19:00Z', '2026-03-13T19:10Z']\n\
+                 b = ['2026-03-13T19:30Z', '2026-03-13T19:35Z']\n[[source]]\nfiles = 'v.csv'\n";
+    let cases = [
+        (at((0..600).chain(1800..2100)), "", vec![]),
+        (at(0..600), "", vec![(300, true)]),
+        (at(0..600), "until = '2026-03-13T19:10Z'", vec![]),
+    ];
+    for (vote, own, gaps) in cases {
+        let folder = Folder::with(&[("v.csv", &vote.csv()), ("r.toml", &format!("{rules}{own}"))]);
+        assert_eq!(doubts(&json(&folder.shell("tallygram review --rules r.toml --format json")), "gap"), gaps);
     }
 }
 
@@ -88,7 +143,9 @@ fn a_time_covers_its_whole_minute_or_day() {
     assert_eq!(doubts(&minutes(20..25).review(HOUR), "gap"), [(500, true)]);
 
     let days: String = (0..700).map(|n| format!("2026-03-{},+{},1\n", 25 + n / 100, BASE + 997 * n)).collect();
-    let review = run("review --time-column date --format json", format!("date,from,text\n{days}"));
+    // In London, one of these days has 23 hours.
+    let review =
+        run("review --time-column date --time-zone Europe/London --format json", format!("date,from,text\n{days}"));
     assert_eq!(doubts(&json(&review), "gap"), []);
 }
 

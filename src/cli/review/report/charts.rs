@@ -32,9 +32,9 @@ pub struct Chart {
 /// Each choice's votes over time. `None` if no vote counts.
 pub fn race(view: &View<'_>, scale: &TimeScale) -> Option<Chart> {
     let standing = &view.review.standing;
-    let (step, steps) = scale.steps(CHART_STEPS, 1);
-    let seconds = NonZeroU32::new(step.try_into().ok()?)?;
-    let race = Race::of(&view.case.ledger, &view.case.rules, scale.time(0), seconds, steps.try_into().ok()?);
+    let step = NonZeroU32::new(scale.step(CHART_STEPS, 1).try_into().ok()?)?;
+    let steps = scale.length().unsigned_abs().div_ceil(step.get().into()).try_into().ok()?;
+    let race = Race::of(&view.case.ledger, &view.case.rules, scale.start(), step, steps);
     let counts = CountScale::up_to(standing.votes_for(*standing.leaders().first()?), 6);
     let room = if view.labels.len() > MARKERS.len() { MARKERS.len() - 2 } else { MARKERS.len() };
     let named = outcome::nearest_choices(view, room, &[]);
@@ -67,8 +67,7 @@ pub fn race(view: &View<'_>, scale: &TimeScale) -> Option<Chart> {
     };
     let method = "Each line adds up the votes that count, by the time at which they came.";
     let caption = overtaking(view, &race).into_iter().chain([method.into()]).collect();
-    let every = usize::try_from(scale.steps(TABLE_ROWS, 1).0 / step).ok()?;
-    Some(Chart { plot, caption, figures: Some(race_figures(view, &race, &named, every)) })
+    Some(Chart { plot, caption, figures: Some(race_figures(view, scale, &race, &named)) })
 }
 
 fn overtaking(view: &View<'_>, race: &Race) -> Option<String> {
@@ -83,10 +82,13 @@ fn overtaking(view: &View<'_>, race: &Race) -> Option<String> {
     Some(format!("{} took the lead for good {when}.", view.name(view.review.standing.winner()?)))
 }
 
-/// The votes of the `named` choices at `every` so-manieth stage, and at the last.
-fn race_figures(view: &View<'_>, race: &Race, named: &[usize], every: usize) -> Table {
-    let is_shown = |stage: usize| (stage > 0 && stage.is_multiple_of(every)) || stage + 1 == race.stages.len();
-    let rows = race.stages.iter().enumerate().filter(|&(stage, _)| is_shown(stage)).map(|(_, (time, so_far))| {
+/// The votes of the `named` choices at the first stage from each of a few round times on.
+fn race_figures(view: &View<'_>, scale: &TimeScale, race: &Race, named: &[usize]) -> Table {
+    let edges = scale.edges(scale.step(TABLE_ROWS, MINUTE));
+    let mut stages: Vec<_> =
+        edges[1..].iter().filter_map(|edge| race.stages.iter().find(|(time, _)| time >= edge)).collect();
+    stages.dedup();
+    let rows = stages.into_iter().map(|(time, so_far)| {
         Row::new(
             format!("Before {}", view.clock.short(*time)),
             named.iter().map(|&choice| figure(so_far.votes_for(choice))),
@@ -118,22 +120,22 @@ fn closed(view: &View<'_>, scale: &TimeScale) -> Option<Series> {
     (!outlines.is_empty()).then(|| Series::areas("closed", "Voting was closed".into(), outlines))
 }
 
-/// The messages of one step of time.
-#[derive(Clone, Copy, Default)]
+/// The messages of one stretch of time.
 struct Bin {
+    edges: [Timestamp; 2],
     messages: u64,
     counted: u64,
 }
 
 /// The messages over time. `None` if they all fall in one step, which makes no chart.
 pub fn traffic(view: &View<'_>, scale: &TimeScale) -> Option<Chart> {
-    let (step, columns) = bins(view, scale, CHART_STEPS);
+    let step = scale.step(CHART_STEPS, MINUTE);
+    let columns = bins(view, &scale.edges(step));
     columns.iter().filter(|bin| bin.messages > 0).nth(1)?;
     let counts = CountScale::up_to(columns.iter().map(|bin| bin.messages).max()?, 4);
     let outline = |height: fn(&Bin) -> u64| {
-        let tops = (0..).zip(&columns).flat_map(|(index, bin)| {
-            [index, index + 1].map(|edge| (scale.clamped(scale.time(edge * step)), counts.position(height(bin))))
-        });
+        let tops =
+            columns.iter().flat_map(|bin| bin.edges.map(|edge| (scale.clamped(edge), counts.position(height(bin)))));
         let [left, right] = [0.0, 1.0].map(|x| (Position(x), Position(1.0)));
         [[left].into_iter().chain(tops).chain([right]).collect::<Vec<Point>>()]
     };
@@ -157,29 +159,27 @@ pub fn traffic(view: &View<'_>, scale: &TimeScale) -> Option<Chart> {
         (outside > 0)
             .then(|| format!("The chart leaves out {} far from the others in time.", amount(outside, "message"))),
     ];
-    let (step, rows) = bins(view, scale, TABLE_ROWS);
-    let rows = (0..).zip(rows).map(|(index, bin)| {
-        Row::new(view.clock.short(scale.time(index * step)), [bin.messages, bin.counted].map(figure))
-    });
-    let title = format!("In the {} from", length(SignedDuration::from_secs(step)).trim_start_matches("1 "));
-    let figures = Some(Table::new(&title, ["Messages", "Counted"], rows));
+    let rows = bins(view, &scale.edges(scale.step(TABLE_ROWS, MINUTE)))
+        .into_iter()
+        .map(|bin| Row::new(view.clock.short(bin.edges[0]), [bin.messages, bin.counted].map(figure)));
+    let figures = Some(Table::new("Period that begins", ["Messages", "Counted"], rows));
     Some(Chart { plot, caption: caption.into_iter().flatten().collect(), figures })
 }
 
-/// The seconds in each of about so many `steps`, and the messages of each.
-fn bins(view: &View<'_>, scale: &TimeScale, steps: i64) -> (i64, Vec<Bin>) {
-    let (step, steps) = scale.steps(steps, MINUTE);
-    let mut bins = vec![Bin::default(); usize::try_from(steps).unwrap_or(0)];
-    // Where clocks change, a date is an hour more or less than a whole number of days after the first.
-    let slack = if view.clock.has_only_dates { 60 * MINUTE } else { 0 };
-    for minute in &view.review.facts.minutes {
-        let index = usize::try_from((minute.start.as_second() + slack - scale.seconds.start).div_euclid(step));
-        if let Some(bin) = index.ok().and_then(|index| bins.get_mut(index)) {
-            bin.messages += minute.messages;
-            bin.counted += minute.counted;
+/// The messages between each two of these `edges`.
+fn bins(view: &View<'_>, edges: &[Timestamp]) -> Vec<Bin> {
+    let minutes = &view.review.facts.minutes;
+    let bin = |pair: &[Timestamp]| {
+        let edges = [pair[0], pair[1]];
+        let [first, end] = edges.map(|edge| minutes.partition_point(|minute| minute.start < edge));
+        let within = minutes[first..end].iter();
+        Bin {
+            edges,
+            messages: within.clone().map(|minute| minute.messages).sum(),
+            counted: within.map(|minute| minute.counted).sum(),
         }
-    }
-    (step, bins)
+    };
+    edges.windows(2).map(bin).collect()
 }
 
 /// A sign's numbers against time, among their neighbours, in at most so many `dots`. The axis counts from the sign's

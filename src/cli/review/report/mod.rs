@@ -11,6 +11,7 @@ mod provenance;
 use askama::Template;
 use askama::filters::HtmlSafe;
 use tallygram::review::signs::Sign;
+use unicode_width::UnicodeWidthStr;
 
 use self::charts::Chart;
 use self::plot::TimeScale;
@@ -35,7 +36,7 @@ const MAX_SIGNS: usize = 24;
 /// How many dots those charts have in all, and how many one may have.
 const MAX_DOTS: usize = 9000;
 const MAX_DOTS_EACH: usize = 3000;
-/// How many files, arguments or cells of the groups a page lists at most.
+/// How many files or arguments a page lists at most. A cell in the table of groups is about as long as two of them.
 const MAX_ITEMS: usize = 4000;
 const TITLE_COLUMNS: usize = 300;
 
@@ -47,6 +48,7 @@ struct Page<'a> {
     race: Option<Chart>,
     traffic: Option<Chart>,
     scatters: Vec<(&'a Sign, Chart)>,
+    groups: Option<Table>,
     provenance: Provenance,
 }
 
@@ -63,12 +65,14 @@ pub fn render(case: &Case, command: &CommandLine) -> askama::Result<String> {
         race: scale.as_ref().and_then(|scale| charts::race(view, scale)),
         traffic: scale.as_ref().and_then(|scale| charts::traffic(view, scale)),
         scatters: found.iter().take(MAX_SIGNS).map(scatter).collect(),
+        groups: None,
         provenance: Provenance::default(),
     };
 
     // The lists that have no bound of their own get the room that is left.
     let mut items = MAX_ITEMS;
     loop {
+        page.groups = facts::groups(view, items / (2 * view.labels.len() + 4));
         page.provenance = Provenance::new(view, command, items);
         let html = page.render()?;
         if html.len() < MAX_BYTES || items == 0 {
@@ -95,13 +99,25 @@ fn isolate_bidi(phrase: &str) -> Isolated<'_> {
 
 /// The classes of a table that depend on its size. The style sheet says what they do.
 fn size_classes(table: &Table) -> &'static str {
-    const MAX_COLUMNS_ACROSS: usize = 8;
-    const MAX_ROWS_UNBROKEN: usize = 14;
-    match (table.columns.len() <= MAX_COLUMNS_ACROSS, table.rows.len() <= MAX_ROWS_UNBROKEN) {
+    const MAX_ROWS_UNBROKEN: usize = 15;
+    match (fits_across(table), table.rows.len() <= MAX_ROWS_UNBROKEN) {
         (true, true) => "fits short",
         (true, false) => "fits long",
+        (false, true) if table.columns.len() <= 8 => "short",
         (false, _) => "long",
     }
+}
+
+/// Whether the columns after the first fit side by side on A4 without a break in any word.
+fn fits_across(table: &Table) -> bool {
+    const MAX_WORD: usize = 14;
+    const ROOM: usize = 70;
+    let longest_word = |index: usize| {
+        let cells = table.rows.iter().map(|row| &row.cells[index].text).chain([&table.columns[index].title]);
+        cells.filter_map(|text| user_text::plain(text).split(' ').map(UnicodeWidthStr::width).max()).max().unwrap_or(0)
+    };
+    let words: Vec<_> = (1..table.columns.len()).map(longest_word).collect();
+    words.iter().all(|&word| word <= MAX_WORD) && words.iter().map(|word| word + 2).sum::<usize>() <= ROOM
 }
 
 fn has_marks(table: &Table) -> bool {

@@ -7,7 +7,7 @@ use std::fmt;
 use std::iter::successors;
 use std::ops::Range;
 
-use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 use tallygram::review::facts::Minute;
 
@@ -137,9 +137,10 @@ impl CountScale {
 /// Times from left to right.
 pub struct TimeScale {
     /// In seconds since 1970. Both ends are whole minutes.
-    pub seconds: Range<i64>,
+    seconds: Range<i64>,
     /// The shortest step that means anything: a second, or a day if the messages have only dates.
     resolution: i64,
+    zone: TimeZone,
 }
 
 impl TimeScale {
@@ -148,8 +149,9 @@ impl TimeScale {
         let minutes = &view.review.facts.minutes;
         let Range { start, end } =
             bulk(minutes, |minute| minute.counted).or_else(|| bulk(minutes, |minute| minute.messages))?;
+        let zone = view.clock.zone.clone();
         if view.clock.has_only_dates {
-            return Some(Self { seconds: start..end - MINUTE + DAY, resolution: DAY });
+            return Some(Self { seconds: start..end - MINUTE + DAY, resolution: DAY, zone });
         }
 
         // An end of the window that is far from every vote would leave the chart nearly empty.
@@ -165,28 +167,47 @@ impl TimeScale {
         let first = near.clone().next().map_or(start, |first| first.min(start));
         let last = near.next_back().map_or(end, |last| end.max(last + MINUTE));
         let seconds = first.div_euclid(MINUTE) * MINUTE..(last + MINUTE - 1).div_euclid(MINUTE) * MINUTE;
-        Some(Self { seconds, resolution: 1 })
+        Some(Self { seconds, resolution: 1, zone })
     }
 
     pub fn length(&self) -> i64 {
         self.seconds.end - self.seconds.start
     }
 
-    /// The time so many seconds after the left edge.
-    pub fn time(&self, offset: i64) -> Timestamp {
-        Timestamp::from_second(self.seconds.start + offset).unwrap_or(Timestamp::MAX)
+    pub fn start(&self) -> Timestamp {
+        Timestamp::from_second(self.seconds.start).unwrap_or(Timestamp::MIN)
     }
 
-    /// The least round number of seconds that covers the scale in so many `steps`, and how many steps that takes.
-    pub fn steps(&self, steps: i64, shortest: i64) -> (i64, i64) {
+    fn end(&self) -> Timestamp {
+        Timestamp::from_second(self.seconds.end).unwrap_or(Timestamp::MAX)
+    }
+
+    /// The least round number of seconds, from `shortest` up, that covers the scale in so many `steps`.
+    pub fn step(&self, steps: i64, shortest: i64) -> i64 {
         let sixtieths = [1, 2, 5, 10, 15, 30];
         let within_a_day =
             [sixtieths, sixtieths.map(|size| size * MINUTE), [1, 2, 3, 6, 12, 24].map(|size| size * HOUR)];
         let weeks = successors(Some(7 * DAY), |size| size.checked_mul(2));
         let mut sizes = within_a_day.into_iter().flatten().chain([2 * DAY]).chain(weeks);
-        let size = sizes.find(|&size| size >= shortest.max(self.resolution) && size * steps >= self.length());
-        let size = size.unwrap_or(self.length());
-        (size, (self.length() + size - 1) / size)
+        sizes
+            .find(|&size| size >= shortest.max(self.resolution) && size * steps >= self.length())
+            .unwrap_or(self.length())
+    }
+
+    /// The times in the frame at which the local clock shows a whole number of these steps.
+    fn round_times(&self, step: i64) -> impl Iterator<Item = Timestamp> {
+        let midnight = self.zone.to_datetime(self.start()).start_of_day();
+        let locals = successors(Some(midnight), move |local| local.checked_add(SignedDuration::from_secs(step)).ok());
+        let times = locals.filter_map(|local| self.zone.to_timestamp(local).ok());
+        times.skip_while(|&time| time < self.start()).take_while(|&time| time <= self.end())
+    }
+
+    /// Both ends of the frame, and the round times between them, in order.
+    pub fn edges(&self, step: i64) -> Vec<Timestamp> {
+        let mut edges: Vec<_> = self.round_times(step).chain([self.start(), self.end()]).collect();
+        edges.sort_unstable();
+        edges.dedup();
+        edges
     }
 
     /// Where a time is, if it is in the frame.
@@ -200,27 +221,24 @@ impl TimeScale {
     }
 
     fn fraction(&self, time: Timestamp) -> f64 {
-        time.duration_since(self.time(0)).as_secs_f64() / self.length() as f64
+        time.duration_since(self.start()).as_secs_f64() / self.length() as f64
     }
 
     /// Ticks at round times of the clock. A narrow page names three of them.
     pub fn axis(&self, clock: &Clock) -> Axis {
-        let (step, _) = self.steps(9, MINUTE);
-        let midnight = clock.zone.to_datetime(self.time(0)).start_of_day();
-        let locals = successors(Some(midnight), |local| local.checked_add(SignedDuration::from_secs(step)).ok());
-        let times = locals.filter_map(|local| Some((local, clock.zone.to_timestamp(local).ok()?)));
-        let times = times.take_while(|(_, time)| time.as_second() <= self.seconds.end);
-        let ticks: Vec<_> = times.filter_map(|(local, time)| Some((local, self.position(time)?))).collect();
-
-        let tick = |(index, &(local, at)): (usize, &(DateTime, _))| {
+        let step = self.step(9, MINUTE);
+        let times: Vec<_> = self.round_times(step).collect();
+        let tick = |(index, &time): (usize, &Timestamp)| {
+            let local = self.zone.to_datetime(time);
             let pattern = match step {
                 _ if step >= 28 * DAY => "%b %Y",
                 _ if step >= HOUR && local == local.start_of_day() => "%-d %b",
                 _ => "%H:%M",
             };
-            Tick { at, text: local.strftime(pattern).to_string(), is_minor: index % ticks.len().div_ceil(3) != 0 }
+            let is_minor = index % times.len().div_ceil(3) != 0;
+            Tick { at: self.clamped(time), text: local.strftime(pattern).to_string(), is_minor }
         };
-        Axis { title: clock.axis_title(self.time(0)), ticks: ticks.iter().enumerate().map(tick).collect() }
+        Axis { title: clock.axis_title(self.start()), ticks: times.iter().enumerate().map(tick).collect() }
     }
 }
 

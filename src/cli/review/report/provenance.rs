@@ -71,6 +71,7 @@ fn listed(view: &View<'_>, file: &File, name: &str) -> ListedFile {
     let (content, withheld) = match file.role {
         Role::Input { messages, senders } => (amount(messages, "message"), too_few(senders)),
         Role::Barred => ("the barred senders".into(), too_few(view.case.rules.barred.len() as u64)),
+        Role::Roll => ("the roll".into(), too_few(view.case.rules.roll.as_ref().map_or(0, |roll| roll.len() as u64))),
         Role::Rules => {
             let reason = "No fingerprint is shown: one could reveal what this page hides of the rules.";
             ("the rules".into(), view.case.has_secret_settings().then_some(reason))

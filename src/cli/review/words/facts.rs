@@ -1,12 +1,12 @@
 //! Where the messages went, and the facts that carry no verdict.
 
-use tallygram::poll::Fate;
+use tallygram::poll::{Fate, Group};
 use tallygram::review::Share;
 use tallygram::review::facts::{PartFates, UncountedText};
 
-use super::phrase::{amount, capitalised, figure};
+use super::phrase::{agreeing, amount, capitalised, figure};
 use super::table::{Bar, Cell, Note, Row, Table};
-use super::view::View;
+use super::view::{NAME_COLUMNS, View};
 use crate::cli::review::user_text::{Audience, UserText};
 
 pub const INTRODUCTION: &str = "These carry no verdict: honest votes have bursts, keen fans and odd texts too.";
@@ -18,6 +18,7 @@ fn describe(fate: Fate) -> (&'static str, &'static str) {
         Fate::Repeat => ("over the cap", "the sender's votes were used up"),
         Fate::InvalidContent => ("naming no choice", "the text is not a vote"),
         Fate::Barred => ("barred", "the sender is on the barred list"),
+        Fate::NotOnRoll => ("not on the roll", "the sender may not vote"),
         Fate::InvalidSender => ("without a usable sender", "the sender is blank or not a phone number"),
         Fate::OutsideWindow => ("outside the window", "it came while voting was closed"),
         Fate::Duplicate => ("duplicate", "a second copy of one message"),
@@ -60,22 +61,66 @@ pub fn fates(view: &View<'_>) -> Table {
     Table::new("Fate", ["Messages", "Share"], met(|fate| outcome.messages(fate)).into_iter().map(row))
 }
 
+/// A row that says what became of some messages.
+fn fates_row(name: String, messages: impl Fn(Fate) -> u64 + Copy) -> Row {
+    let total = Fate::ALL.iter().copied().map(messages).sum();
+    let uncounted: Vec<_> = uncounted(messages).collect();
+    let name = Cell { text: name, note: (!uncounted.is_empty()).then(|| Note::Plain(uncounted.join(", "))) };
+    let share = Note::Plain(Share::of(messages(Fate::Counted), total).to_string());
+    Row::new(name, [figure(total).into(), Cell::with_note(figure(messages(Fate::Counted)), share)])
+}
+
+/// The fates of the messages that name each choice, unless they were all counted.
+pub fn fates_by_choice(view: &View<'_>) -> Option<Table> {
+    let row =
+        |choice: usize| fates_row(view.labels[choice].clone(), |fate| view.review.outcome.messages_for(choice, fate));
+    let table = Table::new("Choice", ["Messages", "Counted"], view.review.standing.ranking().into_iter().map(row));
+    table.rows.iter().any(|row| row.cells[0].note.is_some()).then_some(table)
+}
+
 /// The fates of each file or sheet, if there are several. Past fifty, the rest share a row.
 pub fn fates_by_source(view: &View<'_>) -> Option<Table> {
     const MAX_ROWS: usize = 50;
-    let row = |name: String, parts: &[PartFates]| {
-        let messages = |fate: Fate| parts.iter().map(|part| part.messages(fate)).sum::<u64>();
-        let total = parts.iter().map(PartFates::total).sum();
-        let uncounted: Vec<_> = uncounted(messages).collect();
-        let name = Cell { text: name, note: (!uncounted.is_empty()).then(|| Note::Plain(uncounted.join(", "))) };
-        let share = Note::Plain(Share::of(messages(Fate::Counted), total).to_string());
-        Row::new(name, [figure(total).into(), Cell::with_note(figure(messages(Fate::Counted)), share)])
-    };
+    let row = |name, parts: &[PartFates]| fates_row(name, |fate| parts.iter().map(|part| part.messages(fate)).sum());
     let parts = &view.review.facts.parts;
     let (named, rest) = parts.split_at(if parts.len() > MAX_ROWS { MAX_ROWS - 1 } else { parts.len() });
     let rows = view.parts.iter().zip(named).map(|(name, part)| row(name.clone(), &[*part]));
     let rest = (!rest.is_empty()).then(|| row(amount(rest.len() as u64, "other source"), rest));
     (parts.len() > 1).then(|| Table::new("Source", ["Messages", "Counted"], rows.chain(rest)))
+}
+
+/// The result in each group of `--by`, in at most so many rows. The public sees no small group, whose result could
+/// show how a person voted.
+pub fn groups(view: &View<'_>, max_rows: usize) -> Option<Table> {
+    const MIN_PUBLIC_PARTICIPANTS: u64 = 5;
+    let is_shown =
+        |group: &&Group| view.audience == Audience::Private || group.outcome.participants() >= MIN_PUBLIC_PARTICIPANTS;
+    let (shown, small): (Vec<_>, Vec<_>) = view.case.ledger.outcome().groups().iter().partition(is_shown);
+    let ranking = view.review.standing.ranking();
+    let name =
+        |value: Option<&UserText>| value.map_or("(none)".into(), |value| value.show(view.audience, NAME_COLUMNS));
+    let row = |group: &&Group| {
+        let outcome = &group.outcome;
+        let key: Vec<_> = view.case.key(group).iter().map(Option::as_ref).map(name).collect();
+        let sizes = [amount(outcome.participants(), "participant"), amount(outcome.total(), "message")];
+        let about: Vec<_> = sizes.into_iter().chain(uncounted(|fate| outcome.messages(fate))).collect();
+        let votes = ranking.iter().map(|&choice| outcome.votes()[choice]).map(|votes| {
+            Cell::with_note(figure(votes), Note::Plain(Share::of(votes, outcome.messages(Fate::Counted)).to_string()))
+        });
+        Row::new(Cell::with_note(key.join(", "), Note::Plain(about.join(", "))), votes)
+    };
+    let dimensions: Vec<_> = view.case.by.iter().map(Some).map(name).collect();
+    let choices = ranking.iter().map(|&choice| &view.labels[choice]);
+    let mut table = Table::new(&format!("By {}", dimensions.join(", ")), choices, shown.iter().take(max_rows).map(row));
+    if shown.len() > max_rows {
+        let left_out = amount((shown.len() - max_rows) as u64, "more group");
+        table.notes.push(format!("This table leaves out {left_out}. The review's JSON lists them all."));
+    }
+    if let count @ 1.. = small.len() as u64 {
+        let verb = agreeing(count, "is", "are");
+        table.notes.push(format!("{} with fewer than five participants {verb} not shown.", amount(count, "group")));
+    }
+    (!dimensions.is_empty()).then_some(table)
 }
 
 /// Each choice's voters. If each has one vote for it, that would only repeat the result, and there is no table.

@@ -7,6 +7,7 @@ use super::announced;
 use super::phrase::{Answer, agreeing, amount, capitalised, figure, listed};
 use super::table::{Bar, Cell, Column, Note, Row, Table};
 use super::view::View;
+use crate::cli::review::user_text::Audience;
 
 pub const READINGS_INTRODUCTION: &str =
     "Each line is a full recount with one rule changed. The flags repeat it with tallygram poll.";
@@ -26,8 +27,11 @@ pub fn summary(view: &View<'_>) -> Vec<String> {
     as_counted.into_iter().chain([votes_at_the_line(view)]).chain(turnout(view)).collect()
 }
 
-fn turnout(_view: &View<'_>) -> Option<String> {
-    None
+fn turnout(view: &View<'_>) -> Option<String> {
+    let roll = view.case.rules.roll.as_ref()?.len() as u64;
+    let participants = view.review.outcome.participants();
+    let share = Share::of(participants, roll);
+    Some(format!("Of {} on the roll, {} took part: a turnout of {share}.", figure(roll), figure(participants)))
 }
 
 /// `Ben has the most votes, by a margin of 856`
@@ -225,8 +229,10 @@ pub fn readings_answer(view: &View<'_>) -> Answer {
 }
 
 pub fn readings_table(view: &View<'_>) -> Table {
+    // The flags for a later closing repeat every window, and so have no bound of their own.
+    let flag_columns = if view.audience == Audience::Public { 2000 } else { usize::MAX };
     let readings = view.review.readings.iter().map(|reading| {
-        let flags = Note::Flags(reading.change.to_string());
+        let flags = Note::Flags(view.case.flags(reading.change).show(view.audience, flag_columns));
         (Cell::with_note(format!("If {}", supposition(view, reading.change)), flags), &reading.standing)
     });
     comparison_table(view, "Reading", readings.collect())
@@ -240,6 +246,7 @@ fn supposition(view: &View<'_>, change: Change) -> &'static str {
         }
         Change::Matching(Matching::Tidy) => "stray punctuation were ignored",
         Change::Matching(Matching::FirstWord) => "more words could follow the answer",
+        Change::OneVote if !view.case.cap_per.is_empty() => "the cap were one vote",
         Change::OneVote => "each sender had one vote",
         Change::NoCap { .. } => "a sender's votes had no cap",
         Change::Keep(Keep::First) => "a sender's earliest votes counted",

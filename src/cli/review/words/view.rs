@@ -8,7 +8,7 @@ use crate::cli::review::case::Case;
 use crate::cli::review::user_text::{Audience, UserText, disambiguate, plain};
 
 /// How many columns of a label, alias or value a sentence has room for.
-const NAME_COLUMNS: usize = 40;
+pub const NAME_COLUMNS: usize = 40;
 /// The same for a label in the table of the result, and for a file's name.
 const LONG_COLUMNS: usize = 160;
 
@@ -38,13 +38,13 @@ impl<'a> View<'a> {
             let labels = case.choices.iter().map(|choice| as_label(choice.label.show(audience, columns)));
             disambiguate(labels.collect(), "choice")
         };
-        let files = case.files.iter().map(|file| file.name.show(audience, LONG_COLUMNS));
+        let files = case.files.iter().map(|file| file.path.show(audience, LONG_COLUMNS));
         let parts = case.parts.iter().map(|name| name.show(audience, LONG_COLUMNS));
         Self {
             case,
             review: &case.review,
             audience,
-            clock: Clock::new(case.zone.clone(), &case.review.facts),
+            clock: Clock::new(case.rules.time_zone.clone(), &case.review.facts),
             labels: labels(NAME_COLUMNS),
             long_labels: labels(LONG_COLUMNS),
             files: disambiguate(files.collect(), "file"),
