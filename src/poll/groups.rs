@@ -64,17 +64,7 @@ impl<'a> Grouping<'a> {
                     .try_into()
                     .ok()
             }
-            Axis::Country => {
-                let loose = crate::phone::Parser::default().with_reading(crate::phone::Reading::Loose);
-                Some(
-                    loose
-                        .number(format!("+{}", entry.packed.sender().number()?).as_bytes())?
-                        .calling_code()?
-                        .to_string()
-                        .parse()
-                        .ok()?,
-                )
-            }
+            Axis::Country => Some(entry.packed.sender().number()?.calling_code().map(u16::from)?.into()),
             Axis::Column(column) => column.as_ref()?.cells.get(entry.index as usize).copied(),
         }
     }

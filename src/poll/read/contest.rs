@@ -14,6 +14,7 @@ use super::timeline::DateOrder;
 use crate::diagnostic::{Findings, Severity, Spot};
 use crate::error::{Error, ReadError};
 use crate::input::{Block, Reader};
+use crate::phone::fault::AmbiguousCountries;
 use crate::phone::{self, Reading};
 use crate::poll::ast::{self, Count, Entry, Line, Log, MessageLine, Poll};
 use crate::poll::fault::{Misuse, PollFault};
@@ -408,17 +409,4 @@ impl Buffer<'_, '_> {
 
 fn count_lines(text: &[u8]) -> u64 {
     memchr_iter(b'\n', text).count() as u64
-}
-
-#[derive(Default)]
-struct AmbiguousCountries(Option<crate::diagnostic::Diagnostic>);
-
-impl AmbiguousCountries {
-    fn check(&mut self, phones: &phone::Parser, text: &[u8], locate: impl FnOnce(&[u8]) -> Spot) {
-        self.0 = self.0.take().or_else(|| phone::fault::ambiguous(phones, text, locate));
-    }
-
-    fn warning(self) -> Option<crate::diagnostic::Diagnostic> {
-        self.0
-    }
 }
