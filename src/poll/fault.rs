@@ -204,7 +204,8 @@ impl PollFault {
     }
 }
 
-const IDS_HELP: &str = "if the senders are accounts or addresses, pass --sender-kind id";
+/// The help wherever senders that are refused or set aside look like ids.
+pub(super) const IDS_HELP: &str = "if the senders are accounts or addresses, pass --sender-kind id";
 
 /// Adds a help to the error for a refused `sender`, if that looks like an id and nothing better is known.
 pub(super) fn with_ids_help(error: Diagnostic, sender: &[u8]) -> Diagnostic {

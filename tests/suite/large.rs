@@ -125,3 +125,23 @@ fn endless_lines_and_huge_counts_are_refused_under_a_memory_cap() {
     assert_eq!(capped("tallygram spam count"), "error count-too-large 1:1");
     assert_eq!(capped("tallygram spam people"), "error cut-short 2:13");
 }
+
+#[test]
+fn one_senders_flood_is_sorted_by_time_like_any_other_shard() {
+    // The flood runs backwards in time, with the month first, and only its earliest message is for choice 2.
+    let mut table = String::from("phone,text,time\n662,1,03/14/2026 20:00\n");
+    for second in (0..50_000).rev() {
+        let (choice, clock) = (1 + u8::from(second == 0), format!("{:02}:{:02}", second / 3600, second / 60 % 60));
+        writeln!(table, "661,{choice},{}/2026 {clock}:{:02}", if second == 0 { "02/03" } else { "03/02" }, second % 60)
+            .unwrap();
+    }
+    expect("poll --choices 2", &[(&table, "50% 50% Participants:2")]);
+    expect("poll --choices 2 --keep last", &[(&table, "100% 0% Participants:2")]);
+}
+
+#[test]
+fn a_large_contest_poll_with_blank_lines_and_a_stray_one_is_read_whole() {
+    let text = format!("200001\n{0}stray\n{0}1\n662:2\n0\n", "021-661:1\n\n".repeat(100_000));
+    let expected = "100% 0% Participants:1 0% 100% Participants:1; warning missing-colon 200002:1";
+    assert_eq!(run("poll --choices 2 --skip-invalid", text).summary(), expected);
+}

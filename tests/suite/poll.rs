@@ -251,3 +251,27 @@ fn several_files() {
         assert_eq!(folder.shell(&format!("tallygram poll --choices 2 {arguments}")).summary(), expected, "{arguments}");
     }
 }
+
+#[test]
+fn each_faulty_input_shows_its_first_error() {
+    let folder = Folder::with(&[("a", &"66:1\n".repeat(30)), ("b", "661:1\n6x6:1\n66:1\n")]);
+    let ran = folder.shell("tallygram poll a b");
+    assert!(ran.summary().ends_with("error local-too-short 20:1; error letter 2:2"), "{ran:?}");
+    assert!(ran.err.ends_with("error: 11 more errors not shown\n"));
+}
+
+#[test]
+fn strict_warns_once_for_each_file_of_ambiguous_countries_and_of_mixed_line_ends() {
+    let folder = Folder::with(&[("a", "2\n+3110205904:1\n+3110205905:1\n1\r\n+3110205904:1\n0\n")]);
+    let ran = folder.shell("tallygram poll --strict --choices 1 a a");
+    let warnings = "; warning ambiguous-country 2:5; warning mixed-line-ends 4:1";
+    assert!(ran.summary().ends_with(&format!("Participants:1{}", warnings.repeat(2))), "{ran:?}");
+    assert!(ran.err.contains("3 numbers"), "{ran:?}");
+}
+
+#[test]
+fn the_polls_before_a_failure_to_read_still_stand() {
+    let text = format!("1\n661:1\n900\n66:1\n661:{}\n", "x".repeat(1 << 20));
+    let ran = run("poll --choices 1", text);
+    assert_eq!(ran.summary(), "100% Participants:1; error local-too-short 4:1; error line-too-long 5:1");
+}

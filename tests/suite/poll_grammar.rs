@@ -10,7 +10,7 @@ use tallygram::poll::{self, Choices, InvalidPoll, Keep, Matching, Rules, grammar
 use crate::ebnf::Grammar;
 use crate::notes::{examples, unescape};
 use crate::poll::{CONTENTS, by_hand};
-use crate::support::for_all;
+use crate::support::{for_all, run};
 
 fn page() -> Grammar {
     let terminals = [("DIGIT", "017۵"), ("ZERO", "0"), ("LF", "\n"), ("SPACE", " \t"), ("MARK", "\u{200F}")];
@@ -99,4 +99,39 @@ fn each_text_votes_as_its_page_says() {
     }
     assert_eq!((choices.find("IYI"), choices.find("ann lee"), choices.find("vote 1")), (Some(0), Some(1), None));
     assert_eq!(choices.with_matching(Matching::FirstWord).unwrap().vote(b"c\xE9"), None);
+}
+
+#[test]
+fn the_program_and_the_library_accept_the_same_contest_files_and_agree_on_them() {
+    let whole = "\n2\n661:1\n\n 662 :2\n1\n663:x\n 0\n";
+    let cut = (0..=whole.len()).map(|end| whole[..end].to_owned());
+    let slips =
+        (0..whole.len()).flat_map(|at| ["", "\n", "0"].map(|new| [&whole[..at], new, &whole[at + 1..]].concat()));
+    let (mut accepted, mut refused) = (0, 0);
+    for text in cut.chain(slips).chain(["1\n661:1\n \n ".into(), "0\nbye".into()]) {
+        let print = |poll| {
+            let outcome = poll::evaluate(poll, &phone::Parser::default(), &Rules::default()).ok()?;
+            let shares: String = outcome.percentages().map(|share| format!("{share}%\n")).collect();
+            Some(format!("{shares}Participants:{}\n", outcome.participants()))
+        };
+        let contest = grammar::contest(text.as_bytes()).ok().map(|(_, contest)| contest);
+        let expected: Option<String> = contest.as_ref().and_then(|contest| contest.polls.iter().map(print).collect());
+        let ran = run("poll --input contest", &text);
+        assert_eq!((ran.status == 0).then_some(ran.out), expected, "{text:?}");
+        if let Some(contest) = contest.as_ref().filter(|_| expected.is_some()) {
+            assert_eq!(contest.has_end(), !ran.err.contains("missing-end"), "{text:?}");
+            accepted += 1;
+        } else {
+            refused += 1;
+        }
+    }
+    assert!(accepted > 20 && refused > 20);
+}
+
+#[test]
+fn a_tree_has_no_dimensions() {
+    let (_, tree) = grammar::poll(b"1\n661:1\n").unwrap();
+    let mut rules = Rules::default();
+    rules.cap_per.push("source".parse().unwrap());
+    assert_eq!(poll::evaluate(&tree, &phone::Parser::default(), &rules), Err(InvalidPoll::Dimensions));
 }

@@ -1,11 +1,13 @@
 //! The rules of a real show, their warnings, and the rules file.
 
+mod shows;
+
 use std::fs;
 
 use serde_json::{Value, json};
-use tallygram::diagnostic::Findings;
-use tallygram::poll::{Fate, Ledger, Rules, Run};
-use tallygram::{Digest, Source};
+use tallygram::diagnostic::{Code, Findings};
+use tallygram::poll::{Fate, Ledger, Recount, Rules, Run, Settings};
+use tallygram::{Digest, Error, Source};
 
 use crate::notes::check;
 use crate::saved::gzip;
@@ -240,4 +242,55 @@ fn a_ledger_has_each_inputs_digest_and_each_senders_messages_in_order() {
     };
     assert_eq!(read(&contest).unwrap().inputs()[0].digest, Digest::of(contest.as_bytes()));
     assert!(read("1\n661:1\n1\n661:1\n0\n").is_err() && read("phone,text,time\n661,1,03/04/2026 20:00\n").is_err());
+}
+
+#[test]
+fn one_call_counts_a_rules_file_with_its_lists_and_its_error_has_the_diagnostics() {
+    let rules = "version = 1\nchoices = 2\nbarred = 'staff'\n[[source]]\nfiles = 'v'\n";
+    let folder = Folder::with(&[("r", rules), ("staff", "661\n"), ("v", "661:1\n662:2\n"), ("none", "version = 1\n")]);
+    let recount = |name| Recount::from_rules_file(folder.path().join(name));
+    assert_eq!(recount("r").unwrap().outcome.votes(), [0, 1]);
+    assert!(matches!(recount("none").unwrap_err().error, Error::Usage(_)));
+
+    fs::write(folder.path().join("v"), "662:2\n66:1\n").unwrap();
+    let failure = recount("r").unwrap_err();
+    let first = failure.findings.iter().next().unwrap();
+    assert!(matches!(failure.error, Error::Invalid));
+    assert_eq!((first.code(), first.spot().line()), (Code::LocalTooShort, 2));
+    assert_eq!(failure.to_string(), first.to_string());
+
+    #[expect(deprecated, reason = "it must go on as it was released")]
+    let without_lists = Settings::read(Source::new("r", rules.as_bytes()), folder.path()).unwrap().rules().unwrap();
+    assert!(without_lists.barred.is_empty());
+}
+
+#[test]
+fn a_pattern_finds_names_that_are_not_utf8_and_a_hard_link_is_the_same_file() {
+    let folder =
+        Folder::with(&[("r", "version = 1\nchoices = 2\n[[source]]\nfiles = '**/v*.log'\n"), ("v1.log", "661:1\n")]);
+    let setup = "mkdir -p a/b .old; echo 662:2 > \"a/b/v$(printf '\\377').log\"; echo 663:2 > .old/v.log; touch \"$(printf '\\376')\"";
+    assert_eq!(folder.shell(&format!("{setup}; tallygram poll --rules r")).summary(), "50% 50% Participants:2");
+    let linked = folder.shell("ln v1.log v2.log; tallygram poll --rules r");
+    assert!(linked.status == 2 && linked.err.contains("v2.log is named a second time"), "{linked:?}");
+}
+
+#[test]
+fn a_retry_takes_its_place_in_an_overlap() {
+    let row = "661,1,2026-03-13T19:00Z";
+    let folder = Folder::with(&[
+        ("a", &format!("phone,text,time,sid\n{row},m1\n{row},m1\n")),
+        ("b", &format!("phone,text,time\n{row}\n{row}\n")),
+    ]);
+    let audit = folder.shell("tallygram poll a b --merge-overlap --votes-per-sender all --audit audit >out; cat audit");
+    let fates: Vec<_> = csv_rows(&audit.out).iter().map(|row| row[8..].join(" ")).collect();
+    assert_eq!(fates, ["counted  ", "duplicate a 2", "duplicate a 2", "duplicate a 2"]);
+}
+
+#[test]
+fn thousands_of_aliases_each_vote_for_their_own_choice() {
+    let aliases = |choice| (0..5000).map(|alias| format!("'name {alias}-{choice}!',")).collect::<String>();
+    let rules =
+        format!("version = 1\nchoices = 2\nmatch = 'tidy'\n[alias]\n1 = [{}]\n2 = [{}]\n", aliases(1), aliases(2));
+    let folder = Folder::with(&[("r", &rules), ("v", "661:Name 4999-2\n662:name 7-2!\n663:name 0-1\n")]);
+    assert_eq!(folder.shell("tallygram poll --rules r v").summary(), "33% 66% Participants:3");
 }

@@ -131,7 +131,7 @@ pub(super) struct Notes {
     pub ids: u64,
     /// Those from what is no subscriber, and whether any such sender looks like an id.
     set_aside: Occurrences,
-    sets_ids_aside: bool,
+    pub sets_ids_aside: bool,
     /// Those of a source with ids that have none.
     blank_ids: Occurrences,
     /// A table's senders whose country has no number of that length.

@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, Findings, Spot, quote};
 use crate::error::{Error, ReadError};
 use crate::parallel::Threads;
 use crate::poll::decide::Criteria;
-use crate::poll::fault::{Misuse, PollFault};
+use crate::poll::fault::{IDS_HELP, Misuse, PollFault};
 use crate::poll::layout::Layout;
 use crate::poll::losses::Losses;
 use crate::poll::outcome::Outcome;
@@ -186,7 +186,7 @@ impl<'a> PollReader<'a> {
     pub fn conclude(&mut self, findings: &mut Findings) {
         let names_only = self.names_only.take().filter(|_| self.notes.numbers + self.notes.ids == 0);
         if let Some(fault) = names_only.filter(|_| !findings.has_errors()) {
-            return findings.error(|| fault);
+            return findings.error(|| if self.notes.sets_ids_aside { fault.with_help(IDS_HELP) } else { fault });
         }
         mem::take(&mut self.notes).warn(findings);
         let many_unmatched = self.losses.many_unmatched(self.context.rules).filter(|_| !findings.has_errors());

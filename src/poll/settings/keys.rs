@@ -93,27 +93,27 @@ settings! {
         /// The result that was announced, as a review reads it
         "announced" announced: Option<String> = values::word, no_flag();
 
-        /// How many choices there are (1 to 99), or their labels, such as yes,no (default: 4)
+        /// How many choices there are (1 to 99), or their labels, such as yes,no [default: 4]
         "choices" choices: Option<Choices> = values::choices, flag(value_name = "N|LABELS", help_heading = TEXTS);
         /// Other texts that vote for a choice; repeatable
         "alias" aliases: Option<Vec<Alias>> = values::aliases,
             flag(value_name = "LABEL=TEXT,TEXT", help_heading = TEXTS);
         /// A word that may stand before the answer, such as VOTE; repeatable
         "keyword" keywords: Option<Vec<String>> = values::words, flag(value_name = "WORD", help_heading = TEXTS);
-        /// `tidy` forgives punctuation and keycaps, `first-word` also words after the answer (default: exact)
+        /// `tidy` forgives punctuation and keycaps, `first-word` also words after the answer [default: exact]
         "match" matching: Option<Matching> = values::parsed,
             flag(value_name = "HOW", value_parser = one_of::<Matching>(Matching::ALL.iter().map(|way| way.name())), help_heading = TEXTS);
 
-        /// How many valid messages of one sender count (default: 1)
+        /// How many valid messages of one sender count [default: 1]
         "votes-per-sender" votes_per_sender: Option<VoteLimit> = values::parsed,
             flag(value_name = "N|all", help_heading = COUNTING);
-        /// How many of them may be for one choice (default: all)
+        /// How many of them may be for one choice [default: all]
         "votes-per-choice" votes_per_choice: Option<VoteLimit> = values::parsed,
             flag(value_name = "N|all", help_heading = COUNTING);
         /// Both caps start afresh for each source, window, day, country, or value of a column; repeatable
         "cap-per" cap_per: Option<Vec<Dimension>> = values::all_parsed,
             flag(value_name = "DIMENSION", help_heading = COUNTING);
-        /// Whether a sender's earliest or latest valid messages count (default: first)
+        /// Whether a sender's earliest or latest valid messages count [default: first]
         "keep" keep: Option<Keep> = values::parsed,
             flag(value_name = "WHICH", value_parser = one_of::<Keep>(["first", "last"]), help_heading = COUNTING);
         /// The first moment of voting
@@ -139,7 +139,7 @@ settings! {
 
         /// Also give the result for each source, window, day, country, or value of a column; repeatable
         "by" by: Option<Vec<Dimension>> = values::all_parsed, flag(value_name = "DIMENSION", help_heading = RESULT);
-        /// What the vote decides (default: top-1)
+        /// What the vote decides [default: top-1]
         "outcome" outcome: Option<Cutoff> = values::parsed, flag(value_name = "top-N|bottom-N", help_heading = RESULT);
     }
     /// The layout of files that have none of their own.
@@ -157,13 +157,13 @@ settings! {
 settings! {
     /// What a rules file or a command line says of some files' layout. What is not given is `None`.
     LayoutSettings {
-        /// The kind of input (default: the first bytes decide)
+        /// The kind of input [default: the first bytes decide]
         "input" kind: Option<Kind> = values::parsed,
             flag(value_name = "KIND", value_parser = one_of::<Kind>(Kind::NAMES.iter().map(|(name, _)| *name)), help_heading = FILES);
         /// The encoding of text that has no byte-order mark. Its flag is one that all subcommands share
         "encoding" encoding: Option<String> = values::encoding, no_flag();
 
-        /// The one sheet of a workbook to read (default: all that hold messages)
+        /// The one sheet of a workbook to read [default: all that hold messages]
         "sheet" sheet: Option<String> = values::word, flag(value_name = "NAME", help_heading = TABLES);
         /// The column of senders: a name, or a position from 1
         "phone-column" phone_column: Option<Column> = values::parsed,
@@ -186,16 +186,16 @@ settings! {
         /// dmy, mdy, or a strftime pattern such as '%d/%m/%y %H:%M'
         "time-format" time_format: Option<TimeFormat> = values::parsed,
             flag(value_name = "FORMAT", help_heading = TABLES);
-        /// The zone of times without an offset, such as Asia/Tehran or +03:30 (default: UTC)
+        /// The zone of times without an offset, such as Asia/Tehran or +03:30 [default: UTC]
         "time-zone" time_zone: Option<Zone> = values::parsed,
             flag(value_name = "ZONE", allow_hyphen_values = true, help_heading = TABLES);
 
-        /// Whether senders are phone numbers, or ids such as accounts and e-mail addresses (default: phone)
+        /// Whether senders are phone numbers, or ids such as accounts and e-mail addresses [default: phone]
         "sender-kind" sender_kind: Option<SenderKind> = values::parsed,
             flag(value_name = "KIND", value_parser = one_of::<SenderKind>(["phone", "id"]), help_heading = SENDERS);
-        /// The country of numbers that have none: a calling code such as 44, or a region such as GB (default: 98)
+        /// The country of numbers that have none: a calling code such as 44, or a region such as GB [default: 98]
         "country" country: Option<Country> = values::parsed, flag(value_name = "CODE", help_heading = SENDERS);
-        /// The area code of numbers that have none (default: 21 in country 98, else none)
+        /// The area code of numbers that have none [default: 21 in country 98, else none]
         "area" area: Option<Prefix> = values::parsed, flag(value_name = "CODE", help_heading = SENDERS);
         /// Accept numbers as people and gateways write them, even in a log: 00, tel:, dots, no `+`
         "loose" loose: Switch = values::switch, flag(action = SetTrue, value_parser = switch(), help_heading = SENDERS);
