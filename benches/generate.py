@@ -60,9 +60,11 @@ def channels(rng: random.Random, messages: int) -> Lines:
     """The export with a seventh column of five values. Two messages in three come by their sender's usual channel."""
     rows = export(rng, messages)
     yield next(rows).replace("\n", ",channel\n")
-    for row in rows:
-        usual = int(row.split(",")[1]) % len(CHANNELS)
-        yield f"{row[:-1]},{CHANNELS[usual] if rng.random() < 0.6 else rng.choice(CHANNELS)}\n"
+    for index, row in enumerate(rows):
+        usual = CHANNELS[int(row.split(",")[1]) % len(CHANNELS)]
+        channel = usual if rng.random() < 0.6 else rng.choice(CHANNELS)
+        # Groups are listed in order of first appearance, so the first rows fix the order that the peers print.
+        yield f"{row[:-1]},{CHANNELS[index] if index < len(CHANNELS) else channel}\n"
 
 
 def gateway(rng: random.Random, messages: int) -> Lines:

@@ -100,7 +100,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Error> {
     let mut findings = Findings::default();
     let mut printer = Printer::new(arguments, &mut console.out, interactive);
 
-    let printed = if arguments.network.graph.is_some() {
+    let read = if arguments.network.graph.is_some() {
         let edges = sources.remove(0);
         spam::read_network(edges, sources, &options, &mut findings)
             .and_then(|group| printer.print(&group).map_err(Error::Report))
@@ -113,7 +113,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Error> {
             |group| printer.print(&group),
         )
     };
-    let result = printer.finish(printed, &mut findings);
+    let result = printer.finish(read, &mut findings);
     console.conclude(result, &findings)
 }
 
@@ -189,11 +189,11 @@ impl<'a> Printer<'a> {
     }
 
     /// The result of the run, given that of reading and printing the groups.
-    fn finish(self, printed: Result<(), Error>, findings: &mut Findings) -> Result<(), Error> {
+    fn finish(self, read: Result<(), Error>, findings: &mut Findings) -> Result<(), Error> {
         if let Some(message) = self.usage_error {
             return Err(Error::Usage(message));
         }
-        printed?;
+        read?;
         match (self.search, &self.arguments.explain) {
             (Some(search), Some(name)) => search.finish(Spot::on_command_line("--explain", name), findings),
             _ => Ok(()),

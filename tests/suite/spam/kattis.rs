@@ -39,6 +39,8 @@ fn a_validator_rejects_errors_and_warnings_alike() {
         ("chainmail", &group.replace("Ann\n", "Ann\r\n"), INVALID),
         ("smspoll", "1\r\n6616:1\r\n0\r\n", VALID),
         ("smspoll", "2\n6616:1\n0\n", INVALID),
+        ("smspoll", "1\n6616:1\r\n0\n", INVALID),
+        ("smspoll", "1\n+704211834:1\n0\n", INVALID),
     ] {
         assert_eq!(validate(problem, input), expected, "{input:?}");
     }
