@@ -52,9 +52,9 @@ pub mod internal;
 #[cfg(feature = "files")]
 mod parallel;
 #[cfg(feature = "files")]
-mod records;
-#[cfg(feature = "files")]
 pub mod review;
+#[cfg(feature = "files")]
+mod table;
 #[cfg(feature = "files")]
 mod time;
 #[cfg(feature = "files")]

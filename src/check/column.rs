@@ -1,8 +1,10 @@
 //! Numbers that stand in a column of a table.
 
-use std::io;
+use std::ops::Range;
+use std::{io, thread};
 
-use super::header::Header;
+use super::fault::CheckFault;
+use super::header::{NumberColumns, find_header};
 use super::options::{Columns, Options};
 use super::row::Row;
 use super::warnings::Warnings;
@@ -10,7 +12,7 @@ use crate::diagnostic::{Code, Diagnostic, Findings, Severity, Spot};
 use crate::error::{Error, ReadError};
 use crate::input::Source;
 use crate::parallel::Threads;
-use crate::records::{self, Opened, Rows, Selection, Table, Verdict};
+use crate::table::{Chunk, Dialect, Mark, Omissions, Opened, Selection, Table, Tables, Unmatched};
 use crate::text;
 
 /// What [`column()`] hands to its caller.
@@ -39,20 +41,14 @@ pub fn column(
     let threads = Threads::start(options.threads)?;
     let mut run =
         Run { options, threads, each: &mut each, first: None, warnings: Warnings::default(), all_valid: true };
-    for mut source in sources {
-        let selection = Selection { sheet: columns.sheet.as_deref(), encoding: source.encoding };
-        let read = Opened::new(&mut source, None).and_then(|opened| {
-            records::read(opened, selection, findings, |table, _| match Header::of(&table, columns) {
-                Ok(header) => run.table(table, &header).and(Ok(Verdict::Taken)),
-                Err(why) if matches!(why.code(), Code::MissingColumn | Code::EmptyInput) => Ok(Verdict::Foreign(why)),
-                Err(fault) => Err(fault.into()),
-            })
-        });
+    let mut omissions = Omissions::default();
+    for (index, source) in sources.into_iter().enumerate() {
+        let read = run.source(source, columns, findings);
         // Rows after a gap would look like the whole.
-        if findings.record_fault(read)?.is_none() {
-            break;
-        }
+        let Some(unread) = findings.record_fault(read)? else { break };
+        omissions.merge(index, unread);
     }
+    omissions.finish(findings);
     run.warnings.report(options.phones.country(), findings);
     if run.all_valid { findings.to_result() } else { Err(Error::Invalid) }
 }
@@ -68,20 +64,47 @@ struct Run<'a> {
 }
 
 impl Run<'_> {
-    fn table(&mut self, table: Table<'_>, header: &Header) -> Result<(), ReadError> {
-        self.header(header)?;
-        if let Some(doubt) = &header.doubt {
-            self.warnings.each.add(Severity::Warning, || doubt.clone());
+    fn source(
+        &mut self,
+        mut source: Source<'_>,
+        wanted: &Columns,
+        findings: &mut Findings,
+    ) -> Result<Omissions, ReadError> {
+        let selection =
+            Selection { sheet: wanted.sheet.as_deref(), encoding: source.encoding, pattern: wanted.pattern.as_ref() };
+        let opened = Opened::new(&mut source, None)?;
+        thread::scope(|scope| {
+            let mut tables = Tables::open(scope, opened, selection)?;
+            while let Some(table) = tables.next().transpose()? {
+                let header = find_header(&table.head, wanted);
+                match NumberColumns::new(&header, wanted) {
+                    Ok(columns) => tables.note_unmatched(&header, self.table(table, &columns)?)?,
+                    Err(_) if table.head.is_empty() => tables.skip_empty(),
+                    Err(why) if why.code() == Code::MissingColumn => tables.pass_over(table, &header, why),
+                    Err(fault) => return Err(fault.into()),
+                }
+            }
+            tables.finish(findings)
+        })
+    }
+
+    /// Hands on the rows of one table, and gives the lines that its pattern did not match.
+    fn table(&mut self, table: Table<'_>, columns: &NumberColumns<'_>) -> Result<Unmatched, ReadError> {
+        self.header(columns)?;
+        if let Some(doubt) = columns.doubt() {
+            self.warnings.each.add(Severity::Warning, || doubt);
         }
+        let (header, width, options) = (columns.header, columns.names.len(), self.options);
         // An empty line is a blank number only where it could be nothing else. A sheet stores no empty rows.
-        let fills_gaps = header.sample.is_sheet() || (header.names.len() == 1 && !header.sample.is_keyed());
-        let (options, mut next_line) = (self.options, header.first_line);
-        let work = |rows: &mut Rows<'_>| chunk(rows, header, options);
-        table.rows(&header.sample, header.first_line, &self.threads, work, |(rows, warnings)| {
-            self.warnings.absorb(warnings);
-            for (row, lines) in rows {
+        let fills_gaps = matches!(header.dialect, Dialect::Sheet) || (width == 1 && !header.is_keyed());
+        let (mut next_line, mut unmatched) = (header.first_line(), Unmatched::default());
+        let check = |chunk: Chunk| CheckedChunk::of(&chunk, columns, options);
+        self.threads.stream(header.chunks(table), check, |chunk| {
+            self.warnings.absorb(chunk.warnings);
+            unmatched.merge(chunk.unmatched);
+            for (row, lines) in chunk.rows {
                 for line in (next_line..lines.start).take_while(|_| fills_gaps) {
-                    (self.each)(Event::Row(&Row::blank(line, header.names.len()))).map_err(Error::Report)?;
+                    (self.each)(Event::Row(&Row::blank(line, width))).map_err(Error::Report)?;
                 }
                 next_line = lines.end;
                 if let Some(row) = row {
@@ -89,48 +112,66 @@ impl Run<'_> {
                     (self.each)(Event::Row(&row)).map_err(Error::Report)?;
                 }
             }
-            Ok(())
-        })
+            chunk.fault.map_or(Ok(()), |fault| Err(fault.into()))
+        })?;
+        Ok(unmatched)
     }
 
-    fn header(&mut self, header: &Header) -> Result<(), ReadError> {
+    fn header(&mut self, columns: &NumberColumns<'_>) -> Result<(), ReadError> {
         match &self.first {
             None => {
-                self.first = Some((header.names.clone(), header.spot.clone()));
-                Ok((self.each)(Event::Header(&header.names)).map_err(Error::Report)?)
+                self.first = Some((columns.names.clone(), columns.header.spot.clone()));
+                Ok((self.each)(Event::Header(&columns.names)).map_err(Error::Report)?)
             }
-            Some((names, _)) if *names == header.names => Ok(()),
-            Some((_, spot)) => Err(Diagnostic::new(Code::RepeatedHeader, header.spot.clone())
-                .with_message("this table has other columns than the first")
-                .with_related(spot.clone(), "the first header")
-                .with_help("check one table at a time; in a workbook, pass --sheet")
-                .into()),
+            Some((names, _)) if *names == columns.names => Ok(()),
+            Some((_, first)) => Err(CheckFault::OtherColumns(first).diagnostic(columns.header.spot.clone()).into()),
         }
     }
 }
 
-/// Each row with the lines that it takes up. A header that comes again takes up lines, but is no row.
-type Chunk = Vec<(Option<Row>, std::ops::Range<u64>)>;
+#[derive(Default)]
+struct CheckedChunk {
+    /// Each row with the lines that it takes up. A header that comes again takes up lines, but is no row.
+    rows: Vec<(Option<Row>, Range<u64>)>,
+    warnings: Warnings,
+    unmatched: Unmatched,
+    /// Why no more rows can be read reliably.
+    fault: Option<Diagnostic>,
+}
 
-fn chunk(rows: &mut Rows<'_>, header: &Header, options: &Options) -> (Chunk, Warnings) {
-    let (mut chunk, mut warnings) = (Vec::with_capacity(rows.most()), Warnings::default());
-    while let Some(written) = rows.next() {
-        // A blank line of JSON is read as an object with no keys.
+impl CheckedChunk {
+    fn of(chunk: &Chunk, columns: &NumberColumns<'_>, options: &Options) -> Self {
+        let mut checked = Self { rows: Vec::with_capacity(chunk.most_rows()), ..Self::default() };
+        let mut rows = columns.header.rows(chunk);
+        let mut read_all = || {
+            while let Some(row) = rows.next()? {
+                checked.add(&row, columns, options);
+            }
+            Ok(())
+        };
+        let fault = read_all().err();
+        Self { fault, unmatched: rows.unmatched, ..checked }
+    }
+
+    fn add(&mut self, written: &crate::table::Row<'_>, columns: &NumberColumns<'_>, options: &Options) {
         if matches!(text::trim(written.text, text::is_blank), b"" | b"{}") && written.filled() == 0 {
-            continue;
+            return;
         }
         let lines = written.line..written.next_line();
-        let is_name = |(index, name): (usize, &String)| written.cell(index) == name.as_bytes();
-        if header.is_written && header.names.iter().enumerate().all(is_name) {
-            chunk.push((None, lines));
-            continue;
+        let (mut row, warning) = Row::read(written, columns, options);
+        if row.number().is_none() {
+            match columns.header.mark(written, &[columns.number]) {
+                Mark::Header => return self.rows.push((None, lines)),
+                // These are kept as rows, but hold no number.
+                Mark::Title => row.result = None,
+                Mark::Total(column) | Mark::Footer(column) if column == columns.number => row.result = None,
+                _ => {}
+            }
         }
-        let (row, warning) = Row::read(&written, header, options);
-        warnings.look_at(&written, &row, header, options.phones);
+        self.warnings.look_at(written, &row, columns, options.phones);
         if let Some(warning) = warning {
-            warnings.each.add(Severity::Warning, || warning);
+            self.warnings.each.add(Severity::Warning, || warning);
         }
-        chunk.push((Some(row), lines));
+        self.rows.push((Some(row), lines));
     }
-    (chunk, warnings)
 }

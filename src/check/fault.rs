@@ -18,6 +18,10 @@ pub(super) enum CheckFault<'a> {
     NotUtf8,
     /// A row has cells that the header has no place for.
     ExtraCells,
+    /// The row that is taken as the header has an unusual name in the numbers' column.
+    MaybeRow { column: usize },
+    /// A table has other columns than the first, whose header is here.
+    OtherColumns(&'a Spot),
 }
 
 impl CheckFault<'_> {
@@ -47,6 +51,18 @@ impl CheckFault<'_> {
                 .with_message("some rows have cells that the header has no place for")
                 .with_label("the first of them")
                 .with_note("those cells are kept, after all others"),
+            Self::MaybeRow { column } => Diagnostic::new(Code::UnknownHeader, spot)
+                .with_message(format!(
+                    "this row is taken as the header, so its cell in column {} is not checked",
+                    column + 1
+                ))
+                .with_label("a header, or a row?")
+                .with_note("a first row with no number in that column is the header")
+                .with_help("if it is the header, pass --column with the column's name; if not, put a header above it"),
+            Self::OtherColumns(first) => Diagnostic::new(Code::RepeatedHeader, spot)
+                .with_message("this table has other columns than the first")
+                .with_related(first.clone(), "the first header")
+                .with_help("check one table at a time; in a workbook, pass --sheet"),
         }
     }
 

@@ -36,7 +36,7 @@ pub use lines::{lines, list};
 pub use options::{Columns, Options};
 pub use row::Row;
 
-pub use crate::records::Column;
+pub use crate::table::{Column, Pattern};
 
 /// What the program needs beyond the API.
 pub(crate) mod for_cli {

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 use crate::phone::Parser;
-use crate::records::Column;
+use crate::table::{Column, Pattern};
 
 /// How numbers are checked.
 #[derive(Clone, Debug)]
@@ -33,12 +33,14 @@ pub struct Columns {
     pub country: Option<Column>,
     /// The one sheet of a workbook to read; otherwise, each that has the columns.
     pub sheet: Option<String>,
+    /// What each line of a log looks like. It makes the log a table.
+    pub pattern: Option<Pattern>,
 }
 
 impl Columns {
     /// This column of numbers, and no more.
     #[must_use]
     pub fn new(number: Column) -> Self {
-        Self { number, country: None, sheet: None }
+        Self { number, country: None, sheet: None, pattern: None }
     }
 }

@@ -2,11 +2,11 @@
 
 use super::checked::Checked;
 use super::fault::CheckFault;
-use super::header::Header;
+use super::header::NumberColumns;
 use super::options::Options;
 use crate::diagnostic::{Code, Diagnostic, Spot, quote};
 use crate::phone::{Country, Number, Parser};
-use crate::records;
+use crate::table;
 
 /// A row of a table, and what became of its number.
 #[derive(Clone, Debug)]
@@ -40,12 +40,18 @@ impl Row {
     }
 
     /// The row, and the warning about its number if there is one.
-    pub(super) fn read(row: &records::Row<'_>, header: &Header, options: &Options) -> (Self, Option<Diagnostic>) {
+    pub(super) fn read(
+        row: &table::Row<'_>,
+        columns: &NumberColumns<'_>,
+        options: &Options,
+    ) -> (Self, Option<Diagnostic>) {
         let text = |index| String::from_utf8_lossy(row.untrimmed(index)).into_owned();
-        let width = header.names.len();
-        let beyond = (width..row.filled()).map(|index| (format!("column {}", index + 1), text(index)));
+        let width = columns.names.len();
+        // A nested JSON key is printed within the cell of its outer key.
+        let beyond = (width.max(columns.header.cells.len())..row.filled())
+            .map(|index| (format!("column {}", index + 1), text(index)));
         let extra = beyond.chain(row.unlisted().map(|key| (text(key), text(key + 1)))).collect();
-        let (result, warning) = match check(row, header, options) {
+        let (result, warning) = match check(row, columns, options) {
             Ok(Some((number, warning))) => (Some(Ok(number)), warning),
             Ok(None) => (None, None),
             Err(fault) => (Some(Err(fault)), None),
@@ -55,26 +61,28 @@ impl Row {
 }
 
 fn check(
-    row: &records::Row<'_>,
-    header: &Header,
+    row: &table::Row<'_>,
+    columns: &NumberColumns<'_>,
     options: &Options,
 ) -> Result<Option<(Number, Option<Diagnostic>)>, Diagnostic> {
     // With a cell too many the columns may have shifted. Blank cells at the end are often left out.
-    if let Some(misfit) = row.misfit(header.names.len(), &header.spot).filter(|_| row.len() > header.names.len()) {
+    if let Some(misfit) =
+        row.wrong_width(columns.names.len(), &columns.header.spot).filter(|_| row.len() > columns.names.len())
+    {
         return Err(misfit);
     }
-    let cell = row.cell(header.number);
+    let cell = row.cell(columns.number);
     if cell.is_empty() {
         return Ok(None);
     }
-    if row.is_time(header.number) {
-        return Err(CheckFault::DateCell.diagnostic(row.spot(header.number)));
+    if row.is_time(columns.number) {
+        return Err(CheckFault::DateCell.diagnostic(row.spot(columns.number)));
     }
-    let phones = match header.country {
+    let phones = match columns.country {
         Some(column) => parser_for(row.cell(column), cell, options.phones, || row.spot(column))?,
         None => options.phones,
     };
-    let locate = |part: &[u8]| row.spot_within(header.number, part);
+    let locate = |part: &[u8]| row.spot_within(columns.number, part);
     let checked = Checked::new(cell, phones, options.possible, &locate);
     Ok(Some((checked.number()?, checked.warning())))
 }

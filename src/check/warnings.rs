@@ -1,10 +1,10 @@
 //! What is worth one warning about a whole table, gathered row by row.
 
-use super::header::Header;
+use super::header::NumberColumns;
 use super::row::Row;
 use crate::diagnostic::{Code, Diagnostic, Findings, Severity, counted};
 use crate::phone::{Parser, Prefix};
-use crate::records;
+use crate::table;
 
 /// The first warning of each kind, and what decides whether the country was wrongly assumed.
 #[derive(Default)]
@@ -19,7 +19,7 @@ pub(super) struct Warnings {
 }
 
 impl Warnings {
-    pub fn look_at(&mut self, written: &records::Row<'_>, row: &Row, header: &Header, phones: Parser) {
+    pub fn look_at(&mut self, written: &table::Row<'_>, row: &Row, columns: &NumberColumns<'_>, phones: Parser) {
         if let Some(index) = (0..written.len()).find(|&index| str::from_utf8(written.untrimmed(index)).is_err()) {
             self.note(Code::NotUtf8, || {
                 Diagnostic::new(Code::NotUtf8, written.spot(index))
@@ -36,14 +36,14 @@ impl Warnings {
             });
         }
         let is_number = |cell: &[u8]| phones.number(cell).is_some();
-        if let Some(warning) = written.holds_rows(header.names.len(), header.number, is_number) {
+        if let Some(warning) = written.rows_in_cell(columns.names.len(), columns.number, is_number) {
             self.note(Code::RowsInCell, || warning.with_help("if the quotes are stray ones, remove them"));
         }
-        let has_country = header.country.is_some_and(|column| !written.cell(column).is_empty());
+        let has_country = columns.country.is_some_and(|column| !written.cell(column).is_empty());
         match row.number().filter(|_| phones.country_is_assumed()) {
             Some(number) if number.country_filled_in() && !has_country => {
                 self.completed += 1;
-                self.note(Code::AssumedCountry, || Diagnostic::new(Code::AssumedCountry, written.spot(header.number)));
+                self.note(Code::AssumedCountry, || Diagnostic::new(Code::AssumedCountry, written.spot(columns.number)));
             }
             Some(number) if number.calling_code() == Some(phones.country()) => self.at_home += 1,
             Some(_) => self.abroad += 1,

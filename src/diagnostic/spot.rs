@@ -42,6 +42,11 @@ impl Spot {
         Self { file: Arc::clone(file), line, column, excerpt, underline }
     }
 
+    /// A line that has no text to show.
+    pub(crate) fn of_line(file: &Arc<str>, line: u64) -> Self {
+        Self::new(file, line, b"", 0..0)
+    }
+
     /// The value of an option.
     #[must_use]
     pub fn on_command_line(flag: &str, value: &str) -> Self {

@@ -59,6 +59,15 @@ impl Block {
         self.unterminated = next.unterminated;
     }
 
+    /// Splits off all but the first `length` bytes, which are whole lines.
+    pub fn split_off(&mut self, length: usize) -> Self {
+        let bytes = self.bytes.split_off(length);
+        let lines = memchr_iter(b'\n', &bytes).count();
+        self.lines -= lines;
+        let first_line = self.first_line + self.lines as u64;
+        Self { file: Arc::clone(&self.file), bytes, first_line, lines, ..*self }
+    }
+
     /// Drops the first `length` bytes, which are whole lines.
     pub fn advance(&mut self, length: usize) {
         let lines = memchr_iter(b'\n', &self.bytes[..length]).count();

@@ -54,7 +54,7 @@ pub fn count(
     let threads = &Threads::start(run.threads)?;
     let retention = Retention { written: run.audit, ..Retention::default() };
     read::polls(inputs, rules, threads, retention, findings, &mut |poll, findings| {
-        let ReadPoll { mut messages, losses, is_contest } = poll;
+        let ReadPoll { mut messages, losses, is_contest, .. } = poll;
         let (outcome, audit) = match &mut messages {
             Messages::Counted(outcome) => (outcome.clone(), None),
             Messages::Stored(store, ambiguous) => {

@@ -32,6 +32,7 @@ pub(super) enum PollFault {
     MissingLineEnd,
 
     // One message or entry
+    NeitherLogNorTable,
     MissingColon,
     DateAsSender,
     EmptyList,
@@ -100,6 +101,11 @@ impl PollFault {
             Self::ContentTooLong => new(Code::ContentTooLong),
             Self::MissingLineEnd => new(Code::NotPlainText).with_message("the last line has no line end"),
 
+            Self::NeitherLogNorTable => new(Code::OtherFormat)
+                .with_message("this text is neither a log of `phone:content` lines nor a table")
+                .with_label("no such line")
+                .with_note("a pattern makes a table of any log")
+                .with_help("pass --pattern with the form of a line, such as '{time} from={sender} text={text}'"),
             Self::MissingColon => new(Code::MissingColon),
             Self::DateAsSender => new(Code::OtherFormat)
                 .with_message("a date stands where the sender should")
@@ -271,6 +277,7 @@ pub(super) enum Misuse {
     MixedTimes,
     MixedKinds,
     StrictWithOthers,
+    PatternWithInput,
     IdsInContest,
     SheetWithoutWorkbook(String),
     SeveralPolls,
@@ -311,6 +318,7 @@ impl fmt::Display for Misuse {
             Self::StrictWithOthers => {
                 f.write_str("--strict validates contest files: it takes no other --input, and skips nothing")
             }
+            Self::PatternWithInput => f.write_str("--pattern says how the lines are read, so --input cannot"),
             Self::IdsInContest => f.write_str("--sender-kind id needs a log or a table: a contest's senders are numbers"),
             Self::SheetWithoutWorkbook(sheet) => {
                 write!(f, "--sheet {} needs a workbook, and no input is one", quote(sheet))

@@ -10,7 +10,7 @@ use crate::diagnostic::quote;
 use crate::error::Error;
 use crate::input::Source;
 use crate::phone;
-use crate::records::{Column, Format};
+use crate::table::{Column, Format, Pattern};
 use crate::time::{TimeFormat, Zone};
 
 /// A source, and how to read it.
@@ -48,6 +48,8 @@ pub struct Layout {
     pub phones: phone::Parser,
     /// The one sheet of a workbook to read; by default all that hold messages.
     pub sheet: Option<String>,
+    /// What each line of a log looks like. It makes the log a table.
+    pub pattern: Option<Pattern>,
     /// Which columns of a table hold what.
     pub columns: Columns,
     /// What a row must hold for its message to count.

@@ -20,6 +20,7 @@ use crate::error::Error;
 use crate::input::{Digest, Hasher};
 use crate::parallel::Threads;
 use crate::phone::CompleteForm;
+use crate::table::Unread;
 use crate::time;
 
 /// Every message of one poll, in 32 bytes each, with each distinct text once.
@@ -43,6 +44,7 @@ pub struct Ledger {
     outcome: Outcome,
     silent_sources: Vec<SilentSource>,
     unmatched_texts: Vec<UnmatchedText>,
+    unread: Vec<Unread>,
     inputs: Vec<Receipt>,
     threads: Threads,
     has_audit: bool,
@@ -107,12 +109,13 @@ impl Ledger {
             if let Some(table) = ambiguous_dates.into_iter().next() {
                 return Err(fault::needing_times(table.fault).into());
             }
-            let earlier = only_poll.replace((*store, poll.losses.silent_sources(), poll.losses.unmatched_texts(1)));
+            let earlier =
+                only_poll.replace((*store, poll.losses.silent_sources(), poll.losses.unmatched_texts(1), poll.unread));
             earlier.map_or(Ok(()), |_| Err(Error::from(Misuse::SeveralPolls).into()))
         })?;
         // A contest file may have no poll at all.
-        let (mut store, silent_sources, unmatched_texts) =
-            only_poll.unwrap_or_else(|| (MessageStore::new(retention, Vec::new(), true), Vec::new(), Vec::new()));
+        let (mut store, silent_sources, unmatched_texts, unread) = only_poll
+            .unwrap_or_else(|| (MessageStore::new(retention, Vec::new(), true), Vec::new(), Vec::new(), Vec::new()));
         store.sort(true, &threads);
         let outcome = Counter::new(&store, rules, &threads).with_groups().count().conclude(&store, rules, findings)?;
 
@@ -121,7 +124,7 @@ impl Ledger {
         for part in &store.parts {
             inputs[part.input()].messages += part.messages();
         }
-        Ok(Self { store, outcome, silent_sources, unmatched_texts, inputs, threads, has_audit: run.audit })
+        Ok(Self { store, outcome, silent_sources, unmatched_texts, unread, inputs, threads, has_audit: run.audit })
     }
 
     /// The result under the rules that it was read with, with the groups that they ask for.
@@ -205,6 +208,11 @@ impl Ledger {
     #[must_use]
     pub fn parts(&self) -> &[Part] {
         &self.store.parts
+    }
+
+    /// The rows of its inputs that were not read.
+    pub(crate) fn unread(&self) -> &[Unread] {
+        &self.unread
     }
 
     /// Its inputs, in the order in which they were given.

@@ -54,7 +54,7 @@ mod vote;
 
 #[cfg(feature = "files")]
 pub use {
-    crate::records::Column,
+    crate::table::{Column, Pattern},
     crate::time::{Moment, TimeFormat, Zone},
     audit::{Audit, Page, Record},
     count::{Run, count},

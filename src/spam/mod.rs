@@ -43,7 +43,7 @@ mod read;
 
 #[cfg(feature = "files")]
 pub use {
-    crate::records::Column,
+    crate::table::Column,
     names::NameSearch,
     network::read_network,
     read::{read_groups, take_groups},

@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 #[cfg(feature = "files")]
-use crate::records::Column;
+use crate::table::Column;
 
 /// How to read groups and networks. Start from [`Options::default`].
 #[derive(Clone, Debug)]
@@ -21,6 +21,8 @@ pub struct Options {
     /// The column of their friends; by default `target` or its like, or else the second.
     #[cfg(feature = "files")]
     pub target_column: Column,
+    /// The one sheet of a workbook to read; by default each whose header names the two ends.
+    pub sheet: Option<String>,
     /// How many threads may read an edge list; by default one. The results do not depend on it.
     pub threads: NonZeroUsize,
 }
@@ -35,6 +37,7 @@ impl Default for Options {
             source_column: Column::Detect,
             #[cfg(feature = "files")]
             target_column: Column::Detect,
+            sheet: None,
             threads: NonZeroUsize::MIN,
         }
     }

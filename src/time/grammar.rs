@@ -7,7 +7,7 @@ use jiff::tz::Offset;
 use jiff::{SignedDuration, Timestamp};
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_till, take_while, take_while_m_n, take_while1};
-use nom::combinator::{all_consuming, not, opt, peek, recognize, verify};
+use nom::combinator::{all_consuming, consumed, not, opt, peek, recognize, verify};
 use nom::error::Error;
 use nom::sequence::{delimited, preceded, terminated};
 use nom::{IResult, Parser};
@@ -21,7 +21,7 @@ type Parsed<'a, T> = IResult<&'a [u8], T>;
 const LONGEST: usize = 160;
 
 /// Bare digits are a time only in the years 2001 to 2037: as years, Unix seconds and spreadsheets' days.
-const YEARS: Range<i16> = 2001..2038;
+pub(super) const YEARS: Range<i16> = 2001..2038;
 const SECONDS: Range<i64> = 978_307_200..2_145_916_800;
 const DAYS: Range<i64> = 36_892..50_406;
 pub(super) const SOLAR_HIJRI: Range<i16> = 1300..1500;
@@ -110,11 +110,13 @@ fn day_number(input: &[u8]) -> Parsed<'_, Stamp> {
 
 /// day-fraction = fraction
 ///
-/// To the nearest second, which is what a spreadsheet meant.
+/// To the nearest millisecond; or to the second, which is what was meant, if the digits are too few to say more.
 fn day_fraction(input: &[u8]) -> Parsed<'_, SignedDuration> {
-    fraction
-        .map(|part| SignedDuration::from_secs((i64::from(part) * 86_400 + 500_000_000) / 1_000_000_000))
-        .parse(input)
+    let duration = |(text, billionths): (&[u8], i32)| {
+        let unit = if text.len() > 8 { 1_000_000 } else { 1_000_000_000 };
+        SignedDuration::from_nanos((i64::from(billionths) * 86_400 + unit / 2) / unit * unit)
+    };
+    consumed(fraction).map(duration).parse(input)
 }
 
 /// time-of-day = [ date joint ] clock | "0" [ day-fraction ]

@@ -7,8 +7,8 @@ use jiff::fmt::strtime;
 use jiff::tz::{Offset, TimeZone};
 
 use super::ast::{Clock, Date, Stamp, WrittenZone, Year};
-use super::grammar::{self, SOLAR_HIJRI};
-use super::settings::{Format, Moment, TimeFormat, Zone};
+use super::grammar::{self, SOLAR_HIJRI, YEARS};
+use super::settings::{Format, Moment, TimeFormat, Zone, is_real};
 use crate::diagnostic::{Code, Diagnostic, Spot, quote};
 
 /// Nanoseconds since 1970, which span the years 1678 to 2261.
@@ -23,6 +23,9 @@ const NAMED_ZONES: [(&str, i8); 9] =
 pub(crate) enum Fault {
     Unreadable,
     NoSuchDay,
+    NoSuchOffset,
+    /// A Solar Hijri year that falls after 2037.
+    LunarYear,
     ShortYear,
     UnknownZone,
     AmbiguousClock,
@@ -97,6 +100,11 @@ impl<'a> Resolver<'a> {
             _ if text.trim_ascii().is_empty() => {
                 return Diagnostic::new(Code::InvalidTime, spot).with_message("this message has no time");
             }
+            Fault::NoSuchOffset => ("has an offset of more than 14 hours, which no time zone has", "correct the cell"),
+            Fault::LunarYear => (
+                "would be after 2037 as a Solar Hijri date, so it is probably a lunar one",
+                "export the times in the Gregorian or the Solar Hijri calendar",
+            ),
             _ if matches!(self.format, Some(Format::Pattern(_))) => {
                 ("does not match --time-format", "correct the cell or the pattern")
             }
@@ -113,9 +121,10 @@ impl<'a> Resolver<'a> {
                 "has no date",
                 "if the date has a column of its own, pass --time-column twice: the date's, then this one",
             ),
-            Fault::Unreadable => {
-                ("is not a whole time in a known form", "pass --time-format with a pattern, such as '%d/%m/%y %H:%M'")
-            }
+            Fault::Unreadable => (
+                "is not a whole time in a known form",
+                "pass --time-format with a pattern, such as '%d/%m/%y %H:%M'; or --time-column none to count in the order of the rows",
+            ),
         };
         Diagnostic::new(Code::InvalidTime, spot).with_message(format!("{} {what}", quote(text))).with_help(help)
     }
@@ -141,6 +150,9 @@ impl<'a> Resolver<'a> {
         let at = |reading| {
             let local =
                 day(year, reading, weekday).ok_or(Fault::NoSuchDay)?.to_datetime(clock.unwrap_or_default().time);
+            if SOLAR_HIJRI.contains(&year) && local.year() >= YEARS.end {
+                return Err(Fault::LunarYear);
+            }
             instant(self.locate(local, zone)?)
         };
         let readings = match self.format {
@@ -154,7 +166,8 @@ impl<'a> Resolver<'a> {
     fn locate(&self, local: DateTime, written: Option<WrittenZone>) -> Result<Timestamp, Fault> {
         let fixed = |offset: Offset| offset.to_timestamp(local).map_err(|_| Fault::NoSuchDay);
         match (written, self.zone) {
-            (Some(WrittenZone::Offset(offset)), _) => fixed(offset),
+            (Some(WrittenZone::Offset(offset)), _) if is_real(offset) => fixed(offset),
+            (Some(WrittenZone::Offset(_)), _) => Err(Fault::NoSuchOffset),
             (None, None) => fixed(Offset::UTC),
             (None, Some(zone)) => zone.to_ambiguous_timestamp(local).unambiguous().map_err(|_| Fault::AmbiguousClock),
             (Some(WrittenZone::Abbreviation(name)), zone) => {

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use jiff::tz::TimeZone;
+use jiff::tz::{Offset, TimeZone};
 
 use super::ast::Stamp;
 use super::grammar;
@@ -23,7 +23,7 @@ impl FromStr for Zone {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        match grammar::whole(grammar::offset, text.as_bytes()) {
+        match grammar::whole(grammar::offset, text.as_bytes()).filter(|&offset| is_real(offset)) {
             Some(offset) => Ok(Self(TimeZone::fixed(offset))),
             None => TimeZone::get(text).map(Self).map_err(|_| {
                 Error::Usage(
@@ -33,6 +33,11 @@ impl FromStr for Zone {
             }),
         }
     }
+}
+
+/// Whether some time zone could have this offset. None is more than 14 hours from UTC.
+pub(super) fn is_real(offset: Offset) -> bool {
+    offset.seconds().abs() <= 14 * 3600
 }
 
 /// How to read a table's times: parsed from `dmy`, `mdy`, or a pattern such as `%d/%m/%y %H:%M`.

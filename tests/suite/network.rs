@@ -146,21 +146,22 @@ fn the_parsers_agree_with_the_rules_of_their_pages() {
 }
 
 #[test]
-fn other_formats_are_named() {
+fn other_formats_are_refused() {
+    let other = "another format of networks";
     let large: String = (0..300)
         .map(|row| (0..300).map(|column| format!("{} ", (row + column) % 7)).collect::<String>() + "\n")
         .collect();
     for (text, name) in [
-        ("graph [\n  node [ id 1 ]\n]\n", "GML"),
-        ("Creator \"someone, somewhere\"\ngraph\n[\n", "GML"),
-        ("<?xml version=\"1.0\"?>\n<graphml xmlns=\"x\">\n", "GraphML"),
-        ("<?xml version=\"1.0\"?>\n<gexf>\n", "GEXF"),
-        ("<?xml version=\"1.0\"?>\n<other>\n", "XML"),
-        ("% a comment\n*Vertices 2\n*Edges\n1 2\n", "a Pajek file"),
-        ("digraph G {\n a -> b\n}\n", "a Graphviz file"),
-        ("{\"nodes\": [], \"links\": []}\n", "JSON"),
-        ("DL n=3\nformat = edgelist1\n", "a UCINET DL file"),
-        ("nodedef>name VARCHAR,label VARCHAR\n", "GDF"),
+        ("graph [\n  node [ id 1 ]\n]\n", other),
+        ("Creator \"someone, somewhere\"\ngraph\n[\n", other),
+        ("<?xml version=\"1.0\"?>\n<graphml xmlns=\"x\">\n", other),
+        ("<?xml version=\"1.0\"?>\n<gexf>\n", other),
+        ("<?xml version=\"1.0\"?>\n<other>\n", other),
+        ("% a comment\n*Vertices 2\n*Edges\n1 2\n", other),
+        ("digraph G {\n a -> b\n}\n", other),
+        ("{\"nodes\": [], \"links\": []}\n", other),
+        ("DL n=3\nformat = edgelist1\n", other),
+        ("nodedef>name VARCHAR,label VARCHAR\n", other),
         ("a b c\na 0 1 1\nb 1 0 0\nc 1 0 0\n", "an adjacency matrix"),
         (",1,2\n1,0,1\n2,1,0\n", "an adjacency matrix"),
         ("0,2,7\n2,0,3\n7,3,0\n", "an adjacency matrix"),

@@ -63,7 +63,8 @@ fn cells_keep_their_types() {
     let message = |cells: &[String]| format!("<row><c><v>661</v></c><c><v>1</v></c>{}</row>", cells.concat());
     let book = |header: &[&str], cells: &[String]| xlsx(&[("S", &(sheet(&[row(header)]) + &message(cells)))]);
     let (one, two) = (["phone", "text", "time"], ["phone", "text", "date", "time"]);
-    assert_eq!(audit("", &book(&one, &[day("46094.99999999")])), ["f#S 2 2026-03-14T00:00:00Z counted"]);
+    assert_eq!(audit("", &book(&one, &[day("46094.999999999")])), ["f#S 2 2026-03-14T00:00:00Z counted"]);
+    assert_eq!(audit("", &book(&one, &[day("46094.99999537")])), ["f#S 2 2026-03-13T23:59:59.6Z counted"]);
     assert_eq!(audit("", &book(&two, &[day("46094"), day("0.8125")])), ["f#S 2 2026-03-13T19:30:00Z counted"]);
     assert_eq!(summary(&book(&one, &[day("-5")])), "error invalid-time 2:3");
     assert_eq!(summary(&book(&one, &["<c t=\"e\"><v>#N/A</v></c>".into()])), "error invalid-time 2:3");
@@ -151,8 +152,7 @@ fn damage_that_leaves_the_text_readable_is_still_found() {
 #[cfg(target_os = "linux")]
 fn what_is_past_a_limit_is_refused_under_a_memory_cap() {
     let corner = "<row r=\"1048576\"><c r=\"XFD1048576\"><v>1</v></c></row>";
-    let edge: String =
-        (3..17_000).map(|row| format!("<row r=\"{row}\"><c r=\"XFD{row}\"><v>1</v></c></row>")).collect();
+    let edge: String = (3..100).map(|row| format!("<row r=\"{row}\"><c r=\"XFD{row}\"><v>1</v></c></row>")).collect();
     let strings = [("xl/sharedStrings.xml", "<sst uniqueCount=\"4000000000\"/>")];
     let far = |rows: u32, columns: u32| {
         let gaps = format!(

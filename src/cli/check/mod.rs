@@ -48,6 +48,10 @@ pub struct Arguments {
     #[arg(long, value_name = "NAME", requires = "column")]
     sheet: Option<String>,
 
+    /// Read a log as a table whose lines look like this, such as '{time} from={phone} {}'
+    #[arg(long, requires = "column")]
+    pattern: Option<check::Pattern>,
+
     /// Refuse a number unless its calling code is assigned and has numbers of that length
     #[arg(long)]
     possible: bool,
@@ -145,6 +149,7 @@ impl Arguments {
         let mut columns = Columns::new(self.column.clone()?);
         columns.country.clone_from(&self.country_column);
         columns.sheet.clone_from(&self.sheet);
+        columns.pattern.clone_from(&self.pattern);
         Some(columns)
     }
 

@@ -77,6 +77,10 @@ struct Network {
     #[arg(long, value_name = "COLUMN", requires = "graph")]
     source_column: Option<Column>,
 
+    /// The sheet of a workbook to read [default: each whose header names the two ends]
+    #[arg(long, value_name = "NAME", requires = "graph")]
+    sheet: Option<String>,
+
     /// The edge list's column of their friends: its name, or its position from 1
     #[arg(long, value_name = "COLUMN", requires = "graph")]
     target_column: Option<Column>,
@@ -124,6 +128,7 @@ impl Arguments {
         options.threads = self.files.threads();
         options.directed = self.network.directed;
         options.undirected = self.network.undirected;
+        options.sheet.clone_from(&self.network.sheet);
         options.source_column = self.network.source_column.clone().unwrap_or_default();
         options.target_column = self.network.target_column.clone().unwrap_or_default();
         options

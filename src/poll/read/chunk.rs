@@ -51,6 +51,10 @@ pub(super) struct Chunk<'a> {
 }
 
 impl Chunk<'_> {
+    pub fn rules(&self) -> &Rules {
+        self.part.rules
+    }
+
     /// Adds a message, whose content stands at `spot`.
     #[inline]
     pub fn push(&mut self, message: &Message<'_>, spot: impl Fn() -> Spot) {

@@ -102,7 +102,12 @@ impl ContestFile<'_> {
                 self.store(&messages, buffer)?
             } else {
                 let outcome = evaluate::outcome(&messages, self.context.rules);
-                ReadPoll { messages: Messages::Counted(outcome), losses: Losses::default(), is_contest: true }
+                ReadPoll {
+                    messages: Messages::Counted(outcome),
+                    losses: Losses::default(),
+                    unread: Vec::new(),
+                    is_contest: true,
+                }
             };
             report(read, self.findings)?;
         }

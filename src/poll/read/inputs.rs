@@ -12,7 +12,7 @@ use crate::poll::layout::{Input, Kind};
 use crate::poll::rules::Rules;
 use crate::poll::sender::SenderKind;
 use crate::poll::store::Retention;
-use crate::records::Opened;
+use crate::table::Opened;
 
 /// Reads `inputs`, and gives `report` each poll: those of contest files, or the one of logs and tables.
 /// The messages are kept at least as far as `wanted` says.
@@ -50,9 +50,9 @@ pub(in crate::poll) fn polls(
             Recognised::Contest(mut reader) => contest::read(&mut reader, current, context, findings, report)
                 .and_then(|()| if source.hasher.is_some() { reader.set_aside() } else { Ok(()) }),
             Recognised::Log(mut reader) => log::read(&mut reader, current, &mut poll, findings),
-            Recognised::Table(opened) => {
+            Recognised::Table(opened, header) => {
                 unused_sheet = unused_sheet.filter(|_| !matches!(opened, Opened::Package(..)));
-                table::read(opened, source.encoding, current, &mut poll, findings)
+                table::read(opened, header.map(|header| *header), source.encoding, current, &mut poll, findings)
             }
         };
         findings.record_fault(read)?;
@@ -91,7 +91,9 @@ fn survey<'a>(inputs: Vec<Input<'a>>, rules: &Rules) -> Result<(Vec<Surveyed<'a>
     let count = inputs.len();
     for (index, mut input) in inputs.into_iter().enumerate() {
         let is_strict = input.layout.phones.reading() == Reading::Strict;
-        let is_other_kind = input.layout.kind.is_some_and(|kind| kind != Kind::Contest) || input.layout.sheet.is_some();
+        let is_other_kind = input.layout.kind.is_some_and(|kind| kind != Kind::Contest)
+            || input.layout.sheet.is_some()
+            || input.layout.pattern.is_some();
         if is_strict && (is_other_kind || rules.skip_invalid) {
             return Err(Misuse::StrictWithOthers.into());
         }
@@ -123,7 +125,7 @@ fn look<'a>(
     let mut recognised = recognise(input, &rules.choices)?;
     kinds.contest |= matches!(recognised, Recognised::Contest(_));
     kinds.log |= matches!(recognised, Recognised::Log(_));
-    kinds.table |= matches!(recognised, Recognised::Table(_));
+    kinds.table |= matches!(recognised, Recognised::Table(..));
     match &mut recognised {
         Recognised::Contest(_) | Recognised::Log(_) if !is_last && input.source.can_reopen() => return Ok(None),
         Recognised::Contest(reader) | Recognised::Log(reader) if !is_last => reader.set_aside()?,

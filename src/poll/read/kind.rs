@@ -1,25 +1,25 @@
 //! How an input's first lines tell a contest file, a log and a table apart.
 
-use memchr::memmem;
-
 use super::table;
-use crate::diagnostic::{Code, Diagnostic};
-use crate::error::ReadError;
+use crate::diagnostic::Diagnostic;
+use crate::error::{Error, ReadError};
 use crate::input::{Block, Reader, Unit};
 use crate::phone::{self, Reading};
 use crate::poll::ast::{Entry, Line};
+use crate::poll::fault::{Misuse, PollFault};
 use crate::poll::grammar;
 use crate::poll::layout::{Input, Kind};
 use crate::poll::validate::is_time;
 use crate::poll::vote::Choices;
-use crate::records::{Column, Format, HEAD, Opened};
+use crate::table::{Column, HEAD, Head, Header, Opened};
 use crate::text;
 
 /// An input whose kind is known, and of which nothing has been taken.
 pub(super) enum Recognised<'a> {
     Contest(Box<Reader<'a>>),
     Log(Box<Reader<'a>>),
-    Table(Opened<'a>),
+    /// With its header, if that is what told its kind.
+    Table(Opened<'a>, Option<Box<Header>>),
 }
 
 pub(super) fn recognise<'a>(input: &mut Input<'a>, choices: &Choices) -> Result<Recognised<'a>, ReadError> {
@@ -27,35 +27,40 @@ pub(super) fn recognise<'a>(input: &mut Input<'a>, choices: &Choices) -> Result<
     if layout.phones.reading() == Reading::Strict {
         return Ok(Recognised::Contest(Box::new(Reader::new(source.open(true)?.text()?, Unit::Line, true))));
     }
+    if layout.pattern.is_some() && !matches!(layout.kind, None | Some(Kind::Table | Kind::Zip)) {
+        return Err(Error::from(Misuse::PatternWithInput).into());
+    }
     let mut reader = match Opened::new(source, layout.kind.and_then(Kind::format))? {
         Opened::Lines(reader) => reader,
-        other => return Ok(Recognised::Table(other)),
+        other => return Ok(Recognised::Table(other, None)),
     };
-    let has_roles = layout.columns.sender != Column::Detect || layout.columns.content != Column::Detect;
-    let mut head = reader.head(1)?;
-    let kind = match layout.kind.or(has_roles.then_some(Kind::Table)) {
+    let has_columns =
+        layout.pattern.is_some() || [&layout.columns.sender, &layout.columns.content] != [&Column::Detect; 2];
+    let (mut head, mut header) = (reader.head(1)?, None);
+    let kind = match layout.kind.or(has_columns.then_some(Kind::Table)) {
         Some(kind) => kind,
         None if begins_contest(&mut head, &mut reader, &layout.phones)? => Kind::Contest,
         None => {
             reader.put_back(head);
             head = reader.head(HEAD)?;
-            kind_of(&head, choices)
+            kind_of(&head, header.insert(Box::new(table::find_header(&Head::of_text(head.clone()), layout))), choices)?
         }
     };
-    if kind != Kind::Contest {
-        kannel(&head).or_else(|| json_below(&head)).map_or(Ok(()), Err)?;
-    }
     reader.put_back(head);
     Ok(match kind {
         Kind::Contest => Recognised::Contest(reader),
         Kind::Log => Recognised::Log(reader),
-        _ => Recognised::Table(Opened::Lines(reader)),
+        _ => Recognised::Table(Opened::Lines(reader), header),
     })
 }
 
 /// The lines of `text` that are not blank.
 fn lines(mut text: &[u8]) -> impl Iterator<Item = Line<'_>> {
-    let lines = std::iter::from_fn(move || grammar::line(text).ok().map(|(rest, line)| (text = rest, line).1));
+    let lines = std::iter::from_fn(move || {
+        let (rest, line) = grammar::line(text).ok()?;
+        text = rest;
+        Some(line)
+    });
     lines.filter(|line| !matches!(line, Line::Entry(Entry::Blank(_))))
 }
 
@@ -84,21 +89,32 @@ fn begins_contest(head: &mut Block, reader: &mut Reader<'_>, phones: &phone::Par
 }
 
 /// A known header makes a table whatever its title, unless the lines above it are messages.
-fn kind_of(head: &Block, choices: &Choices) -> Kind {
+fn kind_of(head: &Block, header: &Header, choices: &Choices) -> Result<Kind, Diagnostic> {
     let text = head.beginning(HEAD);
-    if let Some(header) = table::known_header(head) {
-        let above: usize =
-            head.lines().take((header - head.first_line).try_into().unwrap_or(0)).map(|line| line.len() + 1).sum();
+    // The content of a log's line could be anything, even a header.
+    if header.is_named && !header.cells[0].contains(':') {
+        let above = head.lines().zip(head.first_line..header.spot.line()).map(|(line, _)| line.len() + 1).sum();
         let contents: Vec<_> = lines(&text[..above]).filter_map(content_of).collect();
         if contents.len() < 2 && contents.iter().all(|content| choices.vote(content).is_none()) {
-            return Kind::Table;
+            return Ok(Kind::Table);
         }
     }
     match lines(text).next() {
-        Some(Line::Count(_)) => Kind::Contest,
-        first if first.and_then(content_of).is_none() && has_columns(text) => Kind::Table,
-        _ => Kind::Log,
+        Some(Line::Count(_)) => Ok(Kind::Contest),
+        first if first.and_then(content_of).is_none() && has_columns(text) => Ok(Kind::Table),
+        _ if lines(text).any(could_be_message) => Ok(Kind::Log),
+        _ => Err(PollFault::NeitherLogNorTable.at(head.spot(head.lines().next().unwrap_or_default()))),
     }
+}
+
+/// Whether a line has the form of a message, even if its sender is mistyped: no time, and no sentence.
+fn could_be_message(line: Line<'_>) -> bool {
+    let Line::Entry(Entry::Message(message)) = line else { return false };
+    let sender = text::trim(message.sender, text::is_blank);
+    let has_words = sender.contains(&b' ') && text::chars(sender).filter(|(_, c)| c.is_alphabetic()).count() > 3;
+    let is_clock = sender.len() <= 3 && matches!(message.content, [b'0'..=b'5', b'0'..=b'9', b':' | b' ', ..]);
+    let is_bracketed = sender.starts_with(b"[") || sender.starts_with(b"{");
+    !(has_words || is_clock || is_bracketed || is_time(message))
 }
 
 /// Whether, in the first line that has any of them, a separator comes before the first colon.
@@ -110,27 +126,4 @@ fn has_columns(text: &[u8]) -> bool {
         (columns || field.len() < line.len()).then_some(columns)
     });
     telling.next().unwrap_or(false)
-}
-
-/// The error for an access log of the Kannel gateway, which may begin with a line or two of its own.
-fn kannel(head: &Block) -> Option<Diagnostic> {
-    let is_event = |line: &&[u8]| {
-        [" [SMSC:", "[from:", "[msg:"].iter().all(|field| memmem::find(line, field.as_bytes()).is_some())
-    };
-    let is_start = |line: &&[u8]| line.ends_with(b" Log begins") && line.contains(&b':');
-    let line = head.lines().next().filter(|line| is_event(line) || is_start(line))?;
-    let fault = Diagnostic::new(Code::OtherFormat, head.spot(line))
-        .with_message("this is a Kannel access log, which is not read");
-    Some(fault.with_help("write its `Receive SMS` events as a table with the columns time, from and text"))
-}
-
-/// The error for JSON under a comment or a Markdown fence.
-fn json_below(head: &Block) -> Option<Diagnostic> {
-    let mut lines = head.lines();
-    let first = lines.next().filter(|line| matches!(line, [b'`' | b'#' | b'/', ..]))?;
-    let fault = || {
-        Diagnostic::new(Code::OtherFormat, head.spot(first))
-            .with_message("JSON follows this line, and can have none above it")
-    };
-    (Format::of_text(lines.next()?) == Format::Json).then(|| fault().with_label("remove this line"))
 }

@@ -6,7 +6,7 @@ use crate::input::{Reader, Source, Unit};
 use crate::phone::{self, Reading};
 use crate::poll::fault::PollFault;
 use crate::poll::sender::{Sender, SenderList, canonical_id};
-use crate::records::Column;
+use crate::table::Column;
 use crate::text;
 
 /// How a list of senders is written. By default it has one phone number a line.

@@ -16,7 +16,7 @@ use crate::poll::losses::Losses;
 use crate::poll::outcome::Outcome;
 use crate::poll::rules::{Dimension, Rules, instants};
 use crate::poll::store::{MessageStore, Part, Retention, Tally};
-use crate::records::Column;
+use crate::table::{Column, Omissions, Unread};
 
 /// What all readers of one count share.
 #[derive(Clone, Copy)]
@@ -38,6 +38,7 @@ pub(super) struct CurrentInput<'a> {
 pub(in crate::poll) struct ReadPoll {
     pub messages: Messages,
     pub losses: Losses,
+    pub unread: Vec<Unread>,
     pub is_contest: bool,
 }
 
@@ -67,6 +68,8 @@ pub(super) struct PollReader<'a> {
     losses: Losses,
     notes: Notes,
     shadowed_column: Option<Diagnostic>,
+    pub omissions: Omissions,
+    unread: Vec<Unread>,
     /// The error for a table whose senders are all names, in case no other input has a usable sender.
     pub names_only: Option<Diagnostic>,
 }
@@ -92,6 +95,8 @@ impl<'a> PollReader<'a> {
             losses: Losses::default(),
             notes,
             shadowed_column: None,
+            omissions: Omissions::default(),
+            unread: Vec::new(),
             names_only: None,
         }
     }
@@ -188,6 +193,7 @@ impl<'a> PollReader<'a> {
         if let Some(fault) = names_only.filter(|_| !findings.has_errors()) {
             return findings.error(|| if self.notes.sets_ids_aside { fault.with_help(IDS_HELP) } else { fault });
         }
+        self.unread = mem::take(&mut self.omissions).finish(findings);
         mem::take(&mut self.notes).warn(findings);
         let many_unmatched = self.losses.many_unmatched(self.context.rules).filter(|_| !findings.has_errors());
         for warning in self.shadowed_column.take().into_iter().chain(many_unmatched) {
@@ -200,7 +206,7 @@ impl<'a> PollReader<'a> {
             Store::Tally(tally) => Messages::Counted(tally.finish()?),
             Store::Messages(store) => Messages::Stored(store, self.ambiguous_dates),
         };
-        Ok(ReadPoll { messages, losses: self.losses, is_contest })
+        Ok(ReadPoll { messages, losses: self.losses, unread: self.unread, is_contest })
     }
 }
 

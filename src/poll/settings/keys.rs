@@ -13,7 +13,7 @@ use crate::poll::layout::{Filter, Kind, Origin};
 use crate::poll::rules::{Dimension, Keep, VoteLimit};
 use crate::poll::sender::SenderKind;
 use crate::poll::vote::{Alias, Choices, Matching};
-use crate::records::Column;
+use crate::table::{Column, Pattern};
 use crate::time::{Moment, TimeFormat, Zone};
 
 /// A flag without a value. Under another name than `Option`, clap leaves its absence to [`switch`].
@@ -163,6 +163,9 @@ settings! {
         /// The encoding of text that has no byte-order mark. Its flag is one that all subcommands share
         "encoding" encoding: Option<String> = values::encoding, no_flag();
 
+        /// Read a log as a table whose lines look like this, such as '{time} {} from={sender} text={text}'
+        "pattern" pattern: Option<Pattern> = values::parsed,
+            flag(value_name = "PATTERN", allow_hyphen_values = true, help_heading = TABLES);
         /// The one sheet of a workbook to read [default: all that hold messages]
         "sheet" sheet: Option<String> = values::word, flag(value_name = "NAME", help_heading = TABLES);
         /// The column of senders: a name, or a position from 1
@@ -250,7 +253,7 @@ mod flags {
     use clap::builder::{BoolValueParser, PossibleValuesParser, StringValueParser, TypedValueParser};
 
     use crate::error::Error;
-    use crate::records::Column;
+    use crate::table::Column;
 
     pub const TEXTS: &str = "What a text means";
     pub const COUNTING: &str = "Which messages count";

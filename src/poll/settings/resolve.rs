@@ -22,7 +22,7 @@ use crate::poll::read::ListLayout;
 use crate::poll::rules::{Dimension, Rules, Window, Windows, Zones, span};
 use crate::poll::sender::{SenderKind, SenderList};
 use crate::poll::vote::Choices;
-use crate::records::Column;
+use crate::table::Column;
 use crate::time::{self, Fault, Moment, Resolver};
 
 /// A poll that is ready to be read.
@@ -304,6 +304,7 @@ impl LayoutSettings {
             kind: settings.kind,
             phones: self.phones(),
             sheet: settings.sheet,
+            pattern: settings.pattern,
             columns,
             filters: settings.filters.unwrap_or_default(),
             time_format: settings.time_format,

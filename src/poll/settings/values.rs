@@ -10,7 +10,7 @@ use crate::error::Error;
 use crate::input::Source;
 use crate::poll::layout::Filter;
 use crate::poll::vote::{Alias, Choices};
-use crate::records::Column;
+use crate::table::Column;
 use crate::time::Moment;
 
 /// A value, or what is wrong with it.

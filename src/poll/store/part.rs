@@ -9,7 +9,7 @@ use jiff::tz::TimeZone;
 use crate::poll::layout::{Filter, Origin};
 use crate::poll::rules::span;
 use crate::poll::sender::SenderKind;
-use crate::records::Column;
+use crate::table::Column;
 use crate::time::Instant;
 
 /// Stands for a time that is not there, in less space than an `Option`.

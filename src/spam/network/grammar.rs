@@ -1,21 +1,53 @@
 //! The lines of edge lists and message lists: `grammar-notes/edge-list.md` and `message-list.md`.
 //!
-//! Each parser is given one line, without its end. Rows of separated cells are split by `records`.
+//! Each parser is given one line, without its end. Rows of separated cells are split by the table layer.
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::tag;
-use nom::combinator::{eof, not, opt, recognize, rest, value};
-use nom::multi::many0_count;
+use nom::bytes::complete::{tag, take_until};
+use nom::combinator::{eof, iterator, not, opt, recognize, rest, value, verify};
+use nom::multi::{fold_many_m_n, many0_count};
 use nom::sequence::{delimited, preceded, terminated};
 
 use crate::spam::ast::{Number, Word};
-use crate::spam::grammar::{Parsed, blanks, gap, integer, word};
+use crate::spam::grammar::{Parsed, as_number, blanks, gap, integer, word};
+use crate::table::Cells;
+use crate::text;
+
+/// Makes a row's cells of the words of a line. A comment has none, and neither has networkx's `{…}` of attributes.
+pub(super) fn split_words(line: &[u8], cells: &mut Cells) {
+    match spaced_edge(line) {
+        Ok((_, ([[b'#' | b'%', ..], _], _))) => {}
+        Ok((_, ([from, to], further))) => {
+            cells.push(line, from);
+            cells.push(line, to);
+            if !further.is_empty() {
+                words(further).take_while(|word| !word.starts_with(b"{")).for_each(|word| cells.push(line, word));
+            }
+        }
+        Err(_) if comment(line).is_ok() || is_empty_row(line) => {}
+        Err(_) => cells.push(line, text::trim(line, text::is_blank)),
+    }
+}
+
+pub(super) fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    iterator(blanks(text).map_or(text, |(rest, _)| rest), word).map(|word| word.text())
+}
+
+/// Whether a cell is two whole numbers and no more, as the first of `1 2<TAB>0.5` is.
+pub(super) fn is_two_integers(cell: &[u8]) -> bool {
+    words(cell).map(|word| as_number(word).is_some()).eq([true, true])
+}
+
+/// Whether a line holds nothing. A spreadsheet saves an empty row as separators alone.
+pub(super) fn is_empty_row(line: &[u8]) -> bool {
+    text::trim(line, |c| text::is_blank(c) || ",;\"".contains(c)).is_empty()
+}
 
 /// spaced-edge = blanks word word { word }
 ///
 /// The further words are left as text, since they are seldom needed.
-pub(super) fn spaced_edge(line: &[u8]) -> Parsed<'_, ([&[u8]; 2], &[u8])> {
+fn spaced_edge(line: &[u8]) -> Parsed<'_, ([&[u8]; 2], &[u8])> {
     preceded(blanks, (word, word, rest)).map(|(from, to, further)| ([from.text(), to.text()], further)).parse(line)
 }
 
@@ -24,11 +56,6 @@ pub(super) fn spaced_edge(line: &[u8]) -> Parsed<'_, ([&[u8]; 2], &[u8])> {
 /// Gives what follows the sign.
 pub(super) fn comment(line: &[u8]) -> Parsed<'_, &[u8]> {
     preceded((blanks, alt((tag("#"), tag("%")))), rest).parse(line)
-}
-
-/// separator-line = "sep=" ( "," | ";" ) { ANY }
-pub(super) fn separator_line(line: &[u8]) -> Parsed<'_, u8> {
-    delimited(tag("sep="), alt((value(b',', tag(",")), value(b';', tag(";")))), rest).parse(line)
 }
 
 /// What a comment above the edges says of them.
@@ -86,6 +113,24 @@ fn symmetry(input: &[u8]) -> Parsed<'_, &[u8]> {
 /// A sparse matrix's rows, columns and entries.
 pub(super) fn size_line(line: &[u8]) -> Parsed<'_, [Number<'_>; 3]> {
     delimited(blanks, (integer, integer, integer), eof).map(Into::into).parse(line)
+}
+
+/// Recognises the beginning, in lower case, of a format whose lines would otherwise pass for edges: GraphML, GEXF,
+/// JSON, Pajek, GDF, GML, Graphviz, UCINET or DIMACS.
+pub(super) fn other_format(text: &[u8]) -> Parsed<'_, &[u8]> {
+    let one_of = |names: &'static str| {
+        verify(word, move |word: &Word<'_>| names.split(' ').any(|name| name.as_bytes() == word.text()))
+    };
+    let opens_brace = |word: &Word<'_>| word.text().ends_with(b"{");
+    let markup = alt((tag("<?xml"), tag("<!"), tag("<graphml"), tag("<gexf"), tag("{\""), tag("[{"), tag("[[")));
+    let keywords = recognize(one_of("{ [ *vertices *network *arcs *edges graph[ graph{ digraph{")).or(tag("nodedef>"));
+    let gml = (opt((one_of("creator version"), take_until("graph"))), keyword("graph"), keyword("["));
+    let before_brace = fold_many_m_n(0, 2, verify(word, move |word| !opens_brace(word)), || (), |(), _| ());
+    let graphviz = (one_of("strict digraph graph"), before_brace, verify(word, opens_brace));
+    let ucinet = (one_of("dl dl,"), tag("n"), blanks, tag("="));
+    let dimacs = (keyword("p"), one_of("edge edges col sp max min asn tw"), integer, integer);
+    let formats = (markup, keywords, recognize(gml), recognize(graphviz), recognize(ucinet), recognize(dimacs));
+    preceded(blanks, alt(formats)).parse(text)
 }
 
 /// A line of a message list.

@@ -52,14 +52,14 @@ impl Labels {
     }
 
     /// The person whose label is this [`small_number`]; `None` if there are too many people.
-    pub fn enrol_number(&mut self, number: u32) -> Option<Index> {
+    pub fn intern_number(&mut self, number: u32) -> Option<Index> {
         match self.by_number.get(number as usize) {
             Some(&person) if person != NOBODY => Some(person),
             _ => self.add(&number.to_string()),
         }
     }
 
-    pub fn enrol(&mut self, label: &str) -> Option<Index> {
+    pub fn intern(&mut self, label: &str) -> Option<Index> {
         self.find(label).or_else(|| self.add(label))
     }
 

@@ -1,8 +1,9 @@
 //! Reads the messages of a network: `grammar-notes/message-list.md`.
 
+use super::fault::NetworkFault;
 use super::grammar::{MessageLine, comment, message_line};
 use super::labels::{Labels, text};
-use crate::diagnostic::{Code, Diagnostic, Findings, quote};
+use crate::diagnostic::{Findings, Spot};
 use crate::error::ReadError;
 use crate::input::{Block, Reader, Source, Unit};
 use crate::spam::fault::SpamFault;
@@ -28,13 +29,13 @@ pub(super) fn read(
                     add(&block, &message, labels, group, findings);
                 }
                 _ if comment(line).is_ok() || trim(line, is_blank).is_empty() => continue,
-                _ => findings.error(|| Diagnostic::new(Code::IncompleteMessage, block.spot(line))),
+                _ => findings.error(|| NetworkFault::IncompleteMessage.at(block.spot(line))),
             }
             is_empty = false;
         }
     }
     if is_empty {
-        findings.warn_once(Diagnostic::new(Code::NoMessages, reader.empty().spot().clone()));
+        findings.warn_once(NetworkFault::NoMessages.at(Spot::of_line(reader.file(), 1)));
     }
     Ok(())
 }
@@ -50,11 +51,7 @@ fn add(block: &Block, message: &MessageLine<'_>, labels: &Labels, group: &mut Gr
     let numbers = words.map(as_number);
     let [Some(t1), Some(t2)] = numbers else {
         let word = words[usize::from(numbers[0].is_some())];
-        return findings.error(|| {
-            Diagnostic::new(Code::ExpectedNumber, block.spot(word))
-                .with_message(format!("expected a threshold, found {}", quote(word)))
-                .with_help("the last five words of a message are `T1 T2 A1 A2 A3`")
-        });
+        return findings.error(|| NetworkFault::ExpectedThreshold(word).at(block.spot(word)));
     };
     let label = canonical(text(originator, || block.spot(originator), findings));
     let origin = labels.find(&label);

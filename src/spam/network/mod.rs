@@ -1,25 +1,20 @@
 //! A real network: an edge list, and the messages that start in it.
 
-mod cells;
 mod edges;
+mod fault;
 mod grammar;
-mod header;
 mod labels;
 mod layout;
 mod messages;
-mod oddities;
-mod other_formats;
-mod piece;
 mod preamble;
-mod promise;
-mod sample;
+mod rows;
 
 use super::group::Group;
 use super::options::Options;
 use crate::diagnostic::Findings;
 use crate::error::Error;
 use crate::input::Source;
-use crate::records::Column;
+use crate::table::Column;
 
 /// Reads an edge list and message lists into one group. Errors and warnings are added to `findings`.
 ///

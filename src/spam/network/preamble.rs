@@ -1,12 +1,11 @@
 //! What stands above the first row of an edge list: comments, and what they declare.
 
-use super::cells::is_empty_row;
-use super::grammar::{Declaration, comment, declaration, separator_line, size_line};
-use super::other_formats::not_edge_list;
-use super::promise::Promise;
-use crate::diagnostic::{Code, Diagnostic, Spot};
-use crate::error::ReadError;
-use crate::input::{Block, Reader};
+use super::fault::NetworkFault;
+use super::grammar::{Declaration, comment, declaration, is_empty_row, size_line};
+use super::labels::Labels;
+use crate::diagnostic::{Diagnostic, Findings, Spot};
+use crate::input::Block;
+use crate::table::separator_line;
 
 #[derive(Default)]
 pub(super) struct Preamble {
@@ -15,90 +14,95 @@ pub(super) struct Preamble {
     pub is_declared: bool,
     /// The one that a line `sep=` names.
     pub separator: Option<u8>,
-    pub promise: Option<Promise>,
+    pub size: Option<DeclaredSize>,
     /// The last comment, without its sign.
     pub last_comment: Vec<u8>,
-    awaited: Option<Size>,
+    awaited: Option<SizePlace>,
 }
 
 /// Where a declared format gives its size.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Size {
-    /// Matrix Market: the first line that is no comment.
+enum SizePlace {
+    /// Matrix Market has it on the first line that is no comment.
     Line,
-    /// KONECT: the next comment, if any.
+    /// KONECT has it in the next comment, if anywhere.
     Comment,
 }
 
 impl Preamble {
-    /// Reads up to the first row, and leaves that in `reader`.
-    pub fn read(reader: &mut Reader<'_>) -> Result<Self, ReadError> {
-        let mut preamble = Self::default();
-        loop {
-            let mut block = reader.next_block()?.ok_or_else(|| reader.empty())?;
-            let mut length = 0;
-            for line in block.lines() {
-                if !preamble.take(line, &block)? {
-                    break;
-                }
-                length += line.len() + 1;
-            }
-            if length < block.bytes.len() {
-                block.advance(length);
-                reader.put_back(block);
-                return Ok(preamble);
-            }
-        }
-    }
-
-    /// Whether `line` belongs to the preamble.
-    fn take(&mut self, line: &[u8], block: &Block) -> Result<bool, Diagnostic> {
+    /// Takes `line` of `block`, if it belongs to the preamble.
+    pub fn take(&mut self, line: &[u8], block: &Block) -> Result<bool, Diagnostic> {
         if let Ok((_, text)) = comment(line) {
             text.clone_into(&mut self.last_comment);
-            if self.awaited.take_if(|size| *size == Size::Comment).is_some()
+            if self.awaited.take_if(|place| *place == SizePlace::Comment).is_some()
                 && let Ok((_, [edges, ..])) = size_line(text)
             {
-                self.promise = Some(Promise { edges: edges.size() as u64, rows: None, spot: block.spot(line) });
+                self.size = Some(DeclaredSize { edges: edges.size() as u64, rows: None, spot: block.spot(line) });
             } else if let Ok((_, declaration)) = declaration(&line.to_ascii_lowercase())
                 && !self.is_declared
             {
-                self.declare(declaration, block.spot(line))?;
-                self.awaited = self.awaited.or(line.trim_ascii().starts_with(b"%").then_some(Size::Comment));
+                self.declare(declaration, line).map_err(|fault| fault.at(block.spot(line)))?;
             }
-        } else if let Ok((_, separator)) = separator_line(line) {
+        } else if let Some(separator) = separator_line(line) {
             self.separator = Some(separator);
-        } else if let Some((_, [rows, columns, entries])) =
-            size_line(line).ok().filter(|_| self.awaited == Some(Size::Line))
+        } else if self.awaited == Some(SizePlace::Line)
+            && let Ok((_, [rows, columns, entries])) = size_line(line)
         {
+            let spot = block.spot(line);
             if rows != columns {
-                return Err(bipartite(block.spot(line), &format!("a matrix of {rows} rows and {columns} columns")));
+                return Err(NetworkFault::Bipartite(&format!("a matrix of {rows} rows and {columns} columns")).at(spot));
             }
-            let promise = Promise { edges: entries.size() as u64, rows: Some(rows.size()), spot: block.spot(line) };
-            (self.awaited, self.promise) = (None, Some(promise));
+            self.size = Some(DeclaredSize { edges: entries.size() as u64, rows: Some(rows.size()), spot });
+            self.awaited = None;
         } else {
             return Ok(is_empty_row(line));
         }
         Ok(true)
     }
 
-    fn declare(&mut self, declaration: Declaration, spot: Spot) -> Result<(), Diagnostic> {
-        (self.undirected, self.awaited) = match declaration {
-            Declaration::Graph { undirected } => (undirected, None),
-            Declaration::SparseMatrix { undirected } => (undirected, Some(Size::Line)),
-            Declaration::Bipartite => return Err(bipartite(spot, "a KONECT network of the kind `bip`")),
-            Declaration::DenseMatrix => return Err(not_edge_list(spot, "a dense Matrix Market matrix")),
-            Declaration::Dynamic => {
-                return Err(not_edge_list(spot, "a dynamic KONECT network, in which rows also remove edges")
-                    .with_help("keep the edges of one moment, and remove `dynamic` from this line"));
+    fn declare(&mut self, declaration: Declaration, line: &[u8]) -> Result<(), NetworkFault<'static>> {
+        match declaration {
+            Declaration::Graph { undirected } => {
+                self.undirected = undirected;
+                self.awaited = line.trim_ascii().starts_with(b"%").then_some(SizePlace::Comment);
             }
-        };
+            Declaration::SparseMatrix { undirected } => {
+                self.undirected = undirected;
+                self.awaited = Some(SizePlace::Line);
+            }
+            Declaration::Bipartite => return Err(NetworkFault::Bipartite("a KONECT network of the kind `bip`")),
+            Declaration::DenseMatrix => return Err(NetworkFault::OtherFormat),
+            Declaration::Dynamic => return Err(NetworkFault::DynamicNetwork),
+        }
         self.is_declared = true;
         Ok(())
     }
 }
 
-fn bipartite(spot: Spot, what: &str) -> Diagnostic {
-    Diagnostic::new(Code::Bipartite, spot)
-        .with_message(format!("this is bipartite: {what}"))
-        .with_help("give the two sides different labels, such as `u1` and `v1`, and remove the lines above the edges")
+/// Matrix Market's size line, or KONECT's.
+pub(super) struct DeclaredSize {
+    edges: u64,
+    /// How many rows a matrix has; `None` for KONECT.
+    rows: Option<usize>,
+    spot: Spot,
+}
+
+impl DeclaredSize {
+    /// Compares it with the `listed` edges between these `labels`.
+    pub fn check(self, listed: u64, labels: &Labels, findings: &mut Findings) -> Result<(), Diagnostic> {
+        if listed != self.edges {
+            let fault = NetworkFault::WrongEdgeCount { declared: self.edges, listed }.at(self.spot.clone());
+            // KONECT's size is only a comment, which whoever adds an edge may well leave as it is.
+            if listed < self.edges || self.rows.is_some() {
+                return Err(fault);
+            }
+            findings.warn_once(fault);
+        }
+        let Some(rows) = self.rows else { return Ok(()) };
+        let is_outside = |label: &&str| !label.parse().is_ok_and(|index: usize| (1..=rows).contains(&index));
+        match labels.names.iter().find(is_outside) {
+            Some(label) => Err(NetworkFault::OutsideMatrix { label, rows }.at(self.spot)),
+            None => Ok(()),
+        }
+    }
 }

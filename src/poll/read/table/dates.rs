@@ -1,6 +1,7 @@
 //! What one table's times show, taken together.
 
-use crate::diagnostic::{Code, Diagnostic, Findings, Spot};
+use super::fault::ExportFault;
+use crate::diagnostic::{Diagnostic, Findings, Spot};
 use crate::poll::read::timeline::DateOrder;
 use crate::time::{Fault, Instant, Resolved};
 
@@ -39,7 +40,7 @@ impl Evidence {
         self.several = true;
     }
 
-    pub fn append(&mut self, later: Self) {
+    pub fn merge(&mut self, later: Self) {
         if let (Some((one, _)), Some((other, _))) = (&self.first, &later.first) {
             (self.several, self.differ) = (true, self.differ || one != other);
         }
@@ -55,23 +56,19 @@ impl Evidence {
     /// The warning for times that cannot show which way the rows run: dates alone, or all alike.
     pub fn too_coarse(&self) -> Option<Diagnostic> {
         let (_, spot) = self.first.as_ref().filter(|_| self.several && !(self.differ && self.any_clock))?;
-        Some(Diagnostic::new(Code::CoarseTimes, spot.clone()))
+        Some(ExportFault::CoarseTimes.at(spot.clone()))
     }
 
     /// The order of day and month. Only the faults of that order go to `findings`.
     pub fn dates(self, findings: &mut Findings) -> Result<DateOrder, Diagnostic> {
         let [day_first, month_first] = self.faults;
         let (dates, faults) = match (self.only, self.either) {
-            ([Some(day), Some(month)], _) => {
-                return Err(Diagnostic::new(Code::MixedDates, month)
-                    .with_label("the month is first here")
-                    .with_related(day, "the day is first here")
-                    .with_help("a spreadsheet may have swapped some of them; go back to the original export"));
+            ([Some(day_first), Some(month_first)], _) => {
+                return Err(ExportFault::MixedDates { day_first }.at(month_first));
             }
             ([None, Some(_)], _) => (DateOrder::MonthFirst, month_first),
             ([None, None], Some(spot)) => {
-                let fault =
-                    Diagnostic::new(Code::AmbiguousDate, spot).with_help("pass --time-format dmy or --time-format mdy");
+                let fault = ExportFault::AmbiguousDate.at(spot);
                 return if day_first.has_errors() || month_first.has_errors() {
                     Err(fault)
                 } else {

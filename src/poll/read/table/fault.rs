@@ -1,135 +1,209 @@
-//! The particulars of what can be wrong with a table of messages.
+//! What can be wrong with a table of messages, and the words for it.
 
 use super::known::Role;
 use crate::diagnostic::{Code, Diagnostic, Spot, quote};
-use crate::records::Column;
+use crate::poll::fault::PollFault;
+use crate::table::{Column, Header, TableFault};
 
-/// How many columns a message lists at most.
-const LISTED: usize = 40;
+/// A column's index and name.
+pub(super) type Named<'a> = (usize, &'a str);
 
-/// No column, or several (`fitting`), can have `role`.
-pub(super) fn column(role: Role, wanted: &Column, fitting: &[usize], names: &[String], header: &Spot) -> Diagnostic {
-    let garbled = names.iter().any(|name| name.contains(char::REPLACEMENT_CHARACTER));
-    let or = if garbled { ", or --encoding, since the header is not UTF-8" } else { "" };
-    let twice = if role == Role::Time && fitting.len() > 1 { "; twice if date and time stand apart" } else { "" };
-    unfit(role.noun(), wanted, fitting, names, header)
-        .with_optional_help(format!("pass {} with a name or a position{twice}{or}", role.flag()))
+/// A fault of an export, or a reason to doubt that it is read rightly.
+pub(super) enum ExportFault<'a> {
+    // Columns
+    /// No column can have `role`, or several can.
+    Column {
+        role: Role,
+        wanted: &'a Column,
+        fitting: &'a [usize],
+        header: &'a Header,
+    },
+    FilterColumn {
+        wanted: &'a Column,
+        fitting: &'a [usize],
+        header: &'a Header,
+    },
+    SameColumn,
+    Audit,
+    /// The table has messages but no header. These columns seem to have these roles.
+    NoHeader {
+        table: &'a str,
+        columns: &'a [(Role, usize)],
+    },
+    DatesAsSenders,
+
+    // Columns without a role
+    UnnamedTimes(Named<'a>),
+    /// The times are the dates alone in column `date`.
+    UnnamedClock {
+        date: usize,
+        clock: Named<'a>,
+    },
+    UnnamedDirections(Named<'a>),
+    LateDirections(Named<'a>),
+    /// A JSON key that the first objects lack has a `role`.
+    LateKey {
+        role: Role,
+        name: &'a str,
+    },
+    UnreadHalves(&'a str),
+    UnreadZones(&'a str),
+    UnreadDirections(&'a str),
+    SentPart,
+
+    // Rows
+    UnknownDirection(&'a [u8]),
+    /// Neither the sender nor the time can be read. The diagnostic is about the sender.
+    NoMessage(Diagnostic),
+    TotalOrId,
+    NoMessages,
+    NothingSelected,
+    /// The column that holds numbers, if there is one.
+    NamesOnly(Option<Named<'a>>),
+    DoubtfulSenders(Option<Named<'a>>),
+
+    // Times
+    CoarseTimes,
+    MixedDates {
+        day_first: Spot,
+    },
+    AmbiguousDate,
 }
 
-/// The same for the column of a filter.
-pub(super) fn filter(wanted: &Column, fitting: &[usize], names: &[String], header: &Spot) -> Diagnostic {
-    unfit("one to filter by", wanted, fitting, names, header)
-        .with_help("--where needs its column in every table; in a rules file, give it to one [[source]] alone")
-}
-
-fn unfit(noun: &str, wanted: &Column, fitting: &[usize], names: &[String], header: &Spot) -> Diagnostic {
-    let list = |columns: &mut dyn Iterator<Item = usize>| {
-        columns.take(LISTED).map(|at| format!("{} {}", at + 1, quote(&names[at]))).collect::<Vec<_>>().join(", ")
-    };
-    let (code, message) = match wanted {
-        _ if fitting.len() > 1 => (
-            Code::AmbiguousColumn,
-            format!("several columns could be the {noun}: {}", list(&mut fitting.iter().copied())),
-        ),
-        Column::Named(name) => (Code::MissingColumn, format!("no column is named {}", quote(name))),
-        Column::At(position) => (Code::MissingColumn, format!("there is no column {position}")),
-        Column::Detect | Column::Absent => (Code::MissingColumn, format!("no column has a known name for the {noun}")),
-    };
-    Diagnostic::new(code, header.clone())
-        .with_message(message)
-        .with_note(format!("the columns are {}", list(&mut (0..names.len()))))
-}
-
-pub(super) fn same_column(header: Spot) -> Diagnostic {
-    Diagnostic::new(Code::AmbiguousColumn, header).with_message("sender and content are given the same column")
-}
-
-pub(super) fn unnamed_times(column: usize, name: &str, spot: Spot) -> Diagnostic {
-    unnamed(Diagnostic::new(Code::UnnamedTimes, spot), Role::Time, column, name)
-}
-
-/// The times are dates alone, and their clock stands in a column that has no role.
-pub(super) fn unnamed_clock(date: usize, column: usize, name: &str, spot: Spot) -> Diagnostic {
-    let (date, clock) = (date + 1, column + 1);
-    unnamed_times(column, name, spot).with_optional_help(format!(
-        "pass --time-column {date} --time-column {clock} to join date and time, or the first alone"
-    ))
-}
-
-pub(super) fn unnamed_directions(column: usize, name: &str, spot: Spot, throughout: bool) -> Diagnostic {
-    let message = if throughout {
-        "a column holds directions, but its header does not say so"
-    } else {
-        "a column holds directions, but not in its first rows"
-    };
-    let fault = Diagnostic::new(Code::UnknownDirection, spot).with_message(message).with_label("a direction");
-    unnamed(fault, Role::Direction, column, name)
-}
-
-fn unnamed(fault: Diagnostic, role: Role, column: usize, name: &str) -> Diagnostic {
-    let (flag, position) = (role.flag(), column + 1);
-    fault
-        .with_note(format!("it is column {position}, {}", quote(name)))
-        .with_optional_help(format!("pass {flag} {position} to use it, or {flag} none to ignore it"))
-}
-
-pub(super) fn late_key(role: Role, name: &str, spot: Spot) -> Diagnostic {
-    let code = match role {
-        Role::Time => Code::UnnamedTimes,
-        Role::Direction => Code::UnknownDirection,
-        _ => Code::RepeatedHeader,
-    };
-    Diagnostic::new(code, spot)
-        .with_message(format!("the key {} holds a {}, but the first objects do not have it", quote(name), role.noun()))
-        .with_optional_help(match role {
-            Role::Time | Role::Direction => {
-                format!("give every object that key, or pass {} none to ignore it", role.flag())
+impl ExportFault<'_> {
+    /// The diagnostic for this fault at `spot`.
+    #[allow(clippy::too_many_lines, reason = "all of the module's wording stands in one place")]
+    pub fn at(self, spot: Spot) -> Diagnostic {
+        let new = |code| Diagnostic::new(code, spot.clone());
+        let directions = |message| new(Code::UnknownDirection).with_message(message).with_label("a direction");
+        let unread = |name: &str, seems: &str| {
+            new(Code::UnreadColumn)
+                .with_message(format!("the column {} seems to {seems}, and is not read", quote(name)))
+        };
+        match self {
+            Self::Column { role, wanted, fitting, header } => {
+                let (noun, flag) = (role.noun(), role.flag());
+                let fault = TableFault::Column { noun, flag, wanted, fitting, names: &header.cells }.at(spot);
+                let is_ragged = header.sample_rows().any(|row| row.len() != header.cells.len());
+                let more = match role {
+                    Role::Time if fitting.len() > 1 => "; twice if date and time stand apart",
+                    _ if is_ragged && header.separator().is_some() => "; if this is a log, pass --pattern",
+                    _ => "; `tallygram inspect` suggests the columns",
+                };
+                let help = format!("{}{more}", fault.help().unwrap_or_default());
+                fault.with_help(help)
             }
-            _ => "give each export as a file of its own, and do not join them".into(),
-        })
-}
+            Self::FilterColumn { wanted, fitting, header } => {
+                TableFault::Column { noun: "one to filter by", flag: "--where", wanted, fitting, names: &header.cells }
+                    .at(spot)
+                    .with_help(
+                        "--where needs its column in every table; in a rules file, give it to one [[source]] alone",
+                    )
+            }
+            Self::SameColumn => new(Code::AmbiguousColumn).with_message("sender and content are given the same column"),
+            Self::Audit => new(Code::AuditAsInput).with_help("count the files that it was made from"),
+            Self::NoHeader { table, columns } => {
+                let options: Vec<_> = columns.iter().map(|(role, at)| format!("{} {}", role.flag(), at + 1)).collect();
+                new(Code::MissingColumn)
+                    .with_message(format!("`{table}` holds messages, but has no header"))
+                    .with_label("a message")
+                    .with_help(format!("pass {} to count them, or give it a header", options.join(" ")))
+            }
+            Self::DatesAsSenders => {
+                PollFault::DateAsSender.at(spot).with_help("pass --phone-column with the column of senders")
+            }
 
-pub(super) fn unknown_direction(cell: &[u8], spot: Spot) -> Diagnostic {
-    Diagnostic::new(Code::UnknownDirection, spot)
-        .with_message(format!("{} is not a known direction", quote(cell)))
-        .with_note("received is inbound, incoming, in or received; not received is outbound, outgoing, out, sent or notification")
-        .with_help("correct the cell, or pass --direction-column with another column or none")
-}
+            Self::UnnamedTimes(column) => offering(new(Code::UnnamedTimes), Role::Time, column),
+            Self::UnnamedClock { date, clock } => {
+                offering(new(Code::UnnamedTimes), Role::Time, clock).with_help(format!(
+                    "pass --time-column {} --time-column {} to join date and time, or the first alone",
+                    date + 1,
+                    clock.0 + 1
+                ))
+            }
+            Self::UnnamedDirections(column) => offering(
+                directions("a column holds directions, but its header does not say so"),
+                Role::Direction,
+                column,
+            ),
+            Self::LateDirections(column) => {
+                offering(directions("a column holds directions, but not in its first rows"), Role::Direction, column)
+            }
+            Self::LateKey { role, name } => {
+                let waive = format!("give every object that key, or pass {} none to ignore it", role.flag());
+                let (code, help) = match role {
+                    Role::Time => (Code::UnnamedTimes, &*waive),
+                    Role::Direction => (Code::UnknownDirection, &*waive),
+                    _ => (Code::RepeatedHeader, "give each export as a file of its own, and do not join them"),
+                };
+                let (name, noun) = (quote(name), role.noun());
+                new(code)
+                    .with_message(format!("the key {name} holds a {noun}, but the first objects do not have it"))
+                    .with_help(help)
+            }
+            Self::UnreadHalves(name) => unread(name, "say AM or PM")
+                .with_help("export the times with a 24-hour clock, or with AM and PM in their own cells"),
+            Self::UnreadZones(name) => {
+                unread(name, "hold time zones").with_help("pass --time-zone, or export the times with their offsets")
+            }
+            Self::UnreadDirections(name) => unread(name, "mark some messages as sent").with_help(
+                "if it does, pass --where with the values that mean received; and pass --direction-column none",
+            ),
+            Self::SentPart => new(Code::UnknownDirection)
+                .with_message("by its name this part holds messages that were sent, yet they count")
+                .with_label("no column of directions")
+                .with_help("pass --sheet with the sheet of received messages, or name only that file"),
 
-/// No sender of a table is a number. `likely` is a column that holds some, with its name.
-pub(super) fn names_only(first: Spot, likely: Option<(usize, &str)>) -> Diagnostic {
-    Diagnostic::new(Code::NamesOnly, first)
-        .with_message("no sender in this table is a phone number")
-        .with_optional_help(other_column(likely))
-}
+            Self::UnknownDirection(cell) => new(Code::UnknownDirection)
+                .with_message(format!("{} is not a known direction", quote(cell)))
+                .with_note(
+                    "received is inbound, incoming, in or received; not received is outbound, outgoing, out, sent or \
+                     notification",
+                )
+                .with_help("correct the cell, or pass --direction-column with another column or none"),
+            Self::NoMessage(sender) => sender.with_help(
+                "this row has no time either; if it is no message, such as a further header row, pass --skip-invalid",
+            ),
+            Self::TotalOrId => new(Code::SetAside)
+                .with_message("this row is taken for a total, but could be the vote of an account")
+                .with_label("a total, or an id?")
+                .with_note("a row that begins with such a word and has no time is no message")
+                .with_help("if it is a total, remove it; if it is an account, give it another name"),
+            Self::NoMessages => new(Code::NoMessages),
+            Self::NothingSelected => new(Code::NoMessages)
+                .with_message("--where lets no row of this table count")
+                .with_label("the header")
+                .with_note("a value must be the whole cell, in any case"),
+            Self::NamesOnly(numbers) => new(Code::NamesOnly)
+                .with_message("no sender in this table is a phone number")
+                .with_help(other_column(numbers)),
+            Self::DoubtfulSenders(numbers) => new(Code::DoubtfulSenders)
+                .with_message("these senders may be the poll's own number, or a count of rows")
+                .with_help(other_column(numbers)),
 
-/// The senders are one number, or all short, and `likely` holds whole numbers that differ.
-pub(super) fn doubtful_senders(first: Spot, likely: Option<(usize, &str)>) -> Diagnostic {
-    Diagnostic::new(Code::DoubtfulSenders, first)
-        .with_message("these senders may be the poll's own number, or a count of rows")
-        .with_optional_help(other_column(likely))
-}
-
-fn other_column(likely: Option<(usize, &str)>) -> String {
-    match likely {
-        Some((column, name)) => {
-            format!("column {0}, {1}, holds numbers: pass --phone-column {0}", column + 1, quote(name))
+            Self::CoarseTimes => new(Code::CoarseTimes),
+            Self::MixedDates { day_first } => new(Code::MixedDates)
+                .with_label("the month is first here")
+                .with_related(day_first, "the day is first here")
+                .with_help("a spreadsheet may have swapped some of them; go back to the original export"),
+            Self::AmbiguousDate => new(Code::AmbiguousDate).with_help("pass --time-format dmy or --time-format mdy"),
         }
-        None => "pass --phone-column with a column of phone numbers".into(),
     }
 }
 
-/// A column without a role `seems` to bear on the count.
-pub(super) fn unread(name: &str, seems: &str, help: &str, spot: Spot) -> Diagnostic {
-    Diagnostic::new(Code::UnreadColumn, spot)
-        .with_message(format!("the column {} seems to {seems}, and is not read", quote(name)))
-        .with_help(help)
+/// Offers to give `role` to a column that has none.
+fn offering(fault: Diagnostic, role: Role, (index, name): Named<'_>) -> Diagnostic {
+    let (flag, position) = (role.flag(), index + 1);
+    fault
+        .with_note(format!("it is column {position}, {}", quote(name)))
+        .with_help(format!("pass {flag} {position} to use it, or {flag} none to ignore it"))
 }
 
-/// A sheet or member is called `Sent`, or the like.
-pub(super) fn sent_part(header: Spot) -> Diagnostic {
-    Diagnostic::new(Code::UnknownDirection, header)
-        .with_message("by its name this part holds messages that were sent, yet they count")
-        .with_label("no column of directions")
-        .with_help("pass --sheet with the sheet of received messages, or name only that file")
+fn other_column(numbers: Option<Named<'_>>) -> String {
+    match numbers {
+        Some((index, name)) => {
+            format!("column {0}, {1}, holds numbers: pass --phone-column {0}", index + 1, quote(name))
+        }
+        None => "pass --phone-column with a column of phone numbers".into(),
+    }
 }

@@ -1,10 +1,10 @@
-//! What real exports call their columns (`exports.tsv`) and their directions.
+//! What real exports call their columns (`exports.tsv`).
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use crate::poll::layout::Columns;
-use crate::records::{self, Column};
+use crate::table::{self, Column};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
@@ -59,7 +59,7 @@ static EXPORTS: LazyLock<Vec<Export>> = LazyLock::new(|| {
 
 /// A name as those of this rank are compared with it: the second also ignores punctuation.
 fn fold(name: &str, rank: u8) -> String {
-    let mut folded = records::fold(name);
+    let mut folded = table::fold(name);
     folded.retain(|c| rank == 1 || !c.is_ascii_punctuation());
     folded
 }
@@ -97,7 +97,7 @@ impl Names {
     pub fn export(&self) -> Option<&'static Export> {
         let rank = if self.of_rank(Role::Sender, 1).is_empty() { 2 } else { 1 };
         let columns = |export: &'static Export| {
-            let needed = export.traits("needs").map(records::fold);
+            let needed = export.traits("needs").map(table::fold);
             Role::ALL[..4].iter().filter_map(|&role| export.name(role).map(String::from)).chain(needed)
         };
         let mut fitting: Vec<_> = EXPORTS.iter().filter(|export| export.is_product && export.rank == rank).collect();
@@ -119,33 +119,7 @@ impl Export {
     }
 }
 
-/// Whether a direction means received; `None` if the cell is no direction.
-#[inline]
-pub(super) fn is_received(cell: &[u8]) -> Option<bool> {
-    const RECEIVED: &[&str] =
-        &["inbound", "incoming", "in", "received", "inbox", "i", "mo", "sms-mo", "mo sms", "rx", "دریافتی"];
-    const SENT: &[&str] = &[
-        "outbound",
-        "outgoing",
-        "out",
-        "sent",
-        "notification",
-        "outbox",
-        "sent items",
-        "o",
-        "mt",
-        "sms-mt",
-        "mt sms",
-        "tx",
-        "ارسالی",
-    ];
-    let is_any =
-        |words: &[&str]| words.iter().any(|word| cell == word.as_bytes() || cell.eq_ignore_ascii_case(word.as_bytes()));
-    let is_outbound = || cell.get(..9).is_some_and(|start| start.eq_ignore_ascii_case(b"outbound-"));
-    if is_any(RECEIVED) { Some(true) } else { (is_any(SENT) || is_outbound()).then_some(false) }
-}
-
-/// The same for Android's `type`: 1 is received; sent, draft, outbox, failed and queued follow.
+/// Whether Android's `type` means received: 1 is received; sent, draft, outbox, failed and queued follow.
 pub(super) fn is_received_type(cell: &[u8]) -> Option<bool> {
     matches!(cell, [b'1'..=b'6']).then_some(cell == b"1")
 }

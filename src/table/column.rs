@@ -53,6 +53,10 @@ impl FromStr for Column {
 
 /// A header's cell without case, spaces and underscores.
 pub(crate) fn fold(name: &str) -> String {
+    folded(name).collect()
+}
+
+pub(super) fn folded(name: &str) -> impl Iterator<Item = char> {
     let letters = name.chars().filter(|&c| !text::is_blank(c) && c != '_');
-    letters.flat_map(char::to_lowercase).map(text::to_persian).collect()
+    letters.flat_map(char::to_lowercase).map(text::to_persian)
 }

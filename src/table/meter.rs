@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use memchr::memchr_iter;
 
-use super::fault;
-use crate::diagnostic::Diagnostic;
+use super::fault::TableFault;
+use crate::diagnostic::Spot;
 use crate::error::ReadError;
 use crate::input::{Stream, failure};
 
-/// What is known of the reading, to those who do not hold the reader.
+/// The state of a reader that has been handed to a parser.
 pub(super) struct Meter {
     pub file: Arc<str>,
     line: Cell<u64>,
@@ -42,15 +42,20 @@ impl Meter {
         self.line().saturating_sub(memchr_iter(b'\n', item).count() as u64)
     }
 
-    /// Why the parser stopped: for want of bytes, or else for the fault that `explain` gives.
-    pub fn blame(&self, explain: impl FnOnce() -> Diagnostic) -> ReadError {
+    /// The place of the next byte.
+    pub fn spot(&self) -> Spot {
+        Spot::of_line(&self.file, self.line())
+    }
+
+    /// Why the parser stopped: because the reader failed or reached the limit, or else for `fault`.
+    pub fn failure_or(&self, fault: TableFault<'_>) -> ReadError {
         match self.failure.take() {
             Some(error) => failure(&self.file, self.line(), error),
             None if self.left.get() == 0 => {
-                let message = format!("this value goes on for more than {} MiB", self.limit >> 20);
-                fault::too_large(fault::at(&self.file, self.line()), message).into()
+                let limit = format!("this value goes on for more than {} MiB", self.limit >> 20);
+                TableFault::TooLarge(limit).at(self.spot()).into()
             }
-            None => explain().into(),
+            None => fault.at(self.spot()).into(),
         }
     }
 }

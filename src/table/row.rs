@@ -1,4 +1,4 @@
-//! One row of any table: its cells, and where each stands.
+//! One row of any table, with the place of each cell; and a grid, which holds many rows.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -26,12 +26,40 @@ pub(super) enum Value {
     Decoded(Range<usize>),
     /// A workbook's date or time, which stands there in ISO 8601.
     Time,
+    /// A workbook's number of more than 15 digits, the last of which a spreadsheet has replaced with zeros.
+    Rounded,
+}
+
+/// The cells of the row that was split last. One buffer serves a whole chunk.
+#[derive(Debug, Default)]
+pub(crate) struct Cells {
+    pub(super) list: Vec<Cell>,
+    pub(super) decoded: Vec<u8>,
+}
+
+impl Cells {
+    /// Adds the cell `part`, which is a slice of `line`.
+    #[inline]
+    pub fn push(&mut self, line: &[u8], part: &[u8]) {
+        self.list.push(Cell { written: text::span_of(line, part), value: Value::Written });
+    }
+
+    pub(super) fn clear(&mut self) {
+        self.list.clear();
+        self.decoded.clear();
+    }
+
+    pub(super) fn row<'a>(&'a self, file: &'a Arc<str>, line: u64, text: &'a [u8], shape: Shape) -> Row<'a> {
+        Row { file, line, text, shape, cells: &self.list, decoded: &self.decoded }
+    }
 }
 
 /// How a row's text holds its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Shape {
-    Separated(u8),
+    Delimited(u8),
+    /// As the parts of a line that a parser has picked out.
+    Parsed,
     /// Under keys, of which the header has this many. Each other key and its value follow as two cells.
     Keyed(usize),
     /// In a workbook, where the text is of our making and a place's column is that of the sheet.
@@ -85,9 +113,19 @@ impl<'a> Row<'a> {
         self.cells.get(index).is_some_and(|cell| matches!(cell.value, Value::Time))
     }
 
+    /// Whether a cell is a workbook's number that has lost its last digits, and so identifies nothing.
+    pub fn is_rounded(&self, index: usize) -> bool {
+        self.cells.get(index).is_some_and(|cell| matches!(cell.value, Value::Rounded))
+    }
+
+    /// What each cell holds.
+    pub fn cells(&self) -> impl Iterator<Item = &'a [u8]> + Clone {
+        (0..self.len()).map(|index| self.cell(index))
+    }
+
     /// Every cell as text, as a header's names.
     pub fn names(&self) -> Vec<String> {
-        (0..self.len()).map(|index| String::from_utf8_lossy(self.cell(index)).into()).collect()
+        self.cells().map(|cell| String::from_utf8_lossy(cell).into()).collect()
     }
 
     /// How many cells there are up to the last one that is not blank.
@@ -107,6 +145,16 @@ impl<'a> Row<'a> {
         self.line + 1 + if self.shape == Shape::Sheet { 0 } else { memchr_iter(b'\n', self.text).count() as u64 }
     }
 
+    /// The same line with the cells that `split` finds in it.
+    pub fn split_again<'c>(&self, split: fn(&[u8], &mut Cells), cells: &'c mut Cells) -> Row<'c>
+    where
+        'a: 'c,
+    {
+        cells.clear();
+        split(self.text, cells);
+        cells.row(self.file, self.line, self.text, Shape::Parsed)
+    }
+
     /// The place of the whole row.
     pub fn whole(&self) -> Spot {
         self.locate(0, self.text)
@@ -123,18 +171,6 @@ impl<'a> Row<'a> {
         self.locate(index, memmem::find(written, cell).map_or(written, |at| &written[at..][text::span_of(cell, part)]))
     }
 
-    pub fn to_owned(self) -> OwnedRow {
-        let Self { file, line, text, shape, cells, decoded } = self;
-        OwnedRow {
-            file: Arc::clone(file),
-            line,
-            text: text.into(),
-            shape,
-            cells: cells.into(),
-            decoded: decoded.into(),
-        }
-    }
-
     /// A cell as it stands in the text, with its quotes.
     pub(super) fn written(&self, index: usize) -> &'a [u8] {
         let span = self.cells.get(index).map_or(self.text.len()..self.text.len(), |cell| cell.written.clone());
@@ -142,7 +178,7 @@ impl<'a> Row<'a> {
     }
 
     /// The place of `part`, a slice of the text in cell `index`.
-    pub(super) fn locate(&self, index: usize, part: &[u8]) -> Spot {
+    pub fn locate(&self, index: usize, part: &[u8]) -> Spot {
         let span = text::span_of(self.text, part);
         if self.shape == Shape::Sheet {
             return Spot { column: index + 1, ..Spot::new(self.file, self.line, self.text, span) };
@@ -160,31 +196,46 @@ fn trimmed(cell: &[u8]) -> &[u8] {
     text::trim(cell, text::is_blank)
 }
 
-/// A row that outlives its chunk.
-#[derive(Clone, Debug)]
-pub(crate) struct OwnedRow {
-    file: Arc<str>,
-    line: u64,
+/// Rows that outlive the buffer they were read into: a chunk of a sheet, of XML or of a JSON array, or a sample.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Grid {
     text: Vec<u8>,
-    shape: Shape,
     cells: Vec<Cell>,
     decoded: Vec<u8>,
+    /// Each row's line, and where the row ends in each of the three buffers above.
+    rows: Vec<(u64, Ends)>,
 }
 
-impl OwnedRow {
-    /// The header that the keys of JSON objects or XML elements make, shown on the line of the first.
-    pub(super) fn of_keys(file: &Arc<str>, line: u64, keys: &[String]) -> Self {
-        let (mut text, mut cells) = (Vec::new(), Vec::new());
-        for key in keys {
-            text.extend_from_slice(if cells.is_empty() { b"" } else { b", " });
-            cells.push(Cell { written: text.len()..text.len() + key.len(), value: Value::Written });
-            text.extend_from_slice(key.as_bytes());
-        }
-        Self { file: Arc::clone(file), line, text, shape: Shape::Sheet, cells, decoded: Vec::new() }
+#[derive(Clone, Copy, Debug, Default)]
+struct Ends {
+    text: usize,
+    cells: usize,
+    decoded: usize,
+}
+
+impl Grid {
+    /// About how many bytes make a chunk.
+    const FULL: usize = 1 << 18;
+
+    pub(super) fn is_full(&self) -> bool {
+        self.text.len() + self.cells.len() >= Self::FULL
     }
 
-    pub fn row(&self) -> Row<'_> {
-        let Self { file, line, text, shape, cells, decoded } = self;
-        Row { file, line: *line, text, shape: *shape, cells, decoded }
+    pub(super) fn len(&self) -> usize {
+        self.rows.len()
+    }
+
+    pub(super) fn push(&mut self, line: u64, text: &[u8], cells: &[Cell], decoded: &[u8]) {
+        self.text.extend_from_slice(text);
+        self.cells.extend_from_slice(cells);
+        self.decoded.extend_from_slice(decoded);
+        self.rows.push((line, Ends { text: self.text.len(), cells: self.cells.len(), decoded: self.decoded.len() }));
+    }
+
+    pub(super) fn row<'a>(&'a self, index: usize, file: &'a Arc<str>, shape: Shape) -> Option<Row<'a>> {
+        let &(line, end) = self.rows.get(index)?;
+        let start = index.checked_sub(1).map_or_else(Ends::default, |before| self.rows[before].1);
+        let (text, cells) = (&self.text[start.text..end.text], &self.cells[start.cells..end.cells]);
+        Some(Row { file, line, text, shape, cells, decoded: &self.decoded[start.decoded..end.decoded] })
     }
 }

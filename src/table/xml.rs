@@ -6,12 +6,13 @@ use std::iter;
 
 use quick_xml::events::{BytesStart, Event};
 
-use super::fault;
-use super::grid::Grid;
+use super::chunks::Table;
+use super::fault::TableFault;
 use super::meter::{Meter, Metered};
-use super::row::{Cell, Value};
-use super::table::{Table, Verdict, Visitor};
-use crate::diagnostic::{Code, Diagnostic, counted, quote};
+use super::row::{Cell, Grid, Value};
+use super::rows::Dialect;
+use super::sink::Sink;
+use crate::diagnostic::{Occurrences, Spot, quote};
 use crate::error::ReadError;
 use crate::input::{LIMIT, Stream};
 use crate::text;
@@ -22,56 +23,32 @@ const LONGEST: usize = 1 << 28;
 /// The columns that there are even if the first element lacks them.
 const KEYS: [&str; 4] = ["address", "date", "type", "body"];
 
-pub(super) fn read(
-    text: Stream<'_>,
-    each: &mut Visitor<'_>,
-    warnings: &mut Vec<Diagnostic>,
-) -> Result<Verdict, ReadError> {
+pub(super) fn read(text: Stream<'_>, sink: &Sink) -> Result<(), ReadError> {
     let meter = Meter::new(&text.name, LONGEST);
-    let xml = quick_xml::Reader::from_reader(meter.watch(text));
     let mut backup = Backup {
-        xml,
+        xml: quick_xml::Reader::from_reader(meter.watch(text)),
         meter: &meter,
         buffer: Vec::new(),
         depth: 0,
         keys: Vec::new(),
         root: None,
         missing: 0,
-        others: None,
+        others: Occurrences::default(),
     };
     let first = backup.grid()?;
     if backup.root.as_deref() != Some("smses") {
-        let root = backup.root.map_or("no element".into(), |root| format!("the root {}", quote(root)));
-        let fault = fault::no_table(
-            fault::at(&meter.file, meter.line()),
-            format!("this XML or HTML has {root}, and is no SMS backup"),
-        );
-        return Ok(Verdict::Foreign(fault.with_help("open it in a spreadsheet, and save it as a workbook or as CSV")));
+        return sink.no_table(TableFault::NotBackup { root: backup.root.as_deref() }.at(meter.spot()));
     }
-    let keys = backup.keys.clone();
+    let dialect = Dialect::Xml(backup.keys.clone());
     let rest = iter::from_fn(|| backup.grid().map(|grid| Some(grid).filter(|grid| grid.len() > 0)).transpose());
-    let verdict = each(Table::cells(meter.file.clone(), Some(&keys), iter::once(Ok(first)).chain(rest))?)?;
+    sink.table(Table::of_grids(meter.file.clone(), dialect, iter::once(Ok(first)).chain(rest))?)?;
     if backup.missing > 0 {
-        let message = format!("this backup has {} fewer than its `count` says", counted(backup.missing, "message"));
-        warnings.push(
-            Diagnostic::new(Code::CountMismatch, fault::at(&meter.file, 1))
-                .with_message(message)
-                .with_label("the backup"),
-        );
+        sink.warn(TableFault::ShortBackup { missing: backup.missing }.at(Spot::of_line(&meter.file, 1)))?;
     }
-    if let Some((line, name, count)) = backup.others {
-        let message = format!(
-            "passed over {} other than `<sms>`, such as {}",
-            counted(count, "element"),
-            quote(format!("<{name}>"))
-        );
-        warnings.push(
-            Diagnostic::new(Code::PassedOver, fault::at(&meter.file, line))
-                .with_message(message)
-                .with_label("the first of them"),
-        );
+    match backup.others.found() {
+        Some((count, (spot, name))) => sink.warn(TableFault::OtherElements { count, name: &name }.at(spot)),
+        None => Ok(()),
     }
-    Ok(verdict)
 }
 
 struct Backup<'a> {
@@ -84,23 +61,19 @@ struct Backup<'a> {
     root: Option<String>,
     /// How many of the elements that the roots count have not come.
     missing: u64,
-    /// The line and name of the first element that is no `<sms>`, and how many there are.
-    others: Option<(u64, String, u64)>,
+    /// The elements that are no `<sms>`, with the place and name of the first.
+    others: Occurrences<(Spot, String)>,
 }
 
 impl Backup<'_> {
     /// The next rows; none at the end, or if this is no backup.
     fn grid(&mut self) -> Result<Grid, ReadError> {
         let (mut grid, meter) = (Grid::default(), self.meter);
-        let broken = |cause: &dyn Display| {
-            meter.blame(|| fault::broken(fault::at(&meter.file, meter.line()), "this XML", cause))
-        };
+        let broken = |cause: &dyn Display| meter.failure_or(TableFault::Broken { what: "this XML", cause });
         while !grid.is_full() {
             self.buffer.clear();
             let event = self.xml.read_event_into(&mut self.buffer).map_err(|error| match error {
-                quick_xml::Error::Encoding(_) => meter.blame(|| {
-                    Diagnostic::new(Code::NotUtf8, fault::at(&meter.file, meter.line())).with_help("pass --encoding")
-                }),
+                quick_xml::Error::Encoding(_) => meter.failure_or(TableFault::NotUtf8),
                 other => broken(&other),
             })?;
             let (element, opens) = match event {
@@ -118,29 +91,27 @@ impl Backup<'_> {
                 _ => continue,
             };
             let (line, name) = (meter.end_item(element.as_bytes()), element.name().into_inner());
+            let spot = || Spot::of_line(&meter.file, line);
             match (self.depth, name) {
                 // Backups that were joined follow each other.
                 (0, "smses") => {
                     let count =
                         element.try_get_attribute("count").ok().flatten().and_then(|count| count.value.parse().ok());
-                    (self.root, self.missing) = (Some(name.into()), self.missing.saturating_add(count.unwrap_or(0)));
+                    self.root = Some(name.into());
+                    self.missing = self.missing.saturating_add(count.unwrap_or(0));
                 }
                 (0, _) if self.root.is_none() => {
                     self.root = Some(name.into());
                     break;
                 }
                 (1, "sms") if element.len() > LIMIT => {
-                    return Err(fault::row_too_long(fault::at(&meter.file, line)).into());
+                    return Err(TableFault::RowTooLong.at(spot()).into());
                 }
                 (1, "sms") => row(&element, line, &mut self.keys, &mut grid).map_err(|cause| broken(&cause))?,
                 (0, _) | (_, "sms") => return Err(broken(&format!("{} is out of place", quote(format!("<{name}>"))))),
-                (1, _) => self.others.get_or_insert_with(|| (line, name.into(), 0)).2 += 1,
+                (1, _) => self.others.add(|| (spot(), name.into())),
                 (64.., _) => {
-                    return Err(fault::too_large(
-                        fault::at(&meter.file, line),
-                        "elements are nested more than 64 deep",
-                    )
-                    .into());
+                    return Err(TableFault::TooLarge("elements are nested more than 64 deep".into()).at(spot()).into());
                 }
                 _ => {}
             }
@@ -170,7 +141,7 @@ fn row(element: &BytesStart<'_>, line: u64, keys: &mut Vec<String>, grid: &mut G
         let written = text::span_of(element.as_bytes(), attribute.value.as_bytes());
         cells[index] = Cell { written, value: Value::Decoded(start..decoded.len()) };
     }
-    grid.push_row(line, element.as_bytes(), &cells, &decoded);
+    grid.push(line, element.as_bytes(), &cells, &decoded);
     Ok(())
 }
 
@@ -186,7 +157,11 @@ fn join_halves(value: &str) -> Cow<'_, str> {
     while let Some(start) = rest.match_indices("&#").map(|(at, _)| at).find(|&at| half(&rest[at..]).is_some()) {
         joined += &rest[..start];
         rest = &rest[start..];
-        let units = iter::from_fn(|| half(rest).map(|(unit, after)| (rest = after, unit).1));
+        let units = iter::from_fn(|| {
+            let (unit, after) = half(rest)?;
+            rest = after;
+            Some(unit)
+        });
         joined.extend(char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)));
     }
     if joined.is_empty() { value.into() } else { (joined + rest).into() }

@@ -1,6 +1,12 @@
 //! Tells which kind of table an input is.
 
-use super::fault::{at, no_table};
+use std::sync::Arc;
+
+use encoding_rs::Encoding;
+
+use super::fault::TableFault;
+use super::pattern::Pattern;
+use crate::diagnostic::Spot;
 use crate::error::ReadError;
 use crate::input::{Content, Package, Reader, Source, Stream, Unit};
 
@@ -30,9 +36,19 @@ impl Format {
     }
 }
 
+/// Which of an input's tables are wanted, and how its texts are read.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Selection<'a> {
+    pub sheet: Option<&'a str>,
+    /// The encoding of an archive's members, which is the source's own.
+    pub encoding: Option<&'static Encoding>,
+    /// The pattern of every text's lines, whatever they look like.
+    pub pattern: Option<&'a Pattern>,
+}
+
 /// An input whose first bytes have been looked at.
 pub(crate) enum Opened<'a> {
-    /// Any other text, which need not be a table.
+    /// Text other than JSON and XML, which need not be a table.
     Lines(Box<Reader<'a>>),
     Json(Stream<'a>),
     Xml(Stream<'a>),
@@ -54,15 +70,32 @@ impl<'a> Opened<'a> {
             other => other.text()?,
         };
         if is_package {
-            return Err(no_table(at(&text.name, 1), "this is text, not a workbook or archive")
-                .with_help("drop --input")
-                .into());
+            return Err(TableFault::NotPackage.at(Spot::of_line(&text.name, 1)).into());
         }
         let head = text.peek(512, |head| head.trim_ascii_start().contains(&b'\n'))?;
         Ok(match format.unwrap_or_else(|| Format::of_text(&head)) {
             Format::Json => Self::Json(text),
             Format::Xml => Self::Xml(text),
-            _ => Self::Lines(Box::new(Reader::new(text, Unit::Line, false))),
+            _ => Self::lines(text),
         })
+    }
+
+    fn lines(text: Stream<'a>) -> Self {
+        Self::Lines(Box::new(Reader::new(text, Unit::Line, false)))
+    }
+
+    /// The same input as `selection` reads it: under a pattern, JSON and XML are lines like any others.
+    pub(super) fn selected(self, selection: Selection<'_>) -> Self {
+        match self {
+            Self::Json(text) | Self::Xml(text) if selection.pattern.is_some() => Self::lines(text),
+            other => other,
+        }
+    }
+
+    pub fn name(&self) -> &Arc<str> {
+        match self {
+            Self::Lines(reader) => reader.file(),
+            Self::Json(bytes) | Self::Xml(bytes) | Self::Package(_, bytes) => &bytes.name,
+        }
     }
 }
