@@ -151,7 +151,7 @@ impl Case {
 impl File {
     fn new(path: &Path, rules_folder: &Path, digest: &Digest, role: Role) -> Self {
         let path = if is_stdin(path) { Path::new("<stdin>") } else { path.strip_prefix(rules_folder).unwrap_or(path) };
-        Self { path: UserText::path(path), digest: digest.clone(), role }
+        Self { path: UserText::path(path), digest: *digest, role }
     }
 }
 

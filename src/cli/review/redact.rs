@@ -115,7 +115,7 @@ fn separated_moment(input: &str) -> Parsed<'_> {
 /// Between figures, both joints are the same, and neither is a space.
 fn date(input: &str) -> Parsed<'_> {
     let joint = || one_of("-/._ ");
-    let numeric_month = || verify((one_of("-/._"), small, anychar), |(first, _, second)| first == second);
+    let numeric_month = || verify((one_of("-/._"), small, anychar), |(first, (), second)| first == second);
     let month = || alt((value((), numeric_month()), value((), (joint(), month_name, joint()))));
     alt((
         value((), (year, month(), small)),

@@ -85,7 +85,9 @@ impl UserText {
 /// Adds its position, from 1, to each of these names that looks like another, as names can once they are cut or redacted.
 pub fn disambiguate(mut names: Vec<String>, noun: &str) -> Vec<String> {
     let mut counts = HashMap::<_, usize>::new();
-    names.iter().for_each(|name| *counts.entry(name.clone()).or_default() += 1);
+    for name in &names {
+        *counts.entry(name.clone()).or_default() += 1;
+    }
     for (name, position) in names.iter_mut().zip(1..).filter(|(name, _)| counts[*name] > 1) {
         *name = format!("{name} ({noun}\u{A0}{position})");
     }

@@ -7,8 +7,8 @@ pub(super) mod timeline;
 pub use self::race::Race;
 use self::texts::UncountedMessages;
 pub use self::texts::UncountedText;
+use self::timeline::{Arrival, Timeline, Traffic};
 pub use self::timeline::{Minute, Peak};
-use self::timeline::{Timeline, Traffic};
 use crate::poll::{Decided, Fate, Ledger, Rules, VoteLimit};
 
 /// What is shown of a poll without a verdict.
@@ -79,9 +79,16 @@ impl Facts {
     #[must_use]
     pub fn of(ledger: &Ledger, rules: &Rules) -> Self {
         let start = || Shard::new(ledger, rules);
-        let shards = ledger.fold(rules, start, |shard, messages| shard.add_sender(messages, ledger, rules));
-        let Shard { support, parts, senders, unusable_votes, uncounted, traffic, .. } =
+        let traffic = Traffic::new(ledger);
+        let shards = ledger.fold(rules, start, |shard, messages| {
+            shard.add_sender(messages, ledger, rules);
+            if shard.arrivals.len() >= Arrival::BATCH {
+                traffic.add(&mut shard.arrivals);
+            }
+        });
+        let Shard { support, parts, senders, unusable_votes, uncounted, mut arrivals, .. } =
             shards.into_iter().fold(start(), Shard::merged);
+        traffic.add(&mut arrivals);
         let timelines = traffic.into_timelines(ledger);
         Self {
             support,
@@ -104,7 +111,7 @@ struct Shard {
     senders: Vec<u64>,
     unusable_votes: u64,
     uncounted: UncountedMessages,
-    traffic: Traffic,
+    arrivals: Vec<Arrival>,
     /// Buffers that are used again for each sender. A vote is its choice, and the group whose caps it counts against.
     votes: Vec<(usize, usize)>,
     votes_in_group: Vec<usize>,
@@ -119,7 +126,7 @@ impl Shard {
             senders: vec![0; ledger.inputs().len()],
             unusable_votes: 0,
             uncounted: UncountedMessages::default(),
-            traffic: Traffic::new(ledger),
+            arrivals: Vec::new(),
             votes: Vec::new(),
             votes_in_group: Vec::new(),
             inputs: Vec::new(),
@@ -134,7 +141,7 @@ impl Shard {
             let part = &ledger.parts()[message.part];
             self.parts[message.part].0[message.fate as usize] += 1;
             self.unusable_votes += u64::from(message.fate == Fate::InvalidSender && message.choice.is_some());
-            self.traffic.add(part, message);
+            self.arrivals.extend(Arrival::of(message, part.source()));
             if self.inputs.last() != Some(&part.input()) {
                 self.inputs.push(part.input());
             }
@@ -179,7 +186,7 @@ impl Shard {
         add_each(&mut self.senders, &other.senders);
         self.unusable_votes += other.unusable_votes;
         self.uncounted.merge(other.uncounted);
-        self.traffic.merge(other.traffic);
+        self.arrivals.extend(other.arrivals);
         self
     }
 }

@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
 
 use foldhash::HashMap;
 use jiff::Timestamp;
 use jiff::civil::Time;
 use jiff::tz::TimeZone;
 
-use crate::poll::{Decided, Fate, Ledger, Part};
+use crate::poll::{Decided, Fate, Ledger};
 
 const MINUTE: i64 = 60;
 const DAY: i64 = 24 * 60 * MINUTE;
@@ -46,41 +47,52 @@ pub(in crate::review) struct Counts {
 }
 
 /// For each source, its messages by the second since 1970.
-pub(super) struct Traffic(Vec<HashMap<i64, Counts>>);
+///
+/// All threads share it. In a poll that lasts for days, a map for each would have an entry for nearly every message.
+pub(super) struct Traffic(Mutex<Vec<HashMap<i64, Counts>>>);
+
+/// A message that waits to be added to the [`Traffic`].
+pub(super) struct Arrival {
+    source: usize,
+    second: i64,
+    fate: Fate,
+}
+
+impl Arrival {
+    /// How many a thread gathers before it takes the lock.
+    pub const BATCH: usize = 4096;
+
+    /// `None` for a message that has no time, or is none of this poll's.
+    pub fn of(message: &Decided, source: usize) -> Option<Self> {
+        let time = message.time.filter(|_| !matches!(message.fate, Fate::NotReceived | Fate::Filtered))?;
+        Some(Self { source, second: time.as_second(), fate: message.fate })
+    }
+}
 
 impl Traffic {
     pub fn new(ledger: &Ledger) -> Self {
         let sources = ledger.parts().iter().map(|part| part.source() + 1).max().unwrap_or(0);
-        Self(vec![HashMap::default(); sources])
+        Self(Mutex::new(vec![HashMap::default(); sources]))
     }
 
-    pub fn add(&mut self, part: &Part, message: &Decided) {
-        let Some(time) = message.time.filter(|_| !matches!(message.fate, Fate::NotReceived | Fate::Filtered)) else {
-            return;
-        };
-        // A duplicate is no traffic, but its second is still entered, because it shows that the source was not silent.
-        let counts = self.0[part.source()].entry(time.as_second()).or_default();
-        if message.fate != Fate::Duplicate {
-            counts.messages += 1;
-            counts.inside_window += u32::from(message.fate != Fate::OutsideWindow);
-            counts.counted += u32::from(message.fate == Fate::Counted);
-        }
-    }
-
-    pub fn merge(&mut self, other: Self) {
-        for (seconds, more) in self.0.iter_mut().zip(other.0) {
-            for (second, more) in more {
-                let counts = seconds.entry(second).or_default();
-                counts.messages += more.messages;
-                counts.inside_window += more.inside_window;
-                counts.counted += more.counted;
+    /// Takes all these arrivals.
+    pub fn add(&self, arrivals: &mut Vec<Arrival>) {
+        let mut sources = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        for Arrival { source, second, fate } in arrivals.drain(..) {
+            // A duplicate is no traffic, but its second is entered, because it shows that the source was not silent.
+            let counts = sources[source].entry(second).or_default();
+            if fate != Fate::Duplicate {
+                counts.messages += 1;
+                counts.inside_window += u32::from(fate != Fate::OutsideWindow);
+                counts.counted += u32::from(fate == Fate::Counted);
             }
         }
     }
 
     /// A timeline for each source that has a message with a time.
     pub fn into_timelines(self, ledger: &Ledger) -> Vec<Timeline> {
-        let mut parts = vec![Vec::new(); self.0.len()];
+        let sources = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let mut parts = vec![Vec::new(); sources.len()];
         for (index, part) in ledger.parts().iter().enumerate() {
             parts[part.source()].push(index);
         }
@@ -90,7 +102,7 @@ impl Traffic {
             let zone = ledger.parts()[parts[0]].time_zone();
             Timeline { resolution: resolution(&seconds, zone), parts, seconds }
         };
-        self.0.into_iter().zip(parts).filter(|(seconds, _)| !seconds.is_empty()).map(timeline).collect()
+        sources.into_iter().zip(parts).filter(|(seconds, _)| !seconds.is_empty()).map(timeline).collect()
     }
 }
 

@@ -6,9 +6,15 @@ use serde_json::json;
 use sha2::{Digest, Sha256};
 
 use super::{command, report, show, text_of};
+use crate::ebnf::Grammar;
 use crate::notes::unescape;
 use crate::review_votes::{BASE, Vote, assert_says};
 use crate::support::{Folder, csv_rows, project};
+
+#[test]
+fn the_grammar_is_quoted_from_its_page() {
+    Grammar::of(&["redaction"]).assert_quoted("src/cli/review/redact.rs");
+}
 
 #[test]
 fn the_examples_of_its_page_hold() {
