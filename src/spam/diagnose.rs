@@ -88,11 +88,10 @@ fn locate(fault: Fault<'_>, text: &[u8], buffer: &Buffer<'_>) -> Diagnostic {
 fn padded_with_zeros(text: &[u8], error: &Fault<'_>) -> (Vec<u8>, usize) {
     let mut padded = match error.kind {
         SpamFault::ExpectedNumber(syntax) => text::taken(text, syntax.rest()).to_vec(),
-        _ => text.to_vec(),
+        SpamFault::EndsInGroup(_) => [text.strip_suffix(b"\n").unwrap_or(text), b"\n"].concat(),
+        // Any other error stands before or after the group.
+        _ => return (text.to_vec(), text.len()),
     };
-    if error.is_end_of_text() && !padded.ends_with(b"\n") {
-        padded.push(b'\n');
-    }
     let length = padded.len();
     // A damaged count, far beyond what the text could hold, must not decide how much memory is taken.
     if let Ok((_, count)) = grammar::count(text)

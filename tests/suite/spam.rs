@@ -207,6 +207,7 @@ fn strict_enforces_the_contests_limits() {
         (&GROUPS.replacen("Ann\n", "Ann\n\n", 1), "error layout 9:1"),
         (&format!(" {GROUPS}"), "error layout 1:1"),
         (&format!("+{GROUPS}"), "error layout 1:1"),
+        ("2\n0\n0\n0\nAnn\nB0b", "error invalid-word 6:1; error cut-short 6:4"),
         ("0\n", ""),
         ("00\n", "error layout 1:1"),
         ("0", "error not-plain-text 1:2"),
