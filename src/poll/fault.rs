@@ -37,6 +37,8 @@ pub(super) enum PollFault {
     DateAsSender,
     EmptyList,
     IdNotUtf8,
+    DestroyedId,
+    TotalOrEntry,
 
     // A whole poll; the place is that of the first example
     SetAside { messages: u64, look_like_ids: bool },
@@ -112,6 +114,12 @@ impl PollFault {
                 .with_label("a date")
                 .with_note("a log's line is a phone number, a `:` and the content; a table's senders are numbers"),
             Self::EmptyList => new(Code::EmptyInput).with_message("this list is empty, so it names nobody"),
+            Self::DestroyedId => new(Code::DestroyedNumber)
+                .with_message("a spreadsheet has lost the last digits of this entry")
+                .with_help("export the list again, and import this column as text"),
+            Self::TotalOrEntry => new(Code::PassedOver)
+                .with_message("this row is taken for a total, and is not on the list")
+                .with_help("if it is an id, give the list with one sender a line, and without --roll-column"),
             Self::IdNotUtf8 => new(Code::NotUtf8).with_help("save the list as UTF-8"),
 
             Self::SetAside { messages, look_like_ids } => new(Code::SetAside)

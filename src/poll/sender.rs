@@ -80,13 +80,18 @@ pub(super) fn canonical_id(written: &[u8]) -> Option<Cow<'_, [u8]>> {
     })
 }
 
-/// Whether a cell identifies something. A blank or a null does not, and neither does what a spreadsheet
-/// has left of a long number, such as `1.23457E+17`, since many ids end up as the same text.
+/// Whether a cell identifies something. A blank, a null and a destroyed number do not.
 #[inline]
 pub(super) fn is_id(cell: &[u8]) -> bool {
     const NULLS: [&str; 11] = ["", "null", "(null)", "none", "nil", "nan", "n/a", "#n/a", "na", "-", "\\N"];
     let is_null = cell.len() <= 6 && NULLS.iter().any(|null| cell.eq_ignore_ascii_case(null.as_bytes()));
-    !is_null && !matches!(cell, [b'1'..=b'9', b'.' | b',', .., b'E' | b'e', b'+', _, _])
+    !is_null && !is_destroyed(cell)
+}
+
+/// Whether a cell is what a spreadsheet has left of a long number, such as `1.23457E+17`. Many ids end up as that text.
+#[inline]
+pub(super) fn is_destroyed(cell: &[u8]) -> bool {
+    matches!(cell, [b'1'..=b'9', b'.' | b',', .., b'E' | b'e', b'+', _, _])
 }
 
 /// Whether a sender that is no phone number is likelier an id than a name or a mistyped number: an address,

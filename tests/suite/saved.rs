@@ -16,7 +16,7 @@ fn utf16(text: &str, bytes: fn(u16) -> [u8; 2]) -> Vec<u8> {
     text.encode_utf16().flat_map(bytes).collect()
 }
 
-fn ways_to_save(text: &str) -> Vec<Vec<u8>> {
+pub fn ways_to_save(text: &str) -> Vec<Vec<u8>> {
     let (crlf, marked) = (text.replace('\n', "\r\n"), format!("\u{FEFF}{}", text.replace('\n', "\r\n")));
     let (head, tail) = text.as_bytes().split_at(5);
     let binary = [

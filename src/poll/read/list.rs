@@ -1,12 +1,16 @@
 //! Reads a list of senders: the barred list or the roll.
 
-use crate::diagnostic::{Code, Diagnostic, Findings, Spot};
+use std::thread;
+
+use crate::diagnostic::{Code, Diagnostic, Findings, Severity, Spot};
 use crate::error::{Error, ReadError};
 use crate::input::{Reader, Source, Unit};
 use crate::phone::{self, Reading};
 use crate::poll::fault::PollFault;
-use crate::poll::sender::{Sender, SenderList, canonical_id};
-use crate::table::Column;
+use crate::poll::sender::{Sender, SenderList, canonical_id, is_destroyed};
+use crate::table::{
+    Column, Header, Keys, Mark, Omissions, Opened, Selection, Table, TableFault, Tables, Wanted, is_figure,
+};
 use crate::text;
 
 /// How a list of senders is written. By default it has one phone number a line.
@@ -47,14 +51,15 @@ impl SenderList {
         let start = Spot::new(&source.name, 1, b"", 0..0);
         let read = match &layout.column {
             None => read_lines(source, layout, &mut list, findings),
-            Some(column) => read_table(source, column, layout, &mut list, findings),
+            Some(column) => read_tables(source, column, layout, &mut list, findings),
         };
-        match read {
-            // An empty file is likelier a failed export than a list of nobody.
-            Err(ReadError::Fault(fault)) if fault.code() == Code::EmptyInput => {
-                findings.warn_once(PollFault::EmptyList.at(start));
-            }
-            read => _ = findings.record_fault(read)?,
+        let is_empty = match read {
+            Err(ReadError::Fault(fault)) if fault.code() == Code::EmptyInput => true,
+            read => findings.record_fault(read)?.is_some() && layout.column.is_some() && list.is_empty(),
+        };
+        // An empty file or table is likelier a failed export than a list of nobody.
+        if is_empty && !findings.has_errors() {
+            findings.warn_once(PollFault::EmptyList.at(start));
         }
         findings.to_result().map(|()| list)
     }
@@ -84,15 +89,74 @@ fn read_lines(
     Ok(())
 }
 
-fn read_table(
-    source: Source<'_>,
+/// Reads `column` of every table in `source` that has it.
+fn read_tables(
+    mut source: Source<'_>,
     column: &Column,
     layout: &ListLayout,
     list: &mut SenderList,
     findings: &mut Findings,
 ) -> Result<(), ReadError> {
-    let _ = (source, column, layout, list, findings);
-    Err(Error::Usage("ROLL-TABLE".into()).into())
+    let is_header = |names: &[String]| matches!(column, Column::Named(_)) && !column.among(names).is_empty();
+    let keys = if layout.has_ids { Keys::Labels } else { Keys::Numbers };
+    let wanted = Wanted { columns: &[column], is_header: &is_header, keys };
+    let selection = Selection { encoding: source.encoding, ..Selection::default() };
+    let opened = Opened::new(&mut source, None)?;
+    thread::scope(|scope| {
+        let mut tables = Tables::open(scope, opened, selection)?;
+        while let Some(table) = tables.next().transpose()? {
+            let header = Header::find(&table.head, wanted);
+            match header.column(column, "roll's senders", "--roll-column") {
+                Ok(position) => read_table(table, &header, position, layout, list, findings)?,
+                Err(_) if table.head.is_empty() => tables.skip_empty(),
+                Err(why) if why.code() == Code::MissingColumn => tables.pass_over(table, &header, why),
+                Err(fault) => return Err(fault.into()),
+            }
+        }
+        let mut omissions = Omissions::default();
+        omissions.merge(0, tables.finish(findings)?);
+        omissions.finish(findings);
+        Ok(())
+    })
+}
+
+fn read_table(
+    table: Table<'_>,
+    header: &Header,
+    column: usize,
+    layout: &ListLayout,
+    list: &mut SenderList,
+    findings: &mut Findings,
+) -> Result<(), ReadError> {
+    for chunk in header.chunks(table) {
+        let chunk = chunk?;
+        let mut rows = header.rows(&chunk);
+        while let Some(row) = rows.next()? {
+            let entry = row.cell(column);
+            // An account may be called anything, so one word is left out only as a total, and not in silence.
+            let may_be_id = layout.has_ids && !entry.is_empty() && !entry.contains(&b' ');
+            match header.mark(&row, &[column]) {
+                Mark::OtherHeader => {
+                    return Err(TableFault::OtherHeader { first: &header.spot }.at(row.whole()).into());
+                }
+                Mark::Total(word) if may_be_id && (word == column || is_figure(entry)) => {
+                    findings.add(Severity::Warning, || PollFault::TotalOrEntry.at(row.spot(column)));
+                    continue;
+                }
+                Mark::Total(_) | Mark::Footer(_) if may_be_id => {}
+                Mark::Data => {}
+                _ => continue,
+            }
+            if let Some(fault) = row.wrong_width(header.cells.len(), &header.spot) {
+                findings.error(|| fault);
+            } else if row.is_rounded(column) {
+                findings.error(|| PollFault::DestroyedId.at(row.spot(column)));
+            } else if !entry.is_empty() && !layout.insert(list, entry, entry) {
+                findings.error(|| layout.explain(entry, |part| row.spot_within(column, part)));
+            }
+        }
+    }
+    Ok(())
 }
 
 impl ListLayout {
@@ -110,7 +174,7 @@ impl ListLayout {
         let loose = read(self.loose());
         // The loose reading mends a few spellings that a log's reading takes as they are.
         let as_in_logs = loose.and_then(|_| read(self.phones));
-        let is_valid_id = self.has_ids && str::from_utf8(id).is_ok();
+        let is_valid_id = self.has_ids && str::from_utf8(id).is_ok() && !is_destroyed(id.trim_ascii());
         let id = is_valid_id.then(|| canonical_id(id)).flatten();
         list.insert([loose, as_in_logs, id.as_deref().map(Sender::Id)].into_iter().flatten());
         loose.is_some() || is_valid_id
@@ -120,6 +184,7 @@ impl ListLayout {
     fn explain(&self, entry: &[u8], locate: impl FnOnce(&[u8]) -> Spot) -> Diagnostic {
         match self.loose().filter(|_| !self.has_ids) {
             Some(phones) => phone::fault::invalid(&phones, entry, locate),
+            None if is_destroyed(entry.trim_ascii()) => PollFault::DestroyedId.at(locate(entry)),
             None => PollFault::IdNotUtf8.at(locate(entry)),
         }
     }

@@ -6,7 +6,10 @@ use std::mem;
 pub(super) const SHARDS: usize = 256;
 
 /// How many messages a page holds. Pages of one size waste no memory on growth, and are never copied.
-const PAGE_LEN: usize = 1 << 10;
+const PAGE_LEN: usize = 1 << 8;
+
+/// A second copy of a shard with fewer messages than this is too small to matter.
+const MIN_CROWDED_LEN: usize = 1 << 15;
 
 #[derive(Debug)]
 pub(super) struct Shards<T> {
@@ -54,12 +57,14 @@ impl<T: Copy> Shard<T> {
         self.last_page.len() > PAGE_LEN
     }
 
-    /// All its messages in one piece, in any order.
+    /// All its messages in one piece. They keep their order, since one sender's are mostly sorted already.
     pub fn make_contiguous(&mut self) -> &mut [T] {
-        self.last_page.reserve_exact(self.full_pages.len() * PAGE_LEN);
+        let earlier = self.full_pages.len() * PAGE_LEN;
+        self.last_page.reserve_exact(earlier);
         for page in mem::take(&mut self.full_pages) {
             self.last_page.extend(page);
         }
+        self.last_page.rotate_right(earlier);
         &mut self.last_page
     }
 
@@ -70,7 +75,7 @@ impl<T: Copy> Shard<T> {
 
     #[cold]
     fn turn_page(&mut self, total: usize) {
-        let is_crowded = self.len() >= 32 * PAGE_LEN && self.len() > total / 16;
+        let is_crowded = self.len() >= MIN_CROWDED_LEN && self.len() > total / 16;
         if !is_crowded {
             self.full_pages.push(mem::replace(&mut self.last_page, Vec::with_capacity(PAGE_LEN)));
         }

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::saved::ways_to_save;
 use crate::support::{Folder, csv_rows, expect, run};
 
 /// Sender 101 writes in each window, 102 between them, and 103 twice in the second.
@@ -214,6 +215,53 @@ fn only_those_on_the_roll_take_part_and_the_barred_list_comes_first() {
     ]);
     assert_eq!(figures, json!([[1, 1], 2, 3, 1, 1]));
     assert_eq!(folder.shell("tallygram poll v --country US --roll roll --audit roll").summary(), "usage");
+}
+
+#[test]
+fn a_roll_reads_the_same_however_it_was_saved() {
+    for (kind, [ann, bo, cy]) in
+        [("phone", ["(202) 555-0100", "+12025550101", "202.555.0199"]), ("id", ["Zoë@example.org", "u-1", "printed"])]
+    {
+        let folder = Folder::with(&[("v", &format!("sender,text\n{ann},1\n{bo},2\n+12025550102,2\n"))]);
+        let list = format!("{ann}\n{bo}\n{cy}\n");
+        let table = format!("Name,Member\nAnn,{ann}\nBo,{bo}\nLapsed,\nCy,{cy}\nBo again,{bo}\n");
+        let tables = [
+            table.replace(',', ";"),
+            table.replace(',', "\t"),
+            format!("sep=|\n{}", table.replace(',', "|")),
+            format!("Members on 1 May\n\n{}Total,\n", table.replace("Bo,", ",\n\nBo,")),
+            format!("{table}{table}"),
+            format!("Member\n{list}"),
+            [ann, bo, cy].map(|member| json!({"member": member}).to_string() + "\n").concat(),
+        ];
+        let plain = ways_to_save(&list).into_iter().map(|saved| (saved, ""));
+        let tables = ways_to_save(&table).into_iter().chain(tables.map(String::into_bytes));
+        for (saved, flags) in plain.chain(tables.map(|saved| (saved, "--roll-column member"))) {
+            std::fs::write(folder.path().join("roll"), &saved).unwrap();
+            let poll =
+                result(&folder, &format!("v --country US --sender-kind {kind} --roll roll {flags} --deny-warnings"));
+            let figures = json!([votes(&poll), poll["roll"], poll["fates"]["not-on-roll"]]);
+            assert_eq!(figures, json!([[1, 1], 3, 1]), "{}", String::from_utf8_lossy(&saved));
+        }
+    }
+}
+
+#[test]
+fn no_row_of_a_roll_is_lost_in_silence() {
+    for (roll, flags, expected) in [
+        ("name,phone\nAnn,661\n", "member", "error missing-column 1:1"),
+        ("name,phone\nAnn,66x1\n", "phone", "error letter 2:7"),
+        ("name,phone\nAnn,661\nLee, Bo,662\n", "phone", "error row-width 3:9"),
+        ("name,phone\nAnn,661\nphone,name\n", "phone", "error repeated-header 3:1"),
+        ("name,phone\n", "phone", "0% Participants:0; warning empty-input 1:1"),
+        ("Ann,661\nBo,662\n", "2", "100% Participants:1"),
+        ("account\n661\n1.23457E+17\n", "account --sender-kind id", "error destroyed-number 3:1"),
+        ("account\n661\nsum\n", "account --sender-kind id", "100% Participants:1; warning passed-over 3:1"),
+    ] {
+        let folder = Folder::with(&[("v", "661:1\n"), ("roll", roll)]);
+        let ran = folder.shell(&format!("tallygram poll v --choices 1 --roll roll --roll-column {flags}"));
+        assert_eq!(ran.summary(), expected, "{roll}");
+    }
 }
 
 #[test]
