@@ -6,16 +6,17 @@ use tallygram::diagnostic::{Code, Diagnostic, Findings};
 use tallygram::phone::{Parser, Reading, grammar};
 use tallygram::poll::{self, Event, Fate, Keep, Kind, Outcome};
 use tallygram::spam::{self, Group, Spread};
-use tallygram::{Error, Source};
+use tallygram::{Error, Source, check};
 
 pub type Invariant = fn(&[u8]);
 
 /// Each invariant, under the name of its fuzz target.
-pub const ALL: [(&str, Invariant); 9] = [
+pub const ALL: [(&str, Invariant); 10] = [
     ("phone", phone),
     ("poll_contest", poll_contest),
     ("poll_log", poll_log),
     ("table", table),
+    ("pattern", pattern),
     ("time", time),
     ("rules_file", rules_file),
     ("spam_contest", spam_contest),
@@ -216,6 +217,32 @@ pub fn table(input: &[u8]) {
         options.columns.content = poll::Column::At(2.try_into().unwrap());
         (options.skip_invalid, options.audit) = (true, true);
     });
+}
+
+/// The first line is a pattern, which prints as what parses to it again. It reads the other lines alike however they
+/// come, and each cell is a part of its line.
+pub fn pattern(input: &[u8]) {
+    let (first, log) = input.split_at(input.iter().position(|&byte| byte == b'\n').map_or(input.len(), |end| end + 1));
+    let Ok(pattern) = String::from_utf8_lossy(first).parse::<poll::Pattern>() else { return };
+    assert_eq!(pattern.to_string().parse::<poll::Pattern>().ok().as_ref(), Some(&pattern));
+    let mut columns = check::Columns::new(poll::Column::At(1.try_into().unwrap()));
+    columns.pattern = Some(pattern.clone());
+    let read = |step| {
+        let (mut rows, mut findings) = (Vec::new(), Findings::default());
+        let _ = check::column(vec![source(log, step)], &columns, &check::Options::default(), &mut findings, |event| {
+            if let check::Event::Row(row) = event {
+                rows.push(row.cells.clone());
+            }
+            Ok(())
+        });
+        (!findings.has_errors()).then_some(rows)
+    };
+    let rows = read(WHOLE);
+    assert_eq!(rows, read(3));
+    for cells in rows.iter().flatten().filter(|_| is_plain(log)) {
+        assert_eq!(cells.len(), pattern.columns().count());
+        assert!(str::from_utf8(log).is_ok_and(|log| cells.iter().all(|cell| log.contains(cell))) || !log.is_ascii());
+    }
 }
 
 /// A rules file is refused with a place in it, or gives rules that can match a text.
