@@ -43,6 +43,7 @@ pub use self::readings::{Change, Reading, readings};
 use self::signs::Signs;
 pub use self::standing::{Share, Standing};
 use crate::poll::{Cutoff, Decision, Ledger, Outcome, Rules};
+pub use crate::table::UnreadKind;
 
 /// What the program needs beyond the API.
 pub(crate) mod for_cli {

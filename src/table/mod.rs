@@ -47,4 +47,5 @@ pub(crate) use profile::{
 };
 pub(crate) use row::{Cells, Row};
 pub(crate) use rows::{Chunk, Dialect, Unmatched};
-pub(crate) use tables::{Omissions, Tables, Unread, UnreadKind};
+pub use tables::UnreadKind;
+pub(crate) use tables::{Omissions, Tables, Unread};

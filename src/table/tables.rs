@@ -158,11 +158,15 @@ pub(crate) struct Unread {
     pub rows: Option<u64>,
 }
 
+/// Why some rows of an input were not read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum UnreadKind {
+#[non_exhaustive]
+pub enum UnreadKind {
+    /// A sheet, or a member of an archive, has no columns of messages.
     PassedOver,
     /// Lines that hold the longest literal of a pattern, but do not match it.
     UnmatchedLines,
+    /// Every page of an API's export says that more follow.
     MissingPages,
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use tallygram::diagnostic::{Code, Diagnostic, Findings};
-use tallygram::poll::{Dimension, Filter, Group, LayoutSettings, Ledger, Part, Rules};
+use tallygram::poll::{Dimension, Filter, Group, LayoutSettings, Ledger, Rules};
 use tallygram::review::announced::Claim;
 use tallygram::review::{Change, Review};
 use tallygram::{Digest, Error};
@@ -88,10 +88,6 @@ impl Case {
             .iter()
             .filter_map(|(file, role)| file.as_ref().map(|(path, digest)| File::new(path, &folder, digest, *role)));
         let files: Vec<_> = inputs.chain(others).collect();
-        let part_name = |part: &Part| {
-            let sheet = part.name().strip_prefix(&*ledger.inputs()[part.input()].name).unwrap_or_default();
-            files[part.input()].path.followed_by(sheet)
-        };
 
         Ok(Self {
             open: rules.spans(),
@@ -101,7 +97,7 @@ impl Case {
             by: rules.by.iter().map(|dimension| UserText::new(dimension.to_string())).collect(),
             cap_per: rules.cap_per.iter().map(|dimension| UserText::new(dimension.to_string())).collect(),
             conditions: conditions(&layouts, &ledger),
-            parts: ledger.parts().iter().map(part_name).collect(),
+            parts: ledger.parts().iter().map(|part| table_name(&files, &ledger, part.input(), part.name())).collect(),
             warnings: distinct(findings.iter().map(Diagnostic::code)),
             files,
             review,
@@ -113,6 +109,11 @@ impl Case {
     /// When voting closed for good, if the rules say so.
     pub fn closing(&self) -> Option<Timestamp> {
         self.open.last().map(|span| span.end).filter(|&end| end != Timestamp::MAX)
+    }
+
+    /// What a table is called that the library knows by this `name`, and that is in the `input` with this index.
+    pub fn table_name(&self, input: usize, name: &str) -> UserText {
+        table_name(&self.files, &self.ledger, input, name)
     }
 
     /// A group's value in each dimension.
@@ -153,6 +154,11 @@ impl File {
         let path = if is_stdin(path) { Path::new("<stdin>") } else { path.strip_prefix(rules_folder).unwrap_or(path) };
         Self { path: UserText::path(path), digest: *digest, role }
     }
+}
+
+/// The path of an input as it was given, and then the sheet or member that `name` ends with.
+fn table_name(files: &[File], ledger: &Ledger, input: usize, name: &str) -> UserText {
+    files[input].path.followed_by(name.strip_prefix(&*ledger.inputs()[input].name).unwrap_or_default())
 }
 
 /// Whether `filter` selects rows by their sender.

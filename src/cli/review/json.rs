@@ -115,6 +115,7 @@ impl DoubtFields {
             Cause::UnmatchedText(text) => Self { text: Some(text.clone()), ..common },
             Cause::SilentSource { parts, times, .. } => common.located(names(parts), *times),
             Cause::Gap { parts, times, .. } => common.located(names(parts), Some([times.start, times.end])),
+            Cause::UnreadInput { input, name, .. } => common.located(vec![case.table_name(*input, name)], None),
             _ => common,
         }
     }

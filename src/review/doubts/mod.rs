@@ -10,6 +10,7 @@ use jiff::Timestamp;
 use super::facts::Facts;
 use super::facts::timeline::Timeline;
 use crate::poll::{Ledger, Rules, is_material};
+use crate::table::UnreadKind;
 
 /// A set of messages that may have been lost to a mistake in the settings or the files. It never changes the count.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,6 +48,16 @@ pub enum Cause {
         /// The silence.
         times: Range<Timestamp>,
     },
+    /// Rows of an input were not read.
+    #[non_exhaustive]
+    UnreadInput {
+        /// The index of that input in [`Ledger::inputs`].
+        input: usize,
+        /// `file`, `file#sheet` or `file#member`.
+        name: String,
+        /// Why they were not.
+        kind: UnreadKind,
+    },
 }
 
 impl Cause {
@@ -58,6 +69,7 @@ impl Cause {
             Self::UnusableSenders => "unusable-senders",
             Self::SilentSource { .. } => "silent-source",
             Self::Gap { .. } => "gap",
+            Self::UnreadInput { .. } => "unread-input",
         }
     }
 }
@@ -70,6 +82,9 @@ pub(super) fn find(ledger: &Ledger, rules: &Rules, facts: &Facts, margin: u64) -
     let sources = ledger.silent_sources().iter().map(|source| {
         (Cause::SilentSource { parts: source.parts.clone(), times: source.times }, Some(source.messages))
     });
+    let unread = ledger.unread().iter().map(|unread| {
+        (Cause::UnreadInput { input: unread.input, name: unread.name.to_string(), kind: unread.kind }, unread.rows)
+    });
     let senders = [(Cause::UnusableSenders, Some(facts.unusable_votes))];
     let gaps = facts.timelines.iter().flat_map(|timeline| gaps(timeline, ledger, rules));
 
@@ -77,7 +92,7 @@ pub(super) fn find(ledger: &Ledger, rules: &Rules, facts: &Facts, margin: u64) -
         let is_material = messages.is_none_or(|messages| is_material(messages, margin));
         Doubt { cause, messages, is_material }
     };
-    let all = sources.chain(gaps).chain(senders).chain(texts);
+    let all = sources.chain(unread).chain(gaps).chain(senders).chain(texts);
     let mut doubts: Vec<_> = all.filter(|&(_, messages)| messages != Some(0)).map(doubt).collect();
     doubts.sort_by_key(|doubt| Reverse(doubt.messages.unwrap_or(u64::MAX)));
     doubts

@@ -75,6 +75,45 @@ fn a_file_in_another_zone_is_a_silent_source() {
 }
 
 #[test]
+fn input_that_was_not_read_is_a_doubt() {
+    let page = format!(r#"{{"messages": [{{"from": "+{BASE}", "body": "1"}}], "next_page_uri": "/2"}}"#);
+    let log = format!("VOTE from=+{BASE} text=1\nVOTE from=+{BASE}\nVOTE from=\nrestarted\n");
+    let folder = Folder::with(&[
+        ("page.json", &page),
+        ("votes.log", &log),
+        ("a.csv", &Vote::of(&["1"; 4]).csv()),
+        ("b.csv", "town,people\nLeeds,4\nHull,3\nYork,2\n"),
+    ]);
+    let mut archive = zip::ZipWriter::new(std::fs::File::create(folder.path().join("all.zip")).unwrap());
+    for name in ["a.csv", "b.csv"] {
+        archive.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        std::io::copy(&mut std::fs::File::open(folder.path().join(name)).unwrap(), &mut archive).unwrap();
+    }
+    archive.finish().unwrap();
+
+    let cases = [
+        ("page.json", Value::Null, true, "page.json", "More pages follow page.json"),
+        (
+            "votes.log --pattern 'VOTE from={sender} text={text}'",
+            json!(2),
+            true,
+            "votes.log",
+            "2 lines that only nearly",
+        ),
+        ("all.zip", json!(3), false, "all.zip#b.csv", "all.zip#b.csv was passed over, with 3 rows"),
+    ];
+    for (arguments, messages, material, file, said) in cases {
+        let doubt =
+            json!({"doubt": "unread-input", "messages": messages, "material": material, "file": file, "files": [file]});
+        assert_eq!(
+            json(&folder.shell(&format!("tallygram review {arguments} --format json")))["doubts"],
+            json!([doubt])
+        );
+        assert_says(&folder.shell(&format!("tallygram review {arguments}")).out, &[said]);
+    }
+}
+
+#[test]
 fn one_sources_gap_is_not_filled_by_another() {
     let other = at(0..1200).csv().replace("time,from,text", "time,from,body");
     let folder = Folder::with(&[("a1.csv", &at(0..400).csv()), ("a3.csv", &at(800..1200).csv()), ("b.csv", &other)]);

@@ -1,11 +1,11 @@
 //! Could a mistake in the settings or the files have changed the outcome?
 
 use tallygram::review::facts::UncountedText;
-use tallygram::review::{Cause, Doubt};
+use tallygram::review::{Cause, Doubt, UnreadKind};
 
 use super::outcome::question;
 use super::phrase::{Answer, agreeing, amount, at_most, figure, listed};
-use super::view::View;
+use super::view::{LONG_COLUMNS, View};
 use crate::cli::review::user_text::{Audience, UserText};
 
 /// How many doubts one list has room for.
@@ -69,6 +69,9 @@ fn describe(view: &View<'_>, doubt: &Doubt) -> String {
             ),
             "Check that no file or page of the export is missing, and when voting was open.",
         ),
+        Cause::UnreadInput { input, name, kind, .. } => {
+            unread(&view.case.table_name(*input, name).show(view.audience, LONG_COLUMNS), *kind, count)
+        }
         cause => (format!("{messages} may be lost ({})", cause.name()), ""),
     };
     let margin = match view.review.decision.margin {
@@ -77,6 +80,27 @@ fn describe(view: &View<'_>, doubt: &Doubt) -> String {
         margin => format!("; the margin is {}", figure(margin)),
     };
     format!("{loss}{margin}. {advice}")
+}
+
+fn unread(name: &str, kind: UnreadKind, rows: u64) -> (String, &'static str) {
+    match kind {
+        UnreadKind::MissingPages => (
+            format!("More pages follow {name}, and nobody knows how many messages they hold"),
+            "Fetch the other pages.",
+        ),
+        UnreadKind::UnmatchedLines => (
+            format!(
+                "{name} has {} that only nearly {} the pattern",
+                amount(rows, "line"),
+                agreeing(rows, "matches", "match")
+            ),
+            "Check --pattern against those lines.",
+        ),
+        _ => (
+            format!("{name} was passed over, with {}", amount(rows, "row")),
+            "If it holds votes, name its columns; if not, choose the right sheet with --sheet.",
+        ),
+    }
 }
 
 /// The public sees a text only if many sent it, and only with its digits masked.

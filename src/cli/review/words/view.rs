@@ -10,7 +10,7 @@ use crate::cli::review::user_text::{Audience, UserText, disambiguate, plain};
 /// How many columns of a label, alias or value a sentence has room for.
 pub const NAME_COLUMNS: usize = 40;
 /// The same for a label in the table of the result, and for a file's name.
-const LONG_COLUMNS: usize = 160;
+pub const LONG_COLUMNS: usize = 160;
 
 /// Labels that would be read as words of the sentence, as in "I has the most votes".
 const FUNCTION_WORDS: [&str; 18] = [
