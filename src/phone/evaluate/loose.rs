@@ -141,7 +141,7 @@ impl Call {
         let by_contest = || self.by_contest(self.digits).or_else(|_| self.by_contest(self.digits.without_separators()));
         if self.sign.is_some() {
             match Plan::of_digits(self.digits) {
-                Some(plan) => self.international(plan, 0).or_else(or_by_contest),
+                Some(plan) => self.after_sign(plan).or_else(or_by_contest),
                 None => by_contest(),
             }
         } else if self.digits.is_zero_at(0) || self.has_trunk_prefix_in_parentheses() {
@@ -235,9 +235,9 @@ impl Call {
         }
         // So few digits are more likely a local number without its area than a number from abroad.
         if let Some(plan) = Plan::of_digits(self.digits).filter(|_| !could_be_local) {
-            // A plan's own rule may shorten the number to a possible one. To drop a trunk prefix too would be a second guess.
-            let is_shortened = abroad.is_some_and(|(_, number)| number.is_possible())
-                && plan.prefix_len_after_code(self.digits.skip(plan.code.len())) == 0;
+            // A plan's own rule may shorten the number to a possible one. To drop a trunk zero too would be a second guess.
+            let is_shortened =
+                abroad.is_some_and(|(_, number)| number.is_possible()) && !self.digits.is_zero_at(plan.code.len());
             if plan.lengths.has(len - plan.code.len()) || is_shortened {
                 return self.guess_country(plan);
             }
@@ -271,12 +271,20 @@ impl Call {
         Some((plan, self.international(plan, start).ok()?))
     }
 
-    /// The number whose calling code, that of `plan`, begins at digit `start`.
-    #[inline]
+    /// The number whose calling code, that of `plan`, begins at digit `start`. That place may be a guess, so no trunk
+    /// prefix is looked for after the code unless it begins with `0`.
     fn international(&self, plan: &Plan, start: usize) -> Evaluated {
         let after = start + plan.code.len();
-        let prefix_len = plan.prefix_len_after_code(self.digits.skip(after));
+        let prefix_len =
+            if self.digits.is_zero_at(after) { plan.prefix_or_zero_len(self.digits.skip(after)) } else { 0 };
         Ok(Number { exit_prefix_len: start, ..self.complete(plan, after, prefix_len, Origin::Country)? })
+    }
+
+    /// The number whose calling code, that of `plan`, follows the sign.
+    #[inline]
+    fn after_sign(&self, plan: &Plan) -> Evaluated {
+        let after = plan.code.len();
+        self.complete(plan, after, plan.prefix_len_after_code(self.digits.skip(after)), Origin::Country)
     }
 
     fn national(&self) -> Evaluated {
