@@ -46,13 +46,13 @@ impl Parser {
     /// [`parse`](Self::parse), for a caller that need not know why a text is invalid. It never allocates.
     #[must_use]
     pub fn number(&self, text: &[u8]) -> Option<Number> {
-        match &grammar::recovering_field(text) {
-            Ok((rest, field)) => self.read(field, rest).ok(),
-            Err(_) => None,
-        }
+        let (rest, field) = grammar::recovering_field(text).ok()?;
+        self.read(&field, rest).ok()
     }
 
     /// Validates and evaluates a tree, after which the grammar left `rest` unread.
+    ///
+    /// With the grammar and these steps inlined, the compiler need not store the tree as a whole.
     #[inline(always)]
     fn read<'a>(&self, field: &Field<'a>, rest: &[u8]) -> Result<Number, Refusal<'a>> {
         validate(self.reading, field).map_err(Refusal::Spelling)?;
@@ -123,7 +123,7 @@ impl Parser {
 
     /// What `text` dials, if the loose reading allows its spelling.
     fn call(&self, text: &[u8]) -> Option<Call> {
-        let Ok(([], field)) = grammar::recovering_field(text) else { return None };
+        let Ok(([], field)) = grammar::field(text) else { return None };
         validate(Reading::Loose, &field).ok()?;
         Call::new(self.defaults(), self.hints, &field).ok()
     }

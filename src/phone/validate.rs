@@ -1,6 +1,6 @@
 //! Checks that a tree is whole and that the reading allows its spelling: rule 5, and what each reading adds to it.
 //!
-//! The walk is inlined into the parser, because each call would cost more than the check that it makes.
+//! The walk is inlined into the parser, and passes no reference out of it, so that the tree can stay in registers.
 
 use super::ast::{Digits, Field, Number, Parts, Separator, Sign};
 use crate::diagnostic::Code;
@@ -79,29 +79,28 @@ pub(super) fn validate<'a>(reading: Reading, field: &Field<'a>) -> Validated<'a>
     if let Some(closing) = field.quoting.and_then(|quoting| quoting.closing) {
         present(closing.text)?;
     }
-    if reading == Reading::Strict { strict_alphabet(field) } else { Ok(()) }
+    if reading == Reading::Strict { strict_alphabet(*field) } else { Ok(()) }
 }
 
 #[inline(always)]
 fn number<'a>(reading: Reading, number: &Number<'a>) -> Validated<'a> {
-    let rest = match number {
-        Number::Unsigned(parts) => Some(parts),
-        Number::Signed { sign: written, parts } => {
+    match number {
+        Number::Unsigned(rest) => parts(reading, rest),
+        Number::Signed { sign: written, parts: rest } => {
             sign(reading, *written)?;
-            Some(parts)
+            parts(reading, rest)
         }
-        Number::CountryInParentheses { opening, sign: written, country, closing, parts } => {
+        Number::CountryInParentheses { opening, sign: written, country, closing, parts: rest } => {
             sign(Reading::Loose, *written)?;
             separator(reading, Place::Start, opening.inside())?;
             present(country.text)?;
             present(closing.text)?;
             only_loose(reading, Code::CountryInParentheses, opening.text)?;
-            parts.as_ref()
+            match rest {
+                Some(rest) => parts(reading, rest),
+                None => Ok(()),
+            }
         }
-    };
-    match rest {
-        Some(rest) => parts(reading, rest),
-        None => Ok(()),
     }
 }
 
@@ -172,7 +171,7 @@ fn only_loose(reading: Reading, code: Code, text: &[u8]) -> Validated<'_> {
 }
 
 /// All that the strict reading adds to the default one: ASCII, and no spaces.
-fn strict_alphabet<'a>(field: &Field<'a>) -> Validated<'a> {
+fn strict_alphabet(field: Field<'_>) -> Validated<'_> {
     let mut first = None;
     field.each_leaf(&mut |_, leaf| first = first.or(text::classes(leaf).find(|(_, c)| !c[0].is_ascii_graphic())));
     let Some((class, character)) = first else { return Ok(()) };

@@ -34,7 +34,7 @@ pub(in crate::phone) type Evaluated<T = Number> = Result<T, BrokenRule>;
 /// The number that the rules make of a valid tree.
 #[inline(always)]
 pub(in crate::phone) fn evaluate(defaults: Defaults, number: &ast::Number<'_>) -> Evaluated {
-    match number {
+    match *number {
         ast::Number::Signed { parts: Parts::Joined(all), .. } => international(all.string),
         ast::Number::Signed { parts: parts @ Parts::Divided { .. }, .. } => {
             international_with_parentheses(parts.digits(), parts.area_range())

@@ -61,8 +61,8 @@ impl Call {
     /// The call that a valid tree stands for, without any decimals that a spreadsheet has added.
     #[inline(always)]
     pub fn new(defaults: Defaults, hints: Hints, field: &Field<'_>) -> Evaluated<Self> {
-        let kind = |sign: &ast::Sign<'_>| if sign.is_plus() { Sign::Plus } else { Sign::Zeros };
-        let (sign, country, parts) = match &field.number {
+        let kind = |sign: ast::Sign<'_>| if sign.is_plus() { Sign::Plus } else { Sign::Zeros };
+        let (sign, country, parts) = match field.number {
             ast::Number::Unsigned(parts) => (None, DigitString::default(), Some(parts)),
             ast::Number::Signed { sign, parts } if sign.separator().text.is_empty() => {
                 (Some(kind(sign)), DigitString::default(), Some(parts))
@@ -70,19 +70,13 @@ impl Call {
             ast::Number::Signed { sign, parts } => {
                 (Some(kind(sign)), DigitString::default().after_separator(), Some(parts))
             }
-            ast::Number::CountryInParentheses { sign, country, parts, .. } => {
-                (Some(kind(sign)), country.string, parts.as_ref())
-            }
+            ast::Number::CountryInParentheses { sign, country, parts, .. } => (Some(kind(sign)), country.string, parts),
         };
-        let digits = match parts {
-            Some(parts) => country.then(parts.digits()),
-            None => country,
+        let (digits, area) = match &parts {
+            Some(parts) => (country.then(parts.digits()), parts.area_range()),
+            None => (country, 0..0),
         };
         ensure(digits.len() <= DigitString::CAPACITY, Code::NumberTooLong, 0..digits.len())?;
-        let area = match parts {
-            Some(parts) => parts.area_range(),
-            None => 0..0,
-        };
         let call = Self {
             defaults,
             hints,
@@ -92,7 +86,7 @@ impl Call {
             parentheses: country.len() + area.start..country.len() + area.end,
         };
         match parts {
-            Some(Parts::Joined(digits)) if has_decimal_point(digits) => call.without_decimals(),
+            Some(Parts::Joined(digits)) if has_decimal_point(&digits) => call.without_decimals(),
             _ => Ok(call),
         }
     }
