@@ -5,7 +5,7 @@ use std::fmt;
 use super::fault::{CheckFault, NAMES_A_FILE};
 use crate::diagnostic::{Diagnostic, Findings, Occurrences, Spot};
 use crate::phone::fault::{self, AmbiguousCountries, PhoneFault};
-use crate::phone::{Number, Parser, Reading};
+use crate::phone::{Number, Parser, Prefix, Reading};
 use crate::time::{Likeness, likeness};
 
 /// One number of an input. Its diagnostics are made only when they are asked for.
@@ -105,10 +105,13 @@ fn is_date(text: &[u8]) -> bool {
 /// What many numbers show together.
 #[derive(Debug, Default)]
 pub(super) struct Summary {
+    /// The country that numbers without one are given, if nobody named it and that deserves a warning.
+    assumed_country: Option<Prefix>,
+    in_table: bool,
     pub numbers: u64,
     pub invalid: u64,
     ambiguous: AmbiguousCountries,
-    /// The numbers that were completed with a country that nobody named.
+    /// The numbers that were completed with the assumed country.
     assumed: Occurrences,
     /// How many of the others are from that country, and how many from another.
     at_home: u64,
@@ -116,21 +119,32 @@ pub(super) struct Summary {
 }
 
 impl Summary {
-    /// Adds a number. `default` is the parser of the whole input, and the number's own may have another country.
+    /// For a list. Under the contest's readings its country 98 is a rule, and not an assumption.
+    pub fn of_list(phones: Parser) -> Self {
+        let is_assumed = phones.country_is_assumed() && phones.reading() == Reading::Loose;
+        Self { assumed_country: is_assumed.then(|| phones.country()), ..Self::default() }
+    }
+
+    /// For a table, whose rows may each name a country in place of that of `phones`.
+    pub fn of_table(phones: Parser) -> Self {
+        Self {
+            assumed_country: phones.country_is_assumed().then(|| phones.country()),
+            in_table: true,
+            ..Self::default()
+        }
+    }
+
     #[inline]
-    pub fn add(&mut self, checked: &Checked<'_>, default: &Parser) {
+    pub fn add(&mut self, checked: &Checked<'_>) {
         self.numbers += 1;
         self.invalid += u64::from(!checked.is_valid);
         self.ambiguous.check(&checked.phones, checked.written, checked.locate);
-        // The other readings are the contest's, in which country 98 is a rule and not an assumption.
-        if !(default.reading() == Reading::Loose && default.country_is_assumed()) {
-            return;
-        }
+        let Some(country) = self.assumed_country else { return };
         match checked.number.filter(|_| checked.is_valid) {
             Some(number) if number.country_filled_in() && checked.phones.country_is_assumed() => {
                 self.assumed.add(|| checked.spot());
             }
-            Some(number) if number.complete().starts_with(default.country()) => self.at_home += 1,
+            Some(number) if number.complete().starts_with(country) => self.at_home += 1,
             Some(_) => self.abroad += 1,
             None => {}
         }
@@ -147,13 +161,14 @@ impl Summary {
     }
 
     /// Gives the warnings to `findings`. The assumed country is not doubted if most numbers that state one agree with it.
-    pub fn warn(self, default: &Parser, in_table: bool, findings: &mut Findings) {
+    pub fn report(self, findings: &mut Findings) {
         if let Some(warning) = self.ambiguous.warning() {
             findings.warn_once(warning);
         }
-        if let Some((count, spot)) = self.assumed.found().filter(|_| self.abroad >= self.at_home) {
-            findings
-                .warn_once(CheckFault::AssumedCountry { count, country: default.country(), in_table }.warning(spot));
+        if let (Some(country), Some((count, spot))) = (self.assumed_country, self.assumed.found())
+            && self.abroad >= self.at_home
+        {
+            findings.warn_once(CheckFault::AssumedCountry { count, country, in_table: self.in_table }.warning(spot));
         }
     }
 }

@@ -6,8 +6,7 @@ use std::{io, thread};
 use super::fault::CheckFault;
 use super::header::{NumberColumns, find_header};
 use super::options::{Columns, Options};
-use super::row::Row;
-use super::warnings::Warnings;
+use super::row::{Row, Warnings};
 use crate::diagnostic::{Code, Diagnostic, Findings, Severity, Spot};
 use crate::error::{Error, ReadError};
 use crate::input::Source;
@@ -40,7 +39,7 @@ pub fn column(
 ) -> Result<(), Error> {
     let threads = Threads::start(options.threads)?;
     let mut run =
-        Run { options, threads, each: &mut each, first: None, warnings: Warnings::default(), all_valid: true };
+        Run { options, threads, each: &mut each, first: None, warnings: Warnings::new(options), all_valid: true };
     let mut omissions = Omissions::default();
     for (index, source) in sources.into_iter().enumerate() {
         let read = run.source(source, columns, findings);
@@ -49,10 +48,11 @@ pub fn column(
         omissions.merge(index, unread);
     }
     omissions.finish(findings);
-    run.warnings.report(options.phones.country(), findings);
+    run.warnings.report(findings);
     if run.all_valid { findings.to_result() } else { Err(Error::Invalid) }
 }
 
+/// The state that lasts from one table to the next.
 struct Run<'a> {
     options: &'a Options,
     threads: Threads,
@@ -100,7 +100,7 @@ impl Run<'_> {
         let (mut next_line, mut unmatched) = (header.first_line(), Unmatched::default());
         let check = |chunk: Chunk| CheckedChunk::of(&chunk, columns, options);
         self.threads.stream(header.chunks(table), check, |chunk| {
-            self.warnings.absorb(chunk.warnings);
+            self.warnings.merge(chunk.warnings);
             unmatched.merge(chunk.unmatched);
             for (row, lines) in chunk.rows {
                 for line in (next_line..lines.start).take_while(|_| fills_gaps) {
@@ -129,7 +129,7 @@ impl Run<'_> {
     }
 }
 
-#[derive(Default)]
+/// What one thread makes of a chunk of rows.
 struct CheckedChunk {
     /// Each row with the lines that it takes up. A header that comes again takes up lines, but is no row.
     rows: Vec<(Option<Row>, Range<u64>)>,
@@ -141,7 +141,12 @@ struct CheckedChunk {
 
 impl CheckedChunk {
     fn of(chunk: &Chunk, columns: &NumberColumns<'_>, options: &Options) -> Self {
-        let mut checked = Self { rows: Vec::with_capacity(chunk.most_rows()), ..Self::default() };
+        let mut checked = Self {
+            rows: Vec::with_capacity(chunk.most_rows()),
+            warnings: Warnings::new(options),
+            unmatched: Unmatched::default(),
+            fault: None,
+        };
         let mut rows = columns.header.rows(chunk);
         let mut read_all = || {
             while let Some(row) = rows.next()? {
@@ -158,7 +163,7 @@ impl CheckedChunk {
             return;
         }
         let lines = written.line..written.next_line();
-        let (mut row, warning) = Row::read(written, columns, options);
+        let mut row = Row::read(written, columns, options, &mut self.warnings);
         if row.number().is_none() {
             match columns.header.mark(written, &[columns.number]) {
                 Mark::Header => return self.rows.push((None, lines)),
@@ -168,10 +173,7 @@ impl CheckedChunk {
                 _ => {}
             }
         }
-        self.warnings.look_at(written, &row, columns, options.phones);
-        if let Some(warning) = warning {
-            self.warnings.each.add(Severity::Warning, || warning);
-        }
+        self.warnings.check_cells(written, &row, columns, options.phones);
         self.rows.push((Some(row), lines));
     }
 }

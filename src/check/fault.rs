@@ -73,7 +73,11 @@ impl CheckFault<'_> {
 }
 
 /// The help for an invalid number that is the name of a file.
-pub(super) const NAMES_A_FILE: &str = "this is the name of a file: pass --file to check the numbers in it, or run `poll --strict` to validate a contest file";
+pub(super) const NAMES_A_FILE: &str =
+    "this names a file: pass --file to check its numbers, or run `poll --strict` to validate a contest file";
 
 /// The help for a workbook or an archive that was to be read line by line.
 pub(super) const NEEDS_A_COLUMN: &str = "pass --column with the name of the numbers' column";
+
+/// The help for a quoted cell whose lines look like rows.
+pub(super) const STRAY_QUOTES: &str = "if the quotes are stray ones, remove them";

@@ -53,17 +53,17 @@ fn check_list(
     findings: &mut Findings,
     mut each: impl FnMut(&Checked<'_>) -> io::Result<()>,
 ) -> Result<(), Error> {
-    let (name, mut summary) = (Arc::from(name), Summary::default());
+    let (name, mut summary) = (Arc::from(name), Summary::of_list(options.phones));
     for (line, (number, names_file)) in (1..).zip(numbers) {
         let number = number.as_ref();
         let locate = |part: &[u8]| Spot::new(&name, line, number, text::span_of(number, part));
         let mut checked = Checked::new(number, options.phones, options.possible, &locate);
         checked.names_file = names_file;
-        summary.add(&checked, &options.phones);
+        summary.add(&checked);
         each(&checked).map_err(Error::Report)?;
     }
     let all_valid = summary.invalid == 0;
-    summary.warn(&options.phones, false, findings);
+    summary.report(findings);
     if all_valid { Ok(()) } else { Err(Error::Invalid) }
 }
 
@@ -85,7 +85,7 @@ pub fn lines<B: Default + Send>(
     let threads = Threads::start(options.threads)?;
     let mut all_valid = true;
     for source in sources {
-        let mut summary = Summary::default();
+        let mut summary = Summary::of_list(options.phones);
         let read = open(source, options).and_then(|mut reader| {
             let work = |block: Block| check_block(&block, options, &add);
             threads.stream_promptly(
@@ -105,7 +105,7 @@ pub fn lines<B: Default + Send>(
         });
         findings.record_fault(read)?;
         all_valid &= summary.invalid == 0;
-        summary.warn(&options.phones, false, findings);
+        summary.report(findings);
     }
     if all_valid { findings.to_result() } else { Err(Error::Invalid) }
 }
@@ -121,7 +121,7 @@ fn check_block<B: Default>(
     options: &Options,
     add: impl Fn(&mut B, &Checked<'_>) -> io::Result<()>,
 ) -> io::Result<(B, Summary)> {
-    let (mut batch, mut summary) = (B::default(), Summary::default());
+    let (mut batch, mut summary) = (B::default(), Summary::of_list(options.phones));
     let strict = options.phones.reading() == Reading::Strict;
     for (line, text) in (block.first_line..).zip(block.lines()) {
         let number = match text {
@@ -133,7 +133,7 @@ fn check_block<B: Default>(
         };
         let locate = |part: &[u8]| block.spot_on(line, part);
         let checked = Checked::new(number, options.phones, options.possible, &locate);
-        summary.add(&checked, &options.phones);
+        summary.add(&checked);
         add(&mut batch, &checked)?;
     }
     Ok((batch, summary))

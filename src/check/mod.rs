@@ -28,7 +28,6 @@ mod header;
 mod lines;
 mod options;
 mod row;
-mod warnings;
 
 pub use checked::Checked;
 pub use column::{Event, column};

@@ -109,8 +109,7 @@ pub fn phone(input: &[u8]) {
             let country = loose.country().unwrap_or_default();
             let mut table = include_str!("../../src/phone/numbering-plans.tsv").lines();
             let row = table.find(|row| row.split('\t').next() == Some(&country));
-            let found_prefix =
-                default.country_filled_in() && loose.is_possible() && loose.complete() < default.complete();
+            let found_prefix = loose.is_possible() && loose.complete() < default.complete();
             let knows_better = row.is_some_and(|row| {
                 let has_rule = ["36", "52"].contains(&&*country) || row.ends_with("yes");
                 loose.country() != default.country() || has_rule || found_prefix

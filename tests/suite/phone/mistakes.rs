@@ -102,6 +102,12 @@ fn a_guess_at_the_country_is_a_warning() {
 }
 
 #[test]
+fn a_table_has_one_warning_for_its_ambiguous_countries() {
+    let ran = run("check --strict --column n", "n\n+704211834\n+704-21-1834\n");
+    assert!(ran.err.matches("[ambiguous-country]").count() == 1 && ran.err.contains(": 2 numbers"), "{ran:?}");
+}
+
+#[test]
 fn the_loose_reading_says_when_it_assumes_the_country() {
     let ran = run("check --loose '(202) 555-0143' 2125550101", "");
     assert!(ran.err.contains("[assumed-country]: 2 numbers") && ran.err.contains("help: pass --country\n"), "{ran:?}");
@@ -252,6 +258,11 @@ fn a_grammar_can_be_used_over_str() {
     assert_eq!((from.to_string(), to.to_string(), rest), ("۰۲۱۶۶۱۶".into(), "(21)6617".into(), "…"));
     assert_eq!(call("6616 → é"), Err(nom::Err::Error(Error::new("é", ErrorKind::Fail))));
     assert_eq!(call("6616 → (21é"), Err(nom::Err::Failure(Error::new("é", ErrorKind::Fail))));
+
+    let vote: IResult<&str, _> = over_str(tallygram::poll::grammar::message).parse("6616:é\n");
+    assert_eq!(vote.map(|(rest, message)| (rest, message.content)), Ok(("\n", "é".as_bytes())));
+    let name: IResult<&str, _> = over_str(tallygram::spam::grammar::name).parse("Zoë Ann");
+    assert_eq!(name.map(|(rest, _)| rest.trim()), Ok("Ann"));
 
     let half_a_character: IResult<&str, &[u8]> = over_str(take::<_, _, Error<&[u8]>>(1_u8)).parse("é");
     assert!(half_a_character.is_err());
