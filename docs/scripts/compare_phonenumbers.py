@@ -188,7 +188,9 @@ def report(
         for row in (case.way, "all"):
             counts[row].update({"spellings": 1, **{column: int(holds) for column, holds in cells.items()}})
         if is_miss:
-            misses[case.way, case.kind].append(f"{case.home} `{case.text}` {ours.complete} (package: {theirs.complete})")
+            misses[case.way, case.kind].append(
+                f"{case.home} `{case.text}` {ours.complete} (package: {theirs.complete})"
+            )
 
     columns = list(counts["all"])
     print("\n| written | " + " | ".join(columns) + " |\n|---|" + "--:|" * len(columns))

@@ -8,6 +8,8 @@ use crate::phone::Prefix;
 pub(super) enum CheckFault<'a> {
     /// A workbook holds the cell as a date or a time.
     DateCell,
+    /// A workbook holds the cell as a number with more digits than it keeps.
+    RoundedCell,
     /// A valid number is also a date.
     LooksLikeDate,
     /// This many numbers were completed with `country`, which nobody named.
@@ -32,6 +34,10 @@ impl CheckFault<'_> {
                 .with_message("this cell holds a date or a time, not a phone number")
                 .with_label("a date or a time")
                 .with_note("a spreadsheet can turn what is typed into a date")
+                .with_help("format the column as text, and enter the number again"),
+            Self::RoundedCell => Diagnostic::new(Code::DestroyedNumber, spot)
+                .with_message("a spreadsheet has rounded this number")
+                .with_note("a workbook keeps only 15 digits of a cell that is not text")
                 .with_help("format the column as text, and enter the number again"),
             Self::LooksLikeDate => Diagnostic::new(Code::OtherFormat, spot)
                 .with_message("this is read as a phone number, but looks like a date")

@@ -83,6 +83,10 @@ fn check_number(
     };
     let locate = |part: &[u8]| row.spot_within(columns.number, part);
     let checked = Checked::new(cell, phones, options.possible, &locate);
+    // With an exit prefix, a valid number can have more digits than a workbook keeps.
+    if checked.is_valid() && row.is_rounded(columns.number) {
+        return Err(CheckFault::RoundedCell.diagnostic(row.spot(columns.number)));
+    }
     warnings.summary.add(&checked);
     // The strict reading's only warning is in the summary.
     if phones.reading() != Reading::Strict

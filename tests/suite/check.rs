@@ -281,3 +281,10 @@ fn a_cleaned_table_can_be_cleaned_again() {
         assert!(run("check --column n", format!("{header}\n")).out.starts_with(names), "{header}");
     }
 }
+
+#[test]
+fn a_number_that_a_workbook_has_rounded_is_refused() {
+    let book = workbook(&[("A", &[&["Phone"], &["810447700900123"], &["8108613912345670"]])]);
+    let rows = csv_rows(&run("check --column Phone --country RU", book).out);
+    assert!(rows[0][1] == "447700900123" && rows[1][4].starts_with("destroyed-number"), "{rows:?}");
+}
