@@ -116,10 +116,11 @@ impl DigitString {
 
     /// The last 16 digits as a number.
     #[inline]
+    #[expect(clippy::cast_possible_truncation, reason = "the lower half holds the last 16 digits")]
     pub fn value(self) -> u64 {
         // Each step joins neighbouring fields into one of twice the width: 2 digits, then 4, 8 and 16.
         let join = |fields: u64, width: u32, mask: u64, base: u64| (fields >> width & mask) * base + (fields & mask);
-        let pairs = join((self.nibbles & u128::from(u64::MAX)) as u64, 4, 0x0F0F_0F0F_0F0F_0F0F, 10);
+        let pairs = join(self.nibbles as u64, 4, 0x0F0F_0F0F_0F0F_0F0F, 10);
         let fours = join(pairs, 8, 0x00FF_00FF_00FF_00FF, 100);
         let eights = join(fours, 16, 0x0000_FFFF_0000_FFFF, 10_000);
         join(eights, 32, 0xFFFF_FFFF, 100_000_000)

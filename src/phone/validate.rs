@@ -171,6 +171,7 @@ fn only_loose(reading: Reading, code: Code, text: &[u8]) -> Validated<'_> {
 }
 
 /// All that the strict reading adds to the default one: ASCII, and no spaces.
+#[expect(clippy::large_types_passed_by_value, reason = "a reference would make every reading store the tree")]
 fn strict_alphabet(field: Field<'_>) -> Validated<'_> {
     let mut first = None;
     field.each_leaf(&mut |_, leaf| first = first.or(text::classes(leaf).find(|(_, c)| !c[0].is_ascii_graphic())));
