@@ -1,6 +1,7 @@
 //! Decides the stored messages of a poll, one sender at a time and on all threads.
 
 use std::collections::BTreeMap;
+use std::mem;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
@@ -121,6 +122,7 @@ impl<'a> Counter<'a> {
             let mut folded = start();
             for shard in first..shards.min(first + SHARDS_PER_TASK) {
                 let entries = self.store.sorted_shard(shard, &mut buffer);
+                task.begin_shard(entries);
                 for sender in entries.chunk_by(|one, other| one.packed.sender() == other.packed.sender()) {
                     task.count_sender(sender);
                     each(&mut folded, sender, &task.rulings);
@@ -131,7 +133,7 @@ impl<'a> Counter<'a> {
         });
         let mut total = total.into_inner().unwrap_or_else(PoisonError::into_inner);
         if let Some(by) = &self.by {
-            total.outcome.groups = by.groups(std::mem::take(&mut total.groups));
+            total.outcome.groups = by.groups(mem::take(&mut total.groups));
         }
         (total, folded)
     }
@@ -183,7 +185,8 @@ impl Count {
 struct Task<'a> {
     counter: &'a Counter<'a>,
     count: Count,
-    /// The rulings on the messages of the sender at hand.
+    /// Where in the shard the messages of the sender at hand begin, and the rulings on them.
+    start: usize,
     rulings: Vec<Ruling>,
     ballot: Ballot,
     /// For each choice that the ballot has a vote for, the position of the first such vote.
@@ -200,6 +203,7 @@ impl<'a> Task<'a> {
         Self {
             counter,
             count: Count::empty(counter.rules),
+            start: 0,
             rulings: Vec::new(),
             ballot: Ballot::default(),
             vote_for: vec![0; counter.rules.choices.labels().len()],
@@ -210,7 +214,17 @@ impl<'a> Task<'a> {
         }
     }
 
-    /// Decides one sender's messages, which are in the order of time.
+    fn begin_shard(&mut self, entries: &[Entry]) {
+        self.start = 0;
+        if let Some(grouping) = &self.counter.cap_per {
+            self.cap_groups.assign(grouping, entries);
+        }
+        if let Some(grouping) = self.counter.by.as_ref().filter(|_| !self.count.has_too_many_groups) {
+            self.by_groups.assign(grouping, entries);
+        }
+    }
+
+    /// Decides the next sender's messages, which are in the order of time.
     #[inline]
     fn count_sender(&mut self, entries: &[Entry]) {
         let counter = self.counter;
@@ -223,9 +237,10 @@ impl<'a> Task<'a> {
             cap_group: 0,
         }));
         let overlaps = if entries.len() > 1 { self.mark_duplicates(entries) } else { Vec::new() };
-        let takes_part = match &counter.cap_per {
-            Some(grouping) if entries.len() > 1 => self.cast_by_group(entries, grouping),
-            _ => self.cast(entries, entries.len(), |step| step),
+        let takes_part = if counter.cap_per.is_some() && entries.len() > 1 {
+            self.cast_by_group(entries)
+        } else {
+            self.cast(entries, entries.len(), |step| step)
         };
         self.count.outcome.participants += u64::from(takes_part);
 
@@ -235,9 +250,10 @@ impl<'a> Task<'a> {
                 self.count.add_suspects(kind, 1, Some([entries[copy].index, entries[original].index]));
             }
         }
-        if let Some(grouping) = &counter.by {
-            self.record_in_groups(entries, grouping);
+        if counter.by.is_some() && !self.count.has_too_many_groups {
+            self.record_in_groups(entries[0].packed.sender());
         }
+        self.start += entries.len();
     }
 
     /// Marks each duplicate with its original. It gives back the overlaps that are not merged, yet suspect.
@@ -271,28 +287,25 @@ impl<'a> Task<'a> {
     }
 
     /// Casts a ballot of its own for each group of the sender's messages.
-    fn cast_by_group(&mut self, entries: &[Entry], grouping: &Grouping<'_>) -> bool {
-        for (ruling, entry) in self.rulings.iter_mut().zip(entries) {
-            ruling.cap_group = self.cap_groups.of(grouping, entry);
-        }
-        let mut positions = std::mem::take(&mut self.positions);
+    fn cast_by_group(&mut self, entries: &[Entry]) -> bool {
+        // These are taken out for the while, because casting borrows the whole task.
+        let mut positions = mem::take(&mut self.positions);
+        let groups = mem::take(&mut self.cap_groups.of_shard);
+        let own_groups = &groups[self.start..];
+        let group_of = |position: &u32| own_groups[*position as usize];
         positions.clear();
         positions.extend((0..).take(entries.len()));
-        positions.sort_unstable_by_key(|&position| (self.rulings[position as usize].cap_group, position));
+        positions.sort_unstable_by_key(|position| (group_of(position), *position));
 
         let mut takes_part = false;
-        let mut rest = &positions[..];
-        for number in 0.. {
-            let Some(&first) = rest.first() else { break };
-            let group_of = |position: u32| self.rulings[position as usize].cap_group;
-            let members;
-            (members, rest) = rest.split_at(rest.iter().take_while(|&&at| group_of(at) == group_of(first)).count());
+        for (members, number) in positions.chunk_by(|one, other| group_of(one) == group_of(other)).zip(0..) {
             for &position in members {
                 self.rulings[position as usize].cap_group = number;
             }
             takes_part |= self.cast(entries, members.len(), |step| members[step] as usize);
         }
         self.positions = positions;
+        self.cap_groups.of_shard = groups;
         takes_part
     }
 
@@ -339,19 +352,18 @@ impl<'a> Task<'a> {
         takes_part
     }
 
-    fn record_in_groups(&mut self, entries: &[Entry], grouping: &Grouping<'_>) {
-        for (entry, ruling) in entries.iter().zip(&self.rulings) {
-            if self.by_outcomes.len() > MAX_GROUPS {
+    fn record_in_groups(&mut self, sender: SenderKey) {
+        for (&group, ruling) in self.by_groups.of_shard[self.start..].iter().zip(&self.rulings) {
+            let group = group as usize;
+            if group >= MAX_GROUPS {
                 self.count.has_too_many_groups = true;
                 return;
             }
-            let group = self.by_groups.of(grouping, entry) as usize;
             if group == self.by_outcomes.len() {
                 self.by_outcomes.push((Outcome::empty(self.vote_for.len()), None));
             }
             let (outcome, latest_participant) = &mut self.by_outcomes[group];
             outcome.record(ruling.fate, ruling.choice);
-            let sender = entry.packed.sender();
             if ruling.fate.takes_part() && latest_participant.replace(sender) != Some(sender) {
                 outcome.participants += 1;
             }

@@ -94,7 +94,7 @@ impl Ballot {
 
     /// Decides the sender's next message, and uses a vote if it counts. The messages must come in the
     /// order in which they count: newest first if the last are kept.
-    #[inline]
+    #[inline(always)] // In a log's count, most of the rule then folds away.
     pub fn cast(&mut self, rules: &Criteria<'_>, message: Facts<'_>) -> Fate {
         let fate = decide(rules, message, self);
         if let (Fate::Counted, Some(choice)) = (fate, message.choice) {

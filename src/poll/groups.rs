@@ -92,22 +92,33 @@ impl<'a> Grouping<'a> {
 #[derive(Default)]
 pub(super) struct GroupNumbers {
     numbers: HashMap<Key, u32>,
-    /// The key at hand, which is kept so that a known group costs no allocation.
-    key: Vec<u32>,
+    /// The group of each message of the shard at hand.
+    pub of_shard: Vec<u32>,
 }
 
 impl GroupNumbers {
-    /// The number of the group that `entry` is in.
-    #[inline]
+    /// Finds the group of each of a shard's messages.
+    ///
+    /// The keys of many messages are gathered before any is looked up. A column's cells lie far apart in
+    /// memory, and in a loop that does nothing else the processor fetches many of them at once.
     #[expect(clippy::cast_possible_truncation, reason = "there are no more groups than messages, which fit 32 bits")]
-    pub fn of(&mut self, grouping: &Grouping<'_>, entry: &Entry) -> u32 {
-        self.key.clear();
-        self.key.extend(grouping.axes.iter().map(|axis| grouping.value(axis, entry).unwrap_or(NO_VALUE)));
-        let next = self.numbers.len() as u32;
-        self.numbers.get(&self.key[..]).copied().unwrap_or_else(|| {
-            self.numbers.insert(self.key[..].into(), next);
-            next
-        })
+    pub fn assign(&mut self, grouping: &Grouping<'_>, shard: &[Entry]) {
+        let width = grouping.axes.len();
+        let mut keys = Vec::new();
+        self.of_shard.clear();
+        for entries in shard.chunks(1 << 10) {
+            keys.resize(entries.len() * width, NO_VALUE);
+            for (dimension, axis) in grouping.axes.iter().enumerate() {
+                for (key, entry) in keys.chunks_exact_mut(width).zip(entries) {
+                    key[dimension] = grouping.value(axis, entry).unwrap_or(NO_VALUE);
+                }
+            }
+            for key in keys.chunks_exact(width) {
+                let next = self.numbers.len() as u32;
+                let known = self.numbers.get(key).copied();
+                self.of_shard.push(known.unwrap_or_else(|| *self.numbers.entry(key.into()).or_insert(next)));
+            }
+        }
     }
 
     /// The groups' keys, in the order of their numbers.
