@@ -247,7 +247,7 @@ impl Losses {
         let silent = self.silent_sources();
         if let Some(&SilentSource { ref parts, messages, times }) = silent.first() {
             let fault = PollFault::SilentSources { sources: silent.len() as u64, files: parts.len(), messages, times };
-            findings.warn_once(fault.at(Spot::new(&self.parts[parts[0]].name, 1, b"", 0..0)));
+            findings.warn_once(fault.at(Spot::of_line(&self.parts[parts[0]].name, 1)));
         }
 
         // The warning of many unmatched texts has shown the commonest already.
@@ -259,8 +259,7 @@ impl Losses {
         if let Some(UnmatchedText { text, senders, first, .. }) = commonest
             && is_material(senders, margin)
         {
-            let spot =
-                first.spot.map_or_else(|| Spot::new(&self.parts[first.part].name, first.line, b"", 0..0), |spot| *spot);
+            let spot = first.spot.map_or_else(|| Spot::of_line(&self.parts[first.part].name, first.line), |spot| *spot);
             findings.warn_once(
                 PollFault::MaterialText { text, senders, margin, matching: rules.choices.matching() }.at(spot),
             );

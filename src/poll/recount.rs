@@ -45,7 +45,7 @@ impl Recount {
     ///
     /// # Errors
     ///
-    /// As [`Settings::read`], [`Settings::resolve`] and [`count`]; or if the sources do not hold exactly one poll.
+    /// As [`Settings::open`], [`Settings::resolve`] and [`count`]; or if the sources do not hold exactly one poll.
     pub fn from_rules_file(path: impl AsRef<Path>) -> Result<Self, RecountError> {
         let mut findings = Findings::default();
         match count_rules_file(path.as_ref(), &mut findings) {
@@ -60,7 +60,8 @@ fn count_rules_file(path: &Path, findings: &mut Findings) -> Result<(Rules, Outc
         let path = path.to_owned();
         Source::opened_by(&path.display().to_string(), move || UnchangedFile::open(&path))
     };
-    let plan = Settings::read(open(path), path.parent().unwrap_or(Path::new("")))?.resolve(&[], findings)?;
+    let (settings, _) = Settings::open(path)?;
+    let plan = settings.resolve(&[], findings)?;
     let inputs: Vec<_> = plan.files.iter().map(|(path, layout)| layout.input(open(path))).collect::<Result<_, _>>()?;
     if inputs.is_empty() {
         return Err(Misuse::NoPoll.into());

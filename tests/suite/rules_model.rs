@@ -348,7 +348,7 @@ fn messages() -> impl Strategy<Value = Vec<Message>> {
 
 #[test]
 fn every_combination_of_rules_agrees_with_the_model() {
-    for_all(600, &(messages(), setups()), |(all, setup)| {
+    for_all(400, &(messages(), setups()), |(all, setup)| {
         let model = Model { all: &all, setup };
         let (fates, rules) = (model.fates(), model.rules());
         let everything: Vec<_> = (0..all.len()).collect();

@@ -1,12 +1,11 @@
 //! The options that say what one poll is, which `review` takes too, and how they become its rules and inputs.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use tallygram::diagnostic::Findings;
 use tallygram::poll::{Input, LayoutSettings, ListLayout, Plan, Rules, Run, Settings};
-use tallygram::{Digest, Error, Source};
+use tallygram::{Digest, Error};
 
 use crate::cli::console::Console;
 use crate::cli::inputs::{self, Inputs};
@@ -64,7 +63,7 @@ impl PollOptions {
         let mut flags = self.flags.clone();
         flags.layout.encoding.clone_from(&self.files.encoding);
         let (settings, rules_file) = match &self.rules {
-            Some(path) => read_rules_file(path).map(|(settings, digest)| (settings, Some((path.clone(), digest))))?,
+            Some(path) => Settings::open(path).map(|(settings, digest)| (settings, Some((path.clone(), digest))))?,
             None => Default::default(),
         };
         let settings = settings.overridden_by(&flags);
@@ -86,11 +85,4 @@ impl PollOptions {
         run.audit = self.audit.is_some();
         Ok(Resolved { settings, rules, run, files, inputs, rules_file, barred_list, roll, list_layout, interactive })
     }
-}
-
-fn read_rules_file(path: &Path) -> Result<(Settings, Digest), Error> {
-    let name = inputs::shown(path);
-    let bytes = fs::read(path).map_err(|error| Error::Read(name.clone(), error))?;
-    let settings = Settings::read(Source::new(&name, &bytes[..]), path.parent().unwrap_or(Path::new("")))?;
-    Ok((settings, Digest::of(&bytes)))
 }

@@ -48,7 +48,7 @@ impl SenderList {
     /// [`Error::Invalid`] if an entry is faulty, which `findings` then show; or a failure to read.
     pub fn read_as(source: Source<'_>, layout: &ListLayout, findings: &mut Findings) -> Result<Self, Error> {
         let mut list = Self::default();
-        let start = Spot::new(&source.name, 1, b"", 0..0);
+        let start = Spot::of_line(&source.name, 1);
         let read = match &layout.column {
             None => read_lines(source, layout, &mut list, findings),
             Some(column) => read_tables(source, column, layout, &mut list, findings),

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::hash::BuildHasher;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
@@ -14,7 +15,7 @@ use super::fault::Unresolved;
 use super::keys::{LayoutSettings, Settings, SourceSettings};
 use crate::diagnostic::{Findings, Spot, escape};
 use crate::error::Error;
-use crate::input::{Digest, Source};
+use crate::input::{Digest, Source, UnchangedFile};
 use crate::phone::{self, Reading};
 use crate::poll::fault::{Places, invalid_rule};
 use crate::poll::layout::{Columns, Input, Layout, Origin};
@@ -42,6 +43,17 @@ pub struct Plan {
 }
 
 impl Settings {
+    /// Reads the rules file at `path`, and gives its digest too.
+    ///
+    /// # Errors
+    ///
+    /// As [`Settings::read`].
+    pub fn open(path: &Path) -> Result<(Self, Digest), Error> {
+        let bytes = read_whole(path).map_err(|cause| Error::Read(shown(path), cause))?;
+        let settings = Self::read(Source::new(&shown(path), &bytes[..]), path.parent().unwrap_or(Path::new("")))?;
+        Ok((settings, Digest::of(&bytes)))
+    }
+
     /// These settings with each key of `flags` in place of their own, and of every source's layout.
     #[must_use]
     pub fn overridden_by(mut self, flags: &Self) -> Self {
@@ -259,7 +271,7 @@ impl Settings {
     ) -> Result<(SenderList, Digest), Error> {
         let name = shown(path);
         let bytes =
-            fs::read(path).map_err(|cause| self.blame(key, Unresolved::Unreadable { name: name.clone(), cause }))?;
+            read_whole(path).map_err(|cause| self.blame(key, Unresolved::Unreadable { name: name.clone(), cause }))?;
         let list = SenderList::read_as(in_encoding(Source::new(&name, &bytes[..]), encoding)?, layout, findings)?;
         Ok((list, Digest::of(&bytes)))
     }
@@ -314,6 +326,12 @@ impl LayoutSettings {
         };
         Ok(Input::new(in_encoding(source, self.encoding.as_deref())?, layout))
     }
+}
+
+fn read_whole(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    UnchangedFile::open(path)?.read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 fn in_encoding<'a>(source: Source<'a>, label: Option<&str>) -> Result<Source<'a>, Error> {

@@ -221,7 +221,7 @@ impl MessageStore {
 
     /// The place of a message. Its text is no longer at hand.
     pub fn spot(&self, index: u32) -> Spot {
-        Spot::new(&self.part(index).name, self.line(index), b"", 0..0)
+        Spot::of_line(&self.part(index).name, self.line(index))
     }
 
     /// The messages as they were written, in pages, each with the index of its first message.

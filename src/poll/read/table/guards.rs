@@ -275,7 +275,9 @@ impl<'a> Guards<'a> {
             }
             warnings.extend((!suspect.is_type).then(|| ExportFault::UnreadDirections(column.1).at(sent.clone())));
         }
-        warnings.into_iter().for_each(|warning| findings.warn_once(warning));
+        for warning in warnings {
+            findings.warn_once(warning);
+        }
 
         let first_name = seen.names.first.take().filter(|_| seen.names.count == seen.selected);
         match first_name.map(|first| ExportFault::NamesOnly(numbers).at(first)) {
