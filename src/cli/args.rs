@@ -2,7 +2,7 @@
 
 use clap::{ColorChoice, Parser, Subcommand};
 
-use super::{check, poll, review, spam};
+use super::{check, inspect, poll, review, spam};
 
 /// Recount SMS votes, follow chain mail and check phone numbers: exactly, and with reasons
 #[derive(Debug, Parser)]
@@ -13,6 +13,7 @@ use super::{check, poll, review, spam};
     after_help = "\
 Examples:
   tallygram poll export.csv --format chart
+  tallygram inspect received/ > final.toml
   tallygram review --rules final.toml --announced Ben --report final.html
   tallygram spam groups.txt
   tallygram check '(21)6616'
@@ -35,11 +36,13 @@ pub struct Arguments {
 
 #[derive(Debug, Subcommand)]
 pub enum Command {
-    /// Recount a vote from contest files, logs or gateway exports
+    /// Recount a vote: the contest problem "SMS Poll", or logs and gateways' exports
     Poll(Box<poll::Arguments>),
     /// Check an announced result, try other readings of the rules, and look for coordination
     Review(Box<review::Arguments>),
-    /// Follow chain mail through a friend graph
+    /// Draft a rules file for a folder of unknown files, and show what they hold
+    Inspect(Box<inspect::Arguments>),
+    /// Follow chain mail through a friend graph: the contest problem "I Hate SPAM", or an edge list
     Spam(spam::Arguments),
     /// Validate phone numbers and print their complete forms
     Check(check::Arguments),

@@ -45,7 +45,8 @@ pub fn open(paths: &[PathBuf], files: &Files, console: &mut Console, quiet: bool
             let unreadable = |error| Error::Read(shown(path), error);
             let metadata = fs::metadata(path).map_err(unreadable)?;
             if metadata.is_dir() {
-                return Err(unreadable(io::ErrorKind::IsADirectory.into()));
+                let help = "it is a folder; name its files, or let `tallygram inspect` draft a rules file for a poll's";
+                return Err(unreadable(io::Error::new(io::ErrorKind::IsADirectory, help)));
             }
             size = size.filter(|_| metadata.is_file()).map(|size| size + metadata.len());
             let (name, path, bar) = (shown(path), path.clone(), console.progress.bar.clone());

@@ -4,10 +4,12 @@ mod args;
 mod check;
 mod console;
 mod inputs;
+mod inspect;
 mod options;
 mod output;
 mod poll;
 mod progress;
+mod redact;
 mod report;
 mod review;
 mod spam;
@@ -68,6 +70,7 @@ fn dispatch(command: Command, console: &mut Console) -> anyhow::Result<ExitCode>
     match command {
         Command::Poll(arguments) => poll::run(&arguments, console)?,
         Command::Review(arguments) => return review::run(&arguments, console),
+        Command::Inspect(arguments) => inspect::run(&arguments, console)?,
         Command::Spam(arguments) => spam::run(&arguments, console)?,
         Command::Check(arguments) => check::run(&arguments, console)?,
         Command::Completions { shell } => {

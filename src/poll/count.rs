@@ -57,6 +57,7 @@ pub fn count(
         let ReadPoll { mut messages, losses, is_contest, .. } = poll;
         let (outcome, audit) = match &mut messages {
             Messages::Counted(outcome) => (outcome.clone(), None),
+            Messages::Summarised(_) => return Ok(()),
             Messages::Stored(store, ambiguous) => {
                 check_dates(store, ambiguous, rules, threads)?;
                 store.sort(false, threads);

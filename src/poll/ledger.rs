@@ -102,7 +102,7 @@ impl Ledger {
             .iter_mut()
             .map(|Input { source, .. }| (source.name.clone(), source.hasher.insert(Hasher::default()).clone()))
             .collect();
-        let retention = Retention { messages: true, texts: true, written: run.audit };
+        let retention = Retention { messages: true, texts: true, written: run.audit, summary: false };
         let mut only_poll = None;
         read::polls(inputs, rules, &threads, retention, findings, &mut |poll, _| {
             let Messages::Stored(store, ambiguous_dates) = poll.messages else { return Ok(()) };

@@ -26,6 +26,8 @@ mod fault;
 #[cfg(feature = "files")]
 mod groups;
 #[cfg(feature = "files")]
+mod inspect;
+#[cfg(feature = "files")]
 mod layout;
 #[cfg(feature = "files")]
 mod ledger;
@@ -83,4 +85,11 @@ pub(crate) use {
 pub type Barred = SenderList;
 
 /// What the program needs beyond the API.
-pub(crate) mod for_cli {}
+#[cfg(feature = "files")]
+pub(crate) mod for_cli {
+    pub use super::inspect::{
+        ColumnDraft, Inspection, LayoutDraft, LikelyChoices, Omission, SourceDraft, TableKind, UnusedColumn, inspect,
+    };
+    pub use super::settings::file_identity;
+    pub use super::store::Summary;
+}

@@ -8,10 +8,10 @@ use tallygram::poll::{Filter, Ledger};
 use tallygram::review::announced::Announcement;
 
 use super::case::names_senders;
-use super::redact::MASK;
 use super::user_text::{UserText, shell_quoted};
 use super::words::amount;
 use crate::cli::inputs::is_stdin;
+use crate::cli::redact::MASK;
 
 /// These options change how a review is run or where it goes, but nothing that it says.
 const LEFT_OUT: [&str; 6] = ["audit", "color", "deny-warnings", "format", "report", "threads"];

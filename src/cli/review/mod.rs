@@ -3,7 +3,6 @@
 mod case;
 mod command;
 mod json;
-mod redact;
 mod report;
 mod text;
 mod user_text;

@@ -6,7 +6,7 @@ use std::path::{Path, is_separator};
 use serde::Serialize;
 use unicode_width::UnicodeWidthChar;
 
-use super::redact::redact;
+use crate::cli::redact::redact;
 use crate::cli::report::text::inert;
 
 /// Unicode's marks for a text whose direction must not spread to its neighbours: "first strong isolate" and its end.

@@ -114,6 +114,7 @@ impl Chunk<'_> {
     }
 
     pub fn invalid_sender(&mut self, explain: impl FnOnce() -> Diagnostic) {
+        self.notes.invalid_senders += 1;
         invalid_sender(self.part.rules, &mut self.findings, explain);
     }
 }
@@ -133,6 +134,7 @@ pub(super) struct Notes {
     /// Received messages from a valid number, and from a usable id.
     pub numbers: u64,
     pub ids: u64,
+    pub invalid_senders: u64,
     /// Those from what is no subscriber, and whether any such sender looks like an id.
     set_aside: Occurrences,
     pub sets_ids_aside: bool,
@@ -158,6 +160,7 @@ impl Notes {
     pub fn merge(&mut self, later: Self) {
         self.numbers += later.numbers;
         self.ids += later.ids;
+        self.invalid_senders += later.invalid_senders;
         self.set_aside.merge(later.set_aside);
         self.sets_ids_aside |= later.sets_ids_aside;
         self.blank_ids.merge(later.blank_ids);

@@ -15,14 +15,14 @@ use crate::table::{Column, HEAD, Head, Header, Opened};
 use crate::text;
 
 /// An input whose kind is known, and of which nothing has been taken.
-pub(super) enum Recognised<'a> {
+pub(in crate::poll) enum Recognised<'a> {
     Contest(Box<Reader<'a>>),
     Log(Box<Reader<'a>>),
     /// With its header, if that is what told its kind.
     Table(Opened<'a>, Option<Box<Header>>),
 }
 
-pub(super) fn recognise<'a>(input: &mut Input<'a>, choices: &Choices) -> Result<Recognised<'a>, ReadError> {
+pub(in crate::poll) fn recognise<'a>(input: &mut Input<'a>, choices: &Choices) -> Result<Recognised<'a>, ReadError> {
     let Input { source, layout } = input;
     if layout.phones.reading() == Reading::Strict {
         return Ok(Recognised::Contest(Box::new(Reader::new(source.open(true)?.text()?, Unit::Line, true))));

@@ -11,6 +11,8 @@ mod table;
 mod timeline;
 
 pub(super) use inputs::polls;
+pub(super) use kind::{Recognised, recognise};
 pub use list::ListLayout;
 pub(super) use reader::{Messages, ReadPoll};
+pub(super) use table::{KnownColumns, find_header};
 pub(super) use timeline::AmbiguousDates;

@@ -15,7 +15,7 @@ use crate::poll::layout::Layout;
 use crate::poll::losses::Losses;
 use crate::poll::outcome::Outcome;
 use crate::poll::rules::{Dimension, Rules, instants};
-use crate::poll::store::{MessageStore, Part, Retention, Tally};
+use crate::poll::store::{MessageStore, Part, Retention, Summary, Tally};
 use crate::table::{Column, Omissions, Unread};
 
 /// What all readers of one count share.
@@ -46,6 +46,7 @@ pub(in crate::poll) enum Messages {
     /// They were not needed for anything but their outcome.
     Counted(Outcome),
     Stored(Box<MessageStore>, Vec<AmbiguousDates>),
+    Summarised(Box<Summary>),
 }
 
 /// Takes each poll as soon as it has been read.
@@ -54,6 +55,7 @@ pub(in crate::poll) type Report<'r> = dyn FnMut(ReadPoll, &mut Findings) -> Resu
 enum Store<'a> {
     Tally(Box<Tally<'a>>),
     Messages(Box<MessageStore>),
+    Summary(Box<Summary>),
 }
 
 pub(super) struct PollReader<'a> {
@@ -77,7 +79,9 @@ pub(super) struct PollReader<'a> {
 impl<'a> PollReader<'a> {
     pub fn new(context: Context<'a>, is_contest: bool) -> Self {
         let Context { rules, threads, retention } = context;
-        let store = if retention.messages {
+        let store = if retention.summary {
+            Store::Summary(Box::default())
+        } else if retention.messages {
             let columns = named_columns(rules).map(|(_, name)| name.into()).collect();
             Store::Messages(Box::new(MessageStore::new(retention, columns, is_contest)))
         } else {
@@ -159,10 +163,16 @@ impl<'a> PollReader<'a> {
         findings.merge(chunk.findings);
         self.notes.merge(chunk.notes);
         self.timeline.merge(&chunk.timeline);
-        self.losses.add(chunk.traffic, &chunk.unmatched);
+        if !self.context.retention.summary {
+            self.losses.add(chunk.traffic, &chunk.unmatched);
+        }
         match &mut self.store {
             Store::Tally(tally) => tally.add(&chunk.batch),
             Store::Messages(store) => store.add(&chunk.batch),
+            Store::Summary(summary) => {
+                summary.add(&chunk.batch);
+                Ok(())
+            }
         }
     }
 
@@ -181,9 +191,19 @@ impl<'a> PollReader<'a> {
         let mut part = Part { times: reading.times, ..mem::take(&mut self.part) };
         part.times.is_uncertain = is_uncertain;
         self.losses.end_part(&part, reading.extent);
-        if let Store::Messages(store) = &mut self.store {
-            store.is_timed = self.is_timed == Some(true);
-            store.end_part(part);
+        match &mut self.store {
+            Store::Tally(_) => {}
+            Store::Messages(store) => {
+                store.is_timed = self.is_timed == Some(true);
+                store.end_part(part);
+            }
+            Store::Summary(summary) => {
+                summary.add_times(reading.extent);
+                summary.has_ambiguous_dates |= is_uncertain;
+                summary.has_zoned_times = self.notes.zones.any_known;
+                summary.has_unzoned_times = self.notes.zones.assumed.is_some();
+                summary.invalid_senders = self.notes.invalid_senders;
+            }
         }
     }
 
@@ -205,6 +225,7 @@ impl<'a> PollReader<'a> {
         let messages = match self.store {
             Store::Tally(tally) => Messages::Counted(tally.finish()?),
             Store::Messages(store) => Messages::Stored(store, self.ambiguous_dates),
+            Store::Summary(summary) => Messages::Summarised(summary),
         };
         Ok(ReadPoll { messages, losses: self.losses, unread: self.unread, is_contest })
     }

@@ -208,7 +208,7 @@ settings! {
     }
     /// The `[[source]]` that the files belong to, once they have been found.
     #[cfg_attr(feature = "cli", arg(skip))]
-    pub(super) origin: Origin,
+    pub(in crate::poll) origin: Origin,
 }
 
 /// Another name for `phone-column`.

@@ -7,5 +7,5 @@ mod resolve;
 mod values;
 
 pub use keys::{LayoutSettings, Settings};
-pub use resolve::Plan;
+pub use resolve::{Plan, file_identity};
 pub use values::WindowSetting;

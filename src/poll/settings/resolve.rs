@@ -232,7 +232,7 @@ impl Settings {
                 let paths = matches(&self.folder, pattern).map_err(|why| invalid_rule(Some(spot), why))?;
                 layout.origin.pattern = (paths.len() > 1).then_some(files.len());
                 for path in paths {
-                    if !seen.insert(identity(&path)) {
+                    if !seen.insert(file_identity(&path)) {
                         return Err(invalid_rule(Some(spot), Unresolved::NamedTwice(shown(&path))));
                     }
                     files.push((path, layout.clone()));
@@ -358,7 +358,8 @@ fn shown(path: &Path) -> String {
 ///
 /// Only the hash of a file's handle is kept, since thousands cannot be open at once. A pipe is not opened,
 /// because that would wait for its writer.
-fn identity(path: &Path) -> Result<u64, PathBuf> {
+#[expect(clippy::missing_errors_doc, reason = "either variant is an identity")]
+pub fn file_identity(path: &Path) -> Result<u64, PathBuf> {
     let handle = path.is_file().then(|| same_file::Handle::from_path(path).ok()).flatten();
     let hash = handle.map(|handle| foldhash::quality::FixedState::default().hash_one(handle));
     hash.ok_or_else(|| path.canonicalize().unwrap_or_else(|_| path.into()))

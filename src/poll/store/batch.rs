@@ -24,6 +24,8 @@ pub(in crate::poll) struct Retention {
     pub texts: bool,
     /// Whether each message is also spooled as it was written, for an audit.
     pub written: bool,
+    /// Whether all that is kept beyond each batch is a summary.
+    pub summary: bool,
 }
 
 impl Retention {

@@ -13,7 +13,7 @@ use crate::support::{Folder, csv_rows, project};
 
 #[test]
 fn the_grammar_is_quoted_from_its_page() {
-    Grammar::of(&["redaction"]).assert_quoted("src/cli/review/redact.rs");
+    Grammar::of(&["redaction"]).assert_quoted("src/cli/redact.rs");
 }
 
 #[test]

@@ -13,7 +13,7 @@ use crate::time::Likeness;
 const AUDIT: [&str; 9] = ["poll", "file", "line", "time", "sender", "complete", "content", "choice", "fate"];
 
 /// The header of a table of messages, which names the sender and the content.
-pub(in crate::poll::read) fn find_header(head: &Head, layout: &Layout) -> Header {
+pub(in crate::poll) fn find_header(head: &Head, layout: &Layout) -> Header {
     let columns = [&layout.columns.sender, &layout.columns.content];
     let is_header = |cells: &[String]| {
         let has = |role: Role| match role.among(&layout.columns) {
@@ -112,6 +112,23 @@ impl MessageColumns {
     pub fn used(&self) -> impl Iterator<Item = usize> + use<> {
         let (date, clock) = self.time.unzip();
         [Some(self.sender), Some(self.content), date, clock.flatten(), self.direction, self.id].into_iter().flatten()
+    }
+}
+
+/// The columns that the options and the known names settle, for a caller that goes on to guess the others.
+pub(in crate::poll) struct KnownColumns {
+    pub sender: Option<usize>,
+    pub content: Option<usize>,
+    pub time: Option<(usize, Option<usize>)>,
+    pub direction: Option<usize>,
+    pub id: Option<usize>,
+}
+
+impl KnownColumns {
+    pub fn of(header: &Header, profile: &Profile<'_>, layout: &Layout) -> Self {
+        let roles = Roles::new(header, Some(profile), &layout.columns);
+        let [sender, content, _, direction, id] = Role::ALL.map(|role| roles.optional(role).ok().flatten());
+        Self { sender, content, time: roles.time().ok().flatten(), direction, id }
     }
 }
 

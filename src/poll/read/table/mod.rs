@@ -12,7 +12,7 @@ use std::thread;
 use encoding_rs::Encoding;
 
 use self::columns::MessageColumns;
-pub(super) use self::columns::find_header;
+pub(in crate::poll) use self::columns::{KnownColumns, find_header};
 use self::fault::ExportFault;
 use self::guards::Guards;
 use self::rows::{RowReader, TableLayout, TableNotes};

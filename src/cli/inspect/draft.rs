@@ -1,0 +1,326 @@
+//! An inspection as a rules file, with comments that say what was understood and what was guessed.
+
+use std::path::{Path, PathBuf};
+
+use tallygram::diagnostic::{Code, Diagnostic, counted, escape, quote};
+use tallygram::internal::{ColumnDraft, Inspection, LayoutDraft, Omission, SourceDraft, Summary, TableKind};
+use tallygram::poll::Column;
+use toml_edit::{Array, ArrayOfTables, DocumentMut, Table, Value};
+
+use super::NotOpened;
+use crate::cli::inputs::shown;
+use crate::cli::redact::redact;
+
+/// The options that the draft gives to each source that they fit, and not at its top.
+const OF_SOURCES: [&str; 5] = ["pattern", "sheet", "phone-column", "content-column", "sender-kind"];
+
+const GUESS: &str = " # a guess";
+const WIDTH: usize = 110;
+
+pub struct Draft<'a> {
+    pub inspection: &'a Inspection,
+    /// The path of each input.
+    pub files: &'a [PathBuf],
+    pub not_opened: &'a [(PathBuf, NotOpened)],
+    /// The options that were given, each with its values.
+    pub options: &'a [(String, Vec<String>)],
+}
+
+impl Draft<'_> {
+    pub fn to_toml(&self) -> String {
+        let mut document = DocumentMut::new();
+        self.write_top(&mut document);
+        let mut sources = ArrayOfTables::new();
+        for source in &self.inspection.sources {
+            let mut table = self.source_table(&source.inputs, Some(&source.layout));
+            let rules = if sources.is_empty() { self.rules_to_fill_in() } else { String::new() };
+            table.decor_mut().set_prefix(format!("{rules}\n{}", comment(self.describe(source))));
+            sources.push(table);
+        }
+        document.insert("source", sources.into());
+        document.set_trailing(self.omissions());
+        document.to_string()
+    }
+
+    /// How many files are left out although they may hold messages.
+    pub fn undecided(&self) -> u64 {
+        let is_undecided = |omission: &Omission| match omission {
+            Omission::NoMessages | Omission::List => false,
+            Omission::Refused(fault, _) => ![Code::EmptyInput, Code::AuditAsInput].contains(&fault.code()),
+            _ => true,
+        };
+        let omitted = self.inspection.omitted.iter().filter(|(_, omission)| is_undecided(omission));
+        let not_opened =
+            self.not_opened.iter().filter(|(_, why)| !matches!(why, NotOpened::Hidden | NotOpened::NamedTwice));
+        (omitted.count() + not_opened.count()) as u64
+    }
+
+    fn option(&self, key: &str) -> Option<Value> {
+        let (_, values) = self.options.iter().find(|(given, _)| given == key)?;
+        Some(if ["loose", "strict"].contains(&key) { true.into() } else { one_or_list(values.iter().map(Value::from)) })
+    }
+
+    fn write_top(&self, top: &mut Table) {
+        set(top, "version", 1, "");
+        if let Some(mut key) = top.key_mut("version") {
+            let heading = "A draft by `tallygram inspect`. Check each guess and fill in the rules; then count with `tallygram poll --rules`.";
+            key.leaf_decor_mut().set_prefix(comment([heading.to_owned()]));
+        }
+        for (key, _) in self.options.iter().filter(|(key, _)| !OF_SOURCES.contains(&&**key)) {
+            self.option(key).into_iter().for_each(|value| set(top, key, value, ""));
+        }
+        let Inspection { country, choices, sources, .. } = self.inspection;
+        if let Some(country) = country {
+            set(
+                top,
+                "country",
+                country.to_string(),
+                " # a guess: most of the numbers that state a country state this one",
+            );
+        }
+        if let Some(choices) = choices {
+            set(top, "choices", Array::from_iter(&choices.labels), " # a guess from the commonest texts");
+            choices.keyword.iter().for_each(|keyword| set(top, "keyword", keyword, GUESS));
+            if choices.needs_tidying {
+                set(top, "match", "tidy", GUESS);
+            }
+        }
+        if let count @ 1.. = sources.iter().map(|source| source.summary.invalid_senders).sum() {
+            let why = format!(" # your decision: without it, a count stops at {}", counted(count, "invalid sender"));
+            set(top, "skip-invalid", true, &why);
+        }
+    }
+
+    fn rules_to_fill_in(&self) -> String {
+        let Inspection { country, choices, .. } = self.inspection;
+        let lines = [
+            (
+                "country",
+                country.is_none(),
+                r#"country = "GB"               # no number states one, so they are taken as Iranian"#,
+            ),
+            (
+                "choices",
+                choices.is_none(),
+                r#"choices = ["yes", "no"]      # no text is common enough to tell; the default is 1 to 4"#,
+            ),
+            (
+                "time-zone",
+                true,
+                r#"time-zone = "Europe/London"  # of the window, and of times without a zone; the default is UTC"#,
+            ),
+            ("from", true, r#"from = "YYYY-MM-DD hh:mm"    # the first moment of voting"#),
+            ("until", true, r#"until = "YYYY-MM-DD hh:mm"   # the first moment after it"#),
+            ("votes-per-sender", true, r#"votes-per-sender = 1         # or "all""#),
+        ];
+        let open = lines.into_iter().filter(|&(key, is_open, _)| is_open && self.option(key).is_none());
+        open.fold("\n# The show's rules, which the files cannot tell:\n".into(), |text, (.., line)| {
+            text + "# " + line + "\n"
+        })
+    }
+
+    fn source_table(&self, inputs: &[usize], layout: Option<&LayoutDraft>) -> Table {
+        let mut table = Table::new();
+        set(&mut table, "files", one_or_list(inputs.iter().map(|&index| path_value(&self.files[index]))), "");
+        let Some(layout) = layout else { return table };
+        match layout.kind {
+            TableKind::PatternedLog => {
+                self.option("pattern").into_iter().for_each(|value| set(&mut table, "pattern", value, ""))
+            }
+            TableKind::Workbook => {
+                self.option("sheet").into_iter().for_each(|value| set(&mut table, "sheet", value, ""))
+            }
+            TableKind::Log if !layout.has_ids => set(&mut table, "loose", true, ""),
+            _ => {}
+        }
+        if layout.has_ids {
+            set(&mut table, "sender-kind", "id", if self.option("sender-kind").is_some() { "" } else { GUESS });
+        }
+        let roles: [(_, &[ColumnDraft]); 5] = [
+            (if layout.has_ids { "sender-column" } else { "phone-column" }, layout.sender.as_slice()),
+            ("content-column", layout.content.as_slice()),
+            ("time-column", &layout.time),
+            ("direction-column", layout.direction.as_slice()),
+            ("id-column", layout.id.as_slice()),
+        ];
+        for (key, columns) in roles {
+            let values: Vec<_> = columns.iter().filter_map(|draft| column_value(&draft.column)).collect();
+            if !values.is_empty() {
+                let is_guess = columns.iter().any(|draft| draft.is_guess);
+                set(&mut table, key, one_or_list(values), if is_guess { GUESS } else { "" });
+            }
+        }
+        table
+    }
+
+    fn describe(&self, source: &SourceDraft) -> Vec<String> {
+        let SourceDraft { inputs, layout, summary, warnings } = source;
+        let kind = match layout.kind {
+            TableKind::Log => "A log of `phone:content` lines",
+            TableKind::PatternedLog => "A log in lines of a pattern",
+            TableKind::Csv => "CSV",
+            TableKind::Workbook => "A workbook",
+            TableKind::Json => "JSON",
+            TableKind::Xml => "A phone's backup",
+        };
+        let files = if inputs.len() > 1 { format!(" in {} files", inputs.len()) } else { String::new() };
+        let mut lines = vec![format!("{kind}, with {}{files}.", counted(summary.messages, "row")), self.times(summary)];
+        if summary.has_ambiguous_dates {
+            lines.push(
+                "Day and month could be swapped, and are shown with the day first. Set `time-format` to dmy or mdy."
+                    .into(),
+            );
+        }
+        let texts = summary.common_texts();
+        let texts = texts.iter().take(12).map(|(text, messages)| format!("{} ({messages})", shown_text(text)));
+        lines.push(match texts.collect::<Vec<_>>().join(", ") {
+            none if none.is_empty() => "No text has five senders, so none is shown.".into(),
+            texts => format!("The commonest texts: {texts}."),
+        });
+        let unused = layout.unused.iter().take(40).map(|unused| {
+            let name = match &unused.column {
+                Column::At(position) => format!("column {position}"),
+                Column::Named(name) => shown_text(name),
+                _ => String::new(),
+            };
+            let values: Vec<_> = unused.common_values.iter().take(5).map(|value| shown_text(value)).collect();
+            if values.is_empty() { name } else { format!("{name} (such as {})", values.join(", ")) }
+        });
+        lines.extend(
+            (!layout.unused.is_empty()).then(|| format!("Not used: {}.", unused.collect::<Vec<_>>().join(", "))),
+        );
+        lines.extend(warnings.iter().map(|warning| format!("A count will warn: {}", fault(warning))));
+        lines
+    }
+
+    fn times(&self, summary: &Summary) -> String {
+        let Some(ends) = summary.times else { return "It has no times, so the order of the rows stands.".into() };
+        let [first, last] = ends.map(|time| time.strftime("%Y-%m-%d %H:%M:%S"));
+        match (summary.has_zoned_times, summary.has_unzoned_times) {
+            (true, false) if self.option("time-zone").is_some() => {
+                format!("Times: {first} to {last} UTC, if any that have no zone are in the `time-zone` at the top.")
+            }
+            (true, false) => format!("Times: {first} to {last} UTC. They have a zone."),
+            (true, true) => format!("Times: {first} to {last}. Some have no zone, and are taken as UTC."),
+            (false, _) => format!(
+                "Times: {first} to {last} as written. They have no zone: if it is not that at the top, set `time-zone` here."
+            ),
+        }
+    }
+
+    fn omissions(&self) -> String {
+        let omitted = self.inspection.omitted.iter().map(|(index, omission)| self.omission(*index, omission));
+        let not_opened = self.not_opened.iter().map(|(path, why)| {
+            let why = match why {
+                NotOpened::Hidden => "it is hidden, and was not opened.".into(),
+                NotOpened::NotRegular => "it is no regular file.".into(),
+                NotOpened::NotUnicode => "its name is not UTF-8, and so cannot stand here. Rename it.".into(),
+                NotOpened::NamedTwice => "it is the same file as an earlier one.".into(),
+                NotOpened::Unreadable(cause) => format!("it cannot be read: {cause}."),
+            };
+            left_out(path, &why)
+        });
+        omitted.chain(not_opened).collect()
+    }
+
+    /// The reason, and a source to uncomment if one could be of use.
+    fn omission(&self, index: usize, omission: &Omission) -> String {
+        let source = |layout: Option<&LayoutDraft>| self.source_table(&[index], layout);
+        let (why, table) = match omission {
+            Omission::NoMessages => ("no senders with texts were found in it.".into(), None),
+            Omission::List => ("it is a list of numbers. It may be for `barred` or `roll`, at the top.".into(), None),
+            Omission::Contest => ("it seems to be a contest file, which `tallygram poll` counts alone.".into(), None),
+            Omission::NeedsPattern => {
+                let mut table = source(None);
+                set(&mut table, "pattern", "{time} from={sender} text={text}", " # an example");
+                ("it is a log that needs a pattern. Write the form of its lines, with `{}` for what does not matter:".into(), Some(table))
+            }
+            Omission::Untimed(layout) => (
+                "it has no times, and the others do. To count them all in the order given, set `time-column = \"none\"` in each source:".into(),
+                Some(source(Some(layout))),
+            ),
+            Omission::Refused(why, Some(layout))
+                if ![Code::AuditAsInput, Code::BrokenGzip, Code::BrokenFile].contains(&why.code()) =>
+            {
+                (format!("{} With this source, `tallygram poll` shows the fault and what to do:", fault(why)), Some(source(Some(layout))))
+            }
+            Omission::Refused(why, _) => (fault(why), None),
+            Omission::Failed(error) => (format!("{}.", redact(&format!("{:#}", Causes(error)))), None),
+        };
+        let table = table.map(|table| format!("[[source]]\n{table}")).unwrap_or_default();
+        table.lines().fold(left_out(&self.files[index], &why), |text, line| text + "# " + line + "\n")
+    }
+}
+
+/// An error with its cause.
+struct Causes<'a>(&'a tallygram::Error);
+
+impl std::fmt::Display for Causes<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{}", self.0)?;
+        std::error::Error::source(self.0).map_or(Ok(()), |cause| write!(f, ": {cause}"))
+    }
+}
+
+fn left_out(path: &Path, why: &str) -> String {
+    format!("\n{}", comment([format!("Left out: {}: {why}", redact(&shown(path)))]))
+}
+
+/// A diagnostic by its rule and place. Its own words may quote a cell, unless it is about a whole file.
+fn fault(fault: &Diagnostic) -> String {
+    let (code, spot) = (fault.code(), fault.spot());
+    match code {
+        Code::EmptyInput | Code::BinaryFile | Code::BrokenGzip | Code::PassedOver | Code::MissingPages => {
+            format!("{}.", redact(fault.message()))
+        }
+        _ => format!("{} ({code} at {}:{}).", code.rule(), redact(spot.file()), spot.line()),
+    }
+}
+
+fn shown_text(text: &str) -> String {
+    quote(redact(text))
+}
+
+/// Comment lines of at most about [`WIDTH`] columns, in which nothing can begin a new line.
+fn comment(paragraphs: impl IntoIterator<Item = String>) -> String {
+    let mut text = String::new();
+    for paragraph in paragraphs {
+        let mut line = String::from("#");
+        for word in escape(paragraph.as_bytes()).split_inclusive(", ").flat_map(|part| part.split_inclusive(". ")) {
+            if line.len() > 1 && line.len() + word.len() > WIDTH {
+                text.extend([&line, "\n"]);
+                line = "#  ".into();
+            }
+            line.extend([" ", word.trim_end()]);
+        }
+        text.extend([&line, "\n"]);
+    }
+    text
+}
+
+fn set(table: &mut Table, key: &str, value: impl Into<Value>, remark: &str) {
+    table.insert(key, value.into().decorated(" ", remark).into());
+}
+
+/// One value alone; several as a list, which has a line for each if it is long.
+fn one_or_list(values: impl IntoIterator<Item = Value>) -> Value {
+    let mut list = Array::from_iter(values);
+    if list.len() > 3 {
+        list.iter_mut().for_each(|value| value.decor_mut().set_prefix("\n    "));
+        list.set_trailing_comma(true);
+        list.set_trailing("\n");
+    }
+    if list.len() == 1 { list.remove(0) } else { list.into() }
+}
+
+fn path_value(path: &Path) -> Value {
+    path.to_string_lossy().into_owned().into()
+}
+
+fn column_value(column: &Column) -> Option<Value> {
+    match column {
+        Column::Named(name) => Some(name.into()),
+        Column::At(position) => i64::try_from(position.get()).ok().map(Value::from),
+        _ => None,
+    }
+}

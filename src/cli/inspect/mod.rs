@@ -1,0 +1,145 @@
+//! `tallygram inspect`
+
+mod draft;
+
+use std::collections::HashSet;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args, Command, FromArgMatches};
+use tallygram::Error;
+use tallygram::diagnostic::{Severity, counted};
+use tallygram::internal::{file_identity, inspect};
+use tallygram::poll::LayoutSettings;
+
+use self::draft::Draft;
+use super::console::Console;
+use super::inputs::{self, shown};
+use super::options::Files;
+
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  tallygram inspect received/ > rules.toml
+  tallygram inspect received/ --time-zone Europe/London --pattern '{time} from={sender} text={text}' > rules.toml
+
+Read the draft, fill in the show's rules, and count with `tallygram poll --rules rules.toml`.")]
+pub struct Arguments {
+    /// The files of one poll, or folders that hold them
+    #[arg(value_name = "PATH", required = true)]
+    paths: Vec<PathBuf>,
+
+    #[command(flatten)]
+    layout: GivenLayout,
+
+    #[command(flatten)]
+    files: Files,
+}
+
+pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Error> {
+    let mut found = FoundFiles::default();
+    for path in &arguments.paths {
+        fs::metadata(path).map_err(|cause| Error::Read(shown(path), cause))?;
+        found.add(path, true);
+    }
+    let sources = inputs::open(&found.files, &arguments.files, console, false)?.sources;
+    let inspection = inspect(sources, &arguments.layout.settings, arguments.files.threads())?;
+
+    let encoding = arguments.files.encoding.iter().map(|label| ("encoding".to_owned(), vec![label.clone()]));
+    let options: Vec<_> = arguments.layout.options.iter().cloned().chain(encoding).collect();
+    let draft = Draft { inspection: &inspection, files: &found.files, not_opened: &found.others, options: &options };
+    console.progress.bar.finish_and_clear();
+    console.out.write_all(draft.to_toml().as_bytes()).and_then(|()| console.out.flush()).map_err(Error::Report)?;
+
+    if inspection.sources.is_empty() {
+        console.tell(&console.painter.headline(Severity::Error, "no file can be counted as it is; the draft says why"));
+        return Err(Error::Invalid);
+    }
+    // The draft mostly goes to a file, where nobody need see that a count by it would be partial.
+    if let count @ 1.. = draft.undecided() {
+        let message = format!("the draft leaves out {} that may hold messages, and says why", counted(count, "file"));
+        console.tell(&console.painter.headline(Severity::Warning, &message));
+        console.warned = true;
+    }
+    console.conclude(Ok(()), &Default::default())
+}
+
+/// Why a name in a folder was not opened.
+pub enum NotOpened {
+    Hidden,
+    NotRegular,
+    NotUnicode,
+    NamedTwice,
+    Unreadable(std::io::Error),
+}
+
+/// The files below some paths, in the order of their names.
+#[derive(Default)]
+struct FoundFiles {
+    files: Vec<PathBuf>,
+    others: Vec<(PathBuf, NotOpened)>,
+    identities: HashSet<Result<u64, PathBuf>>,
+}
+
+impl FoundFiles {
+    /// A link to a folder is followed only if the user names it, so that no circle of links is.
+    fn add(&mut self, path: &Path, is_named: bool) {
+        let reason = if !is_named && path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")) {
+            NotOpened::Hidden
+        } else if path.is_dir() && (is_named || !path.is_symlink()) {
+            let entries = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+            match entries {
+                Ok::<Vec<_>, _>(mut paths) => {
+                    paths.sort();
+                    return paths.iter().for_each(|path| self.add(path, false));
+                }
+                Err(cause) => NotOpened::Unreadable(cause),
+            }
+        } else if !path.is_file() || inputs::is_stdin(path) {
+            NotOpened::NotRegular
+        } else if path.to_str().is_none() {
+            NotOpened::NotUnicode
+        } else if self.identities.insert(file_identity(path)) {
+            return self.files.push(path.into());
+        } else {
+            NotOpened::NamedTwice
+        };
+        self.others.push((path.into(), reason));
+    }
+}
+
+/// The options of a layout, both parsed and as they were typed, since the draft repeats them.
+#[derive(Debug)]
+struct GivenLayout {
+    settings: LayoutSettings,
+    /// Each key, with its values.
+    options: Vec<(String, Vec<String>)>,
+}
+
+impl Args for GivenLayout {
+    fn augment_args(command: Command) -> Command {
+        LayoutSettings::augment_args(command)
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for GivenLayout {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let typed = |flag: &clap::Arg| {
+            let id = flag.get_id().as_str();
+            let values = matches.get_raw(id).filter(|_| matches.value_source(id) == Some(ValueSource::CommandLine))?;
+            Some((flag.get_long()?.to_owned(), values.map(|value| value.to_string_lossy().into()).collect()))
+        };
+        let options = Self::augment_args(Command::new("")).get_arguments().filter_map(typed).collect();
+        Ok(Self { settings: LayoutSettings::from_arg_matches(matches)?, options })
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|given| *self = given)
+    }
+}

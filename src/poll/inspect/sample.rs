@@ -1,0 +1,420 @@
+//! The layout that the profile of an input's sample suggests.
+
+use std::collections::{BTreeMap, HashSet};
+use std::num::NonZeroUsize;
+use std::thread;
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::error::{Error, ReadError};
+use crate::input::Source;
+use crate::phone::{Parser, Reading};
+use crate::poll::layout::{Input, Layout};
+use crate::poll::read::{KnownColumns, Recognised, find_header, recognise};
+use crate::poll::sender::SenderKind;
+use crate::poll::settings::LayoutSettings;
+use crate::poll::store::COMMON_FROM;
+use crate::poll::vote::Choices;
+use crate::table::{
+    CellKind, Column, Dialect, Header, Holds, Opened, Profile, Selection, Tables, fold, has_three_digits,
+    is_phone_number,
+};
+use crate::time::Likeness;
+
+/// Words in the names of columns that hold a voter's id, a vote, and a message's id.
+const VOTER_WORDS: &str = "user account member voter customer device mail sender from person";
+const CONTENT_WORDS: &str =
+    "vote choice text body payload content message answer reply code line dial candidate option";
+const MESSAGE_ID_WORDS: &str = "id ref ticket";
+
+/// Why an input is in no source.
+#[derive(Debug)]
+pub enum Omission {
+    /// It has no senders, or no texts.
+    NoMessages,
+    /// It has one number a line, as a barred list or a roll has.
+    List,
+    /// It is a log in a form of its own.
+    NeedsPattern,
+    /// It holds several polls, and so cannot be a part of one.
+    Contest,
+    /// It has this layout but no times, and other inputs have times.
+    Untimed(Box<LayoutDraft>),
+    /// It has this fault, which may be one only in this layout.
+    Refused(Diagnostic, Option<Box<LayoutDraft>>),
+    /// It cannot be read at all, or not with the given options.
+    Failed(Error),
+}
+
+impl From<Error> for Omission {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
+    }
+}
+
+impl From<ReadError> for Omission {
+    fn from(error: ReadError) -> Self {
+        match error {
+            ReadError::Fault(fault) => Self::Refused(fault, None),
+            ReadError::Error(error) => Self::Failed(error),
+        }
+    }
+}
+
+/// What an input's messages stand in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the names say it")]
+pub enum TableKind {
+    Log,
+    PatternedLog,
+    Csv,
+    Workbook,
+    Json,
+    Xml,
+}
+
+/// A column that has a role.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct ColumnDraft {
+    /// Its name, or its position if no name picks it alone.
+    pub column: Column,
+    /// Whether only its contents speak for it, and neither an option nor a known name.
+    pub is_guess: bool,
+    index: usize,
+}
+
+/// A column that has none.
+#[derive(Clone, Debug)]
+pub struct UnusedColumn {
+    /// Its name, or its position.
+    pub column: Column,
+    /// The values in the sample that several senders have.
+    pub common_values: Vec<String>,
+}
+
+/// How an input seems to hold its messages. A log has no columns.
+#[derive(Clone, Debug)]
+#[expect(missing_docs, reason = "the fields are named for the roles")]
+pub struct LayoutDraft {
+    pub kind: TableKind,
+    pub has_ids: bool,
+    pub sender: Option<ColumnDraft>,
+    pub content: Option<ColumnDraft>,
+    /// None, one, or the date's and the clock's.
+    pub time: Vec<ColumnDraft>,
+    pub direction: Option<ColumnDraft>,
+    pub id: Option<ColumnDraft>,
+    pub unused: Vec<UnusedColumn>,
+    names: Vec<String>,
+}
+
+impl LayoutDraft {
+    fn of_log(has_ids: bool) -> Self {
+        let (sender, content, time, direction, id, unused, names) = Default::default();
+        Self { kind: TableKind::Log, has_ids, sender, content, time, direction, id, unused, names }
+    }
+
+    fn columns(&self) -> impl Iterator<Item = &ColumnDraft> {
+        [&self.sender, &self.content, &self.direction, &self.id].into_iter().flatten().chain(&self.time)
+    }
+
+    /// Whether inputs in the two layouts belong to one source.
+    pub(super) fn reads_like(&self, other: &Self) -> bool {
+        (self.kind, self.has_ids, &self.names) == (other.kind, other.has_ids, &other.names)
+            && self.columns().eq(other.columns())
+    }
+
+    /// `given` with this layout.
+    pub(super) fn settings(&self, given: &LayoutSettings) -> LayoutSettings {
+        let column = |draft: &Option<ColumnDraft>| draft.as_ref().map(|draft| draft.column.clone());
+        let time: Vec<_> = self.time.iter().map(|draft| draft.column.clone()).collect();
+        LayoutSettings {
+            pattern: given.pattern.clone().filter(|_| self.kind == TableKind::PatternedLog),
+            sheet: given.sheet.clone().filter(|_| self.kind == TableKind::Workbook),
+            sender_kind: self.has_ids.then_some(SenderKind::Id),
+            loose: Some(true),
+            phone_column: column(&self.sender),
+            content_column: column(&self.content),
+            time_columns: if time.is_empty() { given.time_columns.clone() } else { Some(time) },
+            direction_column: column(&self.direction).or(given.direction_column.clone()),
+            id_column: column(&self.id).or(given.id_column.clone()),
+            ..given.clone()
+        }
+    }
+
+    /// One layout for this table and a later one of the same input.
+    fn joined_with(mut self, later: &Self) -> Self {
+        let same_places = self.columns().map(|one| one.index).eq(later.columns().map(|one| one.index));
+        let has_known_names = self.columns().chain(later.columns()).all(|one| !one.is_guess);
+        let is_continued = later.names.iter().all(String::is_empty);
+        if self.names == later.names {
+            return self;
+        }
+        if is_continued || (same_places && !has_known_names) {
+            let columns =
+                [&mut self.sender, &mut self.content, &mut self.direction, &mut self.id].into_iter().flatten();
+            columns.chain(&mut self.time).for_each(|draft| draft.column = position(draft.index));
+        } else if has_known_names {
+            let columns =
+                [&mut self.sender, &mut self.content, &mut self.direction, &mut self.id].into_iter().flatten();
+            columns.chain(&mut self.time).for_each(|draft| draft.column = Column::Detect);
+        }
+        self
+    }
+}
+
+/// The layout of `source`. The regions that its numbers state are counted in `countries`.
+pub(super) fn draft<'a>(
+    source: Source<'a>,
+    given: &LayoutSettings,
+    countries: &mut BTreeMap<&'static str, u64>,
+) -> Result<(Source<'a>, LayoutDraft), Omission> {
+    let mut input = given.input(source)?;
+    // A pattern is for the inputs that are nothing else.
+    let pattern = input.layout.pattern.take();
+    let draft = match draft_input(&mut input, countries) {
+        Err(Omission::NeedsPattern) if pattern.is_some() => {
+            input.layout.pattern = pattern;
+            draft_input(&mut input, countries)
+        }
+        other => other,
+    };
+    Ok((input.source, draft?))
+}
+
+fn draft_input(input: &mut Input<'_>, countries: &mut BTreeMap<&'static str, u64>) -> Result<LayoutDraft, Omission> {
+    let is_contest = match recognise(input, &Choices::default()) {
+        Ok(Recognised::Log(mut reader)) => {
+            let head = reader.head(1)?;
+            count_countries(
+                head.lines().filter_map(|line| line.split(|&byte| byte == b':').next()).take(100),
+                countries,
+            );
+            return Ok(LayoutDraft::of_log(input.layout.sender_kind == SenderKind::Id));
+        }
+        Ok(recognised) => matches!(recognised, Recognised::Contest(_)),
+        // The profile tells what such a text is.
+        Err(ReadError::Fault(fault)) if fault.code() == Code::OtherFormat => false,
+        Err(failure) => return Err(failure.into()),
+    };
+    let Input { source, layout } = input;
+    let opened = Opened::new(source, layout.kind.and_then(crate::poll::Kind::format))?;
+    let sheet = layout.sheet.as_deref().filter(|_| matches!(opened, Opened::Package(..)));
+    let selection = Selection { sheet, encoding: source.encoding, pattern: layout.pattern.as_ref() };
+    thread::scope(|scope| {
+        let mut found = Err(Omission::NoMessages);
+        for table in Tables::open(scope, opened, selection)? {
+            let mut header = find_header(&table?.head, layout);
+            let draft = if is_contest { None } else { draft_table(&mut header, layout, countries) };
+            found = match (found, draft) {
+                (Ok(earlier), Some(later)) => Ok(LayoutDraft::joined_with(earlier, &later)),
+                (Ok(only), None) | (Err(_), Some(only)) => Ok(only),
+                (Err(_), None) => Err(omission(&header, is_contest)),
+            };
+        }
+        found
+    })
+}
+
+/// Why a table in which no messages were found is left out.
+fn omission(header: &Header, is_contest: bool) -> Omission {
+    let rows = || header.sample_rows();
+    let is_most = |count: usize| 2 * count > rows().count();
+    let has_number_among_words = |cell: &[u8]| cell.contains(&b' ') && has_three_digits(cell) && cell.len() > 20;
+    if is_most(rows().filter(|row| is_phone_number(row.text)).count()) {
+        Omission::List
+    } else if is_contest {
+        Omission::Contest
+    } else if header.separator().is_some()
+        && is_most(rows().filter(|row| row.cells().any(has_number_among_words)).count())
+    {
+        Omission::NeedsPattern
+    } else {
+        Omission::NoMessages
+    }
+}
+
+fn count_countries<'a>(senders: impl Iterator<Item = &'a [u8]>, countries: &mut BTreeMap<&'static str, u64>) {
+    let numbers = senders.filter_map(|sender| Parser::default().with_reading(Reading::Loose).number(sender));
+    for region in numbers.filter(|number| !number.country_filled_in()).filter_map(|number| number.region()) {
+        *countries.entry(region).or_default() += 1;
+    }
+}
+
+/// The layout of one table, unless it has no senders or no texts.
+fn draft_table(
+    header: &mut Header,
+    layout: &Layout,
+    countries: &mut BTreeMap<&'static str, u64>,
+) -> Option<LayoutDraft> {
+    // A row of ids can pass for a header, unless it has a time, or a text that comes again.
+    if let Some(first) = header.first_row().filter(|_| !header.is_named) {
+        let profile = header.profile(None);
+        let recurs = |(index, cell): (usize, &[u8])| profile.column(index).cells().any(|other| other == cell);
+        header.is_written &=
+            !first.cells().any(|cell| CellKind::of(cell).is_time()) && !first.cells().enumerate().any(recurs);
+    }
+    let profile = header.profile(None);
+    let mut guesser = Guesser { header, profile: &profile, names: header.names(), taken: Vec::new() };
+    let known = KnownColumns::of(header, &profile, layout);
+    let given = &layout.columns;
+
+    let time = guesser.time(known.time, given.time == Column::Detect);
+    let direction = guesser.pick(known.direction, &given.direction, |this| this.free(Holds::Directions).next());
+    let sender = guesser.pick(known.sender, &given.sender, Guesser::sender)?;
+    let senders = profile.column(sender.index);
+    let has_ids = layout.sender_kind == SenderKind::Id
+        || (senders.holds() == Holds::Ids
+            && (sender.is_guess || senders.cells().flatten().any(u8::is_ascii_alphabetic)));
+    // A column that always says `VOTE` gives way to one with a few values, such as the short code that was texted.
+    let says_nothing = |&index: &usize| {
+        given.content == Column::Detect
+            && profile.rows.len() >= 10
+            && profile.column(index).distinct() <= 1
+            && guesser.content().is_some()
+    };
+    let content = guesser.pick(known.content.filter(|index| !says_nothing(index)), &given.content, Guesser::content)?;
+    // Any table may have some codes and some words. Without a number or a time, only known names show messages.
+    if has_ids && sender.is_guess && time.is_empty() && content.is_guess {
+        return None;
+    }
+    let id = guesser.pick(known.id, &given.id, Guesser::message_id);
+    if !has_ids {
+        count_countries(senders.cells(), countries);
+    }
+    let kind = match header.dialect {
+        Dialect::Pattern(_) => TableKind::PatternedLog,
+        Dialect::Json(_) => TableKind::Json,
+        Dialect::Xml(_) => TableKind::Xml,
+        Dialect::Sheet => TableKind::Workbook,
+        Dialect::Delimited(_) | Dialect::Parsed(_) => TableKind::Csv,
+    };
+    let unused = guesser.spare().map(|index| guesser.unused(index, sender.index)).collect();
+    Some(LayoutDraft {
+        kind,
+        has_ids,
+        sender: Some(sender),
+        content: Some(content),
+        time,
+        direction,
+        id,
+        unused,
+        names: guesser.names,
+    })
+}
+
+/// Gives roles to the columns of one table, each column at most one.
+struct Guesser<'a> {
+    header: &'a Header,
+    profile: &'a Profile<'a>,
+    names: Vec<String>,
+    taken: Vec<usize>,
+}
+
+impl Guesser<'_> {
+    /// The `known` column; or, if the user has said nothing of the role, the one that `guess` finds.
+    fn pick(
+        &mut self,
+        known: Option<usize>,
+        given: &Column,
+        guess: impl Fn(&Self) -> Option<usize>,
+    ) -> Option<ColumnDraft> {
+        // The key of a nested object may have a known name, but holds no value of its own.
+        match known.filter(|&index| *given != Column::Detect || !self.is_object(index)) {
+            Some(index) => Some(self.take(index, false)),
+            None => guess(self).filter(|_| *given == Column::Detect).map(|index| self.take(index, true)),
+        }
+    }
+
+    fn take(&mut self, index: usize, is_guess: bool) -> ColumnDraft {
+        self.taken.push(index);
+        ColumnDraft { column: self.column(index), is_guess, index }
+    }
+
+    fn column(&self, index: usize) -> Column {
+        let named = Column::or_none(&self.names[index]);
+        let picks_it = matches!(named, Column::Named(_)) && named.among(&self.names) == [index];
+        if picks_it && !self.names[index].is_empty() { named } else { position(index) }
+    }
+
+    fn is_object(&self, index: usize) -> bool {
+        let prefix = format!("{}.", self.names[index]);
+        self.names[self.header.outer_width()..].iter().any(|name| name.starts_with(&prefix))
+    }
+
+    /// The columns that have no role yet.
+    fn spare(&self) -> impl Iterator<Item = usize> {
+        (0..self.names.len()).filter(|&index| !self.taken.contains(&index) && !self.is_object(index))
+    }
+
+    fn free(&self, wanted: Holds) -> impl Iterator<Item = usize> {
+        self.spare().filter(move |&index| self.profile.column(index).holds() == wanted)
+    }
+
+    fn distinct(&self, index: usize) -> usize {
+        self.profile.column(index).distinct()
+    }
+
+    fn is_named(&self, index: usize, words: &str) -> bool {
+        let name = fold(&self.names[index]);
+        words.split(' ').any(|word| name.contains(word))
+    }
+
+    fn time(&mut self, known: Option<(usize, Option<usize>)>, may_guess: bool) -> Vec<ColumnDraft> {
+        let first = |likeness| self.free(Holds::Times(likeness)).next().filter(|_| may_guess);
+        let known = known.filter(|&(index, _)| !may_guess || !self.is_object(index));
+        let (time, clock) = known.unzip();
+        let guessed = first(Likeness::DateAndTime).or(first(Likeness::Date)).or(first(Likeness::Perhaps));
+        let Some(time) = time.or(guessed) else { return Vec::new() };
+        let is_date = self.profile.column(time).holds() == Holds::Times(Likeness::Date);
+        let guessed_clock = first(Likeness::Clock).filter(|_| is_date);
+        let clock = clock.flatten().map(|index| (index, false)).or(guessed_clock.map(|index| (index, true)));
+        [(time, known.is_none())].into_iter().chain(clock).map(|(index, is_guess)| self.take(index, is_guess)).collect()
+    }
+
+    /// The numbers that differ most; or else the ids that seem to be people's.
+    fn sender(&self) -> Option<usize> {
+        let numbers = best(self.free(Holds::PhoneNumbers), |index| self.distinct(index));
+        let repeats = |index| self.distinct(index) < self.profile.column(index).len();
+        numbers.or_else(|| best(self.free(Holds::Ids), |index| (self.is_named(index, VOTER_WORDS), repeats(index))))
+    }
+
+    /// A column with a few values. Words are likelier to be votes than figures, which may be durations or prices.
+    fn content(&self) -> Option<usize> {
+        let has_few_values = |&index: &usize| {
+            let column = self.profile.column(index);
+            let is_few =
+                (2..=10.max(column.len() * 2 / 3)).contains(&column.distinct()) || self.profile.rows.len() < 10;
+            is_few && !matches!(column.holds(), Holds::Nothing | Holds::Times(_) | Holds::Directions)
+        };
+        best(self.spare().filter(has_few_values), |index| {
+            (self.is_named(index, CONTENT_WORDS), !self.profile.column(index).holds_figures(), self.distinct(index))
+        })
+    }
+
+    /// An id of the voter would make every further vote a duplicate, so the name must speak for a message's.
+    fn message_id(&self) -> Option<usize> {
+        self.free(Holds::Ids).find(|&index| {
+            let is_unique = 10 * self.distinct(index) >= 9 * self.profile.rows.len();
+            is_unique && self.is_named(index, MESSAGE_ID_WORDS) && !self.is_named(index, VOTER_WORDS)
+        })
+    }
+
+    fn unused(&self, index: usize, sender: usize) -> UnusedColumn {
+        let mut senders = BTreeMap::<_, HashSet<_>>::new();
+        for row in self.profile.rows.iter().filter(|_| self.profile.column(index).holds() == Holds::FewTexts) {
+            senders.entry(row.cell(index)).or_default().insert(row.cell(sender));
+        }
+        let common = senders.into_iter().filter(|(value, senders)| !value.is_empty() && senders.len() >= COMMON_FROM);
+        let common_values = common.map(|(value, _)| String::from_utf8_lossy(value).into()).collect();
+        UnusedColumn { column: self.column(index), common_values }
+    }
+}
+
+/// The first of the columns that have the highest score.
+fn best<T: Ord>(columns: impl Iterator<Item = usize>, score: impl Fn(usize) -> T) -> Option<usize> {
+    columns.min_by_key(|&index| std::cmp::Reverse(score(index)))
+}
+
+fn position(index: usize) -> Column {
+    Column::At(NonZeroUsize::MIN.saturating_add(index))
+}
