@@ -23,7 +23,6 @@ pub struct Checked<'a> {
 }
 
 impl<'a> Checked<'a> {
-    #[inline]
     pub(super) fn new(written: &'a [u8], phones: Parser, possible: bool, locate: &'a dyn Fn(&[u8]) -> Spot) -> Self {
         let number = phones.number(written);
         let is_valid = number.as_ref().is_some_and(|number| !possible || number.is_possible());
@@ -47,7 +46,6 @@ impl<'a> Checked<'a> {
     /// # Errors
     ///
     /// Why it is invalid, where, and what to write instead.
-    #[inline]
     pub fn number(&self) -> Result<Number, Diagnostic> {
         self.number.filter(|_| self.is_valid).ok_or_else(|| self.error())
     }
@@ -68,7 +66,6 @@ impl<'a> Checked<'a> {
     /// | strict | the country code could also end elsewhere; the input's findings count all such numbers |
     /// | default | the loose reading gives another number |
     /// | loose | the country is a guess, the area is missing, or the text looks like a date |
-    #[inline]
     #[must_use]
     pub fn warning(&self) -> Option<Diagnostic> {
         if self.phones.reading() == Reading::Strict {
@@ -134,7 +131,6 @@ impl Summary {
         }
     }
 
-    #[inline]
     pub fn add(&mut self, checked: &Checked<'_>) {
         self.numbers += 1;
         self.invalid += u64::from(!checked.is_valid);

@@ -21,7 +21,6 @@ impl DigitString {
     pub const ZERO: Self = Self::new(0, 1);
 
     /// The `len` digits that are packed into `nibbles`.
-    #[inline]
     pub const fn new(nibbles: u64, len: usize) -> Self {
         Self { nibbles: nibbles as u128, len, separators: 0 }
     }
@@ -32,7 +31,6 @@ impl DigitString {
     }
 
     /// With the digits of `later` at the end.
-    #[inline]
     pub fn then(self, later: Self) -> Self {
         Self {
             nibbles: self.nibbles << nibble_shift(later.len) | later.nibbles,
@@ -42,7 +40,6 @@ impl DigitString {
     }
 
     /// With a separator before its first digit.
-    #[inline]
     pub fn after_separator(self) -> Self {
         Self { separators: self.separators | 1, ..self }
     }
@@ -51,13 +48,11 @@ impl DigitString {
         Self { separators: 0, ..self }
     }
 
-    #[inline]
     pub fn len(self) -> usize {
         self.len
     }
 
     /// The first `count` digits, or all if there are fewer.
-    #[inline]
     pub fn take(self, count: usize) -> Self {
         let len = count.min(self.len);
         let separators = self.separators & !(u32::MAX << (len & Self::CAPACITY));
@@ -65,7 +60,6 @@ impl DigitString {
     }
 
     /// The digits after the first `count`.
-    #[inline]
     pub fn skip(self, count: usize) -> Self {
         let len = self.len.saturating_sub(count);
         let separators = self.separators >> (count & Self::CAPACITY);
@@ -73,13 +67,11 @@ impl DigitString {
     }
 
     /// The digit at `index`, if there is one.
-    #[inline]
     pub fn get(self, index: usize) -> Option<u8> {
         let after = self.len.checked_sub(index + 1)?;
         Some((self.nibbles >> nibble_shift(after) & 0xF) as u8)
     }
 
-    #[inline]
     pub fn is_zero_at(self, index: usize) -> bool {
         self.get(index) == Some(0)
     }
@@ -88,18 +80,15 @@ impl DigitString {
         self.nibbles == 0
     }
 
-    #[inline]
     pub fn starts_with(self, prefix: Self) -> bool {
         prefix.len <= self.len && self.take(prefix.len).nibbles == prefix.nibbles
     }
 
     /// The digits after `prefix`, if they begin with it.
-    #[inline]
     pub fn strip_prefix(self, prefix: Self) -> Option<Self> {
         self.starts_with(prefix).then(|| self.skip(prefix.len))
     }
 
-    #[inline]
     pub fn has_separator_before(self, index: usize) -> bool {
         self.separators >> index & 1 == 1
     }
@@ -109,13 +98,11 @@ impl DigitString {
     }
 
     /// The index at which the group that holds digit `index` ends.
-    #[inline]
     pub fn group_end(self, index: usize) -> usize {
         self.len.min(index + 1 + (self.separators >> (index + 1)).trailing_zeros() as usize)
     }
 
     /// The last 16 digits as a number.
-    #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "the lower half holds the last 16 digits")]
     pub fn value(self) -> u64 {
         // Each step joins neighbouring fields into one of twice the width: 2 digits, then 4, 8 and 16.
@@ -128,7 +115,6 @@ impl DigitString {
 }
 
 /// How many bits `count` digits fill. It wraps past the capacity, so that a shift by it cannot overflow.
-#[inline]
 fn nibble_shift(count: usize) -> usize {
     4 * (count & DigitString::CAPACITY)
 }

@@ -42,7 +42,6 @@ impl PhoneFault {
 
     /// Why `number`, which `parser` made of `text`, may not be the one that was meant. The strict reading has
     /// [`AmbiguousCountries`] instead.
-    #[inline]
     pub fn doubt(parser: &Parser, text: &[u8], number: Number) -> Option<Self> {
         match number.caveat {
             Some(Caveat::CountryGuessed) => Some(Self::GuessedCountry(number)),
@@ -152,7 +151,6 @@ pub(crate) fn invalid(parser: &Parser, text: &[u8], locate: impl FnOnce(&[u8]) -
 }
 
 /// The possible number that the loose reading makes of `text`, if the contest's rules made it another `number`.
-#[inline]
 fn real_number(parser: &Parser, text: &[u8], number: Number) -> Option<Number> {
     // Most numbers need no second reading, because the two agree on a subscriber's length unless the contest's rules
     // dropped a zero that the plan does not know as its trunk prefix.
@@ -171,7 +169,6 @@ pub(crate) struct AmbiguousCountries(Occurrences<(Number, Number, Spot)>);
 
 impl AmbiguousCountries {
     /// Counts `text` if it is such a number. `locate` finds the place of a slice of it.
-    #[inline]
     pub fn check(&mut self, parser: &Parser, text: &[u8], locate: impl FnOnce(&[u8]) -> Spot) {
         if parser.reading() == Reading::Strict
             && let Some((number, other, zero)) = two_readings(parser, text)

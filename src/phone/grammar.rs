@@ -35,7 +35,7 @@ use crate::text::{self, Class, fold0, one_of, packed_digits, run0};
 ///
 /// If there is no number, or a parenthesis or quote is not closed.
 pub fn field(input: &[u8]) -> Parsed<'_, Field<'_>> {
-    let (rest, field) = with_place(recovering_field, input)?;
+    let (rest, field) = with_syntax_error(recovering_field, input)?;
     refuse_missing(input, &field)?;
     Ok((rest, field))
 }
@@ -46,14 +46,14 @@ pub fn field(input: &[u8]) -> Parsed<'_, Field<'_>> {
 ///
 /// If no number begins here, or one that has begun is not finished.
 pub fn number(input: &[u8]) -> Parsed<'_, Number<'_>> {
-    let (rest, number) = with_place(recovering_number(), input)?;
+    let (rest, number) = with_syntax_error(recovering_number(), input)?;
     refuse_missing(input, &number.into())?;
     Ok((rest, number))
 }
 
 /// A channel's prefix such as `tel:`, for the poll's grammar, whose lines have a colon of their own.
 pub(crate) fn scheme(input: &[u8]) -> Parsed<'_, Scheme<'_>> {
-    with_place(scheme_token(), input)
+    with_syntax_error(scheme_token(), input)
 }
 
 /// `field = separator ( formula-opening address formula-closing | [ apostrophe ] address )`
@@ -145,7 +145,6 @@ fn group<'a>() -> impl Rule<'a, DigitString> {
 }
 
 /// Adds a separator and a group to the digits so far. Invisible marks alone do not end a group.
-#[inline]
 fn append_group(
     (digits, kinds): (DigitString, SeparatorKinds),
     (separator, group): (SeparatorKinds, DigitString),
@@ -225,38 +224,26 @@ trait Required<'a> {
     fn missing(place: &'a [u8]) -> Self;
 }
 
-impl<'a> Required<'a> for Number<'a> {
-    fn missing(place: &'a [u8]) -> Self {
-        Self::Unsigned(Parts::missing(place))
-    }
+macro_rules! when_missing {
+    ($($node:ident: $from_place:expr,)*) => {$(
+        impl<'a> Required<'a> for $node<'a> {
+            fn missing(place: &'a [u8]) -> Self {
+                $from_place(place)
+            }
+        }
+    )*};
 }
 
-impl<'a> Required<'a> for Parts<'a> {
-    fn missing(place: &'a [u8]) -> Self {
-        Self::Joined(Digits::missing(place))
-    }
-}
-
-impl<'a> Required<'a> for Digits<'a> {
-    fn missing(place: &'a [u8]) -> Self {
-        Self { text: place, string: DigitString::default(), separators: SeparatorKinds::default() }
-    }
-}
-
-impl<'a> Required<'a> for Closing<'a> {
-    fn missing(place: &'a [u8]) -> Self {
-        Self::new(place)
-    }
-}
-
-impl<'a> Required<'a> for TextMark<'a> {
-    fn missing(place: &'a [u8]) -> Self {
-        Self::new(place)
-    }
+when_missing! {
+    Number: |place| Number::Unsigned(Parts::missing(place)),
+    Parts: |place| Parts::Joined(Digits::missing(place)),
+    Digits: |text| Digits { text, string: DigitString::default(), separators: SeparatorKinds::default() },
+    Closing: Closing::new,
+    TextMark: TextMark::new,
 }
 
 /// Runs a rule, and gives its failure the public error type.
-fn with_place<'a, T>(mut rule: impl Rule<'a, T>, input: &'a [u8]) -> Parsed<'a, T> {
+fn with_syntax_error<'a, T>(mut rule: impl Rule<'a, T>, input: &'a [u8]) -> Parsed<'a, T> {
     rule.parse(input).map_err(|error| error.map(|()| SyntaxError { code: Code::UnexpectedCharacter, rest: input }))
 }
 
@@ -272,7 +259,7 @@ macro_rules! leaf_from_str {
             type Error = SyntaxError<'a>;
 
             fn try_from(text: &'a str) -> Result<Self, SyntaxError<'a>> {
-                all_consuming(|input| with_place($parser, input)).parse(text.as_bytes()).finish().map(|(_, leaf)| leaf)
+                all_consuming(|input| with_syntax_error($parser, input)).parse(text.as_bytes()).finish().map(|(_, leaf)| leaf)
             }
         }
     )*};

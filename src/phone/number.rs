@@ -58,13 +58,11 @@ impl CompleteForm {
         Self(country.0.into())
     }
 
-    #[inline]
     pub(super) fn of(digits: DigitString) -> Self {
         Self(digits.value())
     }
 
     /// With these digits after it.
-    #[inline]
     pub(super) fn then(self, digits: DigitString) -> Self {
         Self(self.0 * POWERS[digits.len()] + digits.value())
     }
@@ -74,20 +72,17 @@ impl CompleteForm {
     }
 
     /// How many digits it has.
-    #[inline]
     fn len(self) -> usize {
         self.0.checked_ilog10().unwrap_or(0) as usize + 1
     }
 
     /// Whether its first digits are those of `code`.
-    #[inline]
     pub(crate) fn starts_with(self, code: Prefix) -> bool {
         let scale = POWERS[self.len().saturating_sub(code.len()) % POWERS.len()];
         self.0.wrapping_sub(u64::from(code.0) * scale) < scale
     }
 
     /// The plan of the assigned code that it begins with, and how many digits follow that code.
-    #[inline]
     pub(super) fn plan(self) -> Option<(&'static Plan, usize)> {
         let len = self.len();
         let plan = Plan::of_first_digits(self.0 / POWERS.get(len.checked_sub(3)?)?)?;
@@ -185,7 +180,6 @@ pub(super) enum Caveat {
 }
 
 impl Number {
-    #[inline]
     pub(super) fn new(complete: CompleteForm, country_len: usize, area_len: Option<usize>, origin: Origin) -> Self {
         Self { complete, country_len: Some(country_len), area_len, exit_prefix_len: 0, origin, caveat: None }
     }
@@ -217,7 +211,6 @@ impl Number {
 
     /// Whether its calling code is assigned and has numbers of this length. A local number that was written without
     /// its area, such as `555-0143` in the US, is not possible, even if some service's numbers are as short.
-    #[inline]
     #[must_use]
     pub fn is_possible(&self) -> bool {
         self.caveat != Some(Caveat::AreaMissing)

@@ -37,7 +37,6 @@ pub(super) struct Plan {
 pub(super) struct Lengths(u32);
 
 impl Lengths {
-    #[inline]
     pub fn has(self, length: usize) -> bool {
         length < 32 && self.0 >> length & 1 == 1
     }
@@ -71,26 +70,22 @@ static BY_FIRST_DIGITS: LazyLock<Vec<Option<&Plan>>> = LazyLock::new(|| {
 });
 
 impl Plan {
-    #[inline]
     pub fn of_code(code: Prefix) -> &'static Self {
         &PLANS[usize::from(code.0)]
     }
 
     /// The plan of the assigned code that `digits` begin with.
-    #[inline]
     pub fn of_digits(digits: DigitString) -> Option<&'static Self> {
         let first = digits.take(3);
         Self::of_first_digits(first.value()).filter(|_| !first.is_zero_at(0))
     }
 
     /// The plan of the assigned code that a number of up to three digits begins with.
-    #[inline]
     pub fn of_first_digits(first: u64) -> Option<&'static Self> {
         *BY_FIRST_DIGITS.get(usize::try_from(first).ok()?)?
     }
 
     /// Whether a mobile or a fixed number can have this many digits.
-    #[inline]
     pub fn has_subscribers_of(&self, length: usize) -> bool {
         self.mobile.has(length) || self.fixed.has(length)
     }
@@ -108,7 +103,6 @@ impl Plan {
 
     /// The length of the plan's own prefix that `digits` begin with, and of a `0` after it. A prefix counts only if a
     /// national length remains, or for a rarer one, a mobile length.
-    #[inline]
     pub fn prefix_len(&self, digits: DigitString) -> Option<usize> {
         let strip = |prefix, lengths: Lengths| {
             let len = digits.len() - digits.strip_prefix(prefix)?.len();
@@ -121,7 +115,6 @@ impl Plan {
     }
 
     /// How many of the first `digits` are dialled only inside the country: the plan's own prefix, or else a `0`.
-    #[inline]
     pub fn prefix_or_zero_len(&self, digits: DigitString) -> usize {
         // Even where numbers can begin with 0, one 0 too many is a trunk zero that was written out of habit.
         let is_extra = || !self.lengths.has(digits.len()) && self.lengths.has(digits.len() - 1);
@@ -130,7 +123,6 @@ impl Plan {
     }
 
     /// The same for digits that follow the calling code, where a prefix does not belong.
-    #[inline]
     pub fn prefix_len_after_code(&self, digits: DigitString) -> usize {
         if digits.is_zero_at(0) {
             return self.prefix_or_zero_len(digits);
@@ -199,7 +191,6 @@ pub struct InvalidPrefix;
 
 impl Prefix {
     /// How many digits it has.
-    #[inline]
     pub(super) fn len(self) -> usize {
         1 + usize::from(self.0 >= 10) + usize::from(self.0 >= 100)
     }

@@ -18,8 +18,12 @@ pub(crate) fn first_char(input: &[u8]) -> Option<char> {
         let head = input.get(..4).unwrap_or(input);
         head.utf8_chunks().next()?.valid().chars().next()
     }
-    match *input.first()? {
-        byte @ 0..0x80 => Some(char::from(byte)),
+    match *input {
+        [byte @ 0..0x80, ..] => Some(char::from(byte)),
+        // Persian and Arabic digits have two bytes, and whole files are written in them.
+        [high @ 0xC2..0xE0, low @ 0x80..0xC0, ..] => {
+            char::from_u32(u32::from(high & 0x1F) << 6 | u32::from(low & 0x3F))
+        }
         _ => decode(input),
     }
 }

@@ -42,7 +42,6 @@ pub struct Printout {
 }
 
 impl Printout {
-    #[inline]
     pub fn add(&mut self, checked: &Checked<'_>, style: Style) -> io::Result<()> {
         let warning = if style.warns { checked.warning() } else { None };
         self.warned |= warning.is_some();
@@ -83,7 +82,6 @@ impl Printout {
     }
 }
 
-#[inline]
 fn write_text(out: &mut Vec<u8>, written: &[u8], number: &Number) {
     if is_printable_ascii(written) {
         out.extend_from_slice(written);

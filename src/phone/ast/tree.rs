@@ -155,13 +155,11 @@ pub(in crate::phone) struct SeparatorKinds {
 
 impl SeparatorKinds {
     /// With one more character in the same separator.
-    #[inline]
     pub fn push(self, class: Class) -> Self {
         Self { all: self.all.or(class), repeated: self.repeated.or(self.all.and(class)) }
     }
 
     /// With the kinds of another separator.
-    #[inline]
     pub fn union(self, other: Self) -> Self {
         Self { all: self.all.or(other.all), repeated: self.repeated.or(other.repeated) }
     }
@@ -297,7 +295,6 @@ impl TextMark<'_> {
 }
 
 /// `text` without its first character.
-#[inline]
 fn after_first(text: &[u8]) -> &[u8] {
     text::one::<()>(Class::SOLID, text).map_or(text, |(rest, _)| rest)
 }

@@ -160,12 +160,10 @@ fn area_and_local(digits: DigitString, mut start: usize) -> Evaluated<(DigitStri
     Ok((national, (borders == 1).then_some(area_len)))
 }
 
-#[inline]
 pub(super) fn check_total_length(digits: DigitString) -> Evaluated<()> {
     ensure(digits.len() <= LONGEST_WRITTEN, Code::NumberTooLong, 0..digits.len())
 }
 
-#[inline]
 fn check_country(digits: DigitString, end: usize) -> Evaluated<()> {
     ensure(!digits.is_zero_at(0), Code::CountryZero, digit(0))?;
     ensure(end <= LONGEST_CODE, Code::CountryTooLong, 0..end)?;
@@ -173,7 +171,6 @@ fn check_country(digits: DigitString, end: usize) -> Evaluated<()> {
 }
 
 /// Checks an area that stands in parentheses.
-#[inline]
 fn check_area(digits: DigitString, Range { start, end }: Range<usize>) -> Evaluated<()> {
     if digits.is_zero_at(start) {
         let is_trunk_zero = end > start + 1 && !digits.is_zero_at(start + 1);
@@ -184,7 +181,6 @@ fn check_area(digits: DigitString, Range { start, end }: Range<usize>) -> Evalua
     ensure(end <= digits.group_end(start), Code::SeparatorInArea, separator_before(digits.group_end(start)))
 }
 
-#[inline]
 fn check_local(digits: DigitString, start: usize) -> Evaluated<()> {
     let local = start..digits.len();
     ensure(!digits.is_zero_at(start), Code::LocalZero, digit(start))?;
@@ -193,7 +189,6 @@ fn check_local(digits: DigitString, start: usize) -> Evaluated<()> {
 }
 
 /// Either the rule `code` holds, or these digits break it.
-#[inline]
 pub(super) fn ensure(holds: bool, code: Code, digits: Range<usize>) -> Evaluated<()> {
     if holds { Ok(()) } else { Err(BrokenRule { code, digits }) }
 }

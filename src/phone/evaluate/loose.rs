@@ -98,7 +98,6 @@ impl Call {
 
     /// Whether these are the 3 to 6 bare digits of a service. Where there is a default area they are a local number
     /// instead, and in a few small countries without a trunk prefix they are a whole mobile number.
-    #[inline]
     pub fn is_short_code(&self) -> bool {
         (3..=6).contains(&self.digits.len())
             && self.is_bare()
@@ -111,7 +110,6 @@ impl Call {
         self.sign.is_none() && self.parentheses.is_empty() && !self.digits.is_zero_at(0)
     }
 
-    #[inline]
     fn evaluate(mut self) -> Evaluated {
         ensure(!(self.hints.mobile_senders && self.is_short_code()), Code::NoDefaultArea, 0..self.digits.len())?;
         if self.hints.always_international && self.is_bare() {
@@ -121,7 +119,6 @@ impl Call {
         Ok(if self.hints.mobile_senders { as_mobile(number) } else { number })
     }
 
-    #[inline]
     fn dial(&self) -> Evaluated {
         if self.sign != Some(Sign::Plus)
             && let Some(number) = self.after_exit_prefix()
@@ -275,7 +272,6 @@ impl Call {
     }
 
     /// The number whose calling code, that of `plan`, follows the sign.
-    #[inline]
     fn after_sign(&self, plan: &Plan) -> Evaluated {
         let after = plan.code.len();
         self.complete(plan, after, plan.prefix_len_after_code(self.digits.skip(after)), Origin::Country)
@@ -358,7 +354,6 @@ fn argentine_mobile(national: DigitString) -> Option<DigitString> {
 
 /// Supplies the 9 that a mobile number with ten national digits was written without. It goes before all ten in
 /// Argentina, and before the last eight in Brazil.
-#[inline]
 fn as_mobile(number: Number) -> Number {
     const TEN_DIGITS: u64 = 10_u64.pow(10);
     const EIGHT_DIGITS: u64 = 10_u64.pow(8);
