@@ -22,6 +22,9 @@ const MIN_SECRET_DIGITS: usize = 7;
 
 /// `text` with [`MASK`] in place of each e-mail address and each long number.
 pub fn redact(text: &str) -> String {
+    if !text.contains(['@', '＠', '%']) && text.matches(char::is_numeric).count() < MIN_SECRET_DIGITS {
+        return text.into();
+    }
     [addresses, numbers].into_iter().fold(text.into(), |text: String, find| {
         let mut characters: Vec<_> = text.chars().collect();
         for secret in find(&characters.iter().copied().map(shape).collect::<String>()).into_iter().rev() {

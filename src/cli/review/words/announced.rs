@@ -42,7 +42,7 @@ fn consequence(view: &View<'_>, comparison: &Comparison) -> &'static str {
     let is_decided = view.review.decision.choices.is_some();
     let is_plain = view.review.cutoff == Cutoff::default();
     match comparison.outcome_differs {
-        true if !is_decided => ", which leaves the outcome undecided",
+        true if !is_decided => ", in which the outcome is undecided",
         true if is_plain && comparison.claim.leaders().is_empty() => ", and has the choice with the most votes at zero",
         true => ", and its outcome differs",
         false if is_decided && is_complete(view, &comparison.claim) => ", but the outcome is the same",

@@ -31,6 +31,7 @@ pub fn sentences(view: &View<'_>) -> Vec<String> {
 
     let mut sentences =
         at_most(MAX_LISTED, case.open.iter().map(|span| format!("{}.", window(view, span))), "window", "the rules");
+    sentences.extend(case.open.is_empty().then(|| "No window lies between the opening and the closing time.".into()));
     sentences.extend(narrowed_sources(view));
     sentences.extend(choices(view));
     sentences.extend([matching(view).into(), caps(view), senders(view)]);
