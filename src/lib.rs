@@ -7,13 +7,13 @@
 //! |---|---|---|---|
 //! | [`phone`] | one number, in any spelling | its complete form, or the rule it breaks | |
 //! | `check` | lists, lines or a table's column of numbers | each one's verdict, with its place | `files` |
-//! | `poll` | contest files, logs, gateway exports | votes, participants, each message's fate | `files` |
-//! | `review` | a poll's ledger | the winner, the announcement checked, other readings, signs of coordination | `files` |
-//! | `spam` | contest files, edge lists | who gets each message, and their attribute | `files` |
+//! | [`poll`] | contest files, logs, gateway exports | votes, participants, each message's fate | `files`, but for its grammar and tree |
+//! | `review` | a poll's ledger | the outcome and its doubts, the announcement checked, other readings, signs of coordination | `files` |
+//! | [`spam`] | contest files, edge lists | who gets each message, and their attribute | `files` for its readers |
 //! | [`diagnostic`] | | what is wrong with an input, and where | |
 //!
-//! The default feature `cli` adds the `tallygram` program. With `default-features = false` the
-//! crate depends on nom alone.
+//! The default feature `cli` adds the `tallygram` program, and `serde` lets phone numbers be stored. With
+//! `default-features = false` the crate depends only on nom and memchr.
 //!
 //! ```
 //! use tallygram::phone::Parser;

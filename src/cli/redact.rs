@@ -12,7 +12,7 @@ use nom::combinator::{iterator, not, opt, peek, recognize, value, verify};
 use nom::multi::{many0_count, many1_count};
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Offset, Parser};
-use tallygram::internal::ascii_digit;
+use tallygram::internal::to_ascii;
 use unicode_width::UnicodeWidthChar;
 
 /// What stands in place of anything that is hidden, whatever its length.
@@ -36,7 +36,7 @@ pub fn redact(text: &str) -> String {
 
 /// The ASCII character that plays the same part in the grammar: a digit, a letter, a comma or a separator.
 fn shape(c: char) -> char {
-    match ascii_digit(c) {
+    match to_ascii(c) {
         '،' | '，' | '、' => ',',
         '＠' => '@',
         c if c.is_ascii() => c,

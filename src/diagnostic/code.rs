@@ -177,7 +177,7 @@ codes! {
     DoubtfulSenders "doubtful-senders" "the senders' column holds the numbers that people texted from" "the first sender"
     UnreadColumn "unread-column" "a column without a role is not read, even if it bears on the count" "not read"
     UnsavedFormula "unsaved-formula" "a formula is read by the value that was saved with it" "no value"
-    GuessedCountry "guessed-country" "digits without a `+` are taken to begin with a calling code if they fit no national length" "the country is a guess"
+    GuessedCountry "guessed-country" "digits without a `+` are taken to begin with a calling code if no subscriber at home has their length" "the country is a guess"
     RepeatedMessage "repeated-message" "a group's messages differ from each other" "the same as an earlier message"
     MixedLineEnds "mixed-line-ends" "all lines of a file end in the same way" "the first line that ends differently"
     ShadowedColumn "shadowed-column" "a dimension that has a built-in meaning does not name a column" "a column of the same name"

@@ -76,7 +76,7 @@ pub use {
 #[cfg(feature = "files")]
 pub(crate) use {
     decide::{Effect, RunningBallot},
-    losses::{SilentSource, UnmatchedText, is_material},
+    losses::is_material,
 };
 
 /// The former name of [`SenderList`].

@@ -45,15 +45,6 @@ pub use self::standing::{Share, Standing};
 use crate::poll::{Cutoff, Decision, Ledger, Outcome, Rules};
 pub use crate::table::UnreadKind;
 
-/// What the program needs beyond the API.
-pub(crate) mod for_cli {
-    /// A decimal digit of any script as an ASCII digit. Other characters stay as they are.
-    #[must_use]
-    pub fn ascii_digit(c: char) -> char {
-        crate::text::to_ascii(c)
-    }
-}
-
 /// The answers to a committee's questions about one poll.
 #[derive(Clone, Debug)]
 #[non_exhaustive]

@@ -48,6 +48,3 @@ pub use {
     network::read_network,
     read::{read_groups, take_groups},
 };
-
-/// What the program needs beyond the API.
-pub(crate) mod for_cli {}

@@ -251,12 +251,12 @@ impl Header {
         if !self.is_written || keys.is_empty() || !keys.iter().all(has_name) {
             return None;
         }
-        let is_same = (0..row.filled().max(self.cells.len())).all(|column| is_name(row.cell(column), column));
+        let repeats_header = (0..row.filled().max(self.cells.len())).all(|column| is_name(row.cell(column), column));
         // In a sheet, a header of two rows repeats its merged cells in the second.
         let is_second_row = matches!(self.dialect, Dialect::Sheet)
             && row.line == self.first_line()
             && keys.iter().all(|&key| is_name(row.cell(key), key));
-        Some(if is_same || is_second_row { Mark::Header } else { Mark::OtherHeader })
+        Some(if repeats_header || is_second_row { Mark::Header } else { Mark::OtherHeader })
     }
 }
 

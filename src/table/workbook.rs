@@ -63,14 +63,14 @@ impl Workbook<'_> {
 
     /// Reads an xlsx or ods workbook. Any other document is no table.
     pub fn read_zipped(&self, mut zip: ZipArchive<impl Read + Seek>) -> Result<(), ReadError> {
-        let has_merged_cells = limits::check_parts(&mut zip).map_err(|refusal| self.refuse(refusal))?;
+        let has_merged_cells = limits::check_parts(&mut zip).map_err(|refusal| self.refuse(&refusal))?;
         let main_types = ["spreadsheetml.sheet.main", "spreadsheetml.template.main", "sheet.macroEnabled.main"];
         if find_part(&zip, "xl/workbook.xml").is_some()
             || main_types.iter().any(|main| part_holds(&mut zip, "[content_types].xml", main))
         {
             self.read_xlsx(zip.into_inner(), has_merged_cells)
         } else if part_holds(&mut zip, "meta-inf/manifest.xml", "encryption-data") {
-            Err(self.refuse(Refusal::Password))
+            Err(self.refuse(&Refusal::Password))
         } else if part_holds(&mut zip, "mimetype", "spreadsheet") {
             self.read_ods(zip)
         } else {
@@ -112,7 +112,7 @@ impl Workbook<'_> {
 
     fn read_ods(&self, mut zip: ZipArchive<impl Read + Seek>) -> Result<(), ReadError> {
         let content = zip.by_name("content.xml").map_err(Refusal::from);
-        let merged = content.and_then(limits::check_ods).map_err(|refusal| self.refuse(refusal))?;
+        let merged = content.and_then(limits::check_ods).map_err(|refusal| self.refuse(&refusal))?;
         let mut bytes = zip.into_inner();
         bytes.rewind().map_err(Error::Spool)?;
         let mut book = guarded(self.file, || Ods::new(bytes))?;
@@ -125,7 +125,7 @@ impl Workbook<'_> {
 
     pub fn read_xls(&self, mut bytes: impl Read + Seek) -> Result<(), ReadError> {
         const UTF_16: u16 = 1200;
-        let is_biff8 = limits::check_xls(&mut bytes).map_err(|refusal| self.refuse(refusal))?;
+        let is_biff8 = limits::check_xls(&mut bytes).map_err(|refusal| self.refuse(&refusal))?;
         bytes.rewind().map_err(Error::Spool)?;
         let mut options = XlsOptions::default();
         options.force_codepage = is_biff8.then_some(UTF_16);
@@ -185,8 +185,8 @@ impl Workbook<'_> {
         if table.head.is_empty() { Ok(()) } else { self.sink.table(table) }
     }
 
-    fn refuse(&self, refusal: Refusal) -> ReadError {
-        let fault = match &refusal {
+    fn refuse(&self, refusal: &Refusal) -> ReadError {
+        let fault = match refusal {
             Refusal::Damaged(cause) => TableFault::Broken { what: "this workbook", cause },
             Refusal::TooLarge(limit) => TableFault::TooLarge(limit.clone()),
             Refusal::TooManyCells => TableFault::TooManyCells { most: limits::CELLS },

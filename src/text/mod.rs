@@ -7,8 +7,8 @@ mod class;
 mod token;
 
 pub(crate) use chars::{
-    chars, columns, first_char, is_blank, is_digit, is_mark, plain, span_of, taken, to_ascii, to_persian, trim,
+    chars, columns, first_char, is_blank, is_digit, is_mark, plain, span_of, taken, to_persian, trim,
 };
 pub(crate) use class::{Class, classes, many, one, skip, skip_solid};
-pub use token::over_str;
 pub(crate) use token::{fold0, one_of, packed_digits, run0, run1};
+pub use {chars::to_ascii, token::over_str};

@@ -18,8 +18,7 @@ fn every_command_prints_what_the_page_shows() {
         for block in page.split("```console").skip(1).map(|block| block.split("```").next().unwrap()) {
             for step in block.split("\n$ ").skip(1) {
                 let (command, shown) = step.split_once('\n').unwrap_or((step, ""));
-                let ran =
-                    folder.shell(&format!("exec 2>&1; {}", command.replace("cargo run -q --release --", "tallygram")));
+                let ran = folder.shell(&format!("exec 2>&1; {}", command.replace("cargo run -q --", "tallygram")));
                 assert_eq!(ran.out.trim_end(), shown.trim_end(), "{}: {command}", path.display());
                 commands += 1;
             }
@@ -38,7 +37,8 @@ fn the_readme_quotes_the_grammar_as_it_stands() {
 #[test]
 fn the_reference_lists_every_diagnostic_code_and_no_other() {
     let page = fs::read_to_string(project("docs/diagnostics.md")).unwrap();
-    let listed: Vec<_> = page.lines().filter(|line| line.starts_with("| `")).collect();
+    let listed: Vec<_> =
+        page.lines().skip_while(|line| !line.starts_with("## ")).filter(|line| line.starts_with("| `")).collect();
     let codes: Vec<_> = Code::ALL.iter().map(|code| format!("| `{code}` | {} |", code.rule())).collect();
     assert_eq!(listed, codes);
 }

@@ -9,6 +9,7 @@ mod docs;
 mod ebnf;
 mod fixtures;
 mod formats;
+mod inspect;
 mod invariants;
 mod large;
 mod network;

@@ -172,16 +172,12 @@ fn other_formats_are_refused() {
         assert!(group.is_none(), "{text}");
         assert_eq!(found[0].message(), format!("this is {name}, not an edge list"));
     }
-    for text in [
-        "graph theory\ntheory proof\n",
-        "<a> <b>\n",
-        "1 2 1\n2 3 1\n3 1 1\n",
-        "creator fan\n",
-        "a b {}\n",
-        "graph b {}\n",
-    ] {
+    for text in ["graph theory\ntheory proof\n", "<a> <b>\n", "creator fan\n", "a b {}\n", "graph b {}\n"] {
         assert_eq!(read(text.as_bytes(), "").1, [], "{text}");
     }
+    // Three weighted edges are square, but no matrix.
+    let (group, found) = read(b"1 2 1\n2 3 1\n3 1 1\n", "");
+    assert!(group.is_some() && found.len() == 1 && found[0].message().starts_with("columns 1 and 2 were taken"));
 }
 
 #[test]

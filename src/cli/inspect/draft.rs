@@ -16,6 +16,8 @@ const OF_SOURCES: [&str; 5] = ["pattern", "sheet", "phone-column", "content-colu
 
 const GUESS: &str = " # a guess";
 const WIDTH: usize = 110;
+const MAX_TEXTS_SHOWN: usize = 12;
+const MAX_COLUMNS_SHOWN: usize = 40;
 
 pub struct Draft<'a> {
     pub inspection: &'a Inspection,
@@ -60,14 +62,21 @@ impl Draft<'_> {
         Some(if ["loose", "strict"].contains(&key) { true.into() } else { one_or_list(values.iter().map(Value::from)) })
     }
 
+    fn copy_option(&self, key: &str, table: &mut Table) {
+        if let Some(value) = self.option(key) {
+            set(table, key, value, "");
+        }
+    }
+
     fn write_top(&self, top: &mut Table) {
         set(top, "version", 1, "");
         if let Some(mut key) = top.key_mut("version") {
-            let heading = "A draft by `tallygram inspect`. Check each guess and fill in the rules; then count with `tallygram poll --rules`.";
+            let heading =
+                "A draft by `tallygram inspect`. Check each guess, fill in the rules, and count with `poll --rules`.";
             key.leaf_decor_mut().set_prefix(comment([heading.to_owned()]));
         }
         for (key, _) in self.options.iter().filter(|(key, _)| !OF_SOURCES.contains(&&**key)) {
-            self.option(key).into_iter().for_each(|value| set(top, key, value, ""));
+            self.copy_option(key, top);
         }
         let Inspection { country, choices, sources, .. } = self.inspection;
         if let Some(country) = country {
@@ -93,30 +102,28 @@ impl Draft<'_> {
 
     fn rules_to_fill_in(&self) -> String {
         let Inspection { country, choices, .. } = self.inspection;
-        let lines = [
-            (
-                "country",
-                country.is_none(),
-                r#"country = "GB"               # no number states one, so they are taken as Iranian"#,
-            ),
-            (
-                "choices",
-                choices.is_none(),
-                r#"choices = ["yes", "no"]      # no text is common enough to tell; the default is 1 to 4"#,
-            ),
-            (
-                "time-zone",
-                true,
-                r#"time-zone = "Europe/London"  # of the window, and of times without a zone; the default is UTC"#,
-            ),
-            ("from", true, r#"from = "YYYY-MM-DD hh:mm"    # the first moment of voting"#),
-            ("until", true, r#"until = "YYYY-MM-DD hh:mm"   # the first moment after it"#),
-            ("votes-per-sender", true, r#"votes-per-sender = 1         # or "all""#),
-        ];
-        let open = lines.into_iter().filter(|&(key, is_open, _)| is_open && self.option(key).is_none());
-        open.fold("\n# The show's rules, which the files cannot tell:\n".into(), |text, (.., line)| {
-            text + "# " + line + "\n"
-        })
+        let mut lines = vec!["The show's rules, which the files cannot tell:".to_owned()];
+        let mut suggest = |key: &str, example: &str, remark: &str| {
+            if self.option(key).is_none() {
+                lines.push(format!("{:<29} # {remark}", format!("{key} = {example}")));
+            }
+        };
+        if country.is_none() {
+            suggest("country", r#""GB""#, "no number states one, so they are taken as Iranian");
+        }
+        match choices {
+            None => suggest("choices", r#"["yes", "no"]"#, "no text is common enough to tell; the default is 1 to 4"),
+            Some(choices) if !choices.others.is_empty() => {
+                let others: Vec<_> = choices.others.iter().take(MAX_TEXTS_SHOWN).map(|text| shown_text(text)).collect();
+                suggest("alias", r#"{ CHOICE = ["TEXT"] }"#, &format!("no votes without it: {}", others.join(", ")));
+            }
+            Some(_) => {}
+        }
+        suggest("time-zone", r#""Europe/London""#, "of the window, and of times without a zone; the default is UTC");
+        suggest("from", r#""YYYY-MM-DD hh:mm""#, "the first moment of voting");
+        suggest("until", r#""YYYY-MM-DD hh:mm""#, "the first moment after it");
+        suggest("votes-per-sender", "1", r#"or "all""#);
+        lines.iter().fold("\n".into(), |text, line| text + "# " + line + "\n")
     }
 
     fn source_table(&self, inputs: &[usize], layout: Option<&LayoutDraft>) -> Table {
@@ -124,12 +131,8 @@ impl Draft<'_> {
         set(&mut table, "files", one_or_list(inputs.iter().map(|&index| path_value(&self.files[index]))), "");
         let Some(layout) = layout else { return table };
         match layout.kind {
-            TableKind::PatternedLog => {
-                self.option("pattern").into_iter().for_each(|value| set(&mut table, "pattern", value, ""))
-            }
-            TableKind::Workbook => {
-                self.option("sheet").into_iter().for_each(|value| set(&mut table, "sheet", value, ""))
-            }
+            TableKind::PatternedLog => self.copy_option("pattern", &mut table),
+            TableKind::Workbook => self.copy_option("sheet", &mut table),
             TableKind::Log if !layout.has_ids => set(&mut table, "loose", true, ""),
             _ => {}
         }
@@ -172,19 +175,21 @@ impl Draft<'_> {
             );
         }
         let texts = summary.common_texts();
-        let texts = texts.iter().take(12).map(|(text, messages)| format!("{} ({messages})", shown_text(text)));
+        let texts =
+            texts.iter().take(MAX_TEXTS_SHOWN).map(|(text, messages)| format!("{} ({messages})", shown_text(text)));
         lines.push(match texts.collect::<Vec<_>>().join(", ") {
             none if none.is_empty() => "No text has five senders, so none is shown.".into(),
             texts => format!("The commonest texts: {texts}."),
         });
-        let unused = layout.unused.iter().take(40).map(|unused| {
+        let unused = layout.unused.iter().take(MAX_COLUMNS_SHOWN).map(|unused| {
             let name = match &unused.column {
                 Column::At(position) => format!("column {position}"),
                 Column::Named(name) => shown_text(name),
                 _ => String::new(),
             };
-            let values: Vec<_> = unused.common_values.iter().take(5).map(|value| shown_text(value)).collect();
-            if values.is_empty() { name } else { format!("{name} (such as {})", values.join(", ")) }
+            let values: Vec<_> = unused.common_values.iter().map(|value| shown_text(value)).collect();
+            let others = if unused.has_other_values { " and others" } else { "" };
+            if values.is_empty() { name } else { format!("{name} ({}{others})", values.join(", ")) }
         });
         lines.extend(
             (!layout.unused.is_empty()).then(|| format!("Not used: {}.", unused.collect::<Vec<_>>().join(", "))),
@@ -245,20 +250,13 @@ impl Draft<'_> {
                 (format!("{} With this source, `tallygram poll` shows the fault and what to do:", fault(why)), Some(source(Some(layout))))
             }
             Omission::Refused(why, _) => (fault(why), None),
-            Omission::Failed(error) => (format!("{}.", redact(&format!("{:#}", Causes(error)))), None),
+            Omission::Failed(error) => {
+                let causes: Vec<_> = anyhow::Chain::new(error).map(ToString::to_string).collect();
+                (format!("{}.", redact(&causes.join(": "))), None)
+            }
         };
         let table = table.map(|table| format!("[[source]]\n{table}")).unwrap_or_default();
         table.lines().fold(left_out(&self.files[index], &why), |text, line| text + "# " + line + "\n")
-    }
-}
-
-/// An error with its cause.
-struct Causes<'a>(&'a tallygram::Error);
-
-impl std::fmt::Display for Causes<'_> {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}", self.0)?;
-        std::error::Error::source(self.0).map_or(Ok(()), |cause| write!(f, ": {cause}"))
     }
 }
 

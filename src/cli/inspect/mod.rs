@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 use tallygram::Error;
-use tallygram::diagnostic::{Severity, counted};
+use tallygram::diagnostic::{Findings, Severity, counted};
 use tallygram::internal::{file_identity, inspect};
 use tallygram::poll::LayoutSettings;
 
@@ -63,7 +63,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Error> {
         console.tell(&console.painter.headline(Severity::Warning, &message));
         console.warned = true;
     }
-    console.conclude(Ok(()), &Default::default())
+    console.conclude(Ok(()), &Findings::default())
 }
 
 /// Why a name in a folder was not opened.

@@ -3,13 +3,15 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::poll::vote::{Choices, Matching};
+use crate::poll::vote::{Choices, Matching, fold};
 
 /// Settings under which most texts are votes.
 #[derive(Debug)]
 pub struct LikelyChoices {
     /// The answers, in their natural order.
     pub labels: Vec<String>,
+    /// The other common answers, which may be aliases.
+    pub others: Vec<String>,
     /// A word that many texts have before their answer.
     pub keyword: Option<String>,
     /// Whether many texts need `--match tidy`.
@@ -21,13 +23,17 @@ impl LikelyChoices {
     pub(super) fn of(texts: &[(&str, u64)]) -> Option<Self> {
         let total: u64 = texts.iter().map(|(_, messages)| messages).sum();
         let keyword = keyword(texts, total);
-        // By its folded form: each answer's commonest spelling, and its messages.
+        // By its folded form: each answer's commonest spelling, as a name if some write it so, and its messages.
         let mut answers = BTreeMap::<String, (&str, u64)>::new();
         for &(text, messages) in texts {
             let (word, rest) = first_word(text);
             let answer = if keyword.is_some_and(|keyword| fold(keyword) == fold(word)) { rest } else { text };
             let answer = answer.trim_matches(|c: char| c.is_whitespace() || ".,!?:;#".contains(c));
-            answers.entry(fold(answer)).or_insert((answer, 0)).1 += messages;
+            let (spelling, total) = answers.entry(fold(answer)).or_insert((answer, 0));
+            *total += messages;
+            if is_capitalised(answer) && !is_capitalised(spelling) {
+                *spelling = answer;
+            }
         }
         // Seven digits may be somebody's number, and an `@` an address.
         let is_label = |answer: &str| answer.chars().filter(|c| c.is_numeric()).count() < 7 && !answer.contains('@');
@@ -37,10 +43,12 @@ impl LikelyChoices {
         let (numbers, words): (Vec<_>, Vec<_>) = answers.partition(|(answer, _)| answer.parse::<u32>().is_ok());
         // Where people send names as well as numbers, the names say more.
         let has_names = words.len() > 1 && words.iter().map(|(_, messages)| messages).sum::<u64>() * 10 >= total;
-        let mut labels: Vec<_> = if has_names || numbers.is_empty() { words } else { numbers };
-        labels.sort_by_key(|(label, _)| label.parse::<u32>().ok());
+        let (labels, others) = if has_names || numbers.is_empty() { (words, numbers) } else { (numbers, words) };
+        let [labels, others] = [labels, others].map(|mut answers| {
+            answers.sort_by_key(|(answer, _)| answer.parse::<u32>().ok());
+            answers.into_iter().map(|(answer, _)| answer.to_owned()).collect::<Vec<_>>()
+        });
 
-        let labels: Vec<String> = labels.into_iter().map(|(label, _)| label.into()).collect();
         let mut exact = Choices::labelled(&labels).ok()?;
         if let Some(keyword) = keyword {
             exact = exact.with_keyword(keyword).ok()?;
@@ -49,7 +57,7 @@ impl LikelyChoices {
             texts.iter().filter(|(text, _)| choices.vote(text).is_some()).map(|(_, messages)| messages).sum()
         };
         let needs_tidying = exact.clone().with_matching(Matching::Tidy).is_ok_and(|tidy| votes(&tidy) > votes(&exact));
-        Some(Self { labels, keyword: keyword.map(String::from), needs_tidying })
+        Some(Self { labels, others, keyword: keyword.map(String::from), needs_tidying })
     }
 }
 
@@ -72,6 +80,6 @@ fn first_word(text: &str) -> (&str, &str) {
     text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()))
 }
 
-fn fold(text: &str) -> String {
-    crate::poll::vote::fold(text)
+fn is_capitalised(text: &str) -> bool {
+    text.starts_with(char::is_uppercase) && text.contains(char::is_lowercase)
 }

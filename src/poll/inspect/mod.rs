@@ -78,7 +78,9 @@ pub fn inspect(sources: Vec<Source<'_>>, given: &LayoutSettings, threads: NonZer
         omitted.sort_by_key(|&(index, _)| index);
     }
     let mut whole = Summary::default();
-    sources.iter().for_each(|source| whole.merge(&source.summary));
+    for source in &sources {
+        whole.merge(&source.summary);
+    }
     Ok(Inspection { country, choices: LikelyChoices::of(&whole.common_texts()), sources, omitted })
 }
 
@@ -90,9 +92,10 @@ fn summarise(
     given: &LayoutSettings,
     threads: &Threads,
 ) -> Result<SourceDraft, Omission> {
-    let (rules, mut findings) = (Rules { skip_invalid: true, ..Rules::default() }, Findings::default());
-    let (retention, mut summary) =
-        (Retention { texts: true, summary: true, ..Retention::default() }, Summary::default());
+    let rules = Rules { skip_invalid: true, ..Rules::default() };
+    let retention = Retention { texts: true, summary: true, ..Retention::default() };
+    let mut findings = Findings::default();
+    let mut summary = Summary::default();
     let input = layout.settings(given).input(source)?;
     let read = read::polls(vec![input], &rules, threads, retention, &mut findings, &mut |poll, _| {
         if let Messages::Summarised(found) = poll.messages {

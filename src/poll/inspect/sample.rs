@@ -26,6 +26,8 @@ const CONTENT_WORDS: &str =
     "vote choice text body payload content message answer reply code line dial candidate option";
 const MESSAGE_ID_WORDS: &str = "id ref ticket";
 
+const MAX_VALUES_SHOWN: usize = 5;
+
 /// Why an input is in no source.
 #[derive(Debug)]
 pub enum Omission {
@@ -89,6 +91,8 @@ pub struct UnusedColumn {
     pub column: Column,
     /// The values in the sample that several senders have.
     pub common_values: Vec<String>,
+    /// Whether it has further values.
+    pub has_other_values: bool,
 }
 
 /// How an input seems to hold its messages. A log has no columns.
@@ -109,8 +113,17 @@ pub struct LayoutDraft {
 
 impl LayoutDraft {
     fn of_log(has_ids: bool) -> Self {
-        let (sender, content, time, direction, id, unused, names) = Default::default();
-        Self { kind: TableKind::Log, has_ids, sender, content, time, direction, id, unused, names }
+        Self {
+            kind: TableKind::Log,
+            has_ids,
+            sender: None,
+            content: None,
+            time: Vec::new(),
+            direction: None,
+            id: None,
+            unused: Vec::new(),
+            names: Vec::new(),
+        }
     }
 
     fn columns(&self) -> impl Iterator<Item = &ColumnDraft> {
@@ -149,14 +162,12 @@ impl LayoutDraft {
         if self.names == later.names {
             return self;
         }
-        if is_continued || (same_places && !has_known_names) {
-            let columns =
-                [&mut self.sender, &mut self.content, &mut self.direction, &mut self.id].into_iter().flatten();
-            columns.chain(&mut self.time).for_each(|draft| draft.column = position(draft.index));
-        } else if has_known_names {
-            let columns =
-                [&mut self.sender, &mut self.content, &mut self.direction, &mut self.id].into_iter().flatten();
-            columns.chain(&mut self.time).for_each(|draft| draft.column = Column::Detect);
+        let by_position = is_continued || (same_places && !has_known_names);
+        if by_position || has_known_names {
+            let columns = [&mut self.sender, &mut self.content, &mut self.direction, &mut self.id];
+            for draft in columns.into_iter().flatten().chain(&mut self.time) {
+                draft.column = if by_position { position(draft.index) } else { Column::Detect };
+            }
         }
         self
     }
@@ -405,8 +416,10 @@ impl Guesser<'_> {
             senders.entry(row.cell(index)).or_default().insert(row.cell(sender));
         }
         let common = senders.into_iter().filter(|(value, senders)| !value.is_empty() && senders.len() >= COMMON_FROM);
-        let common_values = common.map(|(value, _)| String::from_utf8_lossy(value).into()).collect();
-        UnusedColumn { column: self.column(index), common_values }
+        let common_values: Vec<_> =
+            common.take(MAX_VALUES_SHOWN).map(|(value, _)| String::from_utf8_lossy(value).into()).collect();
+        let has_other_values = self.distinct(index) > common_values.len();
+        UnusedColumn { column: self.column(index), common_values, has_other_values }
     }
 }
 

@@ -17,6 +17,7 @@ use crate::time::Instant;
 
 /// How much is kept of a poll's messages.
 #[derive(Clone, Copy, Debug, Default)]
+#[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
 pub(in crate::poll) struct Retention {
     /// Whether each message is stored, and not only each sender's number of votes.
     pub messages: bool,

@@ -19,7 +19,6 @@ const MAX_TEXT_LEN: usize = 60;
 
 /// A summary of some inputs.
 #[derive(Clone, Debug, Default)]
-#[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
 pub struct Summary {
     /// How many messages they have.
     pub messages: u64,

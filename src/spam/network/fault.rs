@@ -72,7 +72,7 @@ impl NetworkFault<'_> {
     /// The diagnostic for this fault at `spot`.
     #[allow(clippy::too_many_lines, reason = "all of the module's wording stands in one place")]
     pub fn at(self, spot: Spot) -> Diagnostic {
-        let new = |code| Diagnostic::new(code, spot.clone());
+        let new = move |code| Diagnostic::new(code, spot.clone());
         let not_edge_list =
             |what: &str| new(Code::NotEdgeList).with_message(format!("this is {what}, not an edge list"));
         let size = |fault: Diagnostic| {

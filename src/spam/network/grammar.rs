@@ -115,7 +115,7 @@ pub(super) fn size_line(line: &[u8]) -> Parsed<'_, [Number<'_>; 3]> {
     delimited(blanks, (integer, integer, integer), eof).map(Into::into).parse(line)
 }
 
-/// Recognises the beginning, in lower case, of a format whose lines would otherwise pass for edges: GraphML, GEXF,
+/// Recognises the beginning, in lower case, of a format whose lines would otherwise pass for edges: graphs in XML,
 /// JSON, Pajek, GDF, GML, Graphviz, UCINET or DIMACS.
 pub(super) fn other_format(text: &[u8]) -> Parsed<'_, &[u8]> {
     let one_of = |names: &'static str| {

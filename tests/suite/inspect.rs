@@ -1,0 +1,153 @@
+//! `tallygram inspect`: from a folder of unknown files to a rules file.
+
+use std::fs;
+
+use toml::{Table, Value};
+
+use crate::support::{Folder, project};
+
+/// Sixty messages, one a second. Of each six senders three vote for Ann, two for Bo and one for Cy.
+fn rows(row: impl Fn(&str, &str, &str) -> String) -> String {
+    let votes = ["Ann", "Ann", "Ann", "Bo", "Bo", "Cy"];
+    (0..60).map(|n| row(&format!("+4477009001{n:02}"), votes[n % 6], &format!("2026-03-13T19:40:{n:02}Z"))).collect()
+}
+
+const RESULT: &str = "50%\n33%\n16%\nParticipants:60\n";
+
+fn export(header: &str) -> String {
+    format!("{header}\n{}", rows(|sender, vote, time| format!("{time},{vote},{sender}\n")))
+}
+
+/// The draft for everything in the folder, as text and as a table. It is saved there as `rules.toml`.
+fn draft(folder: &Folder, options: &str) -> (String, Table) {
+    let ran = folder.shell(&format!("tallygram inspect . {options} > rules.toml"));
+    assert_eq!(ran.status, 0, "{ran:?}");
+    let text = fs::read_to_string(folder.path().join("rules.toml")).unwrap();
+    let table = text.parse().unwrap();
+    (text, table)
+}
+
+fn count(folder: &Folder) -> String {
+    folder.shell("tallygram poll --rules rules.toml").out
+}
+
+/// The sender's, the content's and the time's column of each source.
+fn columns(draft: &Table) -> Vec<String> {
+    let keys = ["phone-column", "sender-column", "content-column", "time-column"];
+    let of = |source: &Value| keys.iter().filter_map(|key| source.get(key)).map(|value| format!("{value} ")).collect();
+    draft["source"].as_array().unwrap().iter().map(of).map(|text: String| text.trim().replace('"', "")).collect()
+}
+
+#[test]
+fn the_example_show_gets_the_columns_of_its_own_rules() {
+    let folder = Folder::with(&[]);
+    for name in ["alpha-1.csv", "alpha-2.csv", "beta.xlsx", "gamma.jsonl", "staff.txt"] {
+        fs::copy(project("fixtures/show").join(name), folder.path().join(name)).unwrap();
+    }
+    let (text, table) = draft(&folder, "");
+    assert_eq!(columns(&table), ["Handset Payload Logged", "Subscriber Message [Day, Clock]", "msisdn to ts"]);
+    assert_eq!(table["country"].as_str(), Some("US"));
+    assert_eq!(table["choices"], Value::from(vec!["Iris", "Kofi", "Luz", "Omar"]));
+    assert_eq!(table["source"][0]["id-column"].as_str(), Some("Ticket"));
+    for shown in ["2026-05-08 18:57:33 to", "no zone", "staff.txt: it is a list of numbers", "`55521`", "`billed`"] {
+        assert!(text.contains(shown), "{shown}: {text}");
+    }
+    assert!(!text.contains("555501"), "{text}");
+    assert_eq!(folder.shell("tallygram poll --rules rules.toml").status, 0);
+}
+
+#[test]
+fn unknown_and_missing_headers_are_guessed_and_marked() {
+    for (header, expected) in [("Wann,Was,Wer", "Wer Was Wann"), ("", "3 2 1")] {
+        let folder = Folder::with(&[("a.csv", export(header).trim_start())]);
+        let (text, table) = draft(&folder, "");
+        assert_eq!((columns(&table), count(&folder)), (vec![expected.to_owned()], RESULT.into()));
+        assert!(text.lines().filter(|line| line.contains("-column =")).all(|line| line.ends_with("# a guess")));
+        assert!(text.contains("60 rows") && text.contains("2026-03-13 19:40:00 to 2026-03-13 19:40:59 UTC"), "{text}");
+    }
+}
+
+#[test]
+fn a_text_that_never_changes_gives_way_to_the_short_code() {
+    let rows = rows(|sender, vote, _| format!("{sender},VOTE,6300{}\n", vote.len() + usize::from(vote == "Cy") * 2));
+    let folder = Folder::with(&[("a.csv", &format!("from,text,dialled\n{rows}"))]);
+    assert_eq!(columns(&draft(&folder, "").1), ["from dialled"]);
+    assert_eq!(count(&folder), "33%\n50%\n16%\nParticipants:60\n");
+}
+
+#[test]
+fn a_file_without_messages_is_named_and_does_not_stop_the_rest() {
+    let log = rows(|sender, vote, time| format!("{time} CALL from={sender} line={vote} ok\n"));
+    let files = [
+        ("a.csv", &*export("time,text,from")),
+        ("calls.log", &log),
+        ("empty.csv", ""),
+        ("letter.pdf", "%PDF-1.7\n\0\0"),
+        (".hidden", "x"),
+    ];
+    let folder = Folder::with(&files);
+    folder.shell("gzip -c a.csv | head -c 200 > cut.gz; tallygram poll a.csv --audit audit.csv");
+    let (text, table) = draft(&folder, "");
+    assert_eq!((columns(&table).len(), count(&folder)), (1, RESULT.into()));
+    for (name, why) in [
+        ("calls.log", "needs a pattern"),
+        ("empty.csv", "empty"),
+        ("letter.pdf", "not text"),
+        ("cut.gz", "gzip"),
+        ("audit.csv", "audit-as-input"),
+        ("rules.toml", "empty"),
+        (".hidden", "hidden"),
+    ] {
+        let comment = text.split("\n\n").find(|comment| comment.starts_with(&format!("# Left out: ./{name}: ")));
+        assert!(comment.is_some_and(|comment| comment.contains(why)), "{name}: {text}");
+    }
+    let ran = folder.shell("tallygram inspect . --deny-warnings");
+    assert!(ran.status == 1 && ran.err.contains("may hold messages"), "{ran:?}");
+
+    // With the pattern, the log is a source, and the table is still read as one.
+    let (_, table) = draft(&folder, "--pattern '{time} CALL from={sender} line={text} {}'");
+    assert_eq!((columns(&table).len(), count(&folder)), (2, RESULT.into()));
+}
+
+#[test]
+fn without_any_source_the_status_is_1() {
+    let ran = Folder::with(&[("notes.txt", "Dear auditor,\nhere are the files.\n")]).shell("tallygram inspect .");
+    assert!(ran.status == 1 && ran.out.contains("Left out: ./notes.txt"), "{ran:?}");
+}
+
+#[test]
+fn names_from_the_files_stay_text() {
+    let header = "\"When\n[x]\",\"What \"\"''\\\",Who # 1";
+    let name = "a \"b\" [1]*\nskip-invalid = true\n.csv";
+    let folder = Folder::with(&[(name, &export(header)), ("x\nkeep = 'last'\n\u{1b}.pdf", "%PDF-1.7\n\0")]);
+    let (text, table) = draft(&folder, "");
+    assert_eq!(table.keys().collect::<Vec<_>>(), ["choices", "country", "source", "version"]);
+    assert_eq!(count(&folder), RESULT, "{text}");
+    assert!(!text.contains('\u{1b}'));
+}
+
+#[test]
+fn no_sender_and_no_rare_text_is_shown() {
+    let rows = rows(|sender, vote, time| {
+        let id = format!("user-{}x", &sender[9..]);
+        let text = match &sender[11..] {
+            "00" => "I am Dee Example",
+            end if end.ends_with('1') => "call 07700 900999",
+            _ => vote,
+        };
+        format!("{id},{text},{time},{sender}\n")
+    });
+    let folder = Folder::with(&[("a.csv", &format!("account,text,time,other\n{rows}"))]);
+    for options in ["", "--sender-kind id --sender-column account"] {
+        let (text, _) = draft(&folder, options);
+        assert!(["user-", "Dee", "900"].iter().all(|secret| !text.contains(secret)), "{text}");
+    }
+}
+
+#[test]
+fn a_folder_and_unknown_columns_lead_to_inspect() {
+    let folder = Folder::with(&[("a.csv", &export("Wann,Was,Wer")), ("b.csv", &export("Quand,Quoi,Qui"))]);
+    assert!(folder.shell("tallygram poll .").err.contains("tallygram inspect"));
+    let both = folder.shell("tallygram poll a.csv b.csv").err;
+    assert!(["tallygram inspect", "a.csv:1", "b.csv:1"].iter().all(|part| both.contains(part)), "{both}");
+}
