@@ -67,7 +67,9 @@ fn mend(text: &str, error: &Error) -> Option<String> {
         Code::LeadingSeparator if is_negative(text.as_bytes()) => return None,
         Code::DoubleZero => "+".to_owned(),
         Code::CountryInParentheses => fault.replace(['(', ')'], ""),
-        Code::Letter if fault.eq_ignore_ascii_case("o") => "0".to_owned(),
+        Code::Letter if fault.eq_ignore_ascii_case("o") && is_among_digits(&text[..span.start], after) => {
+            "0".to_owned()
+        }
         Code::Letter if fault.chars().all(|c| Class::of(c).is(Class::LONG_VOWEL)) => "-".to_owned(),
         Code::DotOrSlash if after.starts_with(|c: char| c.is_ascii_digit()) => "-".to_owned(),
         Code::DashByParenthesis
@@ -89,4 +91,9 @@ fn mend(text: &str, error: &Error) -> Option<String> {
         _ => return None,
     };
     Some(format!("{}{replacement}{after}", &text[..span.start]))
+}
+
+/// Whether a letter between these texts stands in a group of digits. Before a first `0` it would make the sign `00`.
+fn is_among_digits(before: &str, after: &str) -> bool {
+    before.ends_with(|c: char| c.is_ascii_digit()) || after.starts_with(|c| matches!(c, '1'..='9'))
 }

@@ -60,7 +60,9 @@ impl PhoneFault {
                 let remedy = match error.code() {
                     Code::NoDefaultArea => Some(PASS_AREA.to_owned()),
                     Code::DestroyedNumber => Some(EXPORT_AGAIN.to_owned()),
-                    Code::UnknownLength => Some("write it with `+` and its country code, or pass --country".to_owned()),
+                    Code::UnknownLength => {
+                        Some("check its digits and --country; if it is foreign, write it with `+`".to_owned())
+                    }
                     _ => correction.map(|spelling| format!("write {}", quote(spelling))),
                 };
                 let flag = wider.map(|wider| format!("{} to accept it as it is", change_reading(reading, wider)));

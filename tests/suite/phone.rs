@@ -250,7 +250,7 @@ fn the_help_names_the_flag_that_would_accept_it() {
         ("--strict 66--16", "write `66-16`, or pass --loose in place of --strict to accept it as it is"),
         ("0910-000-1234", "pass --loose to accept it as it is"),
         ("--country 44 55501", "pass --area with the area code"),
-        ("--loose 661666001", "write it with `+` and its country code, or pass --country"),
+        ("--loose 661666001", "check its digits and --country; if it is foreign, write it with `+`"),
     ] {
         assert!(run(&format!("check {arguments}"), "").err.contains(&format!("= help: {help}\n")), "{arguments}");
     }

@@ -137,7 +137,8 @@ impl Call {
             }
         } else if self.digits.is_zero_at(0) || self.has_trunk_prefix_in_parentheses() {
             self.national().or_else(or_by_contest)
-        } else if let Some(number) = self.after_home_code_in_parentheses() {
+        } else if let Some(number) = self.after_home_code_in_parentheses().or_else(|| self.before_zero_in_parentheses())
+        {
             Ok(number)
         } else {
             by_contest().or_else(|broken| self.without_prefix(broken))
@@ -197,6 +198,27 @@ impl Call {
         (plan.code == self.home.code && plan.has_subscribers_of(number.national_len())).then_some(number)
     }
 
+    /// `49 (0)30 123456` in Germany, where the `(0)` shows that the digits before it are the home code.
+    fn before_zero_in_parentheses(&self) -> Option<Number> {
+        let after = self.home.code.len();
+        if self.parentheses != (after..after + 1) || !self.digits.is_zero_at(after) {
+            return None;
+        }
+        self.abroad(0).filter(|(plan, _)| plan.code == self.home.code).map(|(_, number)| number)
+    }
+
+    /// A mobile number without its area that is longer than the contest's local numbers, as Brazil's are.
+    fn long_local_mobile(&self) -> Option<Number> {
+        let (home, len, area) = (self.home, self.digits.len(), self.defaults.area?);
+        let fits = !home.has_subscribers_of(len) && home.mobile.has(area.len() + len);
+        (fits && self.parentheses.is_empty() && home.code.len() + area.len() + len <= CompleteForm::MAX_LEN).then(
+            || {
+                let complete = CompleteForm::starting(home.code).then_area(area).then(self.digits);
+                Number::new(complete, home.code.len(), Some(area.len()), Origin::Local)
+            },
+        )
+    }
+
     /// Steps 2 to 8, for digits with no sign or trunk zero that the contest's rules refuse as `broken`.
     fn without_prefix(&self, broken: BrokenRule) -> Evaluated {
         let (home, len) = (self.home, self.digits.len());
@@ -209,6 +231,9 @@ impl Call {
         }
         if home.prefix_len(self.digits).is_some() {
             return self.national();
+        }
+        if let Some(number) = self.long_local_mobile() {
+            return Ok(number);
         }
         if self.parentheses.is_empty() && home.has_lost_zero(self.digits) {
             return Self { digits: DigitString::ZERO.then(self.digits), ..self.clone() }.national();
@@ -290,7 +315,7 @@ impl Call {
             // Mexican mobiles once had a 1 here, and chat services keep it.
             (MEXICO, 11) if after_country && self.digits.get(start) == Some(1) => 1,
             // A Brazilian long-distance call names its carrier in two digits.
-            (BRAZIL, 12 | 13) if after_trunk => 2,
+            (BRAZIL, 12 | 13) if after_trunk && !self.is_written_as_area(start) => 2,
             _ => 0,
         };
         let national = self.digits.skip(start);
@@ -309,6 +334,14 @@ impl Call {
         // Areas and local numbers can have any length here, so only parentheses fix their border.
         let area_len = self.parentheses.contains(&start).then(|| self.parentheses.end - start);
         Ok(Number::new(country.then(national), plan.code.len(), area_len, origin))
+    }
+
+    /// Whether the two digits at `start` stand apart, and no other pair follows that could be the area.
+    fn is_written_as_area(&self, start: usize) -> bool {
+        let next = start + 2;
+        let stand_apart = self.parentheses.end == next || self.digits.has_separator_before(next);
+        let is_one_group = self.digits.group_end(next) == self.digits.len() && self.parentheses.is_empty();
+        stand_apart && !self.parentheses.contains(&next) && self.digits.group_end(next) != next + 2 && !is_one_group
     }
 
     /// Drops the `.0` or `.00` that a spreadsheet puts after plain digits. Other digits after the point could be

@@ -281,3 +281,23 @@ fn any_number_of_digits_is_refused_without_a_panic() {
     }
     assert_loose(&[("FI", "99511 43 0 1234567890123", "431234567890123")]);
 }
+
+#[test]
+fn punctuation_and_the_default_area_keep_a_number_its_own() {
+    assert_loose(&[
+        ("BR", "(021) 98765-43210", "55219876543210"),
+        ("BR", "021 98765-43210", "55219876543210"),
+        ("BR", "0 21 11 98765-4321", "5511987654321"),
+        ("BR", "021 (11) 98765-4321", "5511987654321"),
+        ("DE", "49 (0)30 123456", "4930123456"),
+    ]);
+    let rio = loose("BR").with_area("21".parse().unwrap());
+    assert_eq!(complete(rio, "98765-4321"), "5521987654321");
+}
+
+#[test]
+fn the_letter_o_is_mended_only_inside_a_group_of_digits() {
+    let mended =
+        ["O7911 123456", "07911 12345o", "O020 7946 0123", "07911 12345 o"].map(|text| loose("GB").correction(text));
+    assert_eq!(mended, [Some("07911 123456".into()), Some("07911 123450".into()), None, None]);
+}
