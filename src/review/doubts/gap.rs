@@ -37,15 +37,16 @@ pub(super) fn gaps(timeline: &Timeline, open: &[Range<Option<i64>>]) -> Vec<Gap>
         let (before, after) = slots.split_at(next);
         let start = before.last().map_or(0, |slot| slot.covers.end);
         let end = after.first().map_or(clock.length(), |slot| slot.covers.start);
-        let expected = expected(before, &(start..end), after).filter(|&expected| expected >= MIN_EXPECTED)?;
+        let expected =
+            expected(before, &(start..end), after, clock.length()).filter(|&expected| expected >= MIN_EXPECTED)?;
         Some(Gap { seconds: clock.real(start)..clock.real(end - 1) + 1, expected })
     };
     (0..=slots.len()).filter_map(silence_before).collect()
 }
 
 /// The messages in the equally long stretch before or after a silence, whichever has fewer. `None` if the silence is
-/// short for the pace of the messages beside it, or there are none.
-fn expected(before: &[Slot], silence: &Range<i64>, after: &[Slot]) -> Option<u64> {
+/// short for the pace of the messages beside it, or there are none. Voting is open for `open` seconds in all.
+fn expected(before: &[Slot], silence: &Range<i64>, after: &[Slot], open: i64) -> Option<u64> {
     let length = silence.end - silence.start;
     let paces = [time_of_nearest(before.iter().rev()), time_of_nearest(after.iter())];
     if paces.into_iter().flatten().any(|took| length < MIN_RATIO * took) {
@@ -53,7 +54,13 @@ fn expected(before: &[Slot], silence: &Range<i64>, after: &[Slot]) -> Option<u64
     }
     let stretch_before = &before[before.partition_point(|slot| slot.covers.start < silence.start - length)..];
     let stretch_after = &after[..after.partition_point(|slot| slot.covers.start < silence.end + length)];
-    [stretch_before, stretch_after].into_iter().filter_map(messages_in).min()
+    // A stretch that an end of the window cuts short counts by its rate, if it has enough messages to show one.
+    let at_full_length = |(stretch, room): (&[Slot], i64)| {
+        let messages = messages_in(stretch)?;
+        let scaled = messages.saturating_mul(length.unsigned_abs()).checked_div(room.min(length).unsigned_abs());
+        Some(scaled.filter(|_| messages >= NEAREST).unwrap_or(messages))
+    };
+    [(stretch_before, silence.start), (stretch_after, open - silence.end)].into_iter().filter_map(at_full_length).min()
 }
 
 /// How long the first [`NEAREST`] messages of these slots took, or all of them if they are fewer.

@@ -148,3 +148,14 @@ fn a_file_that_could_be_guessed_from_its_hash_has_none() {
         assert_says(&folder.shell(&format!("tallygram review {arguments} --format json")).out, &[&hash]);
     }
 }
+
+#[test]
+fn the_votes_of_a_short_barred_list_are_not_shown() {
+    for (entries, is_shown) in [(4, false), (5, true)] {
+        let votes: String = (0..9).map(|n| format!("+{},1\n", BASE + n)).collect();
+        let list: String = (0..entries).map(|n| format!("+{}\n", BASE + 100 + n)).collect();
+        let folder = Folder::with(&[("v.csv", &format!("from,text\n{votes}+{},2\n", BASE + 100)), ("staff", &list)]);
+        let page = report(&folder, "v.csv --barred staff");
+        assert_eq!([page.contains("1\u{A0}barred"), page.contains("If nobody were barred")], [is_shown; 2]);
+    }
+}

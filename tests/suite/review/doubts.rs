@@ -150,6 +150,13 @@ fn a_gap_has_the_messages_of_the_quieter_stretch_beside_it() {
     assert_says(&vote.run("review").out, &["from 19:20 to 19:30 UTC, when about 200 were to be expected"]);
 }
 
+/// One message a second, but only in the first and the last 100 seconds of the hour.
+#[test]
+fn a_stretch_that_is_shorter_than_the_gap_counts_by_its_rate() {
+    assert_eq!(doubts(&at((0..100).chain(3500..3600)).review(HOUR), "gap"), [(3400, true)]);
+    assert_eq!(doubts(&at(0..9).review(HOUR), "gap"), []);
+}
+
 #[test]
 fn a_gap_needs_fifty_messages() {
     for (silence, expected) in [(49, vec![]), (50, vec![(50, true)])] {

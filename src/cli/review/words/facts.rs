@@ -6,7 +6,7 @@ use tallygram::review::facts::{PartFates, UncountedText};
 
 use super::phrase::{agreeing, amount, capitalised, figure};
 use super::table::{Bar, Cell, Note, Row, Table};
-use super::view::{NAME_COLUMNS, View};
+use super::view::{MIN_PUBLIC_PEOPLE, NAME_COLUMNS, View};
 use crate::cli::review::user_text::{Audience, UserText};
 
 pub const INTRODUCTION: &str = "These carry no verdict: honest votes have bursts, keen fans and odd texts too.";
@@ -72,9 +72,12 @@ fn fates_row(name: String, messages: impl Fn(Fate) -> u64 + Copy) -> Row {
 
 /// The fates of the messages that name each choice, unless they were all counted.
 pub fn fates_by_choice(view: &View<'_>) -> Option<Table> {
-    let row =
-        |choice: usize| fates_row(view.labels[choice].clone(), |fate| view.review.outcome.messages_for(choice, fate));
-    let table = Table::new("Choice", ["Messages", "Counted"], view.review.standing.ranking().into_iter().map(row));
+    let outcome = &view.review.outcome;
+    let is_hidden = |fate| fate == Fate::Barred && view.hides_barred_votes();
+    let messages = |choice, fate| if is_hidden(fate) { 0 } else { outcome.messages_for(choice, fate) };
+    let row = |choice: usize| fates_row(view.labels[choice].clone(), |fate| messages(choice, fate));
+    let mut table = Table::new("Choice", ["Messages", "Counted"], view.review.standing.ranking().into_iter().map(row));
+    table.notes.extend(view.hides_barred_votes().then(|| "The few barred senders are left out here.".into()));
     table.rows.iter().any(|row| row.cells[0].note.is_some()).then_some(table)
 }
 
@@ -92,9 +95,8 @@ pub fn fates_by_source(view: &View<'_>) -> Option<Table> {
 /// The result in each group of `--by`, in at most so many rows. The public sees no small group, whose result could
 /// show how a person voted.
 pub fn groups(view: &View<'_>, max_rows: usize) -> Option<Table> {
-    const MIN_PUBLIC_PARTICIPANTS: u64 = 5;
     let is_shown =
-        |group: &&Group| view.audience == Audience::Private || group.outcome.participants() >= MIN_PUBLIC_PARTICIPANTS;
+        |group: &&Group| view.audience == Audience::Private || group.outcome.participants() >= MIN_PUBLIC_PEOPLE;
     let (shown, small): (Vec<_>, Vec<_>) = view.case.ledger.outcome().groups().iter().partition(is_shown);
     let ranking = view.review.standing.ranking();
     let name =

@@ -231,11 +231,18 @@ pub fn readings_answer(view: &View<'_>) -> Answer {
 pub fn readings_table(view: &View<'_>) -> Table {
     // The flags for a later closing repeat every window, and so have no bound of their own.
     let flag_columns = if view.audience == Audience::Public { 2000 } else { usize::MAX };
-    let readings = view.review.readings.iter().map(|reading| {
+    let is_hidden = |change| matches!(change, Change::NobodyBarred) && view.hides_barred_votes();
+    let readings = view.review.readings.iter().filter(|reading| !is_hidden(reading.change)).map(|reading| {
         let flags = Note::Flags(view.case.flags(reading.change).show(view.audience, flag_columns));
         (Cell::with_note(format!("If {}", supposition(view, reading.change)), flags), &reading.standing)
     });
-    comparison_table(view, "Reading", readings.collect())
+    let mut table = comparison_table(view, "Reading", readings.collect());
+    if view.review.readings.iter().any(|reading| is_hidden(reading.change)) {
+        table
+            .notes
+            .push("The count with nobody barred is left out, since it would show how a few people voted.".into());
+    }
+    table
 }
 
 fn supposition(view: &View<'_>, change: Change) -> &'static str {

@@ -12,6 +12,9 @@ pub const NAME_COLUMNS: usize = 40;
 /// The same for a label in the table of the result, and for a file's name.
 pub const LONG_COLUMNS: usize = 160;
 
+/// The votes of fewer people than this could show the public how one of them voted.
+pub const MIN_PUBLIC_PEOPLE: u64 = 5;
+
 /// Labels that would be read as words of the sentence, as in "I has the most votes".
 const FUNCTION_WORDS: [&str; 18] = [
     "All", "Both", "Everyone", "He", "It", "Me", "Neither", "No", "No one", "Nobody", "None", "Other", "She", "They",
@@ -63,6 +66,11 @@ impl<'a> View<'a> {
 
     pub fn names(&self, choices: &[usize]) -> String {
         listed(choices.iter().map(|&choice| self.name(choice)), "and")
+    }
+
+    /// Whether the barred list is so short that the public must not see what its senders voted for.
+    pub fn hides_barred_votes(&self) -> bool {
+        self.audience == Audience::Public && (1..MIN_PUBLIC_PEOPLE).contains(&(self.case.rules.barred.len() as u64))
     }
 
     /// A short text of the user's in quotation marks.
