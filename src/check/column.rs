@@ -11,7 +11,9 @@ use crate::diagnostic::{Code, Diagnostic, Findings, Severity, Spot};
 use crate::error::{Error, ReadError};
 use crate::input::Source;
 use crate::parallel::Threads;
-use crate::table::{Chunk, Dialect, Mark, Omissions, Opened, Selection, Table, Tables, Unmatched};
+use crate::table::{
+    Chunk, Dialect, LONGEST_TOTAL, Mark, Omissions, Opened, Selection, Table, Tables, Unmatched, is_figure,
+};
 use crate::text;
 
 /// What [`column()`] hands to its caller.
@@ -164,11 +166,14 @@ impl CheckedChunk {
         }
         let lines = written.line..written.next_line();
         let mut row = Row::read(written, columns, options, &mut self.warnings);
-        if row.number().is_none() {
+        let cell = written.cell(columns.number);
+        let may_be_count = cell.len() <= LONGEST_TOTAL && is_figure(cell);
+        if row.number().is_none() || may_be_count {
             match columns.header.mark(written, &[columns.number]) {
                 Mark::Header => return self.rows.push((None, lines)),
                 // These are kept as rows, but hold no number.
                 Mark::Title => row.result = None,
+                Mark::Total(_) if may_be_count => row.result = None,
                 Mark::Total(column) | Mark::Footer(column) if column == columns.number => row.result = None,
                 _ => {}
             }

@@ -3,7 +3,7 @@
 use std::mem;
 use std::sync::Arc;
 
-use memchr::{memchr, memchr_iter, memrchr};
+use memchr::{memchr, memchr_iter, memmem, memrchr};
 
 use super::block::Block;
 use super::source::Source;
@@ -113,7 +113,7 @@ impl<'a> Reader<'a> {
         if let Some(block) = self.ahead.take() {
             return Ok(Some(block));
         }
-        let block = self.read_block();
+        let block = self.read_block().and_then(|block| block.map(refuse_hole).transpose());
         if !matches!(block, Ok(Some(_))) {
             (self.bytes, self.scratch, self.pending) = (None, Vec::new(), Vec::new());
         }
@@ -273,6 +273,13 @@ impl<'a> Reader<'a> {
         let (file, first_line, indent) = (Arc::clone(&self.file), self.line, self.indent);
         Block { file, bytes, first_line, indent, awaited: self.drained, ..Block::default() }
     }
+}
+
+/// A crash or an unfinished download leaves whole sectors of zeros in a file, and the lines that stood there are lost.
+fn refuse_hole(block: Block) -> Result<Block, ReadError> {
+    let Some(start) = memmem::find(&block.bytes, &[0; 512]) else { return Ok(block) };
+    let fault = Diagnostic::new(Code::BinaryFile, block.spot(&block.bytes[start..=start]));
+    Err(fault.with_message("a part of this file holds only zero bytes").with_help("get a new copy of the file").into())
 }
 
 fn after_last_space(text: &[u8]) -> usize {

@@ -6,6 +6,7 @@ use std::num::NonZeroUsize;
 use super::audit::{Audit, Rulings};
 use super::counter::Counter;
 use super::layout::Input;
+use super::losses::warn_of_idle_lists;
 use super::outcome::Outcome;
 use super::read::{self, AmbiguousDates, Messages, ReadPoll};
 use super::rules::Rules;
@@ -57,6 +58,7 @@ pub fn count(
         let ReadPoll { mut messages, losses, is_contest, .. } = poll;
         let (outcome, audit) = match &mut messages {
             Messages::Counted(outcome) => (outcome.clone(), None),
+            // Only `inspect` asks for a summary.
             Messages::Summarised(_) => return Ok(()),
             Messages::Stored(store, ambiguous) => {
                 check_dates(store, ambiguous, rules, threads)?;
@@ -73,6 +75,7 @@ pub fn count(
         };
         if !is_contest {
             losses.warn(&outcome, rules, findings);
+            warn_of_idle_lists(&outcome, rules, findings);
         }
         Ok(report(&outcome, audit.as_ref())?)
     })

@@ -36,6 +36,8 @@ pub(super) enum PollFault {
     MissingColon,
     DateAsSender,
     EmptyList,
+    RowInList,
+    ListInOtherCountry,
     IdNotUtf8,
     DestroyedId,
     TotalOrEntry,
@@ -106,7 +108,7 @@ impl PollFault {
             Self::NeitherLogNorTable => new(Code::OtherFormat)
                 .with_message("this text is neither a log of `phone:content` lines nor a table")
                 .with_label("no such line")
-                .with_note("a pattern makes a table of any log")
+                .with_note("a pattern makes a table of any log; for a table without a header, `tallygram inspect` suggests the columns")
                 .with_help("pass --pattern with the form of a line, such as '{time} from={sender} text={text}'"),
             Self::MissingColon => new(Code::MissingColon),
             Self::DateAsSender => new(Code::OtherFormat)
@@ -120,6 +122,14 @@ impl PollFault {
             Self::TotalOrEntry => new(Code::PassedOver)
                 .with_message("this row is taken for a total, and is not on the list")
                 .with_help("if it is an id, give the list with one sender a line, and without --roll-column"),
+            Self::RowInList => new(Code::OtherFormat)
+                .with_message("this line is a row of a table, not one sender")
+                .with_label("several cells, or quotes")
+.with_note("as an id, the whole line would match nobody")
+                .with_help("write one sender a line; or, for a roll, pass --roll-column"),
+            Self::ListInOtherCountry => new(Code::AssumedCountry)
+                .with_message("no sender is on this list, whose numbers were taken as Iranian")
+                .with_help("pass --country, even if it is IR"),
             Self::IdNotUtf8 => new(Code::NotUtf8).with_help("save the list as UTF-8"),
 
             Self::SetAside { messages, look_like_ids } => new(Code::SetAside)

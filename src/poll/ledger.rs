@@ -9,7 +9,7 @@ use super::count::Run;
 use super::counter::Counter;
 use super::fault::{self, Misuse};
 use super::layout::Input;
-use super::losses::{SilentSource, UnmatchedText};
+use super::losses::{Losses, SilentSource, UnmatchedText, warn_of_idle_lists};
 use super::message::Choice;
 use super::outcome::{Fate, Outcome};
 use super::read::{self, Messages};
@@ -109,15 +109,18 @@ impl Ledger {
             if let Some(table) = ambiguous_dates.into_iter().next() {
                 return Err(fault::needing_times(table.fault).into());
             }
-            let earlier =
-                only_poll.replace((*store, poll.losses.silent_sources(), poll.losses.unmatched_texts(1), poll.unread));
+            let earlier = only_poll.replace((*store, poll.losses, poll.unread));
             earlier.map_or(Ok(()), |_| Err(Error::from(Misuse::SeveralPolls).into()))
         })?;
         // A contest file may have no poll at all.
-        let (mut store, silent_sources, unmatched_texts, unread) = only_poll
-            .unwrap_or_else(|| (MessageStore::new(retention, Vec::new(), true), Vec::new(), Vec::new(), Vec::new()));
+        let (mut store, losses, unread) = only_poll
+            .unwrap_or_else(|| (MessageStore::new(retention, Vec::new(), true), Losses::default(), Vec::new()));
+        let silent_sources = losses.silent_sources();
+        let unmatched_texts = losses.unmatched_texts(1);
+        drop(losses);
         store.sort(true, &threads);
         let outcome = Counter::new(&store, rules, &threads).with_groups().count().conclude(&store, rules, findings)?;
+        warn_of_idle_lists(&outcome, rules, findings);
 
         let mut inputs: Vec<_> =
             hashers.into_iter().map(|(name, hasher)| Receipt { name, digest: hasher.digest(), messages: 0 }).collect();

@@ -10,9 +10,9 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::fault::PollFault;
-use super::outcome::Outcome;
+use super::outcome::{Fate, Outcome};
 use super::rules::Rules;
-use super::sender::Sender;
+use super::sender::{Sender, SenderList};
 use super::store::{Interner, Part, fingerprint};
 use super::vote::fold;
 use crate::diagnostic::{Diagnostic, Findings, Occurrences, Spot};
@@ -264,6 +264,15 @@ impl Losses {
                 PollFault::MaterialText { text, senders, margin, matching: rules.choices.matching() }.at(spot),
             );
         }
+    }
+}
+
+/// Warns of a list that matches no message, if that may be because its country was not named.
+pub(super) fn warn_of_idle_lists(outcome: &Outcome, rules: &Rules, findings: &mut Findings) {
+    let barred = Some(&rules.barred).filter(|_| outcome.messages(Fate::Barred) == 0);
+    let roll = rules.roll.as_ref().filter(|_| outcome.participants() == 0);
+    if let Some(first) = barred.into_iter().chain(roll).find_map(SenderList::assumed_country) {
+        findings.warn_once(PollFault::ListInOtherCountry.at(first.clone()));
     }
 }
 

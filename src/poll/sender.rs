@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use foldhash::HashSet;
 
+use crate::diagnostic::Spot;
 use crate::error::Error;
 use crate::phone::CompleteForm;
 use crate::text;
@@ -123,6 +124,8 @@ struct Entries {
     ids: HashSet<Box<[u8]>>,
     /// An entry may match in several forms, so this can be less than the sizes of the sets.
     len: usize,
+    /// The first entry that was taken as Iranian because no country was named.
+    assumed_country: Option<Spot>,
 }
 
 impl SenderList {
@@ -168,6 +171,14 @@ impl SenderList {
         }
     }
 
+    pub(super) fn assumed_country(&self) -> Option<&Spot> {
+        self.0.assumed_country.as_ref()
+    }
+
+    pub(super) fn set_assumed_country(&mut self, first: Spot) {
+        Arc::make_mut(&mut self.0).assumed_country = Some(first);
+    }
+
     /// Adds one entry, which matches each of these forms. It is a new one unless its first form is known.
     pub(super) fn insert<'a>(&mut self, forms: impl IntoIterator<Item = Sender<'a>>) {
         let entries = Arc::make_mut(&mut self.0);
@@ -184,6 +195,6 @@ impl SenderList {
 impl FromIterator<CompleteForm> for SenderList {
     fn from_iter<I: IntoIterator<Item = CompleteForm>>(numbers: I) -> Self {
         let numbers: HashSet<_> = numbers.into_iter().collect();
-        Self(Arc::new(Entries { len: numbers.len(), numbers, ids: HashSet::default() }))
+        Self(Arc::new(Entries { len: numbers.len(), numbers, ..Entries::default() }))
     }
 }

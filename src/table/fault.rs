@@ -136,6 +136,7 @@ impl TableFault<'_> {
                 new(Code::PassedOver)
                     .with_message(format!("passed over {}{more}", named.join(", ")))
                     .with_note(why.message())
+                    .with_help("if that holds data, read it by itself with --sheet, or unpacked, and name its columns")
             }
 
             Self::UnsupportedArchive => new(Code::BrokenFile)

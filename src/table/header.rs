@@ -25,6 +25,9 @@ const TOTALS: &str = "total|totals|total messages|total votes|total rows|total r
     sum|count|row count|rows|row|records|messages|votes|rows selected|rows affected|end of report|\
     totale|totaal|totales|gesamt|summe|итого|جمع|جمع کل|مجموع";
 
+/// A cell of at most this many digits may be a local number, or the count in a row of totals.
+pub(crate) const LONGEST_TOTAL: usize = 6;
+
 /// How the words of a footer begin.
 const FOOTERS: &str = "total |rows in set|row in set|trailer|generated|exported|printed|report generated|end of ";
 
@@ -150,6 +153,12 @@ impl Header {
     /// How many columns there are without those of nested JSON objects, which come last.
     pub fn outer_width(&self) -> usize {
         if let Dialect::Json(columns) = &self.dialect { columns.outer() } else { self.cells.len() }
+    }
+
+    /// Whether a column is a JSON object, whose keys are further columns.
+    pub fn is_object(&self, index: usize) -> bool {
+        let is_inside = |name: &String| Some(name.strip_prefix(self.cells.get(index)?)?.starts_with('.'));
+        self.cells[self.outer_width()..].iter().any(|name| is_inside(name) == Some(true))
     }
 
     /// The one column that `wanted` picks. The option `flag` picks the column of the `noun`.

@@ -21,8 +21,8 @@ use crate::input::{LIMIT, Reader, Stream, Unit};
 /// The keys under which APIs put the rows of a page.
 const ROWS_KEYS: [&str; 7] = ["messages", "results", "data", "entries", "items", "records", "rows"];
 
-/// The keys by which the pages of Twilio, Telerivet and Vonage say whether more follow.
-const PAGING_KEYS: [&str; 3] = ["next_page_uri", "truncated", "request_status"];
+/// The keys by which the pages of Twilio, Telerivet, Vonage and many others say whether more follow.
+const PAGING_KEYS: [&str; 4] = ["next_page_uri", "truncated", "request_status", "has_more"];
 
 fn says_more_follow(key: &str, value: &Value) -> bool {
     match value {
@@ -129,9 +129,14 @@ fn documents(text: Stream<'_>, sink: &Sink) -> Result<(), ReadError> {
 
 fn refusal(meter: &Meter, error: &serde_json::Error) -> ReadError {
     let cause = json::cause(error);
-    // serde_json has no other way to tell this error from the rest.
-    let is_encoding = cause.starts_with("invalid unicode");
-    meter.failure_or(if is_encoding { TableFault::NotUtf8 } else { json::fault(error, &cause) })
+    // An error that has passed through a visitor can be told only by its words.
+    meter.failure_or(if cause.starts_with("invalid unicode") {
+        TableFault::NotUtf8
+    } else if cause.starts_with("EOF") {
+        TableFault::Broken { what: "this JSON", cause: &cause }
+    } else {
+        json::fault(error, &cause)
+    })
 }
 
 /// The search of one value for its one array of objects.

@@ -224,6 +224,7 @@ fn check_xls_sheet(stream: &[u8], extent: &mut Extent) -> Result<(), Refusal> {
     let mut depth = 0;
     for (kind, data) in records(stream) {
         match kind {
+            0 => return Err(Refusal::Damaged("a part of a sheet holds only zero bytes".into())),
             record::BEGIN => depth += 1,
             record::END if depth <= 1 => break,
             record::END => depth -= 1,

@@ -39,7 +39,7 @@ pub use column::Column;
 pub(crate) use column::fold;
 pub(crate) use csv::{Delimited, separator_line};
 pub(crate) use fault::TableFault;
-pub(crate) use header::{Header, Keys, Mark, Wanted};
+pub(crate) use header::{Header, Keys, LONGEST_TOTAL, Mark, Wanted};
 pub(crate) use open::{Format, Opened, Selection};
 pub use pattern::Pattern;
 pub(crate) use profile::{

@@ -118,6 +118,12 @@ impl<'a> Row<'a> {
         self.cells.get(index).is_some_and(|cell| matches!(cell.value, Value::Rounded))
     }
 
+    /// Whether a cell is a JSON array or object, and so no single value.
+    pub fn is_nested(&self, index: usize) -> bool {
+        let is_raw = self.cells.get(index).is_some_and(|cell| matches!(cell.value, Value::Written));
+        is_raw && matches!((self.shape, self.written(index)), (Shape::Keyed(_), [b'[' | b'{', ..]))
+    }
+
     /// What each cell holds.
     pub fn cells(&self) -> impl Iterator<Item = &'a [u8]> + Clone {
         (0..self.len()).map(|index| self.cell(index))

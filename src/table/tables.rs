@@ -134,7 +134,7 @@ impl<'a> Iterator for Tables<'a> {
                     Event::Table(head, chunks) => break Table { head, rest: Box::new(chunks.into_iter()) },
                     Event::NoTable(why) => self.passed_over.push(why),
                     Event::Workbook => self.has_workbook = true,
-                    Event::Page(page) => self.omissions.pages.push(page),
+                    Event::Page(page) => self.omissions.pages.push((page, 0)),
                     Event::Warning(warning) => self.warnings.push(warning),
                     Event::Failure(failure) => return Some(Err(failure)),
                 }
@@ -174,9 +174,8 @@ pub enum UnreadKind {
 #[derive(Debug, Default)]
 pub(crate) struct Omissions {
     unread: Vec<Unread>,
-    pages: Vec<Page>,
-    /// The index of the input of each of the `pages`.
-    page_inputs: Vec<usize>,
+    /// Each page, with the index of its input.
+    pages: Vec<(Page, usize)>,
 }
 
 impl Omissions {
@@ -189,14 +188,14 @@ impl Omissions {
     /// Adds those of the input with this index.
     pub fn merge(&mut self, input: usize, later: Self) {
         self.unread.extend(later.unread.into_iter().map(|unread| Unread { input, ..unread }));
-        self.pages.extend(later.pages);
-        self.page_inputs.resize(self.pages.len(), input);
+        self.pages.extend(later.pages.into_iter().map(|(page, _)| (page, input)));
     }
 
     /// Warns of each API all of whose pages say that more follow, and gives all that was not read.
     pub fn finish(mut self, findings: &mut Findings) -> Vec<Unread> {
-        let mut settled: HashSet<_> = self.pages.iter().filter(|page| !page.more_follow).map(|page| page.key).collect();
-        for (page, input) in self.pages.into_iter().zip(self.page_inputs).rev() {
+        let mut settled: HashSet<_> =
+            self.pages.iter().filter(|(page, _)| !page.more_follow).map(|(page, _)| page.key).collect();
+        for (page, input) in self.pages.into_iter().rev() {
             if settled.insert(page.key) {
                 let name = Arc::clone(&page.spot.file);
                 self.unread.push(Unread { name, input, kind: UnreadKind::MissingPages, rows: None });

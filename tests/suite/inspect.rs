@@ -5,6 +5,7 @@ use std::fs;
 use toml::{Table, Value};
 
 use crate::support::{Folder, project};
+use crate::writers::zip;
 
 /// Sixty messages, one a second. Of each six senders three vote for Ann, two for Bo and one for Cy.
 fn rows(row: impl Fn(&str, &str, &str) -> String) -> String {
@@ -150,4 +151,40 @@ fn a_folder_and_unknown_columns_lead_to_inspect() {
     assert!(folder.shell("tallygram poll .").err.contains("tallygram inspect"));
     let both = folder.shell("tallygram poll a.csv b.csv").err;
     assert!(["tallygram inspect", "a.csv:1", "b.csv:1"].iter().all(|part| both.contains(part)), "{both}");
+}
+
+#[test]
+fn members_share_a_source_only_if_one_layout_fits_them_all() {
+    let (known, unknown) = (export("time,text,from"), export("Wann,Was,Wer"));
+    let swapped = format!("text,time,from\n{}", rows(|sender, vote, time| format!("{vote},{time},{sender}\n")));
+    for (members, fits) in
+        [([&known, &swapped, &known], true), ([&known, &unknown, &known], true), ([&known, &swapped, &unknown], false)]
+    {
+        let folder = Folder::with(&[]);
+        let members: Vec<_> = ["a.csv", "b.csv", "c.csv"].into_iter().zip(members.map(String::as_bytes)).collect();
+        fs::write(folder.path().join("all.zip"), zip(&members)).unwrap();
+        let ran =
+            folder.shell("tallygram inspect all.zip > rules.toml && tallygram poll --rules rules.toml --format csv");
+        assert_eq!(ran.out.contains("\n1,Ann,30,50,60,180,0,0,0,0,120,60,"), fits, "{ran:?}");
+        assert_eq!(ran.status, i32::from(!fits));
+    }
+}
+
+#[test]
+fn a_first_row_of_data_and_rare_keys_are_no_names_of_columns() {
+    let log = rows(|sender, vote, _| format!("{sender},{vote}\n"));
+    let objects = rows(|sender, vote, _| {
+        format!(r#"{{"from":"{sender}","text":"{vote}","by":{{"k{}":1}}}}"#, &sender[11..]) + "\n"
+    });
+    let folder = Folder::with(&[("a.csv", &format!("Shop,your code is 4471\n{log}")), ("b.jsonl", &objects)]);
+    let (text, table) = draft(&folder, "");
+    assert_eq!(columns(&table), ["1 2", "from text"]);
+    assert!(!text.contains("4471") && !text.contains("k0"), "{text}");
+}
+
+#[test]
+fn texts_that_are_not_utf8_are_no_choices() {
+    let folder = Folder::with(&[("a.csv", &export("time,text,from"))]);
+    folder.shell(r"LC_ALL=C tr AB '\300\301' < a.csv > b.csv; rm a.csv");
+    assert_eq!(draft(&folder, "").1["choices"], Value::from(vec!["Cy"]));
 }

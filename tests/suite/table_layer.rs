@@ -146,6 +146,7 @@ fn pages_that_all_say_that_more_follow_get_a_warning() {
     let apis = [
         ("next_page_uri", "\"/2\"", "null"),
         ("truncated", "true", "false"),
+        ("has_more", "true", "false"),
         ("request_status", "\"TRUNCATED\"", "\"SUCCESS\""),
     ];
     for (key, more, last) in apis {
@@ -242,4 +243,49 @@ fn a_total_or_a_header_is_no_account_but_an_account_may_begin_like_a_footer() {
     expect("poll --choices 2 --sender-kind id", &cases);
     let by_position = [("ann,1\n", ONE), ("account,vote\nann,1\n", ONE)];
     expect("poll --choices 2 --sender-kind id --phone-column 1 --content-column 2", &by_position);
+}
+
+#[test]
+fn edges_in_json_are_whole_and_have_one_label_at_each_end() {
+    for (edges, expected) in [
+        (r#"{"data": [{"source": "a", "target": "b"}], "next_page_uri": "/2"}"#, "warning[missing-pages]"),
+        (r#"[{"source": "a", "target": ["b", "c"]}]"#, "an array or an object"),
+        ("a b\nb \"c\n", "error[broken-quote]"),
+    ] {
+        let ran = Folder::with(&[("e", edges), ("m", "a 1 2 x y z\n")]).shell("tallygram spam --graph e m");
+        assert!(ran.err.contains(expected), "{edges}: {ran:?}");
+    }
+}
+
+#[test]
+fn a_hole_of_zero_bytes_is_refused() {
+    for start in ["from,text\n", ""] {
+        let row = if start.is_empty() { "+12025550101:1" } else { "+12025550101,1" };
+        let ran = run("poll", format!("{start}{}{row}{}", format!("{row}\n").repeat(1000), "\0".repeat(512)));
+        assert!(ran.status == 1 && ran.err.contains("only zero bytes"), "{ran:?}");
+    }
+}
+
+#[test]
+fn a_phone_number_beside_a_sheets_table_gets_a_warning() {
+    for (beside, warning) in [("+12025550102", "; warning unread-column 2:4"), ("a remark", "")] {
+        let book = xlsx(&[("S", &sheet(&[row(&["from", "text"]), row(&["+12025550101", "1", "", beside])]))]);
+        assert_eq!(run("poll --choices 2", book).summary(), format!("{ONE}{warning}"));
+    }
+}
+
+#[test]
+fn the_count_in_a_row_of_totals_is_no_phone_number() {
+    let ran = run("check --column phone", "name,phone\nTotal,5550101\nTotal,200\n");
+    assert_eq!(
+        ran.out.lines().skip(1).map(|row| row.split(',').nth(2).unwrap()).collect::<Vec<_>>(),
+        ["98215550101", ""]
+    );
+}
+
+#[test]
+fn json_that_is_cut_short_is_called_so_and_a_nested_time_is_offered_by_its_own_column() {
+    assert!(run("poll", r#"[{"from": 661, "text": 1}, {"from": 662, "te"#).err.contains("cut short"));
+    let nested = r#"{"from": 661, "text": 1, "meta": {"seen": "2026-03-13T19:00:00Z"}}"#;
+    assert!(run("poll", nested).err.contains("pass --time-column 4 "));
 }

@@ -226,3 +226,10 @@ fn no_damaged_record_aborts_the_program() {
         assert!(under_a_memory_cap(&compound("Workbook", &records)).status < 2);
     });
 }
+
+#[test]
+fn zeros_in_place_of_an_xls_sheets_records_are_refused() {
+    const LABEL: u16 = 0x00FD;
+    let ran = run("poll", patched_xls(LABEL, 0, &[0; 512]));
+    assert!(ran.status == 1 && ran.err.contains("only zero bytes"), "{ran:?}");
+}

@@ -44,17 +44,18 @@ impl Draft<'_> {
         document.to_string()
     }
 
-    /// How many files are left out although they may hold messages.
+    /// How many files are left out, in whole or in part, although they may hold messages.
     pub fn undecided(&self) -> u64 {
         let is_undecided = |omission: &Omission| match omission {
-            Omission::NoMessages | Omission::List => false,
+            Omission::List => false,
             Omission::Refused(fault, _) => ![Code::EmptyInput, Code::AuditAsInput].contains(&fault.code()),
             _ => true,
         };
         let omitted = self.inspection.omitted.iter().filter(|(_, omission)| is_undecided(omission));
         let not_opened =
             self.not_opened.iter().filter(|(_, why)| !matches!(why, NotOpened::Hidden | NotOpened::NamedTwice));
-        (omitted.count() + not_opened.count()) as u64
+        let passes_over = |source: &&SourceDraft| source.warnings.iter().any(|found| found.code() == Code::PassedOver);
+        (omitted.count() + not_opened.count() + self.inspection.sources.iter().filter(passes_over).count()) as u64
     }
 
     fn option(&self, key: &str) -> Option<Value> {
@@ -84,7 +85,7 @@ impl Draft<'_> {
                 top,
                 "country",
                 country.to_string(),
-                " # a guess: most of the numbers that state a country state this one",
+                " # a guess: most numbers that seem to have a calling code have this one",
             );
         }
         if let Some(choices) = choices {
@@ -122,7 +123,7 @@ impl Draft<'_> {
         suggest("time-zone", r#""Europe/London""#, "of the window, and of times without a zone; the default is UTC");
         suggest("from", r#""YYYY-MM-DD hh:mm""#, "the first moment of voting");
         suggest("until", r#""YYYY-MM-DD hh:mm""#, "the first moment after it");
-        suggest("votes-per-sender", "1", r#"or "all""#);
+        suggest("votes-per-sender", "1", r#"or "all"; the manual also has `cap-per`, `window`, `roll` and `outcome`"#);
         lines.iter().fold("\n".into(), |text, line| text + "# " + line + "\n")
     }
 
@@ -191,9 +192,9 @@ impl Draft<'_> {
             let others = if unused.has_other_values { " and others" } else { "" };
             if values.is_empty() { name } else { format!("{name} ({}{others})", values.join(", ")) }
         });
-        lines.extend(
-            (!layout.unused.is_empty()).then(|| format!("Not used: {}.", unused.collect::<Vec<_>>().join(", "))),
-        );
+        lines.extend((!layout.unused.is_empty()).then(|| {
+            format!("Not used, with values from the first rows only: {}.", unused.collect::<Vec<_>>().join(", "))
+        }));
         lines.extend(warnings.iter().map(|warning| format!("A count will warn: {}", fault(warning))));
         lines
     }
@@ -232,9 +233,13 @@ impl Draft<'_> {
     fn omission(&self, index: usize, omission: &Omission) -> String {
         let source = |layout: Option<&LayoutDraft>| self.source_table(&[index], layout);
         let (why, table) = match omission {
-            Omission::NoMessages => ("no senders with texts were found in it.".into(), None),
+            Omission::NoMessages => ("no senders with texts were found in it. If it has some, `tallygram poll` on it alone says more.".into(), None),
             Omission::List => ("it is a list of numbers. It may be for `barred` or `roll`, at the top.".into(), None),
             Omission::Contest => ("it seems to be a contest file, which `tallygram poll` counts alone.".into(), None),
+            Omission::DifferentTables => (
+                "its sheets or members have different columns. Save or unpack each as a file of its own.".into(),
+                None,
+            ),
             Omission::NeedsPattern => {
                 let mut table = source(None);
                 set(&mut table, "pattern", "{time} from={sender} text={text}", " # an example");
@@ -271,7 +276,7 @@ fn fault(fault: &Diagnostic) -> String {
         Code::EmptyInput | Code::BinaryFile | Code::BrokenGzip | Code::PassedOver | Code::MissingPages => {
             format!("{}.", redact(fault.message()))
         }
-        _ => format!("{} ({code} at {}:{}).", code.rule(), redact(spot.file()), spot.line()),
+        _ => format!("{code} at {}:{}, by the rule that {}.", redact(spot.file()), spot.line(), code.rule()),
     }
 }
 

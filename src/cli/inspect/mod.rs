@@ -59,7 +59,10 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Error> {
     }
     // The draft mostly goes to a file, where nobody need see that a count by it would be partial.
     if let count @ 1.. = draft.undecided() {
-        let message = format!("the draft leaves out {} that may hold messages, and says why", counted(count, "file"));
+        let message = format!(
+            "the draft leaves out all or part of {} that may hold messages, and says why",
+            counted(count, "file")
+        );
         console.tell(&console.painter.headline(Severity::Warning, &message));
         console.warned = true;
     }

@@ -21,9 +21,11 @@ pub struct Explanation {
 
 impl Explanation {
     pub fn new(sender: &str, resolved: &Resolved) -> Self {
+        // The audit writes `id:` before an id.
+        let named = sender.strip_prefix("id:").filter(|_| resolved.list_layout.has_ids).unwrap_or(sender);
         Self {
             typed: sender.trim().into(),
-            sender: resolved.list_layout.list_of(sender),
+            sender: resolved.list_layout.list_of(named),
             layouts: resolved.inputs.iter().map(|input| input.layout.clone()).collect(),
             messages: Vec::new(),
         }

@@ -39,6 +39,8 @@ pub enum Omission {
     NeedsPattern,
     /// It holds several polls, and so cannot be a part of one.
     Contest,
+    /// Its sheets or members hold messages in different columns.
+    DifferentTables,
     /// It has this layout but no times, and other inputs have times.
     Untimed(Box<LayoutDraft>),
     /// It has this fault, which may be one only in this layout.
@@ -154,22 +156,25 @@ impl LayoutDraft {
         }
     }
 
-    /// One layout for this table and a later one of the same input.
-    fn joined_with(mut self, later: &Self) -> Self {
-        let same_places = self.columns().map(|one| one.index).eq(later.columns().map(|one| one.index));
-        let has_known_names = self.columns().chain(later.columns()).all(|one| !one.is_guess);
-        let is_continued = later.names.iter().all(String::is_empty);
-        if self.names == later.names {
-            return self;
+    /// One layout for the tables of one input, if any fits them all.
+    fn joined(tables: &[Self]) -> Result<Self, Omission> {
+        let mut joined = tables.first().ok_or(Omission::NoMessages)?.clone();
+        if tables.iter().all(|table| table.names == joined.names) {
+            return Ok(joined);
         }
-        let by_position = is_continued || (same_places && !has_known_names);
-        if by_position || has_known_names {
-            let columns = [&mut self.sender, &mut self.content, &mut self.direction, &mut self.id];
-            for draft in columns.into_iter().flatten().chain(&mut self.time) {
-                draft.column = if by_position { position(draft.index) } else { Column::Detect };
-            }
+        let places = |table: &Self| table.columns().map(|draft| draft.index).collect::<Vec<_>>();
+        let has_known_names = tables.iter().flat_map(Self::columns).all(|draft| !draft.is_guess);
+        // A table without a header goes on with the one before it.
+        let is_continuation = |table: &Self| table.names.len() == joined.names.len() && table.names.concat().is_empty();
+        if !has_known_names && !tables.iter().all(|table| places(table) == places(&joined) || is_continuation(table)) {
+            return Err(Omission::DifferentTables);
         }
-        self
+        let columns = [&mut joined.sender, &mut joined.content, &mut joined.direction, &mut joined.id];
+        for draft in columns.into_iter().flatten().chain(&mut joined.time) {
+            draft.column = if has_known_names { Column::Detect } else { position(draft.index) };
+            draft.is_guess = !has_known_names;
+        }
+        Ok(joined)
     }
 }
 
@@ -212,17 +217,15 @@ fn draft_input(input: &mut Input<'_>, countries: &mut BTreeMap<&'static str, u64
     let sheet = layout.sheet.as_deref().filter(|_| matches!(opened, Opened::Package(..)));
     let selection = Selection { sheet, encoding: source.encoding, pattern: layout.pattern.as_ref() };
     thread::scope(|scope| {
-        let mut found = Err(Omission::NoMessages);
+        let (mut drafts, mut why) = (Vec::new(), Omission::NoMessages);
         for table in Tables::open(scope, opened, selection)? {
             let mut header = find_header(&table?.head, layout);
-            let draft = if is_contest { None } else { draft_table(&mut header, layout, countries) };
-            found = match (found, draft) {
-                (Ok(earlier), Some(later)) => Ok(LayoutDraft::joined_with(earlier, &later)),
-                (Ok(only), None) | (Err(_), Some(only)) => Ok(only),
-                (Err(_), None) => Err(omission(&header, is_contest)),
-            };
+            match if is_contest { None } else { draft_table(&mut header, layout, countries) } {
+                Some(draft) => drafts.push(draft),
+                None => why = omission(&header, is_contest),
+            }
         }
-        found
+        if drafts.is_empty() { Err(why) } else { LayoutDraft::joined(&drafts) }
     })
 }
 
@@ -257,12 +260,16 @@ fn draft_table(
     layout: &Layout,
     countries: &mut BTreeMap<&'static str, u64>,
 ) -> Option<LayoutDraft> {
-    // A row of ids can pass for a header, unless it has a time, or a text that comes again.
+    // A row without a number can pass for a header, unless one of its cells is like the data below it.
     if let Some(first) = header.first_row().filter(|_| !header.is_named) {
         let profile = header.profile(None);
-        let recurs = |(index, cell): (usize, &[u8])| profile.column(index).cells().any(|other| other == cell);
-        header.is_written &=
-            !first.cells().any(|cell| CellKind::of(cell).is_time()) && !first.cells().enumerate().any(recurs);
+        let is_data = |(index, cell): (usize, &[u8])| {
+            let column = profile.column(index);
+            let is_id = column.holds() == Holds::Ids && cell.iter().any(|&byte| byte == b'@' || byte.is_ascii_digit());
+            is_id || has_three_digits(cell) || CellKind::of(cell).is_time() || column.cells().any(|other| other == cell)
+        };
+        let has_data = first.cells().enumerate().any(is_data);
+        header.is_written &= !has_data;
     }
     let profile = header.profile(None);
     let mut guesser = Guesser { header, profile: &profile, names: header.names(), taken: Vec::new() };
@@ -299,7 +306,9 @@ fn draft_table(
         Dialect::Sheet => TableKind::Workbook,
         Dialect::Delimited(_) | Dialect::Parsed(_) => TableKind::Csv,
     };
-    let unused = guesser.spare().map(|index| guesser.unused(index, sender.index)).collect();
+    // The keys of a nested object may be people's ids, each in a row or two.
+    let is_common = |&index: &usize| index < header.outer_width() || profile.column(index).len() >= COMMON_FROM;
+    let unused = guesser.spare().filter(is_common).map(|index| guesser.unused(index, sender.index)).collect();
     Some(LayoutDraft {
         kind,
         has_ids,
@@ -330,7 +339,7 @@ impl Guesser<'_> {
         guess: impl Fn(&Self) -> Option<usize>,
     ) -> Option<ColumnDraft> {
         // The key of a nested object may have a known name, but holds no value of its own.
-        match known.filter(|&index| *given != Column::Detect || !self.is_object(index)) {
+        match known.filter(|&index| *given != Column::Detect || !self.header.is_object(index)) {
             Some(index) => Some(self.take(index, false)),
             None => guess(self).filter(|_| *given == Column::Detect).map(|index| self.take(index, true)),
         }
@@ -347,14 +356,9 @@ impl Guesser<'_> {
         if picks_it && !self.names[index].is_empty() { named } else { position(index) }
     }
 
-    fn is_object(&self, index: usize) -> bool {
-        let prefix = format!("{}.", self.names[index]);
-        self.names[self.header.outer_width()..].iter().any(|name| name.starts_with(&prefix))
-    }
-
     /// The columns that have no role yet.
     fn spare(&self) -> impl Iterator<Item = usize> {
-        (0..self.names.len()).filter(|&index| !self.taken.contains(&index) && !self.is_object(index))
+        (0..self.names.len()).filter(|&index| !self.taken.contains(&index) && !self.header.is_object(index))
     }
 
     fn free(&self, wanted: Holds) -> impl Iterator<Item = usize> {
@@ -372,7 +376,7 @@ impl Guesser<'_> {
 
     fn time(&mut self, known: Option<(usize, Option<usize>)>, may_guess: bool) -> Vec<ColumnDraft> {
         let first = |likeness| self.free(Holds::Times(likeness)).next().filter(|_| may_guess);
-        let known = known.filter(|&(index, _)| !may_guess || !self.is_object(index));
+        let known = known.filter(|&(index, _)| !may_guess || !self.header.is_object(index));
         let (time, clock) = known.unzip();
         let guessed = first(Likeness::DateAndTime).or(first(Likeness::Date)).or(first(Likeness::Perhaps));
         let Some(time) = time.or(guessed) else { return Vec::new() };

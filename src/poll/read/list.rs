@@ -9,7 +9,7 @@ use crate::phone::{self, Reading};
 use crate::poll::fault::PollFault;
 use crate::poll::sender::{Sender, SenderList, canonical_id, is_destroyed};
 use crate::table::{
-    Column, Header, Keys, Mark, Omissions, Opened, Selection, Table, TableFault, Tables, Wanted, is_figure,
+    Column, Header, Holds, Keys, Mark, Omissions, Opened, Selection, Table, TableFault, Tables, Wanted, is_figure,
 };
 use crate::text;
 
@@ -81,7 +81,14 @@ fn read_lines(
             let number = before(line.iter().position(|&byte| byte == b'#'));
             // An id may hold a `#`, as in `ann#1234`, so there a comment must follow a space.
             let id = before(line.windows(2).position(|pair| pair[0].is_ascii_whitespace() && pair[1] == b'#'));
-            if !text::trim(number, text::is_blank).is_empty() && !layout.insert(list, number, id) {
+            if text::trim(number, text::is_blank).is_empty() {
+                continue;
+            }
+            if layout.is_row(number) {
+                findings.error(|| PollFault::RowInList.at(block.spot(number)));
+            } else if layout.insert(list, number, id) {
+                layout.note_country(list, number, || block.spot(number));
+            } else {
                 findings.error(|| layout.explain(number, |part| block.spot(part)));
             }
         }
@@ -109,7 +116,9 @@ fn read_tables(
             match header.column(column, "roll's senders", "--roll-column") {
                 Ok(position) => read_table(table, &header, position, layout, list, findings)?,
                 Err(_) if table.head.is_empty() => tables.skip_empty(),
-                Err(why) if why.code() == Code::MissingColumn => tables.pass_over(table, &header, why),
+                Err(why) if why.code() == Code::MissingColumn && !holds_senders(&header, layout) => {
+                    tables.pass_over(table, &header, why);
+                }
                 Err(fault) => return Err(fault.into()),
             }
         }
@@ -118,6 +127,12 @@ fn read_tables(
         omissions.finish(findings);
         Ok(())
     })
+}
+
+/// To pass over such a table could leave half of the members out.
+fn holds_senders(header: &Header, layout: &ListLayout) -> bool {
+    let profile = header.profile(None);
+    profile.holding(Holds::PhoneNumbers).chain(profile.holding(Holds::Ids).filter(|_| layout.has_ids)).next().is_some()
 }
 
 fn read_table(
@@ -153,6 +168,8 @@ fn read_table(
                 findings.error(|| PollFault::DestroyedId.at(row.spot(column)));
             } else if !entry.is_empty() && !layout.insert(list, entry, entry) {
                 findings.error(|| layout.explain(entry, |part| row.spot_within(column, part)));
+            } else {
+                layout.note_country(list, entry, || row.spot(column));
             }
         }
     }
@@ -178,6 +195,25 @@ impl ListLayout {
         let id = is_valid_id.then(|| canonical_id(id)).flatten();
         list.insert([loose, as_in_logs, id.as_deref().map(Sender::Id)].into_iter().flatten());
         loose.is_some() || is_valid_id
+    }
+
+    /// Whether a line that would pass for an id is a row of a table, or two numbers.
+    fn is_row(&self, line: &[u8]) -> bool {
+        let has_cells = || line.trim_ascii().iter().any(|byte| b",;\t\"".contains(byte));
+        self.has_ids
+            && match self.loose().map(|phones| phones.parse(line)) {
+                Some(Ok(_)) => false,
+                Some(Err(error)) => error.code() == Code::TwoNumbers || has_cells(),
+                None => has_cells(),
+            }
+    }
+
+    /// Notes the first entry that is taken as Iranian only because no country was named.
+    fn note_country(&self, list: &mut SenderList, entry: &[u8], spot: impl FnOnce() -> Spot) {
+        let phones = self.loose().filter(|phones| phones.country_is_assumed() && list.assumed_country().is_none());
+        if phones.and_then(|phones| phones.number(entry)).is_some_and(|number| number.country_filled_in()) {
+            list.set_assumed_country(spot());
+        }
     }
 
     /// The error for an entry that is not valid.

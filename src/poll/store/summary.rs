@@ -63,7 +63,10 @@ impl Summary {
             counts[entry.text as usize].add(1, [key.id().map_or(key.0, |id| fingerprint(batch.ids.text(id)))]);
         }
         for ((text, _), count) in batch.texts.iter().zip(counts).filter(|((text, _), _)| text.len() <= MAX_TEXT_LEN) {
-            self.add_text(String::from_utf8_lossy(text::trim(text, text::is_blank)).into(), count);
+            // Bytes that are not UTF-8 are no votes, and would all look alike.
+            if let Ok(text) = str::from_utf8(text::trim(text, text::is_blank)) {
+                self.add_text(text.into(), count);
+            }
         }
         self.forget_rare_texts();
     }

@@ -39,6 +39,7 @@ pub(super) enum NetworkFault<'a> {
     // Rows
     IncompleteEdge,
     LineBreakInLabel,
+    NestedLabel,
     RoundedLabel,
     SplitAtSpace {
         keeps_quotes: bool,
@@ -152,6 +153,9 @@ impl NetworkFault<'_> {
 
             Self::IncompleteEdge => new(Code::IncompleteEdge),
             Self::LineBreakInLabel => new(Code::BrokenQuote).with_message("this label goes on over a line end"),
+            Self::NestedLabel => new(Code::NotEdgeList)
+                .with_message("this end of an edge is an array or an object, not one label")
+                .with_help("write one object for each edge, or name a nested key such as `target.id`"),
             Self::RoundedLabel => new(Code::DestroyedNumber)
                 .with_message("a spreadsheet has kept only 15 digits of this label")
                 .with_note("two people could have become one")

@@ -95,7 +95,9 @@ fn is_quoted(header: &Header) -> bool {
     let fits = |row: Row<'_>| {
         row.filled() > 1 && !row.cells().take(row.filled()).any(<[u8]>::is_empty) && !row.text.contains(&b'\t')
     };
-    header.sample_rows().any(has_quotes) && header.sample_rows().all(fits)
+    // In a sample, a line whose quote is never closed is one cell.
+    let is_unclosed = |row: Row<'_>| row.len() == 1 && has_quotes(row);
+    header.sample_rows().any(has_quotes) && header.sample_rows().all(|row| fits(row) || is_unclosed(row))
 }
 
 /// Whether `separator` really divides the first row: it is no indentation, no part of networkx's `{…}` of attributes,

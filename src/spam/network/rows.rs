@@ -150,6 +150,9 @@ impl EdgeReader<'_> {
             if row.cell(end).contains(&b'\n') {
                 self.found.findings.error(|| NetworkFault::LineBreakInLabel.at(row.spot(end)));
             }
+            if row.is_nested(end) {
+                self.found.findings.error(|| NetworkFault::NestedLabel.at(row.spot(end)));
+            }
             if row.is_rounded(end) {
                 self.found.findings.error(|| NetworkFault::RoundedLabel.at(row.spot(end)));
             }

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::saved::ways_to_save;
 use crate::support::{Folder, csv_rows, expect, run};
+use crate::writers::{row, sheet, xlsx};
 
 /// Sender 101 writes in each window, 102 between them, and 103 twice in the second.
 const EVENING: &str = "phone,text,time,Round
@@ -278,6 +279,41 @@ fn an_entry_that_is_no_number_is_an_error_only_if_no_source_has_ids() {
     assert!(folder.shell("tallygram poll --rules r sms").summary().starts_with("error letter 3:1"));
     let latin = folder.shell("printf 'Zo\\353\\n' > roll; tallygram poll --rules r");
     assert_eq!(latin.summary(), "error not-utf8 1:1");
+    for row in ["Ann,2025550100", "\"ann\"", "2025550100 2025550101"] {
+        let ran = folder.shell(&format!("echo '{row}' > roll; tallygram poll --rules r"));
+        assert_eq!(ran.summary(), "error other-format 1:1", "{row}");
+    }
+}
+
+#[test]
+fn a_list_that_matches_nobody_for_want_of_a_country_gets_a_warning() {
+    let folder = Folder::with(&[("v", "+447700900101:1\n"), ("list", "# staff\n07700900101\n")]);
+    for (flags, expected) in [
+        ("--barred list", "100% Participants:1; warning assumed-country 2:1"),
+        ("--roll list", "0% Participants:0; warning assumed-country 2:1"),
+        ("--barred list --country IR", "100% Participants:1"),
+        ("--barred list --country GB", "0% Participants:0"),
+    ] {
+        assert_eq!(folder.shell(&format!("tallygram poll v --choices 1 {flags}")).summary(), expected, "{flags}");
+    }
+    assert!(folder.shell("tallygram review v --barred list").err.contains("assumed-country"));
+}
+
+#[test]
+fn a_sheet_of_a_roll_is_passed_over_only_if_it_holds_no_senders() {
+    for (second, status) in [("+12025550102", 1), ("see the office", 0)] {
+        let sheets =
+            [[row(&["phone"]), row(&["+12025550101"])], [row(&["mobile"]), row(&[second])]].map(|rows| sheet(&rows));
+        let folder = Folder::with(&[("v", "+12025550102:1\n")]);
+        std::fs::write(folder.path().join("roll"), xlsx(&[("A", &sheets[0]), ("B", &sheets[1])])).unwrap();
+        assert_eq!(folder.shell("tallygram poll v --roll roll --roll-column phone").status, status, "{second}");
+    }
+}
+
+#[test]
+fn an_id_can_be_explained_as_the_audit_spells_it() {
+    let ran = run("poll --sender-kind id --explain id:ann", "sender,text\nann,1\n");
+    assert!(ran.out.contains("1 message, 1 vote"), "{ran:?}");
 }
 
 #[test]

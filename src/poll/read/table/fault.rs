@@ -1,7 +1,7 @@
 //! What can be wrong with a table of messages, and the words for it.
 
 use super::known::Role;
-use crate::diagnostic::{Code, Diagnostic, Spot, quote};
+use crate::diagnostic::{Code, Diagnostic, Spot, counted, quote};
 use crate::poll::fault::PollFault;
 use crate::table::{Column, Header, TableFault};
 
@@ -49,6 +49,9 @@ pub(super) enum ExportFault<'a> {
     UnreadHalves(&'a str),
     UnreadZones(&'a str),
     UnreadDirections(&'a str),
+    NumbersBeside {
+        rows: u64,
+    },
     SentPart,
 
     // Rows
@@ -149,6 +152,12 @@ impl ExportFault<'_> {
             Self::UnreadDirections(name) => unread(name, "mark some messages as sent").with_help(
                 "if it does, pass --where with the values that mean received; and pass --direction-column none",
             ),
+            Self::NumbersBeside { rows } => new(Code::UnreadColumn)
+                .with_message(format!(
+                    "a phone number stands beside the table in {}, and is not read",
+                    counted(rows, "row")
+                ))
+                .with_help("if these are more messages, move them below the others"),
             Self::SentPart => new(Code::UnknownDirection)
                 .with_message("by its name this part holds messages that were sent, yet they count")
                 .with_label("no column of directions")

@@ -2,6 +2,7 @@
 //! leaves open is watched in every row.
 
 use std::cmp::Reverse;
+use std::mem;
 
 use super::columns::MessageColumns;
 use super::fault::{ExportFault, Named};
@@ -57,6 +58,8 @@ pub(super) struct Seen {
     pub selected: u64,
     /// The selected messages whose sender is a name, or the like.
     pub names: Occurrences,
+    /// The rows of a sheet that have a phone number beyond the last column of the header.
+    numbers_beside: Occurrences,
     /// The first valid sender, and whether there is another.
     sender: Option<(CompleteForm, Spot)>,
     several_senders: bool,
@@ -82,6 +85,7 @@ impl Seen {
         self.received += later.received;
         self.selected += later.selected;
         self.names.merge(later.names);
+        self.numbers_beside.merge(later.numbers_beside);
         self.several_senders |= later.several_senders;
         if let Some((sender, spot)) = later.sender {
             self.add_sender(sender, || spot);
@@ -125,7 +129,8 @@ impl<'a> Guards<'a> {
         };
         let spare =
             (0..profile.width().max(header.cells.len())).filter(|index| columns.used().all(|used| used != *index));
-        let spare: Vec<_> = spare.collect();
+        // A nested object is judged by its own columns.
+        let spare: Vec<_> = spare.filter(|&index| !header.is_object(index)).collect();
         if layout.columns.time == Column::Detect {
             guards.seek_times(profile, columns.time, &spare)?;
         }
@@ -225,6 +230,9 @@ impl<'a> Guards<'a> {
     /// Looks at one more row.
     #[inline]
     pub fn watch(&self, row: &Row<'_>, seen: &mut Seen) -> Result<(), Diagnostic> {
+        if let Some(index) = (self.names.len()..row.len()).find(|&index| is_phone_number(row.cell(index))) {
+            seen.numbers_beside.add(|| row.spot(index));
+        }
         if self.sought.is_empty() {
             return Ok(());
         }
@@ -258,6 +266,8 @@ impl<'a> Guards<'a> {
             warnings.push(ExportFault::NothingSelected.at(self.header.spot.clone()));
         }
         warnings.append(&mut self.warnings);
+        let beside = mem::take(&mut seen.numbers_beside).found();
+        warnings.extend(beside.map(|(rows, first)| ExportFault::NumbersBeside { rows }.at(first)));
         let numbers = self.numbers.map(|(index, _)| self.named(index));
         let others_differ = self.numbers.is_some_and(|(_, differ)| differ);
         let are_like_voters = seen.several_senders && self.senders_are_whole;

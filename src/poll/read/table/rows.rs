@@ -13,7 +13,7 @@ use crate::poll::message::{Message, Status, Time};
 use crate::poll::read::chunk::Chunk;
 use crate::poll::sender::{Sender, SenderKind, canonical_id, is_id};
 use crate::poll::store::Interner;
-use crate::table::{self, Header, Mark, Row, TableFault, Unmatched, has_three_digits, is_phone_number};
+use crate::table::{self, Header, LONGEST_TOTAL, Mark, Row, TableFault, Unmatched, has_three_digits, is_phone_number};
 use crate::time::{Fault, Instant, Resolver};
 
 /// What some rows show of their table.
@@ -100,7 +100,8 @@ impl<'a, 'r> RowReader<'a, 'r> {
         let sender = row.cell(columns.sender);
         let number = phones.and_then(|phones| phones.number(sender));
         let sender_id = (self.has_ids && !row.is_rounded(columns.sender)).then(|| canonical_id(sender)).flatten();
-        let is_plainly_sender = number.is_some() || (sender_id.is_some() && self.is_plainly_id(sender));
+        let is_plainly_sender =
+            (number.is_some() && sender.len() > LONGEST_TOTAL) || (sender_id.is_some() && self.is_plainly_id(sender));
         if (!is_plainly_sender || row.is_blank(columns.content)) && !self.is_message(row)? {
             return Ok(());
         }
@@ -176,6 +177,7 @@ impl<'a, 'r> RowReader<'a, 'r> {
             }
             Mark::Total(column) | Mark::Footer(column) if column == sender => Ok(has_time(column)),
             Mark::Total(column) if row.is_blank(sender) || row.is_blank(content) => Ok(has_time(column)),
+            Mark::Total(column) if column != content && !self.has_ids => Ok(has_time(column)),
             Mark::OtherHeader => other_header(),
             _ if !row.cells().any(is_phone_number) && has_known_names() => other_header(),
             _ => Ok(true),
