@@ -15,29 +15,45 @@ impl<'a> From<&'a str> for Text<'a> {
     }
 }
 
-impl Serialize for Text<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        // Nearly every cell is plain, or a plus and digits. The general way took a tenth of an audit's time.
-        let is_plain =
-            |text: &[u8]| text.iter().fold(true, |all, byte| all & matches!(byte, b' ' | b'-'..=b':' | b'A'..=b'z'));
-        let mut guarded = [b'\''; 24];
+impl Text<'_> {
+    /// Appends the cell to a row.
+    #[inline]
+    pub fn write_to(self, row: &mut Vec<u8>) {
         match self.0 {
-            [b'+', digits @ ..] if digits.len() < 22 && is_plain(digits) => {
-                guarded[1..=self.0.len()].copy_from_slice(self.0);
-                return serializer.serialize_bytes(&guarded[..=self.0.len()]);
-            }
-            [first, ..] if *first != b'-' && is_plain(self.0) => return serializer.serialize_bytes(self.0),
-            _ => {}
+            [b'+', digits @ ..] if is_plain(digits) => row.push(b'\''),
+            _ if self.stands_as_it_is() => {}
+            _ => return row.extend_from_slice(self.escaped().as_bytes()),
         }
+        row.extend_from_slice(self.0);
+    }
+
+    fn stands_as_it_is(self) -> bool {
+        !self.0.starts_with(b"-") && is_plain(self.0)
+    }
+
+    fn escaped(self) -> String {
         let text = String::from_utf8_lossy(self.0);
         let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
         // A spreadsheet in another locale splits at a semicolon or tab, and could find a formula after it.
         if text.contains([',', '"', '\n', '\r', ';', '\t']) {
-            serializer.serialize_str(&["\"", guard, &text.replace('"', "\"\""), "\""].concat())
-        } else if guard.is_empty() {
-            serializer.serialize_str(&text)
+            ["\"", guard, &text.replace('"', "\"\""), "\""].concat()
         } else {
-            serializer.serialize_str(&[guard, &text].concat())
+            [guard, &text].concat()
+        }
+    }
+}
+
+/// Whether a text needs no quotes. Nearly every cell is so, and the general way took a tenth of an audit's time.
+fn is_plain(text: &[u8]) -> bool {
+    text.iter().fold(true, |all, byte| all & matches!(byte, b' ' | b'-'..=b':' | b'A'..=b'z'))
+}
+
+impl Serialize for Text<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if self.stands_as_it_is() {
+            serializer.serialize_bytes(self.0)
+        } else {
+            serializer.serialize_str(&self.escaped())
         }
     }
 }
