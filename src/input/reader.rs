@@ -15,8 +15,10 @@ use crate::text;
 /// The longest line, row or word, in bytes.
 pub(crate) const LIMIT: usize = 1 << 20;
 
-/// The most that one read asks for: small enough to be parsed while it is still in the cache.
-const READ: usize = 1 << 18;
+/// The most that one read asks for. Each block of lines has a cost of its own on the thread that takes it. Words are
+/// parsed on the thread that reads them, which is faster while they are still in the cache.
+const READ: usize = 1 << 19;
+const READ_OF_WORDS: usize = 1 << 16;
 
 const CTRL_Z: u8 = 0x1A;
 
@@ -160,7 +162,8 @@ impl<'a> Reader<'a> {
     fn read_block(&mut self) -> Result<Option<Block>, ReadError> {
         while let Some(bytes) = &mut self.bytes {
             // Small inputs never pay for a large buffer.
-            self.scratch.resize((self.scratch.len() * 8).clamp(1 << 12, READ), 0);
+            let most = if self.unit == Unit::Line { READ } else { READ_OF_WORDS };
+            self.scratch.resize((self.scratch.len() * 8).clamp(1 << 12, most), 0);
             let count = bytes.read_some(&mut self.scratch).map_err(|error| failure(&self.file, self.line, error))?;
             self.drained = count < self.scratch.len();
             if count == 0 {

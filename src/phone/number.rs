@@ -158,6 +158,8 @@ pub struct Number {
     pub(super) exit_prefix_len: usize,
     pub(super) origin: Origin,
     pub(super) caveat: Option<Caveat>,
+    /// Whether the evaluation has already found its length in its plan, which saves looking that up again.
+    pub(super) has_known_length: bool,
 }
 
 /// The first part that the text gives. The parts before it are filled in.
@@ -181,7 +183,15 @@ pub(super) enum Caveat {
 
 impl Number {
     pub(super) fn new(complete: CompleteForm, country_len: usize, area_len: Option<usize>, origin: Origin) -> Self {
-        Self { complete, country_len: Some(country_len), area_len, exit_prefix_len: 0, origin, caveat: None }
+        Self {
+            complete,
+            country_len: Some(country_len),
+            area_len,
+            exit_prefix_len: 0,
+            origin,
+            caveat: None,
+            has_known_length: false,
+        }
     }
 
     /// The complete form.
@@ -212,9 +222,10 @@ impl Number {
     /// Whether its calling code is assigned and has numbers of this length. A local number that was written without
     /// its area, such as `555-0143` in the US, is not possible, even if some service's numbers are as short.
     #[must_use]
+    #[inline]
     pub fn is_possible(&self) -> bool {
         self.caveat != Some(Caveat::AreaMissing)
-            && self.complete.plan().is_some_and(|(plan, len)| plan.lengths.has(len))
+            && (self.has_known_length || self.complete.plan().is_some_and(|(plan, len)| plan.lengths.has(len)))
     }
 
     /// How many digits follow the country code.

@@ -75,6 +75,7 @@ impl Plan {
     }
 
     /// The plan of the assigned code that `digits` begin with.
+    #[inline(always)]
     pub fn of_digits(digits: DigitString) -> Option<&'static Self> {
         let first = digits.take(3);
         Self::of_first_digits(first.value()).filter(|_| !first.is_zero_at(0))
@@ -123,6 +124,7 @@ impl Plan {
     }
 
     /// The same for digits that follow the calling code, where a prefix does not belong.
+    #[inline(always)]
     pub fn prefix_len_after_code(&self, digits: DigitString) -> usize {
         if digits.is_zero_at(0) {
             return self.prefix_or_zero_len(digits);

@@ -106,6 +106,7 @@ pub fn name(input: &[u8]) -> Parsed<'_, Word<'_>> {
 // The tokens. Each takes the gap after it, so that no production above mentions white space.
 
 /// `word = ( SOLID - MARK ) { SOLID } gap`
+#[inline(always)]
 pub fn word(input: &[u8]) -> Parsed<'_, Word<'_>> {
     (solids, gap).map(|(text, gap)| Word { text, gap: Some(gap) }).parse(input)
 }
@@ -153,6 +154,7 @@ fn one<'a>(class: Class) -> impl Fn(&'a [u8]) -> Parsed<'a, Class> {
 }
 
 /// One or more characters that are not white space, of which the first is visible.
+#[inline(always)]
 fn solids(input: &[u8]) -> Parsed<'_, &[u8]> {
     let visible = verify(one(Class::SOLID), |class| !class.is(Class::MARK));
     recognize((visible, |rest| Ok((text::skip_solid(rest), ())))).parse(input)

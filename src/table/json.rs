@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use memchr::memchr;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
@@ -70,9 +71,10 @@ pub(super) fn row<'a>(
     cells.clear();
     cells.list.resize(columns.names.len(), Cell::default());
     let text = without_mark(text);
+    let has_escapes = memchr(b'\\', text).is_some();
     let mut expected = 0;
     visit_row(file, line, text, |key, depth, json| {
-        let cell = cell(text, json, &mut cells.decoded)?;
+        let cell = cell(text, json, has_escapes, &mut cells.decoded)?;
         match columns.find(key, depth, expected) {
             Some(index) if cells.list[index].written.is_empty() => {
                 cells.list[index] = cell;
@@ -97,12 +99,13 @@ fn without_mark(text: &[u8]) -> &[u8] {
     text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(text)
 }
 
-/// A string without its quotes and escapes; nothing for `null`; anything else as it is written.
-#[inline]
-fn cell(text: &[u8], json: &str, decoded: &mut Vec<u8>) -> serde_json::Result<Cell> {
+/// A string without its quotes and escapes; nothing for `null`; anything else as it is written. Most rows
+/// have no escapes at all.
+#[inline(always)]
+fn cell(text: &[u8], json: &str, has_escapes: bool, decoded: &mut Vec<u8>) -> serde_json::Result<Cell> {
     let written = text::span_of(text, json.as_bytes());
     let value = match json.as_bytes() {
-        [b'"', inner @ .., b'"'] if inner.contains(&b'\\') => {
+        [b'"', inner @ .., b'"'] if has_escapes && inner.contains(&b'\\') => {
             let start = decoded.len();
             decoded.extend_from_slice(&serde_json::from_str::<Unescaped<'_>>(json)?.0);
             Value::Decoded(start..decoded.len())
@@ -169,17 +172,28 @@ impl<'de, F: FnMut(&[u8], usize, &str) -> serde_json::Result<()>> Visitor<'de> f
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
         let Self { prefix, depth, visit } = self;
         let failed = |error| de::Error::custom(cause(&error));
-        while let Some((Unescaped(key), json)) = members.next_entry::<Unescaped<'de>, &RawValue>()? {
-            let key = if depth == 0 { key } else { [prefix, &key].concat().into() };
-            visit(&key, depth, json.get()).map_err(failed)?;
+        while let Some(Key(key)) = members.next_key()? {
+            let json: &RawValue = members.next_value()?;
+            let dotted;
+            let key = if depth == 0 {
+                key.as_bytes()
+            } else {
+                dotted = [prefix, key.as_bytes()].concat();
+                &dotted
+            };
+            visit(key, depth, json.get()).map_err(failed)?;
             if json.get().starts_with('{') && depth < DEEPEST {
-                let prefix = &[&key[..], b"."].concat();
+                let prefix = &[key, b"."].concat();
                 Members { prefix, depth: depth + 1, visit: &mut *visit }.of(json.get()).map_err(failed)?;
             }
         }
         Ok(())
     }
 }
+
+/// A key, which is borrowed unless it has escapes.
+#[derive(serde::Deserialize)]
+struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
 /// A string as bytes, so that half an emoji, which a gateway leaves when it cuts a text, is no error.
 struct Unescaped<'a>(Cow<'a, [u8]>);

@@ -102,12 +102,20 @@ pub(crate) struct Rows<'a> {
 impl<'a> Rows<'a> {
     pub(super) fn new(file: &'a Arc<str>, chunk: &'a Chunk, dialect: &'a Dialect) -> Self {
         let line = if let Chunk::Lines(block) = chunk { block.first_line } else { 0 };
-        let (cells, unmatched) = Default::default();
-        Self { file, chunk, dialect, splitter: None, cells, at: 0, line, unmatched }
+        Self {
+            file,
+            chunk,
+            dialect,
+            splitter: None,
+            cells: Cells::default(),
+            at: 0,
+            line,
+            unmatched: Unmatched::default(),
+        }
     }
 
     /// The next row. After an error, no more rows of the table can be read reliably.
-    #[inline]
+    #[inline(always)] // A row that comes back through memory stalls its reader.
     pub fn next(&mut self) -> Result<Option<Row<'_>>, Diagnostic> {
         match (self.chunk, self.dialect) {
             (Chunk::Lines(block), Dialect::Delimited(delimited)) => self.delimited(&block.bytes[self.at..], *delimited),
@@ -149,22 +157,23 @@ impl<'a> Rows<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn delimited(&mut self, input: &'a [u8], dialect: Delimited) -> Result<Option<Row<'_>>, Diagnostic> {
         let splitter = self.splitter.get_or_insert_with(|| Splitter::new(dialect));
         let Some(length) = splitter.split(input, &mut self.cells) else { return Ok(None) };
-        let row = self.cells.row(self.file, self.line, &input[..length], Shape::Delimited(dialect.separator));
+        let line = self.line;
+        let row = || self.cells.row(self.file, line, &input[..length], Shape::Delimited(dialect.separator));
         self.at += length + 1;
         self.line += 1 + splitter.breaks;
         if length > LIMIT {
-            return Err(TableFault::OpenQuoteTooLong.at(row.whole()));
+            return Err(TableFault::OpenQuoteTooLong.at(row().whole()));
         }
         if splitter.misquoted
-            && let Some(fault) = row.broken_quote(dialect.separator)
+            && let Some(fault) = row().broken_quote(dialect.separator)
         {
             return Err(fault);
         }
-        Ok(Some(row))
+        Ok(Some(row()))
     }
 
     /// The next line that matches `pattern`.

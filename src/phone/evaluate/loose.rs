@@ -33,7 +33,13 @@ pub(in crate::phone) struct Hints {
 /// The number that the plans make of a valid tree, or else the one that the contest's rules make of it.
 #[inline(always)]
 pub(in crate::phone) fn evaluate(defaults: Defaults, hints: Hints, field: &Field<'_>) -> Evaluated {
-    Call::new(defaults, hints, field)?.evaluate()
+    // Nearly every number takes the second way, on which its call is not copied in and out of a `Result`.
+    let call = Call::as_written(defaults, hints, field);
+    if call.digits.len() > DigitString::CAPACITY || has_decimal_point(field) {
+        Call::new(defaults, hints, field)?.evaluate()
+    } else {
+        call.evaluate()
+    }
 }
 
 /// A number as it would be dialled. The plans ignore most punctuation, so this is all that they need of a tree.
@@ -61,6 +67,13 @@ impl Call {
     /// The call that a valid tree stands for, without any decimals that a spreadsheet has added.
     #[inline(always)]
     pub fn new(defaults: Defaults, hints: Hints, field: &Field<'_>) -> Evaluated<Self> {
+        let call = Self::as_written(defaults, hints, field);
+        ensure(call.digits.len() <= DigitString::CAPACITY, Code::NumberTooLong, 0..call.digits.len())?;
+        if has_decimal_point(field) { call.without_decimals() } else { Ok(call) }
+    }
+
+    #[inline(always)]
+    fn as_written(defaults: Defaults, hints: Hints, field: &Field<'_>) -> Self {
         let kind = |sign: ast::Sign<'_>| if sign.is_plus() { Sign::Plus } else { Sign::Zeros };
         let (sign, country, parts) = match field.number {
             ast::Number::Unsigned(parts) => (None, DigitString::default(), Some(parts)),
@@ -76,18 +89,13 @@ impl Call {
             Some(parts) => (country.then(parts.digits()), parts.area_range()),
             None => (country, 0..0),
         };
-        ensure(digits.len() <= DigitString::CAPACITY, Code::NumberTooLong, 0..digits.len())?;
-        let call = Self {
+        Self {
             defaults,
             hints,
             home: Plan::of_code(defaults.country),
             sign: if field.domain.is_some() { Some(Sign::Plus) } else { sign },
             digits,
             parentheses: country.len() + area.start..country.len() + area.end,
-        };
-        match parts {
-            Some(Parts::Joined(digits)) if has_decimal_point(&digits) => call.without_decimals(),
-            _ => Ok(call),
         }
     }
 
@@ -110,16 +118,33 @@ impl Call {
         self.sign.is_none() && self.parentheses.is_empty() && !self.digits.is_zero_at(0)
     }
 
-    fn evaluate(mut self) -> Evaluated {
+    #[inline(always)]
+    fn evaluate(&self) -> Evaluated {
         ensure(!(self.hints.mobile_senders && self.is_short_code()), Code::NoDefaultArea, 0..self.digits.len())?;
-        if self.hints.always_international && self.is_bare() {
-            self.sign = Some(Sign::Plus);
+        let mut number = if self.hints.always_international && self.is_bare() {
+            Self { sign: Some(Sign::Plus), ..self.clone() }.dial_by_steps()
+        } else {
+            self.dial()
+        };
+        if let (Ok(number), true) = (&mut number, self.hints.mobile_senders) {
+            supply_mobile_nine(number);
         }
-        let number = self.dial()?;
-        Ok(if self.hints.mobile_senders { as_mobile(number) } else { number })
+        number
     }
 
+    #[inline(always)]
     fn dial(&self) -> Evaluated {
+        // This is how gateways write numbers, so it is tried here, where it can be inlined.
+        if self.sign == Some(Sign::Plus)
+            && self.digits.len() <= CompleteForm::MAX_LEN
+            && let Some(Ok(number)) = Plan::of_digits(self.digits).map(|plan| self.after_sign(plan))
+        {
+            return Ok(number);
+        }
+        self.dial_by_steps()
+    }
+
+    fn dial_by_steps(&self) -> Evaluated {
         if self.sign != Some(Sign::Plus)
             && let Some(number) = self.after_exit_prefix()
         {
@@ -297,6 +322,7 @@ impl Call {
     }
 
     /// The number whose calling code, that of `plan`, follows the sign.
+    #[inline(always)]
     fn after_sign(&self, plan: &Plan) -> Evaluated {
         let after = plan.code.len();
         self.complete(plan, after, plan.prefix_len_after_code(self.digits.skip(after)), Origin::Country)
@@ -333,7 +359,8 @@ impl Call {
         }
         // Areas and local numbers can have any length here, so only parentheses fix their border.
         let area_len = self.parentheses.contains(&start).then(|| self.parentheses.end - start);
-        Ok(Number::new(country.then(national), plan.code.len(), area_len, origin))
+        let number = Number::new(country.then(national), plan.code.len(), area_len, origin);
+        Ok(Number { has_known_length: plan.lengths.has(national.len()), ..number })
     }
 
     /// Whether the two digits at `start` stand apart, and no other pair follows that could be the area.
@@ -371,7 +398,13 @@ impl Call {
 
 /// Whether one dot, and nothing else that can be seen, stands between the digits.
 #[inline(always)]
-fn has_decimal_point(digits: &ast::Digits<'_>) -> bool {
+fn has_decimal_point(field: &Field<'_>) -> bool {
+    let (ast::Number::Unsigned(Parts::Joined(digits))
+    | ast::Number::Signed { parts: Parts::Joined(digits), .. }
+    | ast::Number::CountryInParentheses { parts: Some(Parts::Joined(digits)), .. }) = &field.number
+    else {
+        return false;
+    };
     digits.separators.all.and(Class::VISIBLE_SEPARATOR) == Class::DOT_OR_SLASH
         && !digits.separators.repeated.is(Class::DOT_OR_SLASH)
         && digits.string.separator_count() == 1
@@ -387,14 +420,16 @@ fn argentine_mobile(national: DigitString) -> Option<DigitString> {
 
 /// Supplies the 9 that a mobile number with ten national digits was written without. It goes before all ten in
 /// Argentina, and before the last eight in Brazil.
-fn as_mobile(number: Number) -> Number {
+#[inline]
+fn supply_mobile_nine(number: &mut Number) {
     const TEN_DIGITS: u64 = 10_u64.pow(10);
     const EIGHT_DIGITS: u64 = 10_u64.pow(8);
     let form = u64::from(number.complete);
     let tail = match u16::try_from(form / TEN_DIGITS).map(Prefix) {
         Ok(ARGENTINA) => TEN_DIGITS,
         Ok(BRAZIL) if form % EIGHT_DIGITS >= 60_000_000 => EIGHT_DIGITS,
-        _ => return number,
+        _ => return,
     };
-    Number { complete: CompleteForm((form / tail * 10 + 9) * tail + form % tail), area_len: None, ..number }
+    number.complete = CompleteForm((form / tail * 10 + 9) * tail + form % tail);
+    number.area_len = None;
 }

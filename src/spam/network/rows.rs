@@ -94,7 +94,7 @@ impl EdgeReader<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn edge(&mut self, row: &Row<'_>, ends: [usize; 2]) {
         let numbers = [small_number(row.cell(ends[0])), small_number(row.cell(ends[1]))];
         if numbers.contains(&None) && !self.add_texts(row, ends) {
