@@ -48,7 +48,10 @@ pub(super) fn is_empty_row(line: &[u8]) -> bool {
 ///
 /// The further words are left as text, since they are seldom needed.
 fn spaced_edge(line: &[u8]) -> Parsed<'_, ([&[u8]; 2], &[u8])> {
-    preceded(blanks, (word, word, rest)).map(|(from, to, further)| ([from.text(), to.text()], further)).parse(line)
+    let (line, _) = blanks(line)?;
+    let (line, from) = word(line)?;
+    let (line, to) = word(line)?;
+    rest.map(|further| ([from.text(), to.text()], further)).parse(line)
 }
 
 /// comment = blanks ( "#" | "%" ) { ANY }
