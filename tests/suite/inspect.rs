@@ -5,7 +5,7 @@ use std::fs;
 use toml::{Table, Value};
 
 use crate::support::{Folder, project};
-use crate::writers::zip;
+use crate::writers::{row, sheet, xlsx, zip};
 
 /// Sixty messages, one a second. Of each six senders three vote for Ann, two for Bo and one for Cy.
 fn rows(row: impl Fn(&str, &str, &str) -> String) -> String {
@@ -187,4 +187,40 @@ fn texts_that_are_not_utf8_are_no_choices() {
     let folder = Folder::with(&[("a.csv", &export("time,text,from"))]);
     folder.shell(r"LC_ALL=C tr AB '\300\301' < a.csv > b.csv; rm a.csv");
     assert_eq!(draft(&folder, "").1["choices"], Value::from(vec!["Cy"]));
+}
+
+/// Each account has two messages. Taken for the id of a message, it would make every second one a duplicate.
+#[test]
+fn of_several_ids_the_sender_is_one_that_repeats_and_a_messages_id_must_be_named_so() {
+    let rows = rows(|sender, vote, time| {
+        let number: u32 = sender[11..].parse().unwrap();
+        format!("k{number:03}x,q{:03}x,r{number:03}x,{vote},{time}\n", number / 2)
+    });
+    for (third, id) in [("user_ref", None), ("ref", Some("ref"))] {
+        let (_, table) = draft(
+            &Folder::with(&[("a.csv", &format!("a,b,{third},text,time\n{rows}"))]),
+            "--sender-column b --sender-kind id",
+        );
+        assert_eq!(table["source"][0].get("id-column").and_then(Value::as_str), id);
+    }
+    let (_, table) = draft(&Folder::with(&[("a.csv", &format!("a,b,c,text,time\n{rows}"))]), "");
+    assert_eq!(columns(&table), ["b text time"]);
+}
+
+#[test]
+fn the_country_is_the_commonest_and_one_file_with_a_zone_is_not_forgotten() {
+    let local = export("time,text,from").replace('Z', "");
+    let abroad = "time,text,from\n2026-03-13T19:41:00Z,Ann,+12025550101\n";
+    let (text, table) = draft(&Folder::with(&[("a.csv", abroad), ("b.csv", &local)]), "");
+    assert_eq!(table["country"].as_str(), Some("GB"));
+    assert!(text.contains("Some have no zone"), "{text}");
+}
+
+#[test]
+fn only_the_named_sheet_is_inspected() {
+    let sheets = ["+447700900101", "+447700900102"].map(|sender| sheet(&[row(&["from", "text"]), row(&[sender, "1"])]));
+    let folder = Folder::with(&[]);
+    fs::write(folder.path().join("a.xlsx"), xlsx(&[("A", &sheets[0]), ("B", &sheets[1])])).unwrap();
+    let (text, table) = draft(&folder, "--sheet B");
+    assert!(text.contains("with 1 row.") && table["source"][0]["sheet"].as_str() == Some("B"), "{text}");
 }

@@ -289,3 +289,8 @@ fn json_that_is_cut_short_is_called_so_and_a_nested_time_is_offered_by_its_own_c
     let nested = r#"{"from": 661, "text": 1, "meta": {"seen": "2026-03-13T19:00:00Z"}}"#;
     assert!(run("poll", nested).err.contains("pass --time-column 4 "));
 }
+
+#[test]
+fn the_separator_is_one_under_which_the_given_positions_exist() {
+    expect("poll --choices 2 --phone-column 2 --content-column 3", &[("Lee,Ann;661;1\nLee,Ann;661;2\n", ONE)]);
+}

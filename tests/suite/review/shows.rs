@@ -121,3 +121,13 @@ fn the_tests_for_coordination_use_phone_numbers_alone() {
         &["phone numbers alone, and leave out 50 voters with ids."],
     );
 }
+
+/// With two votes, at most one for a choice, the sender's last votes are 1; 1; 1 and 2; 2 and 3; 3 and 4; 4 and 1.
+#[test]
+fn the_search_for_a_closing_time_forgets_a_vote_that_its_own_choice_replaced() {
+    let vote =
+        Vote(["1", "1", "2", "3", "4", "1"].iter().zip(0..).map(|(text, n)| (10 * n, BASE, (*text).into())).collect());
+    let review = vote.review("--keep last --votes-per-sender 2 --votes-per-choice 1 --announced 1=0,2=0,3=1,4=1");
+    let held = &review["announced"]["held"][0];
+    assert_eq!([&held["from"], &held["until"]], ["2026-03-13T19:00:41Z", "2026-03-13T19:00:50Z"]);
+}
