@@ -48,7 +48,8 @@ def number(value: int, spans: str = "") -> str:
 
 
 def moment(value: datetime) -> str:
-    return f'<table:table-cell table:style-name="full" office:value-type="date" office:date-value="{value.isoformat()}"/>'
+    date = f'office:value-type="date" office:date-value="{value.isoformat()}"'
+    return f'<table:table-cell table:style-name="full" {date}/>'
 
 
 def clock(value: datetime) -> str:

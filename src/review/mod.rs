@@ -1,4 +1,4 @@
-//! The answers to a committee that doubts a result, each a function of a poll's [`Ledger`](crate::poll::Ledger).
+//! The answers to a committee that doubts a result, each a function of a poll's [`Ledger`].
 //!
 //! | question | answer |
 //! |---|---|
