@@ -7,7 +7,7 @@ use tallygram::internal::{ColumnDraft, Inspection, LayoutDraft, Omission, Source
 use tallygram::poll::Column;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Table, Value};
 
-use super::NotOpened;
+use super::files::NotOpened;
 use crate::cli::inputs::shown;
 use crate::cli::redact::redact;
 

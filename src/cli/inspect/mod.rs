@@ -1,20 +1,21 @@
 //! `tallygram inspect`
 
 mod draft;
+mod files;
 
-use std::collections::HashSet;
 use std::fs;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 use tallygram::Error;
 use tallygram::diagnostic::{Findings, Severity, counted};
-use tallygram::internal::{file_identity, inspect};
+use tallygram::internal::inspect;
 use tallygram::poll::LayoutSettings;
 
 use self::draft::Draft;
+use self::files::FoundFiles;
 use super::console::Console;
 use super::inputs::{self, shown};
 use super::options::Files;
@@ -67,50 +68,6 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Error> {
         console.warned = true;
     }
     console.conclude(Ok(()), &Findings::default())
-}
-
-/// Why a name in a folder was not opened.
-pub enum NotOpened {
-    Hidden,
-    NotRegular,
-    NotUnicode,
-    NamedTwice,
-    Unreadable(std::io::Error),
-}
-
-/// The files below some paths, in the order of their names.
-#[derive(Default)]
-struct FoundFiles {
-    files: Vec<PathBuf>,
-    others: Vec<(PathBuf, NotOpened)>,
-    identities: HashSet<Result<u64, PathBuf>>,
-}
-
-impl FoundFiles {
-    /// A link to a folder is followed only if the user names it, so that no circle of links is.
-    fn add(&mut self, path: &Path, is_named: bool) {
-        let reason = if !is_named && path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b".")) {
-            NotOpened::Hidden
-        } else if path.is_dir() && (is_named || !path.is_symlink()) {
-            let entries = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-            match entries {
-                Ok::<Vec<_>, _>(mut paths) => {
-                    paths.sort();
-                    return paths.iter().for_each(|path| self.add(path, false));
-                }
-                Err(cause) => NotOpened::Unreadable(cause),
-            }
-        } else if !path.is_file() || inputs::is_stdin(path) {
-            NotOpened::NotRegular
-        } else if path.to_str().is_none() {
-            NotOpened::NotUnicode
-        } else if self.identities.insert(file_identity(path)) {
-            return self.files.push(path.into());
-        } else {
-            NotOpened::NamedTwice
-        };
-        self.others.push((path.into(), reason));
-    }
 }
 
 /// The options of a layout, both parsed and as they were typed, since the draft repeats them.
