@@ -89,18 +89,24 @@ impl Workbook<'_> {
             let mut reader = guarded(&name, || book.worksheet_cells_reader(&title))?;
             let (mut unsaved, mut line) = (None, 1);
             let mut next_cell = || {
+                let mut error_value = None;
                 let next = || match reader.next_cell_with_formula_metadata() {
-                    Err(XlsxError::CellError(value)) => Ok(Err(value)),
-                    other => other.map(Ok),
+                    Ok(cell) => Ok(cell.map(|cell| (cell.pos, cell.formula.is_some(), cell.value))),
+                    Err(XlsxError::CellError(value)) => {
+                        error_value = Some(value);
+                        Ok(None)
+                    }
+                    Err(other) => Err(Box::new(other)),
                 };
-                let unknown = |value: String| TableFault::UnknownErrorValue(&value).at(Spot::of_line(&name, line));
-                let Some(cell) = guarded(&name, next)?.map_err(unknown)? else { return Ok(None) };
-                line = u64::from(cell.pos.0) + 1;
-                if cell.formula.is_some() && cell.value == DataRef::Empty {
-                    unsaved
-                        .get_or_insert_with(|| Spot { column: cell.pos.1 as usize + 1, ..Spot::of_line(&name, line) });
+                let Some(((row, column), has_formula, value)) = guarded(&name, next)? else {
+                    let unknown = |value: String| TableFault::UnknownErrorValue(&value).at(Spot::of_line(&name, line));
+                    return error_value.map(unknown).map_or(Ok(None), Err);
+                };
+                line = u64::from(row) + 1;
+                if has_formula && value == DataRef::Empty {
+                    unsaved.get_or_insert_with(|| Spot { column: column as usize + 1, ..Spot::of_line(&name, line) });
                 }
-                Ok(Some((cell.pos, cell.value)))
+                Ok(Some(((row, column), value)))
             };
             self.send(&name, iter::from_fn(|| next_cell().transpose()), &merged, epoch)?;
             if let Some(spot) = unsaved {
@@ -163,20 +169,25 @@ impl Workbook<'_> {
     fn send<'c>(
         &self,
         name: &Arc<str>,
-        cells: impl Iterator<Item = Result<Placed<'c>, Diagnostic>>,
+        mut cells: impl Iterator<Item = Result<Placed<'c>, Diagnostic>>,
         merged: &[Dimensions],
         epoch: DateTime,
     ) -> Result<(), ReadError> {
-        let mut cells = cells.filter(|cell| !matches!(cell, Ok((_, DataRef::Empty)))).fuse().peekable();
+        let mut has_ended = false;
         let mut rows = RowBuilder::new(name, merged, epoch);
         let mut next_grid = || -> Result<Option<Grid>, ReadError> {
             let mut grid = Grid::default();
-            while !grid.is_full()
-                && let Some(((row, column), data)) = cells.next().transpose()?
-            {
-                rows.add(row, column, data)?;
-                if !matches!(cells.peek(), Some(Ok(((next, _), _))) if *next == row) {
-                    rows.finish(row, &mut grid)?;
+            while !grid.is_full() && !has_ended {
+                match cells.next().transpose()? {
+                    Some((_, DataRef::Empty)) => {}
+                    Some(((row, column), data)) => {
+                        rows.finish_unless(Some(row), &mut grid)?;
+                        rows.add(row, column, data)?;
+                    }
+                    None => {
+                        rows.finish_unless(None, &mut grid)?;
+                        has_ended = true;
+                    }
                 }
             }
             Ok((grid.len() > 0).then_some(grid))
@@ -284,6 +295,14 @@ impl<'a, 'c> RowBuilder<'a, 'c> {
         }
         self.row.push((column, data));
         Ok(())
+    }
+
+    /// Finishes the present row, unless that is the row of the `next` cell.
+    fn finish_unless(&mut self, next: Option<u32>, grid: &mut Grid) -> Result<(), Diagnostic> {
+        match self.last_place {
+            Some((row, _)) if Some(row) != next => self.finish(row, grid),
+            _ => Ok(()),
+        }
     }
 
     /// Adds the present row to `grid`, with a text of our making in which bars stand between the cells.
