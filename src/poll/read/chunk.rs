@@ -56,7 +56,7 @@ impl Chunk<'_> {
     }
 
     /// Adds a message, whose content stands at `spot`.
-    #[inline(always)]
+    #[inline]
     pub fn push(&mut self, message: &Message<'_>, spot: impl Fn() -> Spot) {
         let choice = self.batch.push(message, &self.part.rules.choices);
         if let Some(time) = &message.time {

@@ -158,7 +158,7 @@ impl Batch {
     }
 
     /// Adds a message, and tells which choice its text names.
-    #[inline(always)]
+    #[inline]
     pub fn push(&mut self, message: &Message<'_>, choices: &Choices) -> Option<Choice> {
         let (choice, text) = match *message.content {
             // Nearly every vote is one character, which needs no hashing.
@@ -198,7 +198,7 @@ impl Batch {
         (choice, if self.retention.texts { number } else { hash })
     }
 
-    #[inline(always)]
+    #[inline]
     #[expect(clippy::cast_possible_truncation, reason = "the store refuses a batch whose length does not fit")]
     fn push_entry(&mut self, message: &Message<'_>, packed: Packed, text: u32) {
         let index = self.entries.len() as u32;

@@ -93,7 +93,7 @@ impl<'a, 'r> RowReader<'a, 'r> {
         (self.chunk, self.notes)
     }
 
-    #[inline(always)]
+    #[inline]
     fn row(&mut self, row: &Row<'_>, joined: &mut Vec<u8>) -> Result<(), Diagnostic> {
         let columns = self.columns;
         let phones = self.phones_of(row).filter(|_| !self.has_ids);
@@ -257,7 +257,7 @@ impl<'a, 'r> RowReader<'a, 'r> {
     }
 
     /// The row's time. Only a possible vote `needs` one. Two cells are written to `joined`.
-    #[inline(always)]
+    #[inline]
     fn time<'t>(
         &mut self,
         row: &Row<'t>,
