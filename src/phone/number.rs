@@ -73,7 +73,9 @@ impl CompleteForm {
 
     /// How many digits it has.
     fn len(self) -> usize {
-        self.0.checked_ilog10().unwrap_or(0) as usize + 1
+        // The logarithm to base 2 leaves only two lengths, and is much cheaper than that to base 10.
+        let fewest = self.0.checked_ilog2().unwrap_or(0) as usize * 1233 / 4096 + 1;
+        fewest + usize::from(POWERS.get(fewest).is_some_and(|&power| self.0 >= power))
     }
 
     /// Whether its first digits are those of `code`.

@@ -138,7 +138,9 @@ impl<'a, 'r> RowReader<'a, 'r> {
             id: id.filter(|id| is_id(id)).unwrap_or_default(),
         };
         self.chunk.push(&message, || row.spot(columns.content));
-        self.chunk.batch.push_cells(self.dimensions.iter().map(|&column| row.cell(column)));
+        if !self.dimensions.is_empty() {
+            self.chunk.batch.push_cells(self.dimensions.iter().map(|&column| row.cell(column)));
+        }
         Ok(())
     }
 
@@ -238,7 +240,7 @@ impl<'a, 'r> RowReader<'a, 'r> {
             let cell = row.cell(test.column);
             *tested.intern(cell, || test.passes(cell)).1
         };
-        let is_selected = self.columns.filters.iter().zip(&mut self.tested).all(passes);
+        let is_selected = self.tested.is_empty() || self.columns.filters.iter().zip(&mut self.tested).all(passes);
         self.notes.seen.selected += u64::from(is_selected);
         if is_selected { Status::Received } else { Status::Filtered }
     }
