@@ -125,7 +125,7 @@ impl PollFault {
             Self::RowInList => new(Code::OtherFormat)
                 .with_message("this line is a row of a table, not one sender")
                 .with_label("several cells, or quotes")
-.with_note("as an id, the whole line would match nobody")
+                .with_note("as an id, the whole line would match nobody")
                 .with_help("write one sender a line; or, for a roll, pass --roll-column"),
             Self::ListInOtherCountry => new(Code::AssumedCountry)
                 .with_message("no sender is on this list, whose numbers were taken as Iranian")

@@ -162,8 +162,7 @@ impl Call {
             }
         } else if self.digits.is_zero_at(0) || self.has_trunk_prefix_in_parentheses() {
             self.national().or_else(or_by_contest)
-        } else if let Some(number) = self.after_home_code_in_parentheses().or_else(|| self.before_zero_in_parentheses())
-        {
+        } else if let Some(number) = self.after_marked_home_code() {
             Ok(number)
         } else {
             by_contest().or_else(|broken| self.without_prefix(broken))
@@ -214,22 +213,17 @@ impl Call {
             && self.home.prefix_len(self.digits).is_some_and(|prefix| self.home.has_subscribers_of(len - prefix))
     }
 
-    /// `(44) 7911 123456` in Britain. An area can have the digits of the home code too, so the lengths must tell.
-    fn after_home_code_in_parentheses(&self) -> Option<Number> {
-        if self.parentheses != (0..self.home.code.len()) || self.home.has_subscribers_of(self.digits.len()) {
+    /// A number whose parentheses show that it begins with the home code: `49 (0)30 123456` in Germany, or
+    /// `(44) 7911 123456` in Britain. An area can have the digits of the home code too, so there the lengths must tell.
+    fn after_marked_home_code(&self) -> Option<Number> {
+        let (home, code_len) = (self.home, self.home.code.len());
+        let is_before_zero = self.parentheses == (code_len..code_len + 1) && self.digits.is_zero_at(code_len);
+        let is_enclosed = self.parentheses == (0..code_len) && !home.has_subscribers_of(self.digits.len());
+        if !is_before_zero && !is_enclosed {
             return None;
         }
         let (plan, number) = self.abroad(0)?;
-        (plan.code == self.home.code && plan.has_subscribers_of(number.national_len())).then_some(number)
-    }
-
-    /// `49 (0)30 123456` in Germany, where the `(0)` shows that the digits before it are the home code.
-    fn before_zero_in_parentheses(&self) -> Option<Number> {
-        let after = self.home.code.len();
-        if self.parentheses != (after..after + 1) || !self.digits.is_zero_at(after) {
-            return None;
-        }
-        self.abroad(0).filter(|(plan, _)| plan.code == self.home.code).map(|(_, number)| number)
+        (plan.code == home.code && (is_before_zero || plan.has_subscribers_of(number.national_len()))).then_some(number)
     }
 
     /// A mobile number without its area that is longer than the contest's local numbers, as Brazil's are.

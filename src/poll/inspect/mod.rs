@@ -107,8 +107,8 @@ fn summarise(
         return Err(Omission::Refused(error.clone(), Some(layout.into())));
     }
     read?;
-    // The choices are not known yet, and the summary tells of the zones.
-    let is_telling = |warning: &&Diagnostic| ![Code::LostReplies, Code::AssumedUtc].contains(&warning.code());
+    // The summary tells of the zones.
+    let is_telling = |warning: &&Diagnostic| warning.code() != Code::AssumedUtc;
     let mut draft = SourceDraft { inputs: vec![index], layout, summary, warnings: Vec::new() };
     findings.iter().filter(is_telling).for_each(|warning| draft.add_warning(warning.clone()));
     Ok(draft)

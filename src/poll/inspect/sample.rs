@@ -416,8 +416,10 @@ impl Guesser<'_> {
 
     fn unused(&self, index: usize, sender: usize) -> UnusedColumn {
         let mut senders = BTreeMap::<_, HashSet<_>>::new();
-        for row in self.profile.rows.iter().filter(|_| self.profile.column(index).holds() == Holds::FewTexts) {
-            senders.entry(row.cell(index)).or_default().insert(row.cell(sender));
+        if self.profile.column(index).holds() == Holds::FewTexts {
+            for row in &self.profile.rows {
+                senders.entry(row.cell(index)).or_default().insert(row.cell(sender));
+            }
         }
         let common = senders.into_iter().filter(|(value, senders)| !value.is_empty() && senders.len() >= COMMON_FROM);
         let common_values: Vec<_> =

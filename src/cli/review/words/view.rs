@@ -1,6 +1,7 @@
 //! A case as one audience may see it.
 
 use tallygram::review::Review;
+use tallygram::review::facts::UncountedText;
 
 use super::clock::Clock;
 use super::phrase::listed;
@@ -13,7 +14,7 @@ pub const NAME_COLUMNS: usize = 40;
 pub const LONG_COLUMNS: usize = 160;
 
 /// The votes of fewer people than this could show the public how one of them voted.
-pub const MIN_PUBLIC_PEOPLE: u64 = 5;
+pub const MIN_PUBLIC_PEOPLE: u64 = UncountedText::PUBLIC_FROM;
 
 /// Labels that would be read as words of the sentence, as in "I has the most votes".
 const FUNCTION_WORDS: [&str; 18] = [
