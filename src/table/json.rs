@@ -172,28 +172,17 @@ impl<'de, F: FnMut(&[u8], usize, &str) -> serde_json::Result<()>> Visitor<'de> f
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
         let Self { prefix, depth, visit } = self;
         let failed = |error| de::Error::custom(cause(&error));
-        while let Some(Key(key)) = members.next_key()? {
-            let json: &RawValue = members.next_value()?;
-            let dotted;
-            let key = if depth == 0 {
-                key.as_bytes()
-            } else {
-                dotted = [prefix, key.as_bytes()].concat();
-                &dotted
-            };
-            visit(key, depth, json.get()).map_err(failed)?;
+        while let Some((Unescaped(key), json)) = members.next_entry::<Unescaped<'de>, &RawValue>()? {
+            let key = if depth == 0 { key } else { [prefix, &key].concat().into() };
+            visit(&key, depth, json.get()).map_err(failed)?;
             if json.get().starts_with('{') && depth < DEEPEST {
-                let prefix = &[key, b"."].concat();
+                let prefix = &[&key[..], b"."].concat();
                 Members { prefix, depth: depth + 1, visit: &mut *visit }.of(json.get()).map_err(failed)?;
             }
         }
         Ok(())
     }
 }
-
-/// A key, which is borrowed unless it has escapes.
-#[derive(serde::Deserialize)]
-struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
 
 /// A string as bytes, so that half an emoji, which a gateway leaves when it cuts a text, is no error.
 struct Unescaped<'a>(Cow<'a, [u8]>);

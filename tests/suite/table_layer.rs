@@ -294,3 +294,9 @@ fn json_that_is_cut_short_is_called_so_and_a_nested_time_is_offered_by_its_own_c
 fn the_separator_is_one_under_which_the_given_positions_exist() {
     expect("poll --choices 2 --phone-column 2 --content-column 3", &[("Lee,Ann;661;1\nLee,Ann;661;2\n", ONE)]);
 }
+
+#[test]
+fn half_an_emoji_in_a_json_key_is_no_error() {
+    let line = concat!(r#"{"from": 661, "text": 1, "x\ud83d": 0}"#, "\n");
+    expect("poll --choices 2", &[(&line.repeat(2), ONE)]);
+}
