@@ -31,34 +31,25 @@
 /// The parser library that the public grammars are written with, for composing them with your own.
 pub use nom;
 
-mod contest;
 pub mod diagnostic;
-mod error;
 pub mod phone;
 pub mod poll;
 pub mod spam;
 mod text;
 
-pub use error::Error;
 pub use text::over_str;
 
 #[cfg(feature = "files")]
-pub mod check;
-#[cfg(feature = "files")]
-mod input;
-#[cfg(feature = "files")]
-#[doc(hidden)]
-pub mod internal;
-#[cfg(feature = "files")]
-mod parallel;
-#[cfg(feature = "files")]
-pub mod review;
-#[cfg(feature = "files")]
-mod table;
-#[cfg(feature = "files")]
-mod time;
+mod app;
 #[cfg(feature = "files")]
 pub use {
-    input::{Digest, Source},
+    app::error::Error,
+    app::input::{Digest, Source},
+    app::{check, review},
     jiff,
 };
+
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+pub use cli::run;

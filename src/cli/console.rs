@@ -2,9 +2,10 @@
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 
+use crate::app::error::Error;
+use crate::app::findings::Findings;
+use crate::diagnostic::{Severity, pluralize};
 use anstream::AutoStream;
-use tallygram::Error;
-use tallygram::diagnostic::{Findings, Severity, counted};
 
 use super::progress::Progress;
 use super::report::diagnostic;
@@ -97,7 +98,7 @@ impl Console {
         }
         for (severity, noun) in [(Severity::Error, "more error"), (Severity::Warning, "more warning")] {
             if let count @ 1.. = findings.omitted(severity) {
-                self.tell(&self.painter.headline(severity, &format!("{} not shown", counted(count, noun))));
+                self.tell(&self.painter.headline(severity, &format!("{} not shown", pluralize(count, noun))));
             }
         }
     }

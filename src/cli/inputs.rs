@@ -4,9 +4,10 @@ use std::fs::{self, File};
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use tallygram::diagnostic::escape;
-use tallygram::internal::UnchangedFile;
-use tallygram::{Error, Source};
+use crate::app::error::Error;
+use crate::app::input::Source;
+use crate::app::input::UnchangedFile;
+use crate::diagnostic::escape;
 
 use super::console::Console;
 use super::options::Files;

@@ -17,8 +17,8 @@ mod spam;
 use std::io::Write;
 use std::process::ExitCode;
 
+use crate::app::error::Error;
 use clap::{CommandFactory, Parser};
-use tallygram::Error;
 
 use self::args::{Arguments, Command};
 use self::console::{Console, is_closed_pipe};
@@ -29,6 +29,7 @@ const TROUBLE: u8 = 2;
 /// Runs the program on the process's arguments and streams.
 #[must_use]
 pub fn run() -> ExitCode {
+    silence_workbook_panics();
     let (mut console, result) = match Arguments::try_parse_from(wild::args_os()) {
         Ok(arguments) => {
             let mut console = Console::new(arguments.color);
@@ -62,6 +63,16 @@ pub fn run() -> ExitCode {
         console.complain(&error);
         TROUBLE.into()
     }
+}
+
+/// calamine may panic at a damaged workbook. The reader makes a diagnostic of that, so the panic itself is not printed.
+fn silence_workbook_panics() {
+    let usual = std::panic::take_hook();
+    std::panic::set_hook(Box::new(move |panic| {
+        if !panic.location().is_some_and(|place| place.file().contains("calamine")) {
+            usual(panic);
+        }
+    }));
 }
 
 fn dispatch(command: Command, console: &mut Console) -> anyhow::Result<ExitCode> {

@@ -2,8 +2,8 @@
 
 use std::num::NonZeroUsize;
 
+use crate::phone::{self, Country, Prefix, Reading};
 use clap::Args;
-use tallygram::phone::{self, Country, Prefix, Reading};
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Phone numbers")]

@@ -5,6 +5,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
+use crate::text::to_ascii;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while_m_n, take_while1};
 use nom::character::complete::{anychar, char, one_of, satisfy};
@@ -12,7 +13,6 @@ use nom::combinator::{iterator, not, opt, peek, recognize, value, verify};
 use nom::multi::{many0_count, many1_count};
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Offset, Parser};
-use tallygram::internal::to_ascii;
 use unicode_width::UnicodeWidthChar;
 
 /// What stands in place of anything that is hidden, whatever its length.

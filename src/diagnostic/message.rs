@@ -43,6 +43,13 @@ pub struct Wording {
     pub help: Option<String>,
 }
 
+impl Code {
+    /// An error of this kind at `spot`, in the catalogue's words.
+    pub(crate) fn at(self, spot: Spot) -> Diagnostic {
+        Diagnostic::new(self, spot)
+    }
+}
+
 impl Diagnostic {
     /// An error in the catalogue's words.
     pub(crate) fn new(code: Code, spot: Spot) -> Self {

@@ -9,7 +9,8 @@ use super::number::{Caveat, Number};
 use super::parser::Parser;
 use super::validate::Reading;
 use super::{grammar, lookalike};
-use crate::diagnostic::{Code, Diagnostic, Occurrences, Severity, Spot, counted, quote};
+use crate::app::occurrences::Occurrences;
+use crate::diagnostic::{Code, Diagnostic, Severity, Spot, pluralize, quote};
 use crate::text;
 
 /// An error or a warning about one number.
@@ -69,7 +70,8 @@ impl PhoneFault {
                 let help = remedy.into_iter().chain(flag).reduce(|remedy, flag| format!("{remedy}, or {flag}"));
                 Diagnostic::new(error.code(), spot).with_optional_help(help)
             }
-            Self::Negative => Diagnostic::new(Code::LeadingSeparator, spot)
+            Self::Negative => Code::LeadingSeparator
+                .at(spot)
                 .with_message("this is a negative number, as a spreadsheet computes from a phone number with dashes")
                 .with_label("the digits are probably not those that were typed")
                 .with_note("a spreadsheet takes a `+` at the start for a formula, and each dash for a minus")
@@ -89,25 +91,30 @@ impl PhoneFault {
                         .with_help(format!("{} to read it as +{real}", change_reading(reading, Reading::Loose))),
                 }
             }
-            Self::AreaMissing => Diagnostic::new(Code::NoDefaultArea, spot)
+            Self::AreaMissing => Code::NoDefaultArea
+                .at(spot)
                 .with_message("this has the length of a local number, which is not possible without its area code")
                 .with_help(PASS_AREA),
             Self::TwoReadings { number, other, count } => {
-                let message = format!("{} could have another country code than the one read", counted(count, "number"));
-                Diagnostic::new(Code::AmbiguousCountry, spot)
+                let message =
+                    format!("{} could have another country code than the one read", pluralize(count, "number"));
+                Code::AmbiguousCountry
+                    .at(spot)
                     .with_message(message)
                     .with_label("this `0` could be a trunk zero, or a digit of the number")
                     .with_note(format!("this one is read as {number}, but could be {other}"))
                     .with_help("put the area code in parentheses")
             }
-            Self::Misread { number, real } => Diagnostic::new(Code::AmbiguousCountry, spot)
+            Self::Misread { number, real } => Code::AmbiguousCountry
+                .at(spot)
                 .with_message(format!("this is read as {number}, but is dialled as +{real}"))
                 .with_label("another number under --loose")
                 .with_note("the default reading follows the contest's rules, not the country's numbering plan")
                 .with_help("pass --loose for real numbers"),
             Self::GuessedCountry(number) => {
                 let region = number.region().map(|region| format!(" ({region})")).unwrap_or_default();
-                Diagnostic::new(Code::GuessedCountry, spot)
+                Code::GuessedCountry
+                    .at(spot)
                     .with_message(format!("this is read as the foreign number +{number}{region}, but has no `+`"))
                     .with_note("gateways write numbers so, but a national number with a digit too many looks the same")
                     .with_help("if it is foreign, put a `+` before it; if not, check its digits")

@@ -19,7 +19,8 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::{phone, text};
+use crate::phone;
+use crate::text;
 
 /// A contest file: several polls, and then a count of `0`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,15 +70,15 @@ pub struct MessageLine<'a> {
 /// A line with a whole number alone. [`grammar::count`](super::grammar::count) makes one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Count<'a> {
-    pub(super) text: &'a [u8],
-    pub(super) value: u64,
+    pub(crate) text: &'a [u8],
+    pub(crate) value: u64,
     /// Only the last line of a contest file may lack its line end.
-    pub(super) has_line_end: bool,
+    pub(crate) has_line_end: bool,
 }
 
 /// A line with nothing but white space and invisible marks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Blank<'a>(pub(super) &'a [u8]);
+pub struct Blank<'a>(pub(crate) &'a [u8]);
 
 /// Any line at all, for a reader that takes one at a time and goes on after a fault.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -15,8 +15,8 @@ use nom::sequence::{delimited, separated_pair, terminated};
 use nom::{IResult, Parser};
 
 use super::ast::{Blank, Contest, Count, Entry, Line, Log, MessageLine, Poll};
-use crate::contest::natural;
 use crate::phone::grammar::scheme;
+use crate::text::natural;
 use crate::text::{Class, one_of, run0};
 
 /// The rest of the input and a tree, or the place where the rule does not match.
@@ -40,7 +40,7 @@ pub fn poll(input: &[u8]) -> Parsed<'_, Poll<'_>> {
 }
 
 /// `end = zero [ LF ]`
-pub(super) fn end(input: &[u8]) -> Parsed<'_, Count<'_>> {
+pub(crate) fn end(input: &[u8]) -> Parsed<'_, Count<'_>> {
     (verify(count, |count| count.value == 0), alt((line_end, eof)))
         .map(|(zero, line_end)| Count { has_line_end: !line_end.is_empty(), ..zero })
         .parse(input)

@@ -14,7 +14,7 @@ use crate::text;
 #[derive(Clone, Debug, Eq)]
 pub struct Contest<'a> {
     /// The white space before the first word.
-    pub(super) gap: &'a [u8],
+    pub(crate) gap: &'a [u8],
     /// The groups, in order.
     pub groups: Vec<Group<'a>>,
     /// The final `0`, if the file has one.
@@ -26,13 +26,13 @@ pub struct Contest<'a> {
 /// The count is the number of friend lists. A valid group has as many names.
 #[derive(Clone, Debug, Eq)]
 pub struct Group<'a> {
-    pub(super) count: Number<'a>,
+    pub(crate) count: Number<'a>,
     /// One for each person.
     pub friend_lists: Vec<FriendList<'a>>,
     /// The messages, in order.
     pub messages: Vec<Message<'a>>,
     /// The `0` after the messages.
-    pub(super) zero: Number<'a>,
+    pub(crate) zero: Number<'a>,
     /// One for each person.
     pub names: Vec<Word<'a>>,
 }
@@ -42,7 +42,7 @@ pub struct Group<'a> {
 pub struct FriendList<'a> {
     /// Each friend's number, from 1.
     pub friends: Vec<Number<'a>>,
-    pub(super) zero: Number<'a>,
+    pub(crate) zero: Number<'a>,
 }
 
 /// `P T1 T2 A1 A2 A3`
@@ -59,7 +59,7 @@ pub struct Message<'a> {
 /// The final `0`, and whatever stands after it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct End<'a> {
-    pub(super) zero: Number<'a>,
+    pub(crate) zero: Number<'a>,
     /// The words after the `0`, which mean nothing.
     pub ignored: Vec<Word<'a>>,
 }
@@ -93,7 +93,7 @@ impl<'a> Group<'a> {
     }
 
     /// Its attributes and names.
-    pub(super) fn words(&self) -> impl Iterator<Item = &Word<'a>> {
+    pub(crate) fn words(&self) -> impl Iterator<Item = &Word<'a>> {
         self.messages.iter().flat_map(|message| &message.attributes).chain(&self.names)
     }
 }
@@ -153,9 +153,9 @@ fn between(first: Range<usize>, last: Range<usize>) -> Option<Range<usize>> {
 /// A name, an attribute, or any other run of characters between white space.
 #[derive(Clone, Copy)]
 pub struct Word<'a> {
-    pub(super) text: &'a [u8],
+    pub(crate) text: &'a [u8],
     /// The white space after it; `None` if it was built in code.
-    pub(super) gap: Option<&'a [u8]>,
+    pub(crate) gap: Option<&'a [u8]>,
 }
 
 impl<'a> Word<'a> {
@@ -185,17 +185,17 @@ impl<'a> Word<'a> {
     }
 
     /// Whether the input ends right after it, without a line end.
-    pub(super) fn ends_input(&self) -> bool {
+    pub(crate) fn ends_input(&self) -> bool {
         self.gap.is_some_and(<[u8]>::is_empty)
     }
 
     /// Whether no other word was written after it on its line.
-    pub(super) fn ends_line(&self) -> bool {
+    pub(crate) fn ends_line(&self) -> bool {
         self.gap().is_empty() || self.gap().iter().any(|byte| b"\n\r".contains(byte))
     }
 
     /// The empty slice just after its text, for a fault to point at.
-    pub(super) fn end(&self) -> &'a [u8] {
+    pub(crate) fn end(&self) -> &'a [u8] {
         &self.text[self.text.len()..]
     }
 }
@@ -217,9 +217,9 @@ impl fmt::Debug for Word<'_> {
 /// A count, a person's number or a threshold. Build one with `from`.
 #[derive(Clone, Copy)]
 pub struct Number<'a> {
-    pub(super) value: Option<i64>,
+    pub(crate) value: Option<i64>,
     /// Empty if it was built in code.
-    pub(super) word: Word<'a>,
+    pub(crate) word: Word<'a>,
 }
 
 impl<'a> Number<'a> {
@@ -248,7 +248,7 @@ impl<'a> Number<'a> {
     }
 
     /// Its value as a size, which is 0 if it is negative or too large.
-    pub(super) fn size(&self) -> usize {
+    pub(crate) fn size(&self) -> usize {
         self.value.and_then(|value| value.try_into().ok()).unwrap_or(0)
     }
 }
@@ -277,7 +277,7 @@ impl fmt::Debug for Number<'_> {
 }
 
 /// Where `part` lies in `source`, if it is a slice of it.
-pub(super) fn span(part: &[u8], source: &[u8]) -> Option<Range<usize>> {
+pub(crate) fn span(part: &[u8], source: &[u8]) -> Option<Range<usize>> {
     let start = part.as_ptr().addr().checked_sub(source.as_ptr().addr())?;
     Some(start..start + part.len()).filter(|span| span.end <= source.len())
 }

@@ -12,17 +12,17 @@ use crate::diagnostic::{Code, Diagnostic, Severity, Spot, quote};
 /// A rule that an AST breaks, and where.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fault<'a> {
-    pub(super) kind: SpamFault<'a>,
+    pub(crate) kind: SpamFault<'a>,
     severity: Severity,
     /// The text at fault.
-    pub(super) at: &'a [u8],
+    pub(crate) at: &'a [u8],
     /// How far the text must be read to see the fault. Faults are reported in this order.
-    pub(super) seen_at: &'a [u8],
+    pub(crate) seen_at: &'a [u8],
 }
 
 /// What is wrong.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum SpamFault<'a> {
+pub(crate) enum SpamFault<'a> {
     // The text does not fit the grammar.
     ExpectedCount(SyntaxError<'a>),
     ExpectedNumber(SyntaxError<'a>),
@@ -67,30 +67,30 @@ pub(super) enum SpamFault<'a> {
 }
 
 impl<'a> Fault<'a> {
-    pub(super) fn error(kind: SpamFault<'a>, at: &'a [u8]) -> Self {
+    pub(crate) fn error(kind: SpamFault<'a>, at: &'a [u8]) -> Self {
         Self { kind, severity: Severity::Error, at, seen_at: at }
     }
 
-    pub(super) fn warning(kind: SpamFault<'a>, at: &'a [u8]) -> Self {
+    pub(crate) fn warning(kind: SpamFault<'a>, at: &'a [u8]) -> Self {
         Self { severity: Severity::Warning, ..Self::error(kind, at) }
     }
 
     /// An error if the `condition` holds, and otherwise a warning.
-    pub(super) fn error_if(condition: bool, kind: SpamFault<'a>, at: &'a [u8]) -> Self {
+    pub(crate) fn error_if(condition: bool, kind: SpamFault<'a>, at: &'a [u8]) -> Self {
         if condition { Self::error(kind, at) } else { Self::warning(kind, at) }
     }
 
     /// The same fault, which can be seen only once `word` and its gap have been read.
-    pub(super) fn seen_after(self, word: &Word<'a>) -> Self {
+    pub(crate) fn seen_after(self, word: &Word<'a>) -> Self {
         Self { seen_at: &word.gap()[word.gap().len()..], ..self }
     }
 
-    pub(super) fn is_error(&self) -> bool {
+    pub(crate) fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
 
     /// Whether parsing ran out of text, so that more text may mend it.
-    pub(super) fn is_end_of_text(&self) -> bool {
+    pub(crate) fn is_end_of_text(&self) -> bool {
         matches!(self.kind, SpamFault::EndsInGroup(_))
     }
 
@@ -223,15 +223,15 @@ fn misalignment(record: Record, ends_record: bool) -> (&'static str, &'static st
 }
 
 /// Adds to the diagnostic of a `cause` the later error that it led to.
-pub(super) fn with_effect(cause: Diagnostic, effect: &Fault<'_>, spot: Spot) -> Diagnostic {
+pub(crate) fn with_effect(cause: Diagnostic, effect: &Fault<'_>, spot: Spot) -> Diagnostic {
     cause.with_related(spot, format!("and so: {effect}"))
 }
 
 /// Adds to the diagnostic of a syntax error the count of its group, which may be what is wrong.
-pub(super) fn with_count(error: Diagnostic, people: usize, spot: Spot) -> Diagnostic {
+pub(crate) fn with_count(error: Diagnostic, people: usize, spot: Spot) -> Diagnostic {
     error.with_related(spot, format!("a group of {people} begins here"))
 }
 
-pub(super) fn with_edge_list_help(diagnostic: Diagnostic) -> Diagnostic {
+pub(crate) fn with_edge_list_help(diagnostic: Diagnostic) -> Diagnostic {
     diagnostic.with_help("if this file is an edge list, pass it with --graph")
 }

@@ -144,7 +144,7 @@ pub fn blanks(input: &[u8]) -> Parsed<'_, &[u8]> {
 }
 
 /// The word `text` as a number, if it is one.
-pub(super) fn as_number(text: &[u8]) -> Option<Number<'_>> {
+pub(crate) fn as_number(text: &[u8]) -> Option<Number<'_>> {
     integer(text).ok().filter(|(_, number)| number.word.text == text).map(|(_, number)| number)
 }
 

@@ -11,14 +11,14 @@ use std::ops::Range;
 use foldhash::HashMap;
 
 /// A person's place in their group, from 0.
-pub(super) type Index = u32;
+pub(crate) type Index = u32;
 
 /// The most people in a group. The indices above it serve as markers.
-pub(super) const MAX_PEOPLE: u32 = u32::MAX - 2;
+pub(crate) const MAX_PEOPLE: u32 = u32::MAX - 2;
 
 /// Every person's friends in one array (compressed sparse rows), which takes four bytes a friendship.
 #[derive(Clone, Debug)]
-pub(super) struct Graph {
+pub(crate) struct Graph {
     friends: Vec<Index>,
     /// Where each person's friends begin, and where the last one's end.
     bounds: Vec<usize>,
@@ -100,7 +100,7 @@ impl Graph {
 
 /// The shortest paths from a root. They are kept in a map, so that people who are not reached cost nothing.
 #[derive(Debug)]
-pub(super) struct ShortestPaths {
+pub(crate) struct ShortestPaths {
     /// For each person who is reached, the one before them on their path. The root maps to itself.
     previous: HashMap<Index, Index>,
 }

@@ -11,19 +11,19 @@ use super::graph::{Graph, Index};
 /// The readers give one, and `Group::try_from` makes one of an [`ast::Group`](super::ast::Group).
 #[derive(Clone, Debug, Default)]
 pub struct Group {
-    pub(super) names: Words,
-    pub(super) friends: Graph,
+    pub(crate) names: Words,
+    pub(crate) friends: Graph,
     /// Each message's originator and thresholds.
-    pub(super) messages: Vec<(Index, [i64; 2])>,
+    pub(crate) messages: Vec<(Index, [i64; 2])>,
     /// Three for each message.
-    pub(super) attributes: Words,
+    pub(crate) attributes: Words,
 }
 
 /// One of the people of a [`Group`].
 #[derive(Clone, Copy)]
 pub struct Person<'g> {
-    pub(super) group: &'g Group,
-    pub(super) index: Index,
+    pub(crate) group: &'g Group,
+    pub(crate) index: Index,
 }
 
 /// One of the messages of a [`Group`].
@@ -99,7 +99,7 @@ impl fmt::Debug for Person<'_> {
 
 /// Many short strings in one allocation.
 #[derive(Clone, Debug, Default)]
-pub(super) struct Words {
+pub(crate) struct Words {
     text: String,
     spans: Vec<Range<usize>>,
 }

@@ -10,7 +10,7 @@ use super::ast::{Contest, End, FriendList, Group, Message, Number, Word};
 
 /// What the contest's own layout puts on a line by itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Record {
+pub(crate) enum Record {
     Count,
     FriendList,
     Message,
@@ -21,7 +21,7 @@ pub(super) enum Record {
 
 /// A word, and its place in its record.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Field<'a> {
+pub(crate) struct Field<'a> {
     pub word: Word<'a>,
     pub number: Option<Number<'a>>,
     pub record: Record,
@@ -44,7 +44,7 @@ impl<'a> Field<'a> {
 }
 
 impl<'a> Group<'a> {
-    pub(super) fn fields(&self) -> impl Iterator<Item = Field<'a>> {
+    pub(crate) fn fields(&self) -> impl Iterator<Item = Field<'a>> {
         once(Field::number(self.count, Record::Count, true))
             .chain(self.friend_lists.iter().flat_map(FriendList::fields))
             .chain(self.messages.iter().flat_map(Message::fields))
@@ -70,7 +70,7 @@ impl<'a> Message<'a> {
 }
 
 impl<'a> End<'a> {
-    pub(super) fn fields(&self) -> impl Iterator<Item = Field<'a>> {
+    pub(crate) fn fields(&self) -> impl Iterator<Item = Field<'a>> {
         let ignored = self.ignored.iter().map(|&word| Field::word(word, Record::Name, true));
         once(Field::number(self.zero, Record::Zero, true)).chain(ignored)
     }

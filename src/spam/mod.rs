@@ -12,17 +12,17 @@
 #![cfg_attr(feature = "files", doc = include_str!("../../docs/library-spam.md"))]
 
 pub mod ast;
-mod evaluate;
-mod explain;
-mod fault;
+pub(crate) mod evaluate;
+pub(crate) mod explain;
+pub(crate) mod fault;
 pub mod grammar;
-mod graph;
-mod group;
-mod layout;
-mod options;
-mod reachability;
-mod resolve;
-mod syntax_error;
+pub(crate) mod graph;
+pub(crate) mod group;
+pub(crate) mod layout;
+pub(crate) mod options;
+pub(crate) mod reachability;
+pub(crate) mod resolve;
+pub(crate) mod syntax_error;
 pub mod validate;
 
 pub use evaluate::{Acquired, Band, Spread, Summary};
@@ -31,20 +31,8 @@ pub use group::{Group, Message, Person};
 pub use options::Options;
 
 #[cfg(feature = "files")]
-mod buffer;
-#[cfg(feature = "files")]
-mod diagnose;
-#[cfg(feature = "files")]
-mod names;
-#[cfg(feature = "files")]
-mod network;
-#[cfg(feature = "files")]
-mod read;
-
-#[cfg(feature = "files")]
-pub use {
-    crate::table::Column,
-    names::NameSearch,
+pub use crate::app::{
+    chain_mail::{NameSearch, read_groups, take_groups},
     network::read_network,
-    read::{read_groups, take_groups},
+    table::Column,
 };

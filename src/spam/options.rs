@@ -3,7 +3,7 @@
 use std::num::NonZeroUsize;
 
 #[cfg(feature = "files")]
-use crate::table::Column;
+use crate::app::table::Column;
 
 /// How to read groups and networks. Start from [`Options::default`].
 #[derive(Clone, Debug)]

@@ -9,14 +9,14 @@ use std::{iter, mem};
 use super::graph::{Graph, Index};
 
 /// The number of a strongly connected component. No edge leads from a component to a higher one.
-pub(super) type Component = u32;
+pub(crate) type Component = u32;
 
 /// How many messages are followed together: one for each bit of a word.
 const BATCH: usize = u64::BITS as usize;
 
 /// The graph that has one node for each strongly connected component of a friend graph.
 #[derive(Debug)]
-pub(super) struct Condensation {
+pub(crate) struct Condensation {
     /// Each person's component.
     components: Vec<Component>,
     /// Each component's people.
@@ -27,7 +27,7 @@ pub(super) struct Condensation {
 
 /// A set of messages out of one batch.
 #[derive(Clone, Copy)]
-pub(super) struct Batch {
+pub(crate) struct Batch {
     number: usize,
     bits: u64,
 }
@@ -148,7 +148,7 @@ fn strongly_connected_components(graph: &Graph) -> (Vec<Component>, Graph) {
 
 /// Which messages reach which component: a row of `width` words for each component, with a bit for each message.
 #[derive(Debug)]
-pub(super) struct ReachTable {
+pub(crate) struct ReachTable {
     bits: Vec<u64>,
     width: usize,
 }
@@ -171,7 +171,7 @@ impl ReachTable {
 
 /// How many members of each component have each number of friends. Members with equally many
 /// friends acquire the same attributes, so a summary need not look at them one by one.
-pub(super) struct DegreeHistogram {
+pub(crate) struct DegreeHistogram {
     /// A number of friends, and how many members have it.
     counts: Vec<(u32, u32)>,
     /// Where each component's counts begin, and where the last one's end.

@@ -10,7 +10,7 @@ use super::graph::{Graph, Index};
 use super::group::{Group, Words};
 
 /// The meaning of a `group` in which validation found no error. `source` may be the text it was parsed from.
-pub(super) fn group(group: &ast::Group<'_>, source: &[u8]) -> Group {
+pub(crate) fn group(group: &ast::Group<'_>, source: &[u8]) -> Group {
     let people = group.friend_lists.len();
     let lists = (0..).zip(&group.friend_lists).map(|(owner, list)| {
         friends(list, owner, people).filter_map(|(_, friend)| match friend {
@@ -30,12 +30,12 @@ pub(super) fn group(group: &ast::Group<'_>, source: &[u8]) -> Group {
 }
 
 /// The index of the person with this number, if a group of `people` has one.
-pub(super) fn person(number: &Number<'_>, people: usize) -> Option<Index> {
+pub(crate) fn person(number: &Number<'_>, people: usize) -> Option<Index> {
     number.size().checked_sub(1).filter(|&index| index < people)?.try_into().ok()
 }
 
 /// Whom a number in a friend list stands for.
-pub(super) enum Friend {
+pub(crate) enum Friend {
     New(Index),
     Repeated,
     Owner,
@@ -43,7 +43,7 @@ pub(super) enum Friend {
 }
 
 /// Each number in the list of `owner`, and whom it stands for.
-pub(super) fn friends<'l, 'a>(
+pub(crate) fn friends<'l, 'a>(
     list: &'l FriendList<'a>,
     owner: Index,
     people: usize,
@@ -76,7 +76,7 @@ impl PersonSet {
 }
 
 /// `T1` and `T2`, if they fit and are in order.
-pub(super) fn thresholds<'a>([t1, t2]: &[Number<'a>; 2]) -> Result<[i64; 2], Fault<'a>> {
+pub(crate) fn thresholds<'a>([t1, t2]: &[Number<'a>; 2]) -> Result<[i64; 2], Fault<'a>> {
     let fault = match (t1.value, t2.value) {
         (Some(first), Some(second)) if first <= second => return Ok([first, second]),
         (Some(first), Some(second)) => Fault::error(SpamFault::ThresholdOrder(first, second), t1.word.text),
@@ -87,7 +87,7 @@ pub(super) fn thresholds<'a>([t1, t2]: &[Number<'a>; 2]) -> Result<[i64; 2], Fau
 }
 
 /// `bytes` as text. U+FFFD is refused like broken UTF-8, because two damaged names could become one.
-pub(super) fn text(bytes: &[u8]) -> Option<&str> {
+pub(crate) fn text(bytes: &[u8]) -> Option<&str> {
     str::from_utf8(bytes).ok().filter(|text| !text.contains(char::REPLACEMENT_CHARACTER))
 }
 

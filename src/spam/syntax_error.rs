@@ -68,7 +68,7 @@ impl<'a> SyntaxError<'a> {
 }
 
 /// `parser`, in a place where nothing else may stand: nom's `cut`, with a name for what is missing.
-pub(super) fn expect<'a, T>(
+pub(crate) fn expect<'a, T>(
     expected: Expected,
     mut parser: impl Parser<&'a [u8], Output = T, Error = SyntaxError<'a>>,
 ) -> impl FnMut(&'a [u8]) -> Parsed<'a, T> {

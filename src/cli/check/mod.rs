@@ -7,12 +7,14 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 
+use crate::app::check::check_arguments;
+use crate::app::check::{self, Checked, Column, Columns, Event, Options};
+use crate::app::error::Error;
+use crate::app::findings::Findings;
+use crate::app::input::Source;
+use crate::diagnostic::{Severity, pluralize};
+use crate::phone::Reading;
 use clap::Args;
-use tallygram::check::{self, Checked, Column, Columns, Event, Options};
-use tallygram::diagnostic::{Findings, Severity, counted};
-use tallygram::internal::check_arguments;
-use tallygram::phone::Reading;
-use tallygram::{Error, Source};
 
 use self::numbers::{Format, Printout, Style};
 use self::table::TableWriter;
@@ -127,7 +129,7 @@ fn clean_table(
     // The table mostly goes to a file, where nobody would see why the status is 1.
     if invalid > 0 && !arguments.quiet && matches!(result, Err(Error::Invalid)) {
         console.out.flush().map_err(Error::Report)?;
-        let message = format!("no valid number in {}; the `error` column says why", counted(invalid, "row"));
+        let message = format!("no valid number in {}; the `error` column says why", pluralize(invalid, "row"));
         console.tell(&console.painter.headline(Severity::Error, &message));
     }
     result

@@ -3,17 +3,17 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
+use crate::app::check::Checked;
+use crate::diagnostic::Diagnostic;
+use crate::phone::Number;
 use clap::ValueEnum;
 use serde::Serialize;
-use tallygram::check::Checked;
-use tallygram::diagnostic::Diagnostic;
-use tallygram::phone::Number;
 
 use crate::cli::console::Console;
 use crate::cli::report::csv::{self, Text};
 use crate::cli::report::diagnostic::Painter;
 use crate::cli::report::json;
-use crate::cli::report::text::{inert, is_printable_ascii};
+use crate::cli::report::text::{escape_controls, is_printable_ascii};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -86,7 +86,7 @@ fn write_text(out: &mut Vec<u8>, written: &[u8], number: &Number) {
     if is_printable_ascii(written) {
         out.extend_from_slice(written);
     } else {
-        out.extend_from_slice(inert(&String::from_utf8_lossy(written)).as_bytes());
+        out.extend_from_slice(escape_controls(&String::from_utf8_lossy(written)).as_bytes());
     }
     out.push(b'\t');
     out.extend_from_slice(itoa::Buffer::new().format(u64::from(number.complete())).as_bytes());

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
+use crate::app::check::{Event, Row};
 use serde::Serialize;
-use tallygram::check::{Event, Row};
 
 use super::numbers::{ErrorRecord, Format};
 use crate::cli::report::csv::{self, Text};

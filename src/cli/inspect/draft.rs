@@ -2,9 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use tallygram::diagnostic::{Code, Diagnostic, counted, escape, quote};
-use tallygram::internal::{ColumnDraft, Inspection, LayoutDraft, Omission, SourceDraft, Summary, TableKind};
-use tallygram::poll::Column;
+use crate::app::inspect::ColumnDraft;
+use crate::app::inspect::Inspection;
+use crate::app::inspect::LayoutDraft;
+use crate::app::inspect::Omission;
+use crate::app::inspect::SourceDraft;
+use crate::app::inspect::TableKind;
+use crate::app::recount::Column;
+use crate::app::recount::store::Summary;
+use crate::diagnostic::{Code, Diagnostic, escape, pluralize, quote};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Table, Value};
 
 use super::files::NotOpened;
@@ -96,7 +102,7 @@ impl Draft<'_> {
             }
         }
         if let count @ 1.. = sources.iter().map(|source| source.summary.invalid_senders).sum() {
-            let why = format!(" # your decision: without it, a count stops at {}", counted(count, "invalid sender"));
+            let why = format!(" # your decision: without it, a count stops at {}", pluralize(count, "invalid sender"));
             set(top, "skip-invalid", true, &why);
         }
     }
@@ -168,7 +174,8 @@ impl Draft<'_> {
             TableKind::Xml => "A phone's backup",
         };
         let files = if inputs.len() > 1 { format!(" in {} files", inputs.len()) } else { String::new() };
-        let mut lines = vec![format!("{kind}, with {}{files}.", counted(summary.messages, "row")), self.times(summary)];
+        let mut lines =
+            vec![format!("{kind}, with {}{files}.", pluralize(summary.messages, "row")), self.times(summary)];
         if summary.has_ambiguous_dates {
             lines.push(
                 "Day and month could be swapped, and are shown with the day first. Set `time-format` to dmy or mdy."

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use tallygram::internal::file_identity;
+use crate::app::recount::settings::file_identity;
 
 use crate::cli::inputs;
 

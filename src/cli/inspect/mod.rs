@@ -7,12 +7,13 @@ use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
 
+use crate::app::error::Error;
+use crate::app::findings::Findings;
+use crate::app::inspect::inspect;
+use crate::app::recount::LayoutSettings;
+use crate::diagnostic::{Severity, pluralize};
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
-use tallygram::Error;
-use tallygram::diagnostic::{Findings, Severity, counted};
-use tallygram::internal::inspect;
-use tallygram::poll::LayoutSettings;
 
 use self::draft::Draft;
 use self::files::FoundFiles;
@@ -62,7 +63,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Error> {
     if let count @ 1.. = draft.undecided() {
         let message = format!(
             "the draft leaves out all or part of {} that may hold messages, and says why",
-            counted(count, "file")
+            pluralize(count, "file")
         );
         console.tell(&console.painter.headline(Severity::Warning, &message));
         console.warned = true;

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use crate::app::error::Error;
+use crate::app::findings::Findings;
+use crate::app::input::Digest;
+use crate::app::recount::{Input, LayoutSettings, ListLayout, Plan, Rules, Run, Settings};
 use clap::Args;
-use tallygram::diagnostic::Findings;
-use tallygram::poll::{Input, LayoutSettings, ListLayout, Plan, Rules, Run, Settings};
-use tallygram::{Digest, Error};
 
 use crate::cli::console::Console;
 use crate::cli::inputs::{self, Inputs};

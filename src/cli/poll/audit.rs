@@ -4,8 +4,8 @@ use std::convert::Infallible;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use tallygram::Error;
-use tallygram::poll::{Audit, Page, Record};
+use crate::app::error::Error;
+use crate::app::recount::{Audit, Page, Record};
 
 use crate::cli::output::{self, Output};
 use crate::cli::report::csv::Text;

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
+use crate::app::error::Error;
+use crate::app::recount::{Audit, Fate, Keep, Layout, Record, Rules, SenderList, VoteLimit};
+use crate::diagnostic::{escape, pluralize, quote};
 use jiff::Timestamp;
-use tallygram::Error;
-use tallygram::diagnostic::{counted, escape, quote};
-use tallygram::poll::{Audit, Fate, Keep, Layout, Record, Rules, SenderList, VoteLimit};
 
 use super::arguments::Resolved;
 
@@ -63,8 +63,8 @@ impl Explanation {
         writeln!(
             out,
             "{sender}: {}, {}",
-            counted(self.messages.len() as u64, "message"),
-            counted(votes as u64, "vote")
+            pluralize(self.messages.len() as u64, "message"),
+            pluralize(votes as u64, "vote")
         )?;
         self.messages.sort_by_key(|(time, ..)| *time);
         self.messages.iter().try_for_each(|(_, description, _)| writeln!(out, "\n{description}"))
@@ -127,7 +127,7 @@ fn outside_window(time: Option<Timestamp>, rules: &Rules, layout: &Layout) -> St
 }
 
 fn repeat(record: &Record<'_>, choice: &str, rules: &Rules) -> String {
-    let votes = |cap: VoteLimit| counted(cap.get().unwrap_or_default().into(), "vote");
+    let votes = |cap: VoteLimit| pluralize(cap.get().unwrap_or_default(), "vote");
     let (used, mut flags) = if record.is_over_choice_cap {
         let cap = rules.votes_per_choice;
         (format!("{} for this choice", votes(cap)), format!("--votes-per-choice {cap}"))

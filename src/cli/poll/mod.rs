@@ -7,10 +7,10 @@ pub mod print;
 
 use std::io::{self, Write};
 
+use crate::app::error::Error;
+use crate::app::findings::Findings;
+use crate::app::recount;
 use clap::Args;
-use tallygram::Error;
-use tallygram::diagnostic::Findings;
-use tallygram::poll;
 
 use self::arguments::{PollOptions, Resolved};
 use self::audit::AuditFile;
@@ -51,7 +51,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
     let mut findings = Findings::default();
     let mut number = 0;
     let mut audit_failure = None;
-    let result = poll::count(inputs, &rules, run, &mut findings, |outcome, audit| {
+    let result = recount::count(inputs, &rules, run, &mut findings, |outcome, audit| {
         number += 1;
         if let Some(Err(error)) = file.as_mut().zip(audit).map(|(file, audit)| file.add(number, audit)) {
             audit_failure = Some(error);

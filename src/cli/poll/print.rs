@@ -2,16 +2,16 @@
 
 use std::io::{self, Write};
 
+use crate::app::recount::{Dimension, Fate, Group, Outcome, Rules, SenderList};
+use crate::diagnostic::pluralize;
 use clap::ValueEnum;
 use serde::{Serialize, Serializer};
-use tallygram::diagnostic::counted;
-use tallygram::poll::{Dimension, Fate, Group, Outcome, Rules, SenderList};
 
 use crate::cli::console::Out;
 use crate::cli::report::chart::bars;
 use crate::cli::report::csv::{self, Text};
 use crate::cli::report::json;
-use crate::cli::report::text::inert;
+use crate::cli::report::text::escape_controls;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 pub enum Format {
@@ -49,11 +49,11 @@ fn text(out: &mut Out, rules: &Rules, outcome: &Outcome) -> io::Result<()> {
 fn chart(out: &mut Out, poll: u64, rules: &Rules, outcome: &Outcome) -> io::Result<()> {
     let figures = |out: &mut Out, heading: &str, outcome: &Outcome| {
         let (votes, participants) = (outcome.messages(Fate::Counted), outcome.participants());
-        writeln!(out, "{heading}: {}, {}", counted(votes, "vote"), counted(participants, "participant"))?;
+        writeln!(out, "{heading}: {}, {}", pluralize(votes, "vote"), pluralize(participants, "participant"))?;
         let labels = rules.choices.labels().iter().map(String::as_str);
         bars(out, &labels.zip(outcome.votes().iter().copied()).collect::<Vec<_>>())?;
 
-        writeln!(out, "\nWhere the {} went", counted(outcome.total(), "message"))?;
+        writeln!(out, "\nWhere the {} went", pluralize(outcome.total(), "message"))?;
         let is_rare = |fate| matches!(fate, Fate::Filtered | Fate::Duplicate | Fate::Barred | Fate::NotOnRoll);
         let fates = Fate::TRIED.iter().rev().filter(|&&fate| outcome.messages(fate) > 0 || !is_rare(fate));
         bars(out, &fates.map(|&fate| (fate.name(), outcome.messages(fate))).collect::<Vec<_>>())
@@ -72,7 +72,12 @@ fn decision(out: &mut Out, before: &str, rules: &Rules, outcome: &Outcome) -> io
     let Decision { choices, margin } = Decision::new(rules, outcome.votes());
     match choices {
         Some(choices) => {
-            writeln!(out, "{before}Outcome {cutoff}: {}, by {}", inert(&choices.join(", ")), counted(margin, "vote"))
+            writeln!(
+                out,
+                "{before}Outcome {cutoff}: {}, by {}",
+                escape_controls(&choices.join(", ")),
+                pluralize(margin, "vote")
+            )
         }
         None => writeln!(out, "{before}Outcome {cutoff}: undecided, with a tie across the line"),
     }
@@ -84,7 +89,7 @@ fn heading(dimensions: &[Dimension], group: &Group) -> String {
         Some(value) => format!("{dimension}={value}"),
         None => format!("no {dimension}"),
     };
-    inert(&dimensions.iter().zip(&group.key).map(value).collect::<Vec<_>>().join(", ")).into()
+    escape_controls(&dimensions.iter().zip(&group.key).map(value).collect::<Vec<_>>().join(", ")).into()
 }
 
 /// A poll as JSON has it.

@@ -1,7 +1,7 @@
 //! Diagnostics in the manner of rustc, drawn by annotate-snippets.
 
+use crate::diagnostic::{Diagnostic, Severity, Spot};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
-use tallygram::diagnostic::{Diagnostic, Severity, Spot};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Painter {

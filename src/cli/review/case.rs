@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
+use crate::app::error::Error;
+use crate::app::findings::Findings;
+use crate::app::input::Digest;
+use crate::app::recount::{Dimension, Filter, Group, LayoutSettings, Ledger, Rules};
+use crate::app::review::announced::Claim;
+use crate::app::review::{Change, Review};
+use crate::diagnostic::{Code, Diagnostic};
 use jiff::Timestamp;
-use tallygram::diagnostic::{Code, Diagnostic, Findings};
-use tallygram::poll::{Dimension, Filter, Group, LayoutSettings, Ledger, Rules};
-use tallygram::review::announced::Claim;
-use tallygram::review::{Change, Review};
-use tallygram::{Digest, Error};
 
 use super::user_text::{UserText, shell_quoted};
 use crate::cli::console::Console;

@@ -3,9 +3,9 @@
 use std::any::TypeId;
 use std::path::{Path, PathBuf};
 
+use crate::app::recount::{Filter, Ledger};
+use crate::app::review::announced::Announcement;
 use clap::Arg;
-use tallygram::poll::{Filter, Ledger};
-use tallygram::review::announced::Announcement;
 
 use super::case::names_senders;
 use super::user_text::{UserText, shell_quoted};

@@ -1,10 +1,10 @@
 //! The review as one JSON object: the fields of `poll`, and more. Fields are only ever added to.
 
+use crate::app::review::announced::{Closings, Comparison, Winner};
+use crate::app::review::signs::Untested;
+use crate::app::review::{Cause, Doubt, Share, Standing};
 use jiff::Timestamp;
 use serde::Serialize;
-use tallygram::review::announced::{Closings, Comparison, Winner};
-use tallygram::review::signs::Untested;
-use tallygram::review::{Cause, Doubt, Share, Standing};
 
 use super::case::{Case, Role};
 use super::user_text::UserText;

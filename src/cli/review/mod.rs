@@ -13,10 +13,10 @@ use std::io::{self, Write};
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 
+use crate::app::error::Error;
+use crate::app::review::announced::{Announcement, AnnouncementFault, Claim};
 use anyhow::bail;
 use clap::{Args, ValueEnum};
-use tallygram::Error;
-use tallygram::review::announced::{Announcement, AnnouncementFault, Claim};
 
 use self::case::Case;
 use self::command::CommandLine;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use unicode_width::UnicodeWidthChar;
 
 use crate::cli::redact::redact;
-use crate::cli::report::text::inert;
+use crate::cli::report::text::escape_controls;
 
 /// Unicode's marks for a text whose direction must not spread to its neighbours: "first strong isolate" and its end.
 const OPEN: char = '\u{2068}';
@@ -113,7 +113,10 @@ pub fn shell_quoted(word: &str) -> String {
 /// Spells out the characters that could steer a terminal or reorder the words around them.
 fn escape(text: &str) -> String {
     let reorders = |c| matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}');
-    inert(text).chars().map(|c| if reorders(c) { c.escape_default().collect() } else { String::from(c) }).collect()
+    escape_controls(text)
+        .chars()
+        .map(|c| if reorders(c) { c.escape_default().collect() } else { String::from(c) })
+        .collect()
 }
 
 /// Cuts the middle out of a long text, since names that begin alike often differ at the end.

@@ -2,8 +2,8 @@
 
 use std::io;
 
+use crate::spam::Spread;
 use serde::Serialize;
-use tallygram::spam::Spread;
 
 use crate::cli::console::Out;
 use crate::cli::report::csv::{self, Text};

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use tallygram::spam::{Acquired, Group, Person};
+use crate::spam::{Acquired, Group, Person};
 
 use crate::cli::console::Out;
-use crate::cli::report::text::inert;
+use crate::cli::report::text::escape_controls;
 
 /// Fills for those who are reached, by attribute: light to dark, so they differ without colour too.
 const FILLS: [&str; 3] = ["#fff3d6", "#fdcc8a", "#fc8d59"];
@@ -44,7 +44,7 @@ fn person(out: &mut Out, person: Person<'_>, got: Option<Acquired<'_>>, is_origi
 
 /// A label of these lines, in which nothing is read as an escape or an entity.
 fn quoted(lines: &[&str]) -> String {
-    let text = lines.iter().map(|line| inert(line)).collect::<Vec<_>>().join("\n");
+    let text = lines.iter().map(|line| escape_controls(line)).collect::<Vec<_>>().join("\n");
     let mut label = String::from('"');
     for (index, c) in (1..).zip(text.chars()) {
         match c {

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use tallygram::spam::{Explanation, Person, Reason, Spread};
+use crate::spam::{Explanation, Person, Reason, Spread};
 
 use crate::cli::console::Out;
 use crate::cli::report::json::{Array, line, object};

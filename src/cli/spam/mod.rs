@@ -9,11 +9,12 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
+use crate::app::error::Error;
+use crate::app::findings::Findings;
+use crate::app::parallel::Threads;
+use crate::diagnostic::{Spot, pluralize};
+use crate::spam::{self, Column, Explainer, Explanation, Group, NameSearch, Options, Spread};
 use clap::{Args, ValueEnum};
-use tallygram::Error;
-use tallygram::diagnostic::{Findings, Spot, counted};
-use tallygram::internal::Threads;
-use tallygram::spam::{self, Column, Explainer, Explanation, Group, NameSearch, Options, Spread};
 
 use super::console::{Console, Out};
 use super::inputs::{self, Inputs};
@@ -183,7 +184,7 @@ impl<'a> Printer<'a> {
             (Format::Chart, ..) => text::chart(out, number, group),
             (Format::Dot, ..) => match message.map(NonZeroUsize::get) {
                 Some(message) if message > group.messages().len() => {
-                    let messages = counted(group.messages().len() as u64, "message");
+                    let messages = pluralize(group.messages().len() as u64, "message");
                     self.usage_error = Some(format!("--message {message}: group {number} has {messages}"));
                     Err(io::ErrorKind::InvalidInput.into())
                 }

@@ -3,19 +3,19 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use tallygram::diagnostic::counted;
-use tallygram::spam::{Band, Explanation, Group, Message, Reason, Spread};
+use crate::diagnostic::pluralize;
+use crate::spam::{Band, Explanation, Group, Message, Reason, Spread};
 
 use crate::cli::console::Out;
 use crate::cli::report::chart::bars;
-use crate::cli::report::text::{inert, is_printable_ascii};
+use crate::cli::report::text::{escape_controls, is_printable_ascii};
 
 pub fn people(out: &mut Out, spread: &Spread<'_>) -> io::Result<()> {
     let attributes = Attributes::new(spread.messages());
     let mut line = attributes.line();
     for (name, acquired) in spread.people() {
         let line = attributes.join(acquired.map(|got| got.band), &mut line);
-        [inert(name).as_bytes(), b": ", line, b"\n"].iter().try_for_each(|part| out.write_all(part))?;
+        [escape_controls(name).as_bytes(), b": ", line, b"\n"].iter().try_for_each(|part| out.write_all(part))?;
     }
     Ok(())
 }
@@ -36,7 +36,7 @@ impl Attributes {
     fn new(messages: &[Message<'_>]) -> Self {
         let mut attributes = Self::spelt(messages, |word| word.into());
         if !is_printable_ascii(&attributes.text) {
-            attributes = Self::spelt(messages, inert);
+            attributes = Self::spelt(messages, escape_controls);
         }
         attributes.text.extend([0; COPY]);
         attributes
@@ -80,8 +80,8 @@ impl Attributes {
 pub fn summary(out: &mut Out, group: u64, spread: &Spread<'_>) -> io::Result<()> {
     for (message, summary) in (1..).zip(spread.summaries()) {
         let attributes =
-            summary.attributes.map(|(attribute, people)| format!("{} {people}", inert(attribute))).join(", ");
-        let (origin, reached, mails) = (inert(summary.origin), summary.reached, summary.mails);
+            summary.attributes.map(|(attribute, people)| format!("{} {people}", escape_controls(attribute))).join(", ");
+        let (origin, reached, mails) = (escape_controls(summary.origin), summary.reached, summary.mails);
         writeln!(
             out,
             "group {group}, message {message} from {origin}: reached {reached}, mails {mails}; {attributes}"
@@ -98,7 +98,8 @@ pub fn chart(out: &mut Out, number: u64, group: &Group) -> io::Result<()> {
         writeln!(out, "{}Group {number} has no messages", before(1))?;
     }
     for (message, summary) in (1..).zip(Spread::new(group).summaries()) {
-        let (origin, reached, mails) = (inert(summary.origin), summary.reached, counted(summary.mails, "mail"));
+        let (origin, reached, mails) =
+            (escape_controls(summary.origin), summary.reached, pluralize(summary.mails, "mail"));
         writeln!(
             out,
             "{}Group {number}, message {message} from {origin}: reached {reached} of {people}, {mails}",
@@ -111,19 +112,19 @@ pub fn chart(out: &mut Out, number: u64, group: &Group) -> io::Result<()> {
 
 pub fn explanation(out: &mut Out, group: u64, explanation: &Explanation<'_, '_>) -> io::Result<()> {
     let person = explanation.person();
-    let friends = counted(person.friends().len() as u64, "friend");
-    writeln!(out, "{} (group {group}, person {}) has {friends}", inert(person.name()), person.number())?;
+    let friends = pluralize(person.friends().len() as u64, "friend");
+    writeln!(out, "{} (group {group}, person {}) has {friends}", escape_controls(person.name()), person.number())?;
     for (number, Reason { message, chain, acquired, .. }) in (1..).zip(explanation.reasons()) {
-        let names: Vec<_> = chain.iter().map(|link| inert(link.name())).collect();
+        let names: Vec<_> = chain.iter().map(|link| escape_controls(link.name())).collect();
         let chain = if acquired.reached { names.join(" -> ") } else { "never reached".into() };
-        writeln!(out, "  message {number} from {}: {chain}", inert(message.origin.name()))?;
+        writeln!(out, "  message {number} from {}: {chain}", escape_controls(message.origin.name()))?;
         let [t1, t2] = message.thresholds;
         let test = match acquired.band {
             Band::Low => format!("T < {t1}"),
             Band::Middle => format!("{t1} <= T < {t2}"),
             Band::High => format!("T >= {t2}"),
         };
-        writeln!(out, "    T = {}, and {test}: {}", acquired.t, inert(acquired.attribute))?;
+        writeln!(out, "    T = {}, and {test}: {}", acquired.t, escape_controls(acquired.attribute))?;
     }
     Ok(())
 }

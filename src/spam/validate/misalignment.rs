@@ -13,7 +13,7 @@ use crate::spam::layout::{Field, Record};
 const MAX_FURTHER_MISALIGNED: usize = 3;
 
 /// The first misaligned field, unless there are so many that the lines must have been broken freely.
-pub(in crate::spam) fn likely_slip<'a>(fields: impl Iterator<Item = Field<'a>>) -> Option<Field<'a>> {
+pub(crate) fn likely_slip<'a>(fields: impl Iterator<Item = Field<'a>>) -> Option<Field<'a>> {
     let mut misaligned = fields.filter(Field::is_misaligned);
     let first = misaligned.next()?;
     let allowed = if first.record == Record::Count { 0 } else { MAX_FURTHER_MISALIGNED };
@@ -21,12 +21,12 @@ pub(in crate::spam) fn likely_slip<'a>(fields: impl Iterator<Item = Field<'a>>) 
 }
 
 /// What a slip at this field would be.
-pub(in crate::spam) fn kind(slip: &Field<'_>) -> SpamFault<'static> {
+pub(crate) fn kind(slip: &Field<'_>) -> SpamFault<'static> {
     SpamFault::Misaligned { record: slip.record, ends_record: slip.ends_record }
 }
 
 /// Whether an earlier slip can be the cause of this `error`.
-pub(in crate::spam) fn can_cause(error: &Fault<'_>) -> bool {
+pub(crate) fn can_cause(error: &Fault<'_>) -> bool {
     use SpamFault::{EndsInGroup, ExpectedCount, ExpectedNumber, LastNameMayBeCut, NumberForName, TextAfterEnd};
     matches!(
         error.kind,
@@ -52,7 +52,7 @@ pub(super) fn warning<'a>(group: &Group<'a>) -> Option<Fault<'a>> {
 /// The fault of a group that seems to end in the wrong place. `next` is the count or final `0` after it.
 ///
 /// After an error here, it is not known where the next group begins.
-pub(in crate::spam) fn at_boundary<'a>(group: &Group<'a>, next: Option<Number<'a>>) -> Option<Fault<'a>> {
+pub(crate) fn at_boundary<'a>(group: &Group<'a>, next: Option<Number<'a>>) -> Option<Fault<'a>> {
     let name = group.names.last().filter(|name| name.gap.is_some())?;
     let is_number = |name: &Word<'_>| as_number(name.text).is_some();
     // A missing name makes the next count the last name.
@@ -72,7 +72,7 @@ pub(in crate::spam) fn at_boundary<'a>(group: &Group<'a>, next: Option<Number<'a
 
 /// Whether the group has a likely slip, and its last name shares a line with the next count. A
 /// doubled `0` does that, when it turns the start of a message into names and a count.
-pub(in crate::spam) fn runs_into_next_count(group: &Group<'_>) -> bool {
+pub(crate) fn runs_into_next_count(group: &Group<'_>) -> bool {
     group.names.last().is_some_and(|name| !name.ends_line())
         && likely_slip(group.fields()).is_some_and(|slip| slip.record != Record::Count)
 }

@@ -12,7 +12,7 @@
 //! # Ok::<(), grammar::SyntaxError>(())
 //! ```
 
-pub(super) mod misalignment;
+pub(crate) mod misalignment;
 mod strict;
 
 use super::ast::{Contest, End, Group, Number};
@@ -47,7 +47,7 @@ pub fn group<'a>(group: &Group<'a>, options: &Options) -> Vec<Fault<'a>> {
 }
 
 /// The same, for a group that may have been parsed from `source` and not changed since.
-pub(super) fn group_in<'a>(source: &[u8], group: &Group<'a>, options: &Options) -> Vec<Fault<'a>> {
+pub(crate) fn group_in<'a>(source: &[u8], group: &Group<'a>, options: &Options) -> Vec<Fault<'a>> {
     let mut faults = Vec::new();
     if options.strict {
         strict::count_and_spelling(group, &mut faults);
@@ -101,12 +101,12 @@ fn numbers<'a>(group: &Group<'a>, options: &Options, faults: &mut Vec<Fault<'a>>
 }
 
 /// A strict file begins with a word, so the `gap` before that word must be empty.
-pub(super) fn start<'a>(gap: &'a [u8], options: &Options) -> Option<Fault<'a>> {
+pub(crate) fn start<'a>(gap: &'a [u8], options: &Options) -> Option<Fault<'a>> {
     (options.strict && !gap.is_empty()).then(|| Fault::error(SpamFault::LeadingSpace, &gap[..0]))
 }
 
 /// Nothing follows the final `0`. By default further zeros pass, because the published sample has one.
-pub(super) fn end<'a>(end: &End<'a>, options: &Options) -> Vec<Fault<'a>> {
+pub(crate) fn end<'a>(end: &End<'a>, options: &Options) -> Vec<Fault<'a>> {
     if options.strict {
         return strict::end(end);
     }
@@ -115,7 +115,7 @@ pub(super) fn end<'a>(end: &End<'a>, options: &Options) -> Vec<Fault<'a>> {
 }
 
 /// The fault of a file that ends with its `last` group.
-pub(super) fn missing_end<'a>(last: &Group<'a>, options: &Options) -> Fault<'a> {
+pub(crate) fn missing_end<'a>(last: &Group<'a>, options: &Options) -> Fault<'a> {
     Fault::error_if(options.strict, SpamFault::MissingEnd, last.names.last().unwrap_or(&last.count.word).end())
 }
 

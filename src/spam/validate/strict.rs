@@ -2,10 +2,10 @@
 
 use std::ops::RangeInclusive;
 
-use crate::contest::is_canonical;
 use crate::spam::ast::{End, Group, Number, Word};
 use crate::spam::fault::{Fault, SpamFault};
 use crate::spam::resolve::{Friend, friends, person};
+use crate::text::is_canonical;
 
 const PEOPLE: RangeInclusive<usize> = 2..=20;
 const MAX_MESSAGES: usize = 100;

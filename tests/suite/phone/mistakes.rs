@@ -13,7 +13,7 @@ use tallygram::nom::{self, IResult, Parser as _};
 use tallygram::over_str;
 use tallygram::phone::{CompleteForm, Country, Parser, Reading, ast, grammar};
 
-use super::{complete, reading, table};
+use crate::support::phones::{complete, reading, table};
 use crate::support::{Folder, csv_rows, expect, for_all, run};
 
 fn loose(country: &str) -> Parser {

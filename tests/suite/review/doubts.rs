@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::review_votes::{BASE, Vote, assert_says, json};
+use crate::support::votes::{BASE, Vote, assert_says, json};
 use crate::support::{Folder, run};
 
 const HOUR: &str = "--from 2026-03-13T19:00Z --until 2026-03-13T20:00Z";

@@ -4,7 +4,7 @@ use serde_json::json;
 use tallygram::review::Standing;
 use tallygram::review::announced::{Announcement, Winner};
 
-use crate::review_votes::{BASE, Vote, assert_says};
+use crate::support::votes::{BASE, Vote, assert_says};
 
 /// Ada, Bram, Cleo and Dev get so many votes, each from a scattered number.
 fn vote(votes: [usize; 4]) -> Vote {

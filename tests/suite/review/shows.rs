@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use serde_json::json;
 
-use crate::review_votes::{BASE, Dice, START, Vote, assert_says, json, votes};
+use crate::support::votes::{BASE, Dice, START, Vote, assert_says, json, votes};
 use crate::support::{Folder, run};
 
 /// Voting is open for two minutes, frozen for one, and open for two more. A sender has two votes in each window.

@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::num::NonZeroU32;
 
+use crate::app::review::facts::Race;
+use crate::app::review::signs::{Sign, Voter};
 use jiff::{RoundMode, SignedDuration, Timestamp, TimestampRound, Unit};
-use tallygram::review::facts::Race;
-use tallygram::review::signs::{Sign, Voter};
 
 use super::plot::{Axis, CountScale, MINUTE, Plot, Point, Position, Series, Tick, TimeScale, abbreviate, round_step};
 use crate::cli::review::words::clock::length;

@@ -8,9 +8,9 @@ mod charts;
 mod plot;
 mod provenance;
 
+use crate::app::review::signs::Sign;
 use askama::Template;
 use askama::filters::HtmlSafe;
-use tallygram::review::signs::Sign;
 use unicode_width::UnicodeWidthStr;
 
 use self::charts::Chart;

@@ -7,9 +7,9 @@ use std::fmt;
 use std::iter::successors;
 use std::ops::Range;
 
+use crate::app::review::facts::Minute;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
-use tallygram::review::facts::Minute;
 
 use crate::cli::review::words::clock::Clock;
 use crate::cli::review::words::{View, figure};

@@ -1,9 +1,9 @@
 //! Is the announced result right? If not, was it right at some moment?
 
+use crate::app::recount::Cutoff;
+use crate::app::review::announced::{Claim, Closings, Comparison, Winner};
+use crate::app::review::{Share, Standing};
 use jiff::{SignedDuration, Timestamp};
-use tallygram::poll::Cutoff;
-use tallygram::review::announced::{Claim, Closings, Comparison, Winner};
-use tallygram::review::{Share, Standing};
 
 use super::clock::length;
 use super::phrase::{Answer, agreeing, amount, figure};

@@ -1,9 +1,9 @@
 //! Times as the show's own clock gave them.
 
+use crate::app::review::facts::Facts;
 use jiff::civil::{Date, Time};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
-use tallygram::review::facts::Facts;
 
 use super::phrase::amount;
 

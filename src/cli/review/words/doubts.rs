@@ -1,7 +1,7 @@
 //! Could a mistake in the settings or the files have changed the outcome?
 
-use tallygram::review::facts::UncountedText;
-use tallygram::review::{Cause, Doubt, UnreadKind};
+use crate::app::review::facts::UncountedText;
+use crate::app::review::{Cause, Doubt, UnreadKind};
 
 use super::outcome::question;
 use super::phrase::{Answer, agreeing, amount, at_most, figure, listed};

@@ -1,8 +1,8 @@
 //! Where the messages went, and the facts that carry no verdict.
 
-use tallygram::poll::{Fate, Group};
-use tallygram::review::Share;
-use tallygram::review::facts::{PartFates, UncountedText};
+use crate::app::recount::{Fate, Group};
+use crate::app::review::Share;
+use crate::app::review::facts::{PartFates, UncountedText};
 
 use super::phrase::{agreeing, amount, capitalised, figure};
 use super::table::{Bar, Cell, Note, Row, Table};

@@ -1,7 +1,7 @@
 //! What does the vote decide, and would another reading of the rules change that?
 
-use tallygram::poll::{Cutoff, Keep, Matching};
-use tallygram::review::{Change, Share, Standing};
+use crate::app::recount::{Cutoff, Keep, Matching};
+use crate::app::review::{Change, Share, Standing};
 
 use super::announced;
 use super::phrase::{Answer, agreeing, amount, capitalised, figure, listed};

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
+use crate::app::recount::{Keep, Matching, Part, SenderKind};
 use jiff::Timestamp;
-use tallygram::poll::{Keep, Matching, Part, SenderKind};
 
 use super::outcome::question;
 use super::phrase::{amount, at_most, listed};

@@ -1,8 +1,8 @@
 //! Was the vote coordinated? Wherever a sign is shown, the text also says what it does not show.
 
+use crate::app::review::Share;
+use crate::app::review::signs::{NumberRange, Pattern, Sign, Untested, Voter};
 use jiff::{RoundMode, Timestamp, TimestampRound, Unit};
-use tallygram::review::Share;
-use tallygram::review::signs::{NumberRange, Pattern, Sign, Untested, Voter};
 
 use super::outcome::{comparison_table, hypothetical, question};
 use super::phrase::{Answer, agreeing, amount, figure};

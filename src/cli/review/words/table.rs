@@ -1,6 +1,6 @@
 //! A table, before it is laid out as text or as HTML.
 
-use tallygram::review::Share;
+use crate::app::review::Share;
 
 #[derive(Default)]
 pub struct Table {

@@ -1,7 +1,7 @@
 //! A case as one audience may see it.
 
-use tallygram::review::Review;
-use tallygram::review::facts::UncountedText;
+use crate::app::review::Review;
+use crate::app::review::facts::UncountedText;
 
 use super::clock::Clock;
 use super::phrase::listed;

@@ -1,0 +1,185 @@
+//! Numbers that stand in a column of a table.
+
+use std::ops::Range;
+use std::{io, thread};
+
+use super::fault::CheckFault;
+use super::header::{NumberColumns, find_header};
+use super::options::{Columns, Options};
+use super::row::{Row, Warnings};
+use crate::app::error::{Error, ReadError};
+use crate::app::findings::Findings;
+use crate::app::input::Source;
+use crate::app::parallel::Threads;
+use crate::app::table::{
+    Chunk, Dialect, LONGEST_TOTAL, Mark, Omissions, Opened, Selection, Table, Tables, Unmatched, is_figure,
+};
+use crate::diagnostic::{Code, Diagnostic, Severity, Spot};
+use crate::text;
+
+/// What [`column()`] hands to its caller.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub enum Event<'a> {
+    /// The names of the columns, once, before any row.
+    Header(&'a [String]),
+    /// The next row.
+    Row(&'a Row),
+}
+
+/// Checks a column of CSV files, workbooks, JSON, XML or archives of those, and hands every row to
+/// `each`, in order. All the tables must have the same header.
+///
+/// # Errors
+///
+/// [`Error::Invalid`] if a source is, or a number that is not blank; [`Error::Report`] if `each` fails.
+pub fn column(
+    sources: Vec<Source<'_>>,
+    columns: &Columns,
+    options: &Options,
+    findings: &mut Findings,
+    mut each: impl FnMut(Event<'_>) -> io::Result<()>,
+) -> Result<(), Error> {
+    let threads = Threads::start(options.threads)?;
+    let mut run =
+        Run { options, threads, each: &mut each, first: None, warnings: Warnings::new(options), all_valid: true };
+    let mut omissions = Omissions::default();
+    for (index, source) in sources.into_iter().enumerate() {
+        let read = run.source(source, columns, findings);
+        // Rows after a gap would look like the whole.
+        let Some(unread) = findings.record_fault(read)? else { break };
+        omissions.merge(index, unread);
+    }
+    omissions.finish(findings);
+    run.warnings.report(findings);
+    if run.all_valid { findings.to_result() } else { Err(Error::Invalid) }
+}
+
+/// The state that lasts from one table to the next.
+struct Run<'a> {
+    options: &'a Options,
+    threads: Threads,
+    each: &'a mut dyn FnMut(Event<'_>) -> io::Result<()>,
+    /// The names and the place of the first header.
+    first: Option<(Vec<String>, Spot)>,
+    warnings: Warnings,
+    all_valid: bool,
+}
+
+impl Run<'_> {
+    fn source(
+        &mut self,
+        mut source: Source<'_>,
+        wanted: &Columns,
+        findings: &mut Findings,
+    ) -> Result<Omissions, ReadError> {
+        let selection =
+            Selection { sheet: wanted.sheet.as_deref(), encoding: source.encoding, pattern: wanted.pattern.as_ref() };
+        let opened = Opened::new(&mut source, None)?;
+        thread::scope(|scope| {
+            let mut tables = Tables::open(scope, opened, selection)?;
+            while let Some(table) = tables.next().transpose()? {
+                let header = find_header(&table.head, wanted);
+                match NumberColumns::new(&header, wanted) {
+                    Ok(columns) => tables.note_unmatched(&header, self.table(table, &columns)?)?,
+                    Err(_) if table.head.is_empty() => tables.skip_empty(),
+                    Err(why) if why.code() == Code::MissingColumn => tables.pass_over(table, &header, why),
+                    Err(fault) => return Err(fault.into()),
+                }
+            }
+            tables.finish(findings)
+        })
+    }
+
+    /// Hands on the rows of one table, and gives the lines that its pattern did not match.
+    fn table(&mut self, table: Table<'_>, columns: &NumberColumns<'_>) -> Result<Unmatched, ReadError> {
+        self.header(columns)?;
+        if let Some(doubt) = columns.doubt() {
+            self.warnings.each.add(Severity::Warning, || doubt);
+        }
+        let (header, width, options) = (columns.header, columns.names.len(), self.options);
+        // An empty line is a blank number only where it could be nothing else. A sheet stores no empty rows.
+        let fills_gaps = matches!(header.dialect, Dialect::Sheet) || (width == 1 && !header.is_keyed());
+        let (mut next_line, mut unmatched) = (header.first_line(), Unmatched::default());
+        let check = |chunk: Chunk| CheckedChunk::of(&chunk, columns, options);
+        self.threads.stream(header.chunks(table), check, |chunk| {
+            self.warnings.merge(chunk.warnings);
+            unmatched.merge(chunk.unmatched);
+            for (row, lines) in chunk.rows {
+                for line in (next_line..lines.start).take_while(|_| fills_gaps) {
+                    (self.each)(Event::Row(&Row::blank(line, width))).map_err(Error::Report)?;
+                }
+                next_line = lines.end;
+                if let Some(row) = row {
+                    self.all_valid &= row.error().is_none();
+                    (self.each)(Event::Row(&row)).map_err(Error::Report)?;
+                }
+            }
+            chunk.fault.map_or(Ok(()), |fault| Err(fault.into()))
+        })?;
+        Ok(unmatched)
+    }
+
+    fn header(&mut self, columns: &NumberColumns<'_>) -> Result<(), ReadError> {
+        match &self.first {
+            None => {
+                self.first = Some((columns.names.clone(), columns.header.spot.clone()));
+                Ok((self.each)(Event::Header(&columns.names)).map_err(Error::Report)?)
+            }
+            Some((names, _)) if *names == columns.names => Ok(()),
+            Some((_, first)) => Err(CheckFault::OtherColumns(first).diagnostic(columns.header.spot.clone()).into()),
+        }
+    }
+}
+
+/// What one thread makes of a chunk of rows.
+struct CheckedChunk {
+    /// Each row with the lines that it takes up. A header that comes again takes up lines, but is no row.
+    rows: Vec<(Option<Row>, Range<u64>)>,
+    warnings: Warnings,
+    unmatched: Unmatched,
+    /// Why no more rows can be read reliably.
+    fault: Option<Diagnostic>,
+}
+
+impl CheckedChunk {
+    fn of(chunk: &Chunk, columns: &NumberColumns<'_>, options: &Options) -> Self {
+        let mut checked = Self {
+            rows: Vec::with_capacity(chunk.most_rows()),
+            warnings: Warnings::new(options),
+            unmatched: Unmatched::default(),
+            fault: None,
+        };
+        let mut rows = columns.header.rows(chunk);
+        let mut read_all = || {
+            while let Some(row) = rows.next()? {
+                checked.add(&row, columns, options);
+            }
+            Ok(())
+        };
+        let fault = read_all().err();
+        Self { fault, unmatched: rows.unmatched, ..checked }
+    }
+
+    fn add(&mut self, written: &crate::app::table::Row<'_>, columns: &NumberColumns<'_>, options: &Options) {
+        if matches!(text::trim(written.text, text::is_blank), b"" | b"{}") && written.filled() == 0 {
+            return;
+        }
+        let lines = written.line..written.next_line();
+        let mut row = Row::read(written, columns, options, &mut self.warnings);
+        let cell = written.cell(columns.number);
+        let may_be_count = cell.len() <= LONGEST_TOTAL && is_figure(cell);
+        if row.number().is_none() || may_be_count {
+            match columns.header.mark(written, &[columns.number]) {
+                Mark::Header => return self.rows.push((None, lines)),
+                // These are kept as rows, but hold no number.
+                Mark::Title => row.result = None,
+                Mark::Total(_) if may_be_count => row.result = None,
+                Mark::Total(column) | Mark::Footer(column) if column == columns.number => row.result = None,
+                _ => {}
+            }
+        }
+        self.warnings.check_cells(written, &row, columns, options.phones);
+        self.rows.push((Some(row), lines));
+    }
+}

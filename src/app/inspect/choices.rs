@@ -1,0 +1,85 @@
+//! The choices that a poll's commonest texts suggest.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::app::recount::vote::{Choices, Matching, fold};
+
+/// Settings under which most texts are votes.
+#[derive(Debug)]
+pub struct LikelyChoices {
+    /// The answers, in their natural order.
+    pub labels: Vec<String>,
+    /// The other common answers, which may be aliases.
+    pub others: Vec<String>,
+    /// A word that many texts have before their answer.
+    pub keyword: Option<String>,
+    /// Whether many texts need `--match tidy`.
+    pub needs_tidying: bool,
+}
+
+impl LikelyChoices {
+    /// The choices for these texts, which have so many messages and come with the commonest first.
+    pub(super) fn of(texts: &[(&str, u64)]) -> Option<Self> {
+        let total: u64 = texts.iter().map(|(_, messages)| messages).sum();
+        let keyword = keyword(texts, total);
+        // By its folded form: each answer's commonest spelling, as a name if some write it so, and its messages.
+        let mut answers = BTreeMap::<String, (&str, u64)>::new();
+        for &(text, messages) in texts {
+            let (word, rest) = first_word(text);
+            let answer = if keyword.is_some_and(|keyword| fold(keyword) == fold(word)) { rest } else { text };
+            let answer = answer.trim_matches(|c: char| c.is_whitespace() || ".,!?:;#".contains(c));
+            let (spelling, total) = answers.entry(fold(answer)).or_insert((answer, 0));
+            *total += messages;
+            if is_capitalised(answer) && !is_capitalised(spelling) {
+                *spelling = answer;
+            }
+        }
+        // Seven digits may be somebody's number, and an `@` an address.
+        let is_label = |answer: &str| answer.chars().filter(|c| c.is_numeric()).count() < 7 && !answer.contains('@');
+        let answers = answers
+            .into_values()
+            .filter(|&(answer, messages)| !answer.is_empty() && is_label(answer) && messages * 200 >= total);
+        let (numbers, words): (Vec<_>, Vec<_>) = answers.partition(|(answer, _)| answer.parse::<u32>().is_ok());
+        // Where people send names as well as numbers, the names say more.
+        let has_names = words.len() > 1 && words.iter().map(|(_, messages)| messages).sum::<u64>() * 10 >= total;
+        let (labels, others) = if has_names || numbers.is_empty() { (words, numbers) } else { (numbers, words) };
+        let [labels, others] = [labels, others].map(|mut answers| {
+            answers.sort_by_key(|(answer, _)| answer.parse::<u32>().ok());
+            answers.into_iter().map(|(answer, _)| answer.to_owned()).collect::<Vec<_>>()
+        });
+
+        let mut exact = Choices::labelled(&labels).ok()?;
+        if let Some(keyword) = keyword {
+            exact = exact.with_keyword(keyword).ok()?;
+        }
+        let votes = |choices: &Choices| -> u64 {
+            texts.iter().filter(|(text, _)| choices.vote(text).is_some()).map(|(_, messages)| messages).sum()
+        };
+        let needs_tidying = exact.clone().with_matching(Matching::Tidy).is_ok_and(|tidy| votes(&tidy) > votes(&exact));
+        Some(Self { labels, others, keyword: keyword.map(String::from), needs_tidying })
+    }
+}
+
+/// The word with which a tenth of the messages begin, and after which they differ.
+fn keyword<'a>(texts: &[(&'a str, u64)], total: u64) -> Option<&'a str> {
+    let mut words = BTreeMap::<String, (&str, u64, BTreeSet<&str>)>::new();
+    for &(text, messages) in texts {
+        let (word, rest) = first_word(text);
+        if !word.is_empty() && rest.contains(char::is_alphanumeric) {
+            let (_, count, rests) = words.entry(fold(word)).or_insert((word, 0, BTreeSet::new()));
+            *count += messages;
+            rests.insert(rest);
+        }
+    }
+    let keywords = words.into_values().filter(|(_, messages, rests)| messages * 10 >= total && rests.len() > 1);
+    keywords.min_by_key(|&(_, messages, _)| Reverse(messages)).map(|(word, ..)| word)
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()))
+}
+
+fn is_capitalised(text: &str) -> bool {
+    text.starts_with(char::is_uppercase) && text.contains(char::is_lowercase)
+}

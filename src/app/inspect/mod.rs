@@ -1,0 +1,130 @@
+//! Drafts the rules for files that nobody has described.
+//!
+//! The profile of each file's sample suggests its columns. The poll's own reader then reads the whole file by them,
+//! so a draft names only files that a count accepts. Guesses belong here, where a person reads them, and not there.
+
+mod choices;
+mod sample;
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+
+pub use self::choices::LikelyChoices;
+pub use self::sample::{ColumnDraft, LayoutDraft, Omission, TableKind};
+use crate::app::error::Error;
+use crate::app::findings::Findings;
+use crate::app::input::Source;
+use crate::app::parallel::Threads;
+use crate::app::recount::read::{self, Messages};
+use crate::app::recount::rules::Rules;
+use crate::app::recount::settings::LayoutSettings;
+use crate::app::recount::store::{Retention, Summary};
+use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::phone::Country;
+
+/// What was understood of some inputs.
+#[derive(Debug)]
+pub struct Inspection {
+    /// The country that most numbers state, unless one was given.
+    pub country: Option<Country>,
+    /// What the common texts seem to vote for.
+    pub choices: Option<LikelyChoices>,
+    /// The groups of inputs that have one layout, in the order of their first.
+    pub sources: Vec<SourceDraft>,
+    /// The index of each other input, and why it is in no source.
+    pub omitted: Vec<(usize, Omission)>,
+}
+
+/// Inputs that have the same header, and what they hold.
+#[derive(Debug)]
+pub struct SourceDraft {
+    /// Their indices.
+    pub inputs: Vec<usize>,
+    /// How they are read.
+    pub layout: LayoutDraft,
+    /// Their messages.
+    pub summary: Summary,
+    /// The first warning of each kind that reading them gives.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Inspects `sources`, each of which must be able to open twice. What `given` says of their layout is not guessed.
+///
+/// # Errors
+///
+/// [`Error::Usage`] if the threads cannot start. A fault of an input is only an [`Omission`].
+pub fn inspect(sources: Vec<Source<'_>>, given: &LayoutSettings, threads: NonZeroUsize) -> Result<Inspection, Error> {
+    let threads = Threads::start(threads)?;
+    let mut countries = BTreeMap::new();
+    let samples: Vec<_> = sources.into_iter().map(|source| sample::draft(source, given, &mut countries)).collect();
+    let commonest = countries.into_iter().max_by_key(|&(_, numbers)| numbers);
+    let country = commonest.and_then(|(region, _)| region.parse().ok()).filter(|_| given.country.is_none());
+    let given = LayoutSettings { country: given.country.or(country), ..given.clone() };
+
+    let (mut sources, mut omitted) = (Vec::<SourceDraft>::new(), Vec::new());
+    for (index, sample) in samples.into_iter().enumerate() {
+        match sample.and_then(|(source, layout)| summarise(source, index, layout, &given, &threads)) {
+            Ok(file) => match sources.iter_mut().find(|source| source.layout.reads_like(&file.layout)) {
+                Some(source) => source.merge(file),
+                None => sources.push(file),
+            },
+            Err(omission) => omitted.push((index, omission)),
+        }
+    }
+    // A count refuses to merge messages that have times with messages that have none.
+    if sources.iter().any(|source| !source.layout.time.is_empty()) {
+        for source in sources.extract_if(.., |source| source.layout.time.is_empty()) {
+            omitted.extend(source.inputs.iter().map(|&index| (index, Omission::Untimed(source.layout.clone().into()))));
+        }
+        omitted.sort_by_key(|&(index, _)| index);
+    }
+    let mut whole = Summary::default();
+    for source in &sources {
+        whole.merge(&source.summary);
+    }
+    Ok(Inspection { country, choices: LikelyChoices::of(&whole.common_texts()), sources, omitted })
+}
+
+/// Reads the whole of one input as a count would.
+fn summarise(
+    source: Source<'_>,
+    index: usize,
+    layout: LayoutDraft,
+    given: &LayoutSettings,
+    threads: &Threads,
+) -> Result<SourceDraft, Omission> {
+    let rules = Rules { skip_invalid: true, ..Rules::default() };
+    let retention = Retention { texts: true, summary: true, ..Retention::default() };
+    let mut findings = Findings::default();
+    let mut summary = Summary::default();
+    let input = layout.settings(given).input(source)?;
+    let read = read::polls(vec![input], &rules, threads, retention, &mut findings, &mut |poll, _| {
+        if let Messages::Summarised(found) = poll.messages {
+            summary = *found;
+        }
+        Ok(())
+    });
+    if let Some(error) = findings.iter().find(|found| found.severity() == Severity::Error) {
+        return Err(Omission::Refused(error.clone(), Some(layout.into())));
+    }
+    read?;
+    // The summary tells of the zones.
+    let is_telling = |warning: &&Diagnostic| warning.code() != Code::AssumedUtc;
+    let mut draft = SourceDraft { inputs: vec![index], layout, summary, warnings: Vec::new() };
+    findings.iter().filter(is_telling).for_each(|warning| draft.add_warning(warning.clone()));
+    Ok(draft)
+}
+
+impl SourceDraft {
+    fn merge(&mut self, other: Self) {
+        self.inputs.extend(other.inputs);
+        self.summary.merge(&other.summary);
+        other.warnings.into_iter().for_each(|warning| self.add_warning(warning));
+    }
+
+    fn add_warning(&mut self, warning: Diagnostic) {
+        if self.warnings.iter().all(|known| known.code() != warning.code()) {
+            self.warnings.push(warning);
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! The edges of one chunk of rows, before their labels are numbered. Any thread can read a chunk.
+
+use super::fault::NetworkFault;
+use super::grammar::{is_empty_row, is_two_integers, split_words, words};
+use super::labels::{small_number, text};
+use super::layout::Layout;
+use crate::app::chain_mail::names::canonical;
+use crate::app::findings::Findings;
+use crate::app::occurrences::Occurrences;
+use crate::app::table::{Cells, Chunk, Dialect, Header, Mark, Row, TableFault, is_figure};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::spam::grammar::as_number;
+use crate::spam::group::Words;
+use crate::text::span_of;
+
+/// Stands for the next of a chunk's labels that are not small numbers.
+pub(super) const TEXT: u32 = u32::MAX;
+
+/// What a chunk holds.
+#[derive(Default)]
+pub(super) struct EdgeChunk {
+    /// Each label is a small number, or [`TEXT`].
+    pub edges: Vec<[u32; 2]>,
+    pub texts: Words,
+    /// If there is a column of types, whether each edge is undirected, where it says either.
+    pub undirected: Vec<Option<bool>>,
+    /// The rows with cells that nothing accounts for.
+    pub further_cells: Occurrences,
+    pub findings: Findings,
+    /// Why no more rows can be read reliably.
+    pub fault: Option<Diagnostic>,
+}
+
+pub(super) fn read(chunk: &Chunk, header: &Header, layout: &Layout) -> EdgeChunk {
+    let found = EdgeChunk { edges: Vec::with_capacity(chunk.most_rows()), ..EdgeChunk::default() };
+    let (mut reader, mut rows, mut cells) =
+        (EdgeReader { header, layout, found }, header.rows(chunk), Cells::default());
+    let is_tabbed = header.separator() == Some(b'\t') && !header.is_written && layout.ends == [0, 1];
+    let mut read_all = || {
+        while let Some(row) = rows.next()? {
+            match header.dialect {
+                Dialect::Parsed(_) => reader.spaced(&row),
+                _ if is_tabbed => reader.tabbed(&row, &mut cells),
+                _ => reader.delimited(&row),
+            }
+        }
+        Ok(())
+    };
+    let fault = read_all().err();
+    EdgeChunk { fault, ..reader.found }
+}
+
+struct EdgeReader<'a> {
+    header: &'a Header,
+    layout: &'a Layout,
+    found: EdgeChunk,
+}
+
+impl EdgeReader<'_> {
+    #[inline]
+    fn spaced(&mut self, row: &Row<'_>) {
+        let texts = self.found.texts.len();
+        self.edge(row, self.layout.ends);
+        if self.found.texts.len() > texts && is_split_wrongly(row) {
+            self.warn_of_split(row);
+        }
+    }
+
+    fn delimited(&mut self, row: &Row<'_>) {
+        let width = if self.header.is_written { self.header.cells.len() } else { 2 };
+        self.edge(row, self.layout.ends);
+        if let Some(warning) = row.rows_in_cell(width, self.layout.ends[0], |cell| !cell.is_empty()) {
+            self.found.findings.add(Severity::Warning, || warning);
+        }
+    }
+
+    /// Without a header, collections mix tabs and spaces, and line columns up with several tabs.
+    fn tabbed(&mut self, row: &Row<'_>, cells: &mut Cells) {
+        let mut filled = (0..row.len()).filter(|&index| !row.is_blank(index));
+        let Some(first) = filled.next() else { return };
+        let ends = [first, filled.next().unwrap_or(row.len())];
+        let [from, to] = ends.map(|end| row.cell(end));
+        if !from.contains(&b' ') && !to.contains(&b' ') && !to.is_empty() {
+            return if ends == [0, 1] { self.delimited(row) } else { self.edge(row, ends) };
+        }
+        let spaced = row.split_again(split_words, cells);
+        let are_numbers = are_numbers(&spaced);
+        let could_be_pair = words(if as_number(from).is_some() { to } else { from }).all(is_figure);
+        if !(to.is_empty() || (are_numbers && could_be_pair)) {
+            return self.edge(row, ends);
+        }
+        self.edge(&spaced, [0, 1]);
+        let is_pair = is_two_integers(from) && !is_two_integers(to);
+        if spaced.len() > 1 && !is_pair && !(are_numbers && (to.is_empty() || self.layout.is_declared)) {
+            self.warn_of_split(&spaced);
+        }
+    }
+
+    #[inline(always)]
+    fn edge(&mut self, row: &Row<'_>, ends: [usize; 2]) {
+        let numbers = [small_number(row.cell(ends[0])), small_number(row.cell(ends[1]))];
+        if numbers.contains(&None) && !self.add_texts(row, ends) {
+            return;
+        }
+        self.found.edges.push(numbers.map(|number| number.unwrap_or(TEXT)));
+        let (last_end, width) = (ends[0].max(ends[1]), self.header.cells.len());
+        // A cell too many or too few before the ends would shift them. A sheet stores no blank cells at a row's end.
+        if last_end > 1
+            && self.header.is_written
+            && !matches!(self.header.dialect, Dialect::Sheet)
+            && !(row.filled()..=row.len()).contains(&width)
+        {
+            let fault = TableFault::RowWidth { cells: row.filled(), width, header: &self.header.spot };
+            self.found.findings.error(|| fault.at(row.whole()));
+        }
+        if let Some(column) = self.layout.type_column {
+            let kinds = [("directed", false), ("undirected", true), ("mutual", true)];
+            let kind = kinds.iter().find(|(name, _)| row.cell(column).eq_ignore_ascii_case(name.as_bytes()));
+            self.found.undirected.push(kind.map(|&(_, undirected)| undirected));
+        }
+        if let Some(known) = self.layout.known_width.map(|known| known.max(last_end + 1))
+            && row.len() > known
+            && row.filled() > known
+        {
+            self.found.further_cells.add(|| row.spot(known));
+        }
+    }
+
+    /// Takes the labels that are not small numbers, unless the row is no edge. No row that has both ends is taken for
+    /// a title or a total, since a person may be called Sum.
+    fn add_texts(&mut self, row: &Row<'_>, ends: [usize; 2]) -> bool {
+        if ends.iter().any(|&end| row.is_blank(end)) {
+            if !row.cells().all(is_empty_row) && matches!(self.header.mark(row, &ends), Mark::Data | Mark::OtherHeader)
+            {
+                self.found.findings.error(|| NetworkFault::IncompleteEdge.at(row.whole()));
+            }
+            return false;
+        }
+        if let Some(mark) = self.header.recurrence(row, &ends) {
+            let name = |end: usize| self.header.cells.get(end).map_or("", String::as_str);
+            if mark == Mark::Header || ends.iter().all(|&end| row.cell(end).eq_ignore_ascii_case(name(end).as_bytes()))
+            {
+                return false;
+            }
+            // Single letters could as well be people.
+            if ends.iter().all(|&end| name(end).len() > 1) {
+                self.found.findings.error(|| TableFault::OtherHeader { first: &self.header.spot }.at(row.whole()));
+                return false;
+            }
+        }
+        for end in ends.into_iter().filter(|&end| small_number(row.cell(end)).is_none()) {
+            if row.cell(end).contains(&b'\n') {
+                self.found.findings.error(|| NetworkFault::LineBreakInLabel.at(row.spot(end)));
+            }
+            if row.is_nested(end) {
+                self.found.findings.error(|| NetworkFault::NestedLabel.at(row.spot(end)));
+            }
+            if row.is_rounded(end) {
+                self.found.findings.error(|| NetworkFault::RoundedLabel.at(row.spot(end)));
+            }
+            self.found.texts.push(&canonical(text(row.cell(end), || row.spot(end), &mut self.found.findings)));
+        }
+        true
+    }
+
+    fn warn_of_split(&mut self, row: &Row<'_>) {
+        let keeps_quotes = pair(row).contains(&b'"') && !row.text.iter().any(|byte| b",;\t".contains(byte));
+        self.found
+            .findings
+            .add(Severity::Warning, || NetworkFault::SplitAtSpace { keeps_quotes }.at(row.locate(0, pair(row))));
+    }
+}
+
+/// The first two words of a line that was split at spaces, and what stands between them.
+fn pair<'a>(row: &Row<'a>) -> &'a [u8] {
+    let [first, second] = [0, 1].map(|index| span_of(row.text, row.untrimmed(index)));
+    &row.text[first.start..second.end.max(first.end)]
+}
+
+fn are_numbers(row: &Row<'_>) -> bool {
+    as_number(row.cell(0)).is_some() && as_number(row.cell(1)).is_some()
+}
+
+/// Whether the first two words of a line are hardly what was meant: `Mary Ann<TAB>Bob`.
+fn is_split_wrongly(row: &Row<'_>) -> bool {
+    let line = row.text.trim_ascii();
+    let mut cells = line.split(|&byte| byte == b'\t').take(2);
+    let has_spaced_cell = line.contains(&b'\t') && cells.any(|cell| cell.trim_ascii().contains(&b' '));
+    (has_spaced_cell && !are_numbers(row)) || pair(row).iter().any(|byte| b",;\"".contains(byte))
+}

@@ -1,0 +1,256 @@
+//! One poll's messages, read once and kept, to be counted under any rules.
+
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use super::audit::{Audit, Rulings};
+use super::count::Run;
+use super::counter::Counter;
+use super::fault::{self, Misuse};
+use super::layout::Input;
+use super::losses::{Losses, SilentSource, UnmatchedText, warn_of_idle_lists};
+use super::message::Choice;
+use super::outcome::{Fate, Outcome};
+use super::read::{self, Messages};
+use super::rules::Rules;
+use super::store::{MessageStore, Part, Retention};
+use crate::app::error::Error;
+use crate::app::findings::Findings;
+use crate::app::input::{Digest, Hasher};
+use crate::app::parallel::Threads;
+use crate::app::table::Unread;
+use crate::app::time;
+use crate::phone::CompleteForm;
+
+/// Every message of one poll, in 32 bytes each, with each distinct text once.
+///
+/// ```
+/// use tallygram::Source;
+/// use tallygram::diagnostic::Findings;
+/// use tallygram::poll::{Keep, Ledger, Rules, Run};
+///
+/// let source = Source::new("votes.log", &b"6616:1\n6616:2\n7070:2\n"[..]);
+/// let mut rules = Rules::default();
+/// let ledger = Ledger::read(vec![source.into()], &rules, Run::default(), &mut Findings::default())?;
+/// assert_eq!(ledger.tally(&rules).votes(), [1, 1, 0, 0]);
+/// rules.keep = Keep::Last;
+/// assert_eq!(ledger.tally(&rules).votes(), [0, 2, 0, 0]);
+/// # Ok::<(), tallygram::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Ledger {
+    store: MessageStore,
+    outcome: Outcome,
+    silent_sources: Vec<SilentSource>,
+    unmatched_texts: Vec<UnmatchedText>,
+    unread: Vec<Unread>,
+    inputs: Vec<Receipt>,
+    threads: Threads,
+    has_audit: bool,
+}
+
+/// What was read of one input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Receipt {
+    /// Its name.
+    pub name: Arc<str>,
+    /// The size and SHA-256 of its bytes, before any unpacking.
+    pub digest: Digest,
+    /// How many messages it gave.
+    pub messages: u64,
+}
+
+/// A message and its fate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Decided {
+    /// The sender, if that is a valid number.
+    pub sender: Option<CompleteForm>,
+    /// The sender, if that is a usable id.
+    pub id: Option<SenderId>,
+    /// When it came. In a timed poll, only a message that cannot count may lack that.
+    pub time: Option<Timestamp>,
+    /// The index of the choice that its text names, whether or not it counted.
+    pub choice: Option<usize>,
+    /// The index of its text in [`Ledger::text`].
+    pub text: usize,
+    /// The index of its part in [`Ledger::parts`].
+    pub part: usize,
+    /// What became of it.
+    pub fate: Fate,
+    /// In which of its sender's groups it counts against the caps, from 0.
+    pub(crate) cap_group: u32,
+}
+
+/// A sender that is an id, whose text [`Ledger::id`] gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct SenderId(u32);
+
+impl Ledger {
+    /// Reads one poll. `rules` say which warnings apply, whether an invalid sender is an error, and which
+    /// columns are kept for dimensions.
+    ///
+    /// # Errors
+    ///
+    /// As [`count`](super::count()). Also [`Error::Usage`] for several polls, and [`Error::Invalid`] for
+    /// dates whose day and month could be swapped, since the ledger's times would be a guess.
+    pub fn read(mut inputs: Vec<Input<'_>>, rules: &Rules, run: Run, findings: &mut Findings) -> Result<Self, Error> {
+        let threads = Threads::start(run.threads)?;
+        let hashers: Vec<_> = inputs
+            .iter_mut()
+            .map(|Input { source, .. }| (source.name.clone(), source.hasher.insert(Hasher::default()).clone()))
+            .collect();
+        let retention = Retention { messages: true, texts: true, written: run.audit, summary: false };
+        let mut only_poll = None;
+        read::polls(inputs, rules, &threads, retention, findings, &mut |poll, _| {
+            let Messages::Stored(store, ambiguous_dates) = poll.messages else { return Ok(()) };
+            if let Some(table) = ambiguous_dates.into_iter().next() {
+                return Err(fault::needing_times(table.fault).into());
+            }
+            let earlier = only_poll.replace((*store, poll.losses, poll.unread));
+            earlier.map_or(Ok(()), |_| Err(Error::from(Misuse::SeveralPolls).into()))
+        })?;
+        // A contest file may have no poll at all.
+        let (mut store, losses, unread) = only_poll
+            .unwrap_or_else(|| (MessageStore::new(retention, Vec::new(), true), Losses::default(), Vec::new()));
+        let silent_sources = losses.silent_sources();
+        let unmatched_texts = losses.unmatched_texts(1);
+        drop(losses);
+        store.sort(true, &threads);
+        let outcome = Counter::new(&store, rules, &threads).with_groups().count().conclude(&store, rules, findings)?;
+        warn_of_idle_lists(&outcome, rules, findings);
+
+        let mut inputs: Vec<_> =
+            hashers.into_iter().map(|(name, hasher)| Receipt { name, digest: hasher.digest(), messages: 0 }).collect();
+        for part in &store.parts {
+            inputs[part.input()].messages += part.messages();
+        }
+        Ok(Self { store, outcome, silent_sources, unmatched_texts, unread, inputs, threads, has_audit: run.audit })
+    }
+
+    /// The result under the rules that it was read with, with the groups that they ask for.
+    #[must_use]
+    pub fn outcome(&self) -> &Outcome {
+        &self.outcome
+    }
+
+    /// The result under `rules`, without groups. If there are no times, the rules' windows do not apply; and
+    /// no message has a value in a column that was not kept.
+    #[must_use]
+    pub fn tally(&self, rules: &Rules) -> Outcome {
+        self.with_counter(rules, |counter| counter.count().outcome)
+    }
+
+    /// Calls `each` once for every sender, with their messages in the order of time, or of arrival.
+    ///
+    /// Several threads each fold some senders into a value from `start`. The values come back in an
+    /// order that is the same on every run, however many threads there are.
+    pub fn fold<A: Send>(
+        &self,
+        rules: &Rules,
+        start: impl Fn() -> A + Sync,
+        each: impl Fn(&mut A, &[Decided]) + Sync,
+    ) -> Vec<A> {
+        let fold = |counter: &Counter<'_>| {
+            counter.fold(
+                || (start(), Vec::new()),
+                |(folded, messages), entries, rulings| {
+                    messages.clear();
+                    messages.extend(entries.iter().zip(rulings).map(|(entry, ruling)| Decided {
+                        sender: entry.packed.sender().number(),
+                        id: entry.packed.sender().id().map(SenderId),
+                        time: entry.time().map(time::timestamp),
+                        choice: ruling.choice.map(Choice::index),
+                        text: entry.text as usize,
+                        part: self.store.part_index(entry.index),
+                        fate: ruling.fate,
+                        cap_group: ruling.cap_group,
+                    }));
+                    each(folded, messages);
+                },
+            )
+        };
+        let (_, folded) = self.with_counter(rules, fold);
+        folded.into_iter().map(|(folded, _)| folded).collect()
+    }
+
+    /// Every message with its fate under `rules`, if the ledger was read with [`Run::audit`].
+    #[must_use]
+    pub fn audit<'a>(&'a self, rules: &'a Rules) -> Option<Audit<'a>> {
+        let (_, rulings) = self.has_audit.then(|| self.with_counter(rules, Rulings::record))?;
+        Some(Audit { store: &self.store, rulings, labels: rules.choices.labels(), threads: &self.threads })
+    }
+
+    /// The distinct texts without the blanks around them, in the order in which they were first read.
+    #[must_use]
+    pub fn texts(&self) -> impl ExactSizeIterator<Item = &[u8]> {
+        self.store.texts.iter().map(|(text, ())| text)
+    }
+
+    /// The text with this index among [`Ledger::texts`]; empty if there is none.
+    #[must_use]
+    pub fn text(&self, index: usize) -> &[u8] {
+        index.try_into().ok().and_then(|number| self.store.texts.get(number)).unwrap_or_default()
+    }
+
+    /// A sender's id as it is compared; empty if this ledger has no such sender.
+    #[must_use]
+    pub fn id(&self, sender: SenderId) -> &[u8] {
+        self.store.ids.get(sender.0).unwrap_or_default()
+    }
+
+    /// Whether its messages have times.
+    #[must_use]
+    pub fn is_timed(&self) -> bool {
+        self.store.is_timed
+    }
+
+    /// Its logs and tables, in the order in which they were read.
+    #[must_use]
+    pub fn parts(&self) -> &[Part] {
+        &self.store.parts
+    }
+
+    /// The rows of its inputs that were not read.
+    pub(crate) fn unread(&self) -> &[Unread] {
+        &self.unread
+    }
+
+    /// Its inputs, in the order in which they were given.
+    #[must_use]
+    pub fn inputs(&self) -> &[Receipt] {
+        &self.inputs
+    }
+
+    /// The sources that gave no vote, under the rules that it was read with.
+    pub(crate) fn silent_sources(&self) -> &[SilentSource] {
+        &self.silent_sources
+    }
+
+    /// The texts that name no choice under those rules, and that most senders sent.
+    pub(crate) fn unmatched_texts(&self) -> &[UnmatchedText] {
+        &self.unmatched_texts
+    }
+
+    /// `items.map(work).collect()`, on the threads that it was read with.
+    pub(crate) fn in_parallel<T: Send, U: Send>(
+        &self,
+        items: impl IntoIterator<Item = T>,
+        work: impl Fn(T) -> U + Sync,
+    ) -> Vec<U> {
+        self.threads.map(items, work)
+    }
+
+    /// Matches the texts again under `rules`, and lets `work` count with them.
+    fn with_counter<T>(&self, rules: &Rules, work: impl FnOnce(&Counter<'_>) -> T) -> T {
+        const TEXTS_PER_TASK: usize = 1 << 12;
+        let count = self.store.texts.len();
+        let choices = self.threads.map((0..count).step_by(TEXTS_PER_TASK), |first| {
+            let texts = first..count.min(first + TEXTS_PER_TASK);
+            texts.map(|text| rules.choices.choice(self.text(text))).collect::<Vec<_>>()
+        });
+        work(&Counter::new(&self.store, rules, &self.threads).with_choices(&choices.concat()))
+    }
+}

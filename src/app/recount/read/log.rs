@@ -1,0 +1,94 @@
+//! A log. No line depends on another, so its blocks are read on all threads.
+
+use super::chunk::Chunk;
+use super::reader::{CurrentInput, PollReader, check_without_columns};
+use super::timeline::DateOrder;
+use crate::app::error::ReadError;
+use crate::app::findings::Findings;
+use crate::app::input::{Block, Reader};
+use crate::app::recount::fault::{self, PollFault};
+use crate::app::recount::layout::Layout;
+use crate::app::recount::message::Message;
+use crate::app::recount::sender::{Sender, SenderKind, canonical_id};
+use crate::app::recount::validate::{self, Unusable};
+use crate::diagnostic::Spot;
+use crate::phone::{self, CompleteForm};
+use crate::poll::ast::{Count, Entry, Line, MessageLine};
+use crate::poll::grammar;
+use crate::text;
+
+pub(super) fn read(
+    reader: &mut Reader<'_>,
+    input: CurrentInput<'_>,
+    poll: &mut PollReader<'_>,
+    findings: &mut Findings,
+) -> Result<(), ReadError> {
+    check_without_columns(poll.context.rules, input.layout, input.name)?;
+    let chunks = poll.begin_part(input, reader.file(), false)?;
+    let read = |block: Block| read_block(&block, input.layout, chunks.chunk(block.lines));
+    poll.context.threads.stream(reader.blocks(), read, |chunk| Ok(poll.add(chunk, findings)?))?;
+    poll.end_part(DateOrder::default());
+    Ok(())
+}
+
+fn read_block<'a>(block: &Block, layout: &Layout, mut chunk: Chunk<'a>) -> Chunk<'a> {
+    let mut text = &block.bytes[..];
+    let mut number = block.first_line;
+    while let Ok((rest, line)) = grammar::line(text) {
+        let locate = |part: &[u8]| block.spot_on(number, part);
+        match line {
+            Line::Entry(Entry::Blank(_)) => {}
+            Line::Entry(Entry::Message(written @ MessageLine { sender, content })) => match layout.sender_kind {
+                SenderKind::Phone => {
+                    let from = read_number(written, &layout.phones, &mut chunk, locate).map(Sender::Number);
+                    chunk.push(&Message::of_line(number, sender, from, content), || locate(content));
+                }
+                SenderKind::Id => push_from_id(number, written, &mut chunk, &locate),
+            },
+            Line::Count(Count { text, .. }) | Line::Other(text) => {
+                chunk.invalid_sender(|| PollFault::MissingColon.at(locate(text)));
+                chunk
+                    .push(&Message::of_line(number, text::trim(text, char::is_whitespace), None, b""), || locate(text));
+            }
+        }
+        text = rest;
+        number += 1;
+    }
+    chunk
+}
+
+#[inline]
+fn read_number(
+    message: MessageLine<'_>,
+    phones: &phone::Parser,
+    chunk: &mut Chunk<'_>,
+    locate: impl Fn(&[u8]) -> Spot,
+) -> Option<CompleteForm> {
+    let sender = message.sender;
+    match validate::sender(message, phones) {
+        Ok(number) => {
+            chunk.note_number(&number, phones, || locate(sender));
+            return Some(number.complete());
+        }
+        Err(Unusable::NoSubscriber) => chunk.notes.set_aside(sender, || locate(sender)),
+        Err(Unusable::Date) => chunk.invalid_sender(|| PollFault::DateAsSender.at(locate(sender))),
+        Err(Unusable::InvalidNumber) => {
+            chunk.invalid_sender(|| fault::with_ids_help(phone::fault::invalid(phones, sender, locate), sender));
+        }
+    }
+    None
+}
+
+fn push_from_id(line: u64, message: MessageLine<'_>, chunk: &mut Chunk<'_>, locate: &dyn Fn(&[u8]) -> Spot) {
+    let MessageLine { sender, content } = message;
+    // Any text could be an id, so only this check keeps the lines of a timed log from being misread.
+    let id = if validate::is_time(message) {
+        chunk.invalid_sender(|| PollFault::DateAsSender.at(locate(sender)));
+        None
+    } else {
+        let id = canonical_id(sender);
+        chunk.note_id(id.is_some(), || locate(sender));
+        id
+    };
+    chunk.push(&Message::of_line(line, sender, id.as_deref().map(Sender::Id), content), || locate(content));
+}

@@ -1,0 +1,280 @@
+//! One poll as it is being read: it takes each part's chunks in input order, and passes them to its store.
+
+use std::collections::HashSet;
+use std::mem;
+use std::sync::Arc;
+
+use super::chunk::{Chunk, ChunkMaker, Notes};
+use super::timeline::{AmbiguousDates, DateOrder, Timeline};
+use crate::app::error::{Error, ReadError};
+use crate::app::findings::Findings;
+use crate::app::parallel::Threads;
+use crate::app::recount::decide::Criteria;
+use crate::app::recount::fault::{IDS_HELP, Misuse, PollFault};
+use crate::app::recount::layout::Layout;
+use crate::app::recount::losses::Losses;
+use crate::app::recount::outcome::Outcome;
+use crate::app::recount::rules::{Dimension, Rules, instants};
+use crate::app::recount::store::{MessageStore, Part, Retention, Summary, Tally};
+use crate::app::table::{Column, Omissions, Unread};
+use crate::diagnostic::{Diagnostic, Spot, quote};
+
+/// What all readers of one count share.
+#[derive(Clone, Copy)]
+pub(super) struct Context<'a> {
+    pub rules: &'a Rules,
+    pub threads: &'a Threads,
+    pub retention: Retention,
+}
+
+/// An input that is being read, and its place among the inputs.
+#[derive(Clone, Copy)]
+pub(super) struct CurrentInput<'a> {
+    pub index: usize,
+    pub name: &'a Arc<str>,
+    pub layout: &'a Layout,
+}
+
+/// A poll that was read whole and without an error.
+pub(crate) struct ReadPoll {
+    pub messages: Messages,
+    pub losses: Losses,
+    pub unread: Vec<Unread>,
+    pub is_contest: bool,
+}
+
+pub(crate) enum Messages {
+    /// They were not needed for anything but their outcome.
+    Counted(Outcome),
+    Stored(Box<MessageStore>, Vec<AmbiguousDates>),
+    Summarised(Box<Summary>),
+}
+
+/// Takes each poll as soon as it has been read.
+pub(crate) type Report<'r> = dyn FnMut(ReadPoll, &mut Findings) -> Result<(), ReadError> + 'r;
+
+enum Store<'a> {
+    Tally(Box<Tally<'a>>),
+    Messages(Box<MessageStore>),
+    Summary(Box<Summary>),
+}
+
+pub(super) struct PollReader<'a> {
+    pub context: Context<'a>,
+    store: Store<'a>,
+    /// The part at hand, and its times so far.
+    part: Part,
+    timeline: Timeline,
+    /// Whether the parts have times, once there is one.
+    is_timed: Option<bool>,
+    ambiguous_dates: Vec<AmbiguousDates>,
+    losses: Losses,
+    notes: Notes,
+    shadowed_column: Option<Diagnostic>,
+    pub omissions: Omissions,
+    unread: Vec<Unread>,
+    /// The error for a table whose senders are all names, in case no other input has a usable sender.
+    pub names_only: Option<Diagnostic>,
+}
+
+impl<'a> PollReader<'a> {
+    pub fn new(context: Context<'a>, is_contest: bool) -> Self {
+        let Context { rules, threads, retention } = context;
+        let store = if retention.summary {
+            Store::Summary(Box::default())
+        } else if retention.messages {
+            let columns = named_columns(rules).map(|(_, name)| name.into()).collect();
+            Store::Messages(Box::new(MessageStore::new(retention, columns, is_contest)))
+        } else {
+            Store::Tally(Box::new(Tally::new(rules, threads)))
+        };
+        let mut notes = Notes::default();
+        notes.zones = rules.zones.clone();
+        Self {
+            context,
+            store,
+            part: Part::default(),
+            timeline: Timeline::default(),
+            is_timed: None,
+            ambiguous_dates: Vec::new(),
+            losses: Losses::default(),
+            notes,
+            shadowed_column: None,
+            omissions: Omissions::default(),
+            unread: Vec::new(),
+            names_only: None,
+        }
+    }
+
+    /// Begins the log or table `name`, provided that it goes with the other parts and with the rules.
+    pub fn begin_part(
+        &mut self,
+        input: CurrentInput<'_>,
+        name: &Arc<str>,
+        is_timed: bool,
+    ) -> Result<ChunkMaker<'a>, Error> {
+        let Context { rules, retention, .. } = self.context;
+        if self.is_timed.replace(is_timed) == Some(!is_timed) {
+            return Err(Misuse::MixedTimes.into());
+        }
+        if !is_timed {
+            check_without_times(rules, input.layout, name)?;
+        }
+        self.part = Part {
+            name: Arc::clone(name),
+            input: input.index,
+            input_name: Arc::clone(input.name),
+            origin: input.layout.origin.clone(),
+            sender_kind: input.layout.sender_kind,
+            time_zone: input.layout.time_zone.clone().map(Into::into),
+            ..Part::default()
+        };
+        self.timeline = Timeline::default();
+        Ok(ChunkMaker { rules, criteria: Criteria::new(rules), source_span: instants(&self.part.span()), retention })
+    }
+
+    /// Says that the part at hand is a table with these columns. It gives the positions of the columns that
+    /// the dimensions name, whose cells must go to [`Batch::push_cells`](crate::app::recount::store::Batch::push_cells).
+    pub fn set_header(&mut self, names: &[String], sender_column: usize, spot: &Spot) -> Result<Vec<usize>, Error> {
+        let rules = self.context.rules;
+        self.part.header = names.into();
+        self.part.sender_column = sender_column;
+        for (key, dimension) in rules.dimensions().filter(|(_, dimension)| !matches!(dimension, Dimension::Column(_))) {
+            let word = dimension.to_string();
+            if !Column::Named(word.clone()).among(names).is_empty() {
+                self.shadowed_column.get_or_insert_with(|| PollFault::ShadowedColumn { key, word }.at(spot.clone()));
+            }
+        }
+        let position = |(key, name): (&str, &str)| {
+            let Ok(column) = name.parse::<Column>();
+            match column.among(names)[..] {
+                [position] => Ok(position),
+                ref fitting => {
+                    let (rule, input) = (flag(key, name), self.part.name.to_string());
+                    let misuse = Misuse::UnfitColumn { rule, input, fitting: fitting.len(), columns: names.to_vec() };
+                    Err(rules.places.blame(key, misuse))
+                }
+            }
+        };
+        named_columns(rules).map(position).collect()
+    }
+
+    /// Adds the chunk that comes next in the part.
+    pub fn add(&mut self, chunk: Chunk<'_>, findings: &mut Findings) -> Result<(), Error> {
+        findings.merge(chunk.findings);
+        self.notes.merge(chunk.notes);
+        self.timeline.merge(&chunk.timeline);
+        if !self.context.retention.summary {
+            self.losses.add(chunk.traffic, &chunk.unmatched);
+        }
+        match &mut self.store {
+            Store::Tally(tally) => tally.add(&chunk.batch),
+            Store::Messages(store) => store.add(&chunk.batch),
+            Store::Summary(summary) => {
+                summary.add(&chunk.batch);
+                Ok(())
+            }
+        }
+    }
+
+    /// Ends the part at hand, whose dates have turned out to be in this order.
+    pub fn end_part(&mut self, order: DateOrder) {
+        let [day_first, month_first] = mem::take(&mut self.timeline).readings();
+        let is_uncertain = matches!(order, DateOrder::Unknown(_));
+        let reading = match (order, &self.store) {
+            (DateOrder::MonthFirst, _) => month_first,
+            (DateOrder::Unknown(fault), Store::Messages(store)) => {
+                self.ambiguous_dates.push(AmbiguousDates { part: store.parts.len(), other: month_first.times, fault });
+                day_first
+            }
+            _ => day_first,
+        };
+        let mut part = Part { times: reading.times, ..mem::take(&mut self.part) };
+        part.times.is_uncertain = is_uncertain;
+        self.losses.end_part(&part, reading.extent);
+        match &mut self.store {
+            Store::Tally(_) => {}
+            Store::Messages(store) => {
+                store.is_timed = self.is_timed == Some(true);
+                store.end_part(part);
+            }
+            Store::Summary(summary) => {
+                summary.add_times(reading.extent);
+                summary.has_ambiguous_dates |= is_uncertain;
+                summary.has_zoned_times = self.notes.zones.any_known;
+                summary.has_unzoned_times = self.notes.zones.assumed.is_some();
+                summary.invalid_senders = self.notes.invalid_senders;
+            }
+        }
+    }
+
+    /// Adds the errors and warnings that are about all inputs together.
+    pub fn conclude(&mut self, findings: &mut Findings) {
+        let names_only = self.names_only.take().filter(|_| self.notes.numbers + self.notes.ids == 0);
+        if let Some(fault) = names_only.filter(|_| !findings.has_errors()) {
+            return findings.error(|| if self.notes.sets_ids_aside { fault.with_help(IDS_HELP) } else { fault });
+        }
+        self.unread = mem::take(&mut self.omissions).finish(findings);
+        mem::take(&mut self.notes).warn(findings);
+        let many_unmatched = self.losses.many_unmatched(self.context.rules).filter(|_| !findings.has_errors());
+        for warning in self.shadowed_column.take().into_iter().chain(many_unmatched) {
+            findings.warn_once(warning);
+        }
+    }
+
+    pub fn finish(self, is_contest: bool) -> Result<ReadPoll, Error> {
+        let messages = match self.store {
+            Store::Tally(tally) => Messages::Counted(tally.finish()?),
+            Store::Messages(store) => Messages::Stored(store, self.ambiguous_dates),
+            Store::Summary(summary) => Messages::Summarised(summary),
+        };
+        Ok(ReadPoll { messages, losses: self.losses, unread: self.unread, is_contest })
+    }
+}
+
+/// Each column that a dimension names, once, with the key that names it.
+fn named_columns(rules: &Rules) -> impl Iterator<Item = (&'static str, &str)> {
+    let mut seen = HashSet::new();
+    rules.dimensions().filter_map(move |(key, dimension)| match dimension {
+        Dimension::Column(name) if seen.insert(name) => Some((key, &**name)),
+        _ => None,
+    })
+}
+
+fn flag(key: &str, value: &str) -> String {
+    format!("--{key} {}", quote(value))
+}
+
+/// Refuses the rules that an input without times cannot obey, so that none is ignored in silence.
+pub(super) fn check_without_times(rules: &Rules, layout: &Layout, name: &str) -> Result<(), Error> {
+    let misuse = |rule: &str| Misuse::NeedsTimes { rule: rule.into(), input: name.into() };
+    let options = [
+        ("--from", rules.from.is_some()),
+        ("--until", rules.until.is_some()),
+        ("--merge-overlap", rules.merge_overlap),
+        ("a source's `from`", layout.origin.from.is_some()),
+        ("a source's `until`", layout.origin.until.is_some()),
+    ];
+    if let Some((rule, _)) = options.into_iter().find(|&(_, is_given)| is_given) {
+        return Err(misuse(rule).into());
+    }
+    if !rules.windows.is_empty() {
+        return Err(rules.places.blame("window", misuse("--window")));
+    }
+    match rules.dimensions().find(|(_, dimension)| **dimension == Dimension::Day) {
+        Some((key, _)) => Err(rules.places.blame(key, misuse(&flag(key, "day")))),
+        None => Ok(()),
+    }
+}
+
+/// The same for an input without columns.
+pub(super) fn check_without_columns(rules: &Rules, layout: &Layout, name: &str) -> Result<(), Error> {
+    let misuse = |rule: &str| Misuse::NeedsTable { rule: rule.into(), input: name.into() };
+    if !layout.filters.is_empty() {
+        return Err(misuse("--where").into());
+    }
+    if !matches!(layout.columns.id, Column::Detect | Column::Absent) {
+        return Err(misuse("--id-column").into());
+    }
+    named_columns(rules).next().map_or(Ok(()), |(key, name)| Err(rules.places.blame(key, misuse(&flag(key, name)))))
+}

@@ -1,0 +1,284 @@
+//! Which column of a table has which role: by the user's option, by a product's layout, or by a known name.
+
+use super::fault::ExportFault;
+use super::known::{Export, Names, Role};
+use crate::app::recount::layout::{Columns, Filter, Layout};
+use crate::app::recount::sender::SenderKind;
+use crate::app::recount::vote::fold;
+use crate::app::table::{self, CellKind, Column, Head, Header, Holds, Keys, Profile, Wanted};
+use crate::app::time::Likeness;
+use crate::diagnostic::Diagnostic;
+
+/// How the header of an audit file begins.
+const AUDIT: [&str; 9] = ["poll", "file", "line", "time", "sender", "complete", "content", "choice", "fate"];
+
+/// The header of a table of messages, which names the sender and the content.
+pub(crate) fn find_header(head: &Head, layout: &Layout) -> Header {
+    let columns = [&layout.columns.sender, &layout.columns.content];
+    let is_header = |cells: &[String]| {
+        let has = |role: Role| match role.among(&layout.columns) {
+            Column::Detect => !Names::new(cells).known(role).is_empty(),
+            given => given.among(cells).iter().any(|&index| !cells[index].is_empty()),
+        };
+        !matches!(columns, [Column::At(_), Column::At(_)]) && has(Role::Sender) && has(Role::Content)
+    };
+    let keys = if layout.sender_kind == SenderKind::Id { Keys::Labels } else { Keys::Numbers };
+    let mut header = Header::find(head, Wanted { columns: &columns, is_header: &is_header, keys });
+    // Above ids, which can be any word, one known name is enough to show a header.
+    let known = Names::new(&header.cells);
+    header.is_written |= keys == Keys::Labels
+        && (!matches!(columns, [Column::At(_), Column::At(_)])
+            || Role::ALL.iter().any(|&role| !known.known(role).is_empty()));
+    header
+}
+
+/// Where a table's rows have the parts of a message.
+#[derive(Debug)]
+pub(super) struct MessageColumns {
+    /// How many cells a row must have.
+    pub width: usize,
+    pub sender: usize,
+    pub content: usize,
+    /// The time's column; or the date's, and the clock's.
+    pub time: Option<(usize, Option<usize>)>,
+    pub direction: Option<usize>,
+    /// Whether directions are Android's numbers.
+    pub numbered_directions: bool,
+    pub id: Option<usize>,
+    /// The column that says what kind of address the sender is.
+    pub scheme: Option<usize>,
+    pub always_international: bool,
+    pub filters: Vec<ColumnFilter>,
+}
+
+/// A row counts only if a column has one of these folded values; or only if it has none.
+#[derive(Debug)]
+pub(super) struct ColumnFilter {
+    pub column: usize,
+    values: Vec<String>,
+    wanted: bool,
+}
+
+impl ColumnFilter {
+    pub fn passes(&self, cell: &[u8]) -> bool {
+        self.values.contains(&fold(&String::from_utf8_lossy(cell))) == self.wanted
+    }
+}
+
+impl MessageColumns {
+    /// The columns of the sender and the content, without which a table holds no messages.
+    pub fn keys(header: &Header, layout: &Layout) -> Result<[usize; 2], Diagnostic> {
+        let roles = Roles::new(header, None, &layout.columns);
+        Ok([roles.required(Role::Sender)?, roles.required(Role::Content)?])
+    }
+
+    pub fn new(
+        header: &Header,
+        profile: &Profile<'_>,
+        [sender, content]: [usize; 2],
+        layout: &Layout,
+    ) -> Result<Self, Diagnostic> {
+        if header.cells.iter().take(AUDIT.len()).eq(AUDIT) {
+            return Err(ExportFault::Audit.at(header.spot.clone()));
+        }
+        let roles = Roles::new(header, Some(profile), &layout.columns);
+        let (time, direction, id) = (roles.time()?, roles.optional(Role::Direction)?, roles.optional(Role::Id)?);
+        if sender == content {
+            return Err(ExportFault::SameColumn.at(header.spot.clone()));
+        }
+        let is_type = |index: usize| !header.is_written || table::fold(&roles.names[index]) == "type";
+        // A product's traits describe its own column of senders, and no other.
+        let export = roles.export.filter(|export| roles.known.in_export(export, Role::Sender) == [sender]);
+        let scheme = export.and_then(|export| export.traits("scheme").find_map(|name| roles.named(name)));
+        let mut columns = Self {
+            width: 0,
+            sender,
+            content,
+            time,
+            direction,
+            numbered_directions: direction.is_some_and(is_type)
+                && (roles.has_trait("numbered directions") || layout.columns.direction != Column::Detect),
+            id,
+            scheme: scheme.or(roles.named("URN Scheme").filter(|_| roles.named("URN Value") == Some(sender))),
+            always_international: export.is_some() && roles.has_trait("international"),
+            filters: roles.filters(&layout.filters)?,
+        };
+        let last_named = roles.names.iter().rposition(|name| !header.is_written || !name.is_empty());
+        columns.width = columns.used().chain(last_named).max().unwrap_or(0) + 1;
+        Ok(columns)
+    }
+
+    /// The columns that have a role.
+    pub fn used(&self) -> impl Iterator<Item = usize> + use<> {
+        let (date, clock) = self.time.unzip();
+        [Some(self.sender), Some(self.content), date, clock.flatten(), self.direction, self.id].into_iter().flatten()
+    }
+}
+
+/// The columns that the options and the known names settle, for a caller that goes on to guess the others.
+pub(crate) struct KnownColumns {
+    pub sender: Option<usize>,
+    pub content: Option<usize>,
+    pub time: Option<(usize, Option<usize>)>,
+    pub direction: Option<usize>,
+    pub id: Option<usize>,
+}
+
+impl KnownColumns {
+    pub fn of(header: &Header, profile: &Profile<'_>, layout: &Layout) -> Self {
+        let roles = Roles::new(header, Some(profile), &layout.columns);
+        let [sender, content, _, direction, id] = Role::ALL.map(|role| roles.optional(role).ok().flatten());
+        Self { sender, content, time: roles.time().ok().flatten(), direction, id }
+    }
+}
+
+/// A header's names, matched against the options and the known names.
+struct Roles<'a> {
+    header: &'a Header,
+    /// There is none until the column of senders is known.
+    profile: Option<&'a Profile<'a>>,
+    given: &'a Columns,
+    names: Vec<String>,
+    /// Only an option picks a nested JSON key, since `message.text` and `sender.name` both resemble known names.
+    known: Names,
+    export: Option<&'static Export>,
+}
+
+impl<'a> Roles<'a> {
+    fn new(header: &'a Header, profile: Option<&'a Profile<'a>>, given: &'a Columns) -> Self {
+        let names = header.names();
+        let known = Names::new(&names[..header.outer_width()]);
+        Self { header, profile, given, names, export: known.export(), known }
+    }
+
+    fn named(&self, name: &str) -> Option<usize> {
+        Column::Named(name.into()).among(&self.names).first().copied()
+    }
+
+    fn has_trait(&self, word: &'static str) -> bool {
+        self.export.is_some_and(|export| export.traits(word).next().is_some())
+    }
+
+    fn holds(&self, index: usize) -> Holds {
+        self.profile.map_or(Holds::Nothing, |profile| profile.column(index).holds())
+    }
+
+    fn has_any(&self, index: usize, wanted: impl Fn(CellKind) -> bool) -> bool {
+        self.profile.is_some_and(|profile| profile.column(index).count(wanted) > 0)
+    }
+
+    fn has_rows(&self) -> bool {
+        self.profile.is_some_and(|profile| !profile.rows.is_empty())
+    }
+
+    fn required(&self, role: Role) -> Result<usize, Diagnostic> {
+        self.optional(role)?.ok_or_else(|| self.fault(role, role.among(self.given), &[]))
+    }
+
+    fn optional(&self, role: Role) -> Result<Option<usize>, Diagnostic> {
+        let given = role.among(self.given);
+        match self.fitting(role)[..] {
+            // Any one of a gateway's ids will do.
+            [first, ..] if role == Role::Id && *given == Column::Detect => Ok(Some(first)),
+            ref fitting => self.only(role, given, fitting),
+        }
+    }
+
+    fn only(&self, role: Role, given: &Column, fitting: &[usize]) -> Result<Option<usize>, Diagnostic> {
+        match (fitting, given) {
+            ([only], _) => Ok(Some(*only)),
+            ([], Column::Detect | Column::Absent) => Ok(None),
+            _ => Err(self.fault(role, given, fitting)),
+        }
+    }
+
+    fn fault(&self, role: Role, wanted: &Column, fitting: &[usize]) -> Diagnostic {
+        ExportFault::Column { role, wanted, fitting, header: self.header }.at(self.header.spot.clone())
+    }
+
+    /// The columns of the time: one, or the date's and the clock's.
+    fn time(&self) -> Result<Option<(usize, Option<usize>)>, Diagnostic> {
+        let Columns { time, clock, .. } = self.given;
+        let holds = |index, likeness| self.holds(index) == Holds::Times(likeness);
+        if let Some(second) = self.only(Role::Time, clock, &clock.among(&self.names))? {
+            let first = self.required(Role::Time)?;
+            let is_reversed = holds(first, Likeness::Clock) || holds(second, Likeness::Date);
+            return Ok(Some(if is_reversed { (second, Some(first)) } else { (first, Some(second)) }));
+        }
+        if *time == Column::Detect {
+            let halves = self.known.known(Role::Time).into_iter().filter(|&index| !holds(index, Likeness::DateAndTime));
+            let (clocks, dates): (Vec<_>, Vec<_>) = halves.partition(|&index| holds(index, Likeness::Clock));
+            match (&dates[..], &clocks[..]) {
+                (&[date], &[clock]) if self.fitting(Role::Time).iter().all(|index| [date, clock].contains(index)) => {
+                    return Ok(Some((date, Some(clock))));
+                }
+                // With no row to judge by, it does not matter.
+                (&[one, other], []) if !self.has_rows() => return Ok(Some((one, Some(other)))),
+                _ => {}
+            }
+        }
+        Ok(self.optional(Role::Time)?.map(|index| (index, None)))
+    }
+
+    /// The columns that could have `role`: those of the option, else of the product, else of the best rank of names.
+    fn fitting(&self, role: Role) -> Vec<usize> {
+        if *role.among(self.given) != Column::Detect {
+            return role.among(self.given).among(&self.names);
+        }
+        // What the user gave one role is not a candidate for another.
+        let taken: Vec<_> = Role::ALL.iter().flat_map(|other| other.among(self.given).among(&self.names)).collect();
+        // A column called `Type` may hold anything.
+        let is_direction = |index: usize| {
+            table::fold(&self.names[index]) == "direction" || self.has_any(index, |kind| kind == CellKind::Direction)
+        };
+        let free = |mut columns: Vec<usize>, is_sure: bool| {
+            columns.retain(|&index| {
+                !taken.contains(&index) && (is_sure || role != Role::Direction || is_direction(index))
+            });
+            columns
+        };
+        let of_product = self.export.map(|export| self.known.in_export(export, role)).unwrap_or_default();
+        if !of_product.is_empty() {
+            return free(of_product, self.has_trait("numbered directions"));
+        }
+        let first = free(self.known.of_rank(role, 1), false);
+        if !first.is_empty() {
+            return first;
+        }
+        let mut second = free(self.known.of_rank(role, 2), false);
+        if role == Role::Time && self.has_rows() {
+            // A column whose times cannot be read is taken if there is no better, so that it is an error.
+            let has_times = |index: &usize| self.has_any(*index, |kind| matches!(kind, CellKind::Time(_)));
+            let any_has_times = second.iter().any(has_times);
+            second.retain(|index| has_times(index) || !(any_has_times || self.holds(*index) == Holds::Nothing));
+        }
+        second
+    }
+
+    /// The user's filters, and the product's own.
+    fn filters(&self, given: &[Filter]) -> Result<Vec<ColumnFilter>, Diagnostic> {
+        let mut filters = Vec::<ColumnFilter>::new();
+        for filter in given {
+            let Ok(wanted) = filter.column().parse::<Column>();
+            let fitting = wanted.among(&self.names);
+            let [column] = fitting[..] else {
+                let fault = ExportFault::FilterColumn { wanted: &wanted, fitting: &fitting, header: self.header };
+                return Err(fault.at(self.header.spot.clone()));
+            };
+            let values = filter.values().iter().map(|value| fold(value));
+            match filters.iter_mut().find(|filter| filter.column == column) {
+                Some(filter) => filter.values.extend(values),
+                None => filters.push(ColumnFilter { column, values: values.collect(), wanted: true }),
+            }
+        }
+        let dropped = self.export.into_iter().flat_map(|export| export.traits("drop"));
+        for (name, values) in dropped.filter_map(|rule| rule.split_once('=')) {
+            // The user's filter on a column replaces the product's.
+            if let Some(column) = self.named(name).filter(|&column| filters.iter().all(|given| given.column != column))
+            {
+                filters.push(ColumnFilter { column, values: values.split(',').map(fold).collect(), wanted: false });
+            }
+        }
+        Ok(filters)
+    }
+}

@@ -1,0 +1,322 @@
+//! The rules of a poll, whatever files its messages are in.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::ops::{Deref, Range};
+use std::str::FromStr;
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use super::cutoff::Cutoff;
+use super::fault::{Misuse, Places};
+use super::sender::SenderList;
+use super::vote::Choices;
+use crate::app::error::Error;
+use crate::app::time::{self, Instant};
+use crate::diagnostic::Spot;
+
+/// Which messages count. Start from [`Rules::default`], which gives the contest's rules.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Rules {
+    /// Which contents are votes.
+    pub choices: Choices,
+    /// How many valid messages of one sender count; by default one.
+    pub votes_per_sender: VoteLimit,
+    /// How many of them may be for one choice; by default all.
+    pub votes_per_choice: VoteLimit,
+    /// Both caps start afresh in each group of messages that agree in these dimensions.
+    pub cap_per: Vec<Dimension>,
+    /// Which of a sender's valid messages count, when not all do.
+    pub keep: Keep,
+    /// The first moment of voting.
+    pub from: Option<Timestamp>,
+    /// The first moment after voting.
+    pub until: Option<Timestamp>,
+    /// If there are any, a message must fall in one of them, and also obey `from` and `until`.
+    pub windows: Windows,
+    /// The zone in which [`Dimension::Day`] is reckoned; by default UTC.
+    pub time_zone: TimeZone,
+    /// Who may not vote.
+    pub barred: SenderList,
+    /// Who may vote, if not everybody.
+    pub roll: Option<SenderList>,
+    /// Whether messages with one time, sender and text in two files are one, if they have no ids.
+    pub merge_overlap: bool,
+    /// Whether a message with an invalid sender is set aside with a warning, and is no error.
+    pub skip_invalid: bool,
+    /// The result is also given for each group of messages that agree in these dimensions.
+    pub by: Vec<Dimension>,
+    /// What the vote decides, if that was stated; otherwise, which choice has the most votes.
+    pub outcome: Option<Cutoff>,
+    /// What the times in the settings showed of their zones.
+    pub(crate) zones: Zones,
+    /// Where a rules file states these rules, for errors that only the inputs reveal.
+    pub(crate) places: Places,
+}
+
+/// What some times show of their zones. A mix of times with and without one earns a warning.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Zones {
+    /// The first time that was taken as UTC because nothing gave its zone.
+    pub assumed: Option<Spot>,
+    pub any_known: bool,
+}
+
+impl Zones {
+    pub fn add(&mut self, assumes_utc: bool, spot: impl FnOnce() -> Spot) {
+        if assumes_utc {
+            self.assumed.get_or_insert_with(spot);
+        } else {
+            self.any_known = true;
+        }
+    }
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            choices: Choices::default(),
+            votes_per_sender: VoteLimit::default(),
+            votes_per_choice: VoteLimit::ALL,
+            cap_per: Vec::new(),
+            keep: Keep::default(),
+            from: None,
+            until: None,
+            windows: Windows::default(),
+            time_zone: TimeZone::UTC,
+            barred: SenderList::default(),
+            roll: None,
+            merge_overlap: false,
+            skip_invalid: false,
+            by: Vec::new(),
+            outcome: None,
+            zones: Zones::default(),
+            places: Places::default(),
+        }
+    }
+}
+
+impl Rules {
+    /// The stretches of time in which voting is open, in order: the windows, cut by `from` and `until`.
+    /// An open end is [`Timestamp::MIN`] or [`Timestamp::MAX`].
+    #[must_use]
+    pub fn spans(&self) -> Vec<Range<Timestamp>> {
+        let whole = span(self.from, self.until);
+        let cut = |window: &Window| window.from.max(whole.start)..window.until.min(whole.end);
+        let mut spans: Vec<_> = self.windows.iter().map(cut).collect();
+        if spans.is_empty() {
+            spans.push(whole);
+        }
+        spans.retain(|span| !span.is_empty());
+        spans
+    }
+
+    /// Every dimension, with the key that names it.
+    pub(crate) fn dimensions(&self) -> impl Iterator<Item = (&'static str, &Dimension)> {
+        let by = self.by.iter().map(|dimension| ("by", dimension));
+        by.chain(self.cap_per.iter().map(|dimension| ("cap-per", dimension)))
+    }
+
+    /// Checks that the rules fit each other.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        let choices = self.choices.labels().len();
+        if let Some(cutoff) = self.outcome.filter(|cutoff| cutoff.count() >= choices) {
+            return Err(self.places.blame("outcome", Misuse::OutcomeOutOfRange { cutoff, choices }));
+        }
+        match self.dimensions().find(|(_, dimension)| **dimension == Dimension::Window) {
+            Some((key, _)) if self.windows.is_empty() => Err(self.places.blame(key, Misuse::NoWindows { key })),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The time between two ends, either of which may be open.
+pub(crate) fn span(from: Option<Timestamp>, until: Option<Timestamp>) -> Range<Timestamp> {
+    from.unwrap_or(Timestamp::MIN)..until.unwrap_or(Timestamp::MAX)
+}
+
+/// A span in the unit of messages' times, which covers fewer years.
+pub(crate) fn instants(span: &Range<Timestamp>) -> Range<Instant> {
+    let end =
+        |time: Timestamp| time::instant(time).unwrap_or(if time.as_second() < 0 { Instant::MIN } else { Instant::MAX });
+    end(span.start)..end(span.end)
+}
+
+/// One stretch of time in which votes are taken.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Window {
+    /// What [`Dimension::Window`] calls it.
+    pub name: String,
+    /// Its first moment.
+    pub from: Timestamp,
+    /// The first moment after it.
+    pub until: Timestamp,
+}
+
+/// Windows that do not overlap, in the order of time. By default there are none.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Windows(Vec<Window>);
+
+impl Windows {
+    /// These windows, given in any order.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Usage`] if one is empty, or two overlap or have one name.
+    pub fn new(windows: Vec<Window>) -> Result<Self, Error> {
+        Self::stated_at(windows, &Places::default())
+    }
+
+    /// The same, with an error that shows the window's line in a rules file.
+    pub(crate) fn stated_at(mut windows: Vec<Window>, places: &Places) -> Result<Self, Error> {
+        let blame = |name: &str, why| Err(places.blame_entry("window", name, why));
+        let mut names = HashSet::new();
+        for Window { name, from, until } in &windows {
+            if from >= until {
+                return blame(name, Misuse::EmptyWindow(name.clone()));
+            }
+            if !names.insert(name) {
+                return blame(name, Misuse::RepeatedWindow(name.clone()));
+            }
+        }
+        windows.sort_by_key(|window| window.from);
+        match windows.windows(2).find(|pair| pair[0].until > pair[1].from) {
+            Some([one, next]) => blame(&next.name, Misuse::OverlappingWindows(one.name.clone(), next.name.clone())),
+            _ => Ok(Self(windows)),
+        }
+    }
+}
+
+impl Deref for Windows {
+    type Target = [Window];
+
+    fn deref(&self) -> &[Window] {
+        &self.0
+    }
+}
+
+/// A property by which messages are grouped: parsed from `source`, `window`, `day`, `country`, or the
+/// name of a column. `column:NAME` is a column whatever its name.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Dimension {
+    /// The name of the message's source.
+    Source,
+    /// The name of its window.
+    Window,
+    /// Its date in [`Rules::time_zone`].
+    Day,
+    /// Its sender's calling code, such as `44`.
+    Country,
+    /// Its cell in the column with this name, or at this position from 1. Case does not matter in the cell.
+    Column(String),
+}
+
+impl Dimension {
+    const BUILT_IN: [(&str, Self); 4] =
+        [("source", Self::Source), ("window", Self::Window), ("day", Self::Day), ("country", Self::Country)];
+
+    fn built_in(word: &str) -> Option<Self> {
+        Self::BUILT_IN.into_iter().find(|(name, _)| *name == word).map(|(_, dimension)| dimension)
+    }
+}
+
+impl FromStr for Dimension {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match text.strip_prefix("column:").unwrap_or(text).trim() {
+            "" => Err(Error::Usage("give source, window, day, country, or the name of a column".into())),
+            column => Ok(Self::built_in(text.trim()).unwrap_or_else(|| Self::Column(column.into()))),
+        }
+    }
+}
+
+impl fmt::Display for Dimension {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Source => f.write_str("source"),
+            Self::Window => f.write_str("window"),
+            Self::Day => f.write_str("day"),
+            Self::Country => f.write_str("country"),
+            Self::Column(name) if Self::built_in(name).is_some() => write!(f, "column:{name}"),
+            Self::Column(name) => f.write_str(name),
+        }
+    }
+}
+
+/// Which of a sender's valid messages count, when not all do: parsed from `first` or `last`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Keep {
+    /// The earliest.
+    #[default]
+    First,
+    /// The latest.
+    Last,
+}
+
+impl FromStr for Keep {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match text {
+            "first" => Ok(Self::First),
+            "last" => Ok(Self::Last),
+            _ => Err(Error::Usage("give first or last".into())),
+        }
+    }
+}
+
+impl fmt::Display for Keep {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if *self == Self::First { "first" } else { "last" })
+    }
+}
+
+/// How many votes a sender has: parsed from `1` to `10000`, or `all`. By default one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VoteLimit(Option<u16>);
+
+impl VoteLimit {
+    /// No cap.
+    pub const ALL: Self = Self(None);
+
+    /// The largest cap. A sender's used votes share one word with their number, which leaves 14 bits for them.
+    pub(crate) const MOST: u16 = 10_000;
+
+    /// The cap, if there is one.
+    #[must_use]
+    pub fn get(self) -> Option<u16> {
+        self.0
+    }
+}
+
+impl Default for VoteLimit {
+    fn default() -> Self {
+        Self(Some(1))
+    }
+}
+
+impl FromStr for VoteLimit {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self, Error> {
+        match text.parse() {
+            Ok(votes @ 1..=Self::MOST) => Ok(Self(Some(votes))),
+            _ if text.eq_ignore_ascii_case("all") => Ok(Self::ALL),
+            _ => Err(Error::Usage(format!("give a number from 1 to {}, or `all`", Self::MOST))),
+        }
+    }
+}
+
+impl fmt::Display for VoteLimit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Some(votes) => votes.fmt(f),
+            None => f.write_str("all"),
+        }
+    }
+}

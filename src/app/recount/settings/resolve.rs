@@ -1,0 +1,411 @@
+//! From settings to the rules, the files and their layouts.
+
+use std::collections::HashSet;
+use std::ffi::OsStr;
+use std::hash::BuildHasher;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::{fmt, fs};
+
+use glob::{MatchOptions, Pattern};
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use super::fault::Unresolved;
+use super::keys::{LayoutSettings, Settings, SourceSettings};
+use crate::app::error::Error;
+use crate::app::findings::Findings;
+use crate::app::input::{Digest, Source, UnchangedFile};
+use crate::app::recount::fault::{Places, invalid_rule};
+use crate::app::recount::layout::{Columns, Input, Layout, Origin};
+use crate::app::recount::read::ListLayout;
+use crate::app::recount::rules::{Dimension, Rules, Window, Windows, Zones, span};
+use crate::app::recount::sender::{SenderKind, SenderList};
+use crate::app::recount::vote::Choices;
+use crate::app::table::Column;
+use crate::app::time::{self, Fault, Moment, Resolver};
+use crate::diagnostic::{Spot, escape};
+use crate::phone::{self, Reading};
+
+/// A poll that is ready to be read.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Plan {
+    /// The rules, with the barred list and the roll.
+    pub rules: Rules,
+    /// Each input's path and layout.
+    pub files: Vec<(PathBuf, LayoutSettings)>,
+    /// The path and digest of the barred list.
+    pub barred_list: Option<(PathBuf, Digest)>,
+    /// The same of the roll.
+    pub roll: Option<(PathBuf, Digest)>,
+    /// How a sender is written in a list for this poll.
+    pub list_layout: ListLayout,
+}
+
+impl Settings {
+    /// Reads the rules file at `path`, and gives its digest too.
+    ///
+    /// # Errors
+    ///
+    /// As [`Settings::read`].
+    pub fn open(path: &Path) -> Result<(Self, Digest), Error> {
+        let bytes = read_whole(path).map_err(|cause| Error::Read(shown(path), cause))?;
+        let settings = Self::read(Source::new(&shown(path), &bytes[..]), path.parent().unwrap_or(Path::new("")))?;
+        Ok((settings, Digest::of(&bytes)))
+    }
+
+    /// These settings with each key of `flags` in place of their own, and of every source's layout.
+    #[must_use]
+    pub fn overridden_by(mut self, flags: &Self) -> Self {
+        let taken = [self.take_from(flags), self.layout.take_from(&flags.layout)].concat();
+        self.places.0.retain(|key, _| !taken.iter().any(|taken| key.split('.').next() == Some(taken)));
+        for source in &mut self.sources {
+            source.layout.take_from(&flags.layout);
+        }
+        self
+    }
+
+    /// Finds the sources' files, and reads the barred list and the roll. If there are `paths`, they take the
+    /// place of the sources, and have the layout at the top.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Invalid`] for a faulty list, which `findings` then show. If the settings contradict each other
+    /// or a file is missing: [`Error::Rules`] with the line of a rules file, or else [`Error::Usage`].
+    pub fn resolve(&self, paths: &[PathBuf], findings: &mut Findings) -> Result<Plan, Error> {
+        let mut rules = self.rules_without_lists()?;
+        let files = match paths {
+            [] => self.source_files(&mut rules.zones)?,
+            _ => paths.iter().map(|path| (path.clone(), self.layout.clone())).collect(),
+        };
+        if self.roll_column.is_some() && self.roll.is_none() {
+            return Err(self.blame("roll-column", Unresolved::RollColumnAlone));
+        }
+        let list_layout = self.list_layout(&files);
+        let roll_layout = ListLayout { column: self.roll_column.clone(), ..list_layout.clone() };
+        let mut plan = Plan { rules, files, barred_list: None, roll: None, list_layout };
+        if let Some(path) = self.barred_list() {
+            let (list, digest) = self.read_list("barred", path, &plan.list_layout, None, findings)?;
+            plan.rules.barred = list;
+            plan.barred_list = Some((path.into(), digest));
+        }
+        if let Some(path) = unless_none(self.roll.as_deref()) {
+            let (list, digest) =
+                self.read_list("roll", path, &roll_layout, self.layout.encoding.as_deref(), findings)?;
+            plan.rules.roll = Some(list);
+            plan.roll = Some((path.into(), digest));
+        }
+        Ok(plan)
+    }
+
+    /// The rules, with nobody barred and no roll.
+    ///
+    /// # Errors
+    ///
+    /// If the settings contradict each other.
+    #[deprecated(note = "this leaves out the barred list and the roll; use `Settings::resolve`")]
+    pub fn rules(&self) -> Result<Rules, Error> {
+        self.rules_without_lists()
+    }
+
+    /// The list of barred senders, if there is one.
+    #[must_use]
+    pub fn barred_list(&self) -> Option<&Path> {
+        unless_none(self.barred.as_deref())
+    }
+
+    /// The files of all sources, each pattern's by name, with their layouts.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Rules`] for a pattern that matches nothing, or a file that two of them match.
+    pub fn files(&self) -> Result<Vec<(PathBuf, LayoutSettings)>, Error> {
+        self.source_files(&mut Zones::default())
+    }
+
+    /// The error for what is wrong with a key's value: [`Error::Rules`] with its place if a rules file
+    /// gave it, and [`Error::Usage`] otherwise.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn blame(&self, key: &str, why: impl fmt::Display) -> Error {
+        self.places.blame(key, why)
+    }
+
+    pub(crate) fn rules_without_lists(&self) -> Result<Rules, Error> {
+        let contest = Rules::default();
+        let choices = self.resolved_choices()?;
+        let mut zones = Zones::default();
+        let [from, until] = self.span([&self.from, &self.until], &self.places, &mut zones)?;
+        let rules = Rules {
+            choices,
+            votes_per_sender: self.votes_per_sender.unwrap_or(contest.votes_per_sender),
+            votes_per_choice: self.votes_per_choice.unwrap_or(contest.votes_per_choice),
+            cap_per: distinct(self.cap_per.iter().flatten()),
+            keep: self.keep.unwrap_or_default(),
+            from,
+            until,
+            windows: self.resolved_windows(&mut zones)?,
+            time_zone: self.layout.time_zone.clone().map_or(TimeZone::UTC, Into::into),
+            merge_overlap: self.merge_overlap.unwrap_or_default(),
+            skip_invalid: self.skip_invalid.unwrap_or_default(),
+            by: distinct(self.by.iter().flatten()),
+            outcome: self.outcome,
+            zones,
+            places: self.places.clone(),
+            ..contest
+        };
+        rules.check().map(|()| rules)
+    }
+
+    fn resolved_choices(&self) -> Result<Choices, Error> {
+        let labels = self.choices.clone().unwrap_or_default();
+        let aliases = self.aliases.as_deref().unwrap_or_default();
+        let mut choices = labels.clone().with_aliases(aliases).map_err(|why| {
+            // The alias to blame is the first with which they no longer fit together.
+            let counts: Vec<_> = (1..=aliases.len()).collect();
+            let fitting = counts.partition_point(|&count| labels.clone().with_aliases(&aliases[..count]).is_ok());
+            let first_why = labels.clone().with_aliases(aliases.iter().take(fitting + 1)).err().unwrap_or(why);
+            self.places.blame_entry("alias", aliases.get(fitting).map_or("", |alias| &alias.label), first_why)
+        })?;
+        for keyword in self.keywords.iter().flatten() {
+            choices = choices.with_keyword(keyword).map_err(|why| self.blame("keyword", why))?;
+        }
+        choices.with_matching(self.matching.unwrap_or_default()).map_err(|why| self.blame("match", why))
+    }
+
+    fn resolved_windows(&self, zones: &mut Zones) -> Result<Windows, Error> {
+        let mut windows = Vec::new();
+        for (window, position) in self.windows.iter().flatten().zip(1_usize..) {
+            let name = window.name.clone().unwrap_or_else(|| position.to_string());
+            let place = self.places.of_entry("window", &name);
+            let from = self.timestamp("--window", &window.from, place, zones)?;
+            windows.push(Window { name, from, until: self.timestamp("--window", &window.until, place, zones)? });
+        }
+        Windows::stated_at(windows, &self.places)
+    }
+
+    /// The `from` and `until` of the poll, or of one source.
+    fn span(
+        &self,
+        ends: [&Option<Moment>; 2],
+        places: &Places,
+        zones: &mut Zones,
+    ) -> Result<[Option<Timestamp>; 2], Error> {
+        let mut end = |key: &str, moment: &Option<Moment>| {
+            moment
+                .as_ref()
+                .map(|moment| self.timestamp(&format!("--{key}"), moment, places.0.get(key), zones))
+                .transpose()
+        };
+        let (from, until) = (end("from", ends[0])?, end("until", ends[1])?);
+        if span(from, until).is_empty() {
+            Err(places.blame("until", Unresolved::FromAfterUntil))
+        } else {
+            Ok([from, until])
+        }
+    }
+
+    /// The instant of a time that is written in the format and zone at the top.
+    fn timestamp(
+        &self,
+        flag: &str,
+        moment: &Moment,
+        place: Option<&Spot>,
+        zones: &mut Zones,
+    ) -> Result<Timestamp, Error> {
+        let resolved = Resolver::new(self.layout.time_format.as_ref(), self.layout.time_zone.as_ref()).moment(moment);
+        let text = moment.to_string();
+        zones.add(resolved.assumes_utc, || place.cloned().unwrap_or_else(|| Spot::on_command_line(flag, &text)));
+        match resolved.readings {
+            [Ok(one), Ok(other)] if one == other => Ok(time::timestamp(one)),
+            [Ok(only), Err(Fault::NoSuchDay)] | [Err(Fault::NoSuchDay), Ok(only)] => Ok(time::timestamp(only)),
+            _ => Err(invalid_rule(place, Unresolved::Time { flag: flag.into(), text, fault: resolved.fault() })),
+        }
+    }
+
+    fn source_files(&self, zones: &mut Zones) -> Result<Vec<(PathBuf, LayoutSettings)>, Error> {
+        let mut files = Vec::new();
+        let mut seen = HashSet::new();
+        for (index, source) in self.sources.iter().enumerate() {
+            let mut layout = self.source_layout(index, source, zones)?;
+            for (pattern, spot) in &source.files {
+                let paths = matches(&self.folder, pattern).map_err(|why| invalid_rule(Some(spot), why))?;
+                layout.origin.pattern = (paths.len() > 1).then_some(files.len());
+                for path in paths {
+                    if !seen.insert(file_identity(&path)) {
+                        return Err(invalid_rule(Some(spot), Unresolved::NamedTwice(shown(&path))));
+                    }
+                    files.push((path, layout.clone()));
+                }
+            }
+        }
+        Ok(files)
+    }
+
+    fn source_layout(&self, index: usize, source: &SourceSettings, zones: &mut Zones) -> Result<LayoutSettings, Error> {
+        let [from, until] = self.span([&source.from, &source.until], &source.places, zones)?;
+        let patterns: Vec<_> = source.files.iter().map(|(pattern, _)| &**pattern).collect();
+        let name = source.name.clone().unwrap_or_else(|| patterns.join(", "));
+        let origin = Origin { name: Some(name), from, until, source: Some(index), pattern: None };
+        let mut layout = LayoutSettings { origin, ..self.layout.clone() };
+        layout.take_from(&source.layout);
+        Ok(layout)
+    }
+
+    fn list_layout(&self, files: &[(PathBuf, LayoutSettings)]) -> ListLayout {
+        let layouts = || files.iter().map(|(_, layout)| layout).chain(files.is_empty().then_some(&self.layout));
+        let has = |kind| layouts().any(|layout| layout.sender_kind.unwrap_or_default() == kind);
+        // A list without countries is in the poll's own, even if only the sources name that.
+        let home = [&self.layout].into_iter().chain(layouts()).find(|layout| layout.country.is_some());
+        let phones = has(SenderKind::Phone).then(|| home.unwrap_or(&self.layout).phones());
+        ListLayout { phones, has_ids: has(SenderKind::Id), column: None }
+    }
+
+    fn read_list(
+        &self,
+        key: &str,
+        path: &Path,
+        layout: &ListLayout,
+        encoding: Option<&str>,
+        findings: &mut Findings,
+    ) -> Result<(SenderList, Digest), Error> {
+        let name = shown(path);
+        let bytes =
+            read_whole(path).map_err(|cause| self.blame(key, Unresolved::Unreadable { name: name.clone(), cause }))?;
+        let list = SenderList::read_as(in_encoding(Source::new(&name, &bytes[..]), encoding)?, layout, findings)?;
+        Ok((list, Digest::of(&bytes)))
+    }
+}
+
+impl LayoutSettings {
+    /// How senders are read.
+    #[must_use]
+    pub fn phones(&self) -> phone::Parser {
+        let reading = match (self.strict, self.loose) {
+            (Some(true), _) => Reading::Strict,
+            (_, Some(true)) => Reading::Loose,
+            _ => Reading::Default,
+        };
+        let parser = phone::Parser::default().with_reading(reading);
+        let parser = self.country.map_or(parser, |country| parser.with_country(country.code()));
+        self.area.map_or(parser, |area| parser.with_area(area))
+    }
+
+    /// `source` in this layout.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Usage`] for an unknown encoding, or more than two columns of times.
+    pub fn input<'a>(&self, source: Source<'a>) -> Result<Input<'a>, Error> {
+        let settings = self.clone();
+        let (time, clock) = match self.time_columns.as_deref().unwrap_or_default() {
+            [] => Default::default(),
+            [time] => (time.clone(), Column::Detect),
+            [date, clock] if ![date, clock].contains(&&Column::Absent) => (date.clone(), clock.clone()),
+            _ => return Err(Error::Usage(Unresolved::TimeColumns.to_string())),
+        };
+        let columns = Columns {
+            sender: settings.phone_column.unwrap_or_default(),
+            content: settings.content_column.unwrap_or_default(),
+            time,
+            direction: settings.direction_column.unwrap_or_default(),
+            clock,
+            id: settings.id_column.unwrap_or_default(),
+        };
+        let layout = Layout {
+            kind: settings.kind,
+            phones: self.phones(),
+            sheet: settings.sheet,
+            pattern: settings.pattern,
+            columns,
+            filters: settings.filters.unwrap_or_default(),
+            time_format: settings.time_format,
+            time_zone: settings.time_zone,
+            sender_kind: settings.sender_kind.unwrap_or_default(),
+            origin: settings.origin,
+        };
+        Ok(Input::new(in_encoding(source, self.encoding.as_deref())?, layout))
+    }
+}
+
+fn read_whole(path: &Path) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    UnchangedFile::open(path)?.read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+fn in_encoding<'a>(source: Source<'a>, label: Option<&str>) -> Result<Source<'a>, Error> {
+    match label {
+        Some(label) => source.with_encoding(label),
+        None => Ok(source),
+    }
+}
+
+fn unless_none(path: Option<&Path>) -> Option<&Path> {
+    path.filter(|path| *path != Path::new("none"))
+}
+
+fn distinct<'a>(dimensions: impl Iterator<Item = &'a Dimension>) -> Vec<Dimension> {
+    let mut seen = HashSet::new();
+    dimensions.filter(|&dimension| seen.insert(dimension)).cloned().collect()
+}
+
+fn shown(path: &Path) -> String {
+    escape(path.as_os_str().as_encoded_bytes())
+}
+
+/// What two names of one file have in common, even if they are hard links.
+///
+/// Only the hash of a file's handle is kept, since thousands cannot be open at once. A pipe is not opened,
+/// because that would wait for its writer.
+#[expect(clippy::missing_errors_doc, reason = "either variant is an identity")]
+pub fn file_identity(path: &Path) -> Result<u64, PathBuf> {
+    let handle = path.is_file().then(|| same_file::Handle::from_path(path).ok()).flatten();
+    let hash = handle.map(|handle| foldhash::quality::FixedState::default().hash_one(handle));
+    hash.ok_or_else(|| path.canonicalize().unwrap_or_else(|_| path.into()))
+}
+
+/// The files that a path or pattern names, in the order of their names.
+fn matches(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, Unresolved> {
+    // A file's own name may hold the signs of a pattern.
+    let plain = folder.join(pattern);
+    if plain.exists() {
+        return Ok(vec![plain]);
+    }
+    Pattern::new(pattern).map_err(|why| Unresolved::NotPattern { pattern: pattern.into(), why: why.msg })?;
+    let mut paths = Vec::new();
+    expand(folder, &Path::new(pattern).iter().collect::<Vec<_>>(), &mut paths)?;
+    paths.sort();
+    if paths.is_empty() { Err(Unresolved::NoMatch(pattern.into())) } else { Ok(paths) }
+}
+
+/// Adds the files below `path` that the rest of a pattern matches.
+///
+/// The glob crate's own walk panics on a name that is not UTF-8, or passes over it, which would lose a file of votes.
+fn expand(path: &Path, steps: &[&OsStr], found: &mut Vec<PathBuf>) -> Result<(), Unresolved> {
+    let Some((step, rest)) = steps.split_first() else {
+        found.extend((path.exists() && !path.is_dir()).then(|| path.to_owned()));
+        return Ok(());
+    };
+    let text = step.to_string_lossy();
+    let pattern = Pattern::new(&text).ok().filter(|_| Pattern::escape(&text) != text);
+    let Some(pattern) = pattern else { return expand(&path.join(step), rest, found) };
+    let folder = if path.as_os_str().is_empty() { Path::new(".") } else { path };
+    if !folder.is_dir() {
+        return Ok(());
+    }
+    let is_recursive = text == "**";
+    if is_recursive {
+        expand(path, rest, found)?;
+    }
+    let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
+    let unreadable = |cause| Unresolved::Unreadable { name: shown(folder), cause };
+    for entry in fs::read_dir(folder).map_err(unreadable)? {
+        let name = entry.map_err(unreadable)?.file_name();
+        if pattern.matches_with(&name.to_string_lossy(), options) {
+            expand(&path.join(name), if is_recursive { steps } else { rest }, found)?;
+        }
+    }
+    Ok(())
+}

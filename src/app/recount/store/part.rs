@@ -1,0 +1,171 @@
+//! Where each stored message came from: its log or table, and its line.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+
+use crate::app::recount::layout::{Filter, Origin};
+use crate::app::recount::rules::span;
+use crate::app::recount::sender::SenderKind;
+use crate::app::table::Column;
+use crate::app::time::Instant;
+
+/// Stands for a time that is not there, in less space than an `Option`.
+pub(super) const NO_TIME: Instant = Instant::MIN;
+
+/// One log or table of a poll: a file, a sheet, or a member of an archive.
+#[derive(Clone, Debug, Default)]
+pub struct Part {
+    pub(crate) name: Arc<str>,
+    pub(crate) input: usize,
+    pub(crate) input_name: Arc<str>,
+    pub(crate) origin: Origin,
+    pub(crate) sender_kind: SenderKind,
+    pub(crate) time_zone: Option<TimeZone>,
+    /// The names of a table's columns, and the position of the senders' among them.
+    pub(crate) header: Arc<[String]>,
+    pub(crate) sender_column: usize,
+    pub(crate) times: PartTimes,
+    /// The store sets these two. The range holds the indices of the part's messages.
+    pub(crate) source: usize,
+    pub(crate) indices: Range<u32>,
+}
+
+/// What a part's reader learnt of its times once it had seen them all.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PartTimes {
+    /// Whether messages with equal times arrived in the reverse of the rows' order.
+    pub is_newest_first: bool,
+    /// Whether a time that can mean two instants still can, so that an audit must show it as it was written.
+    pub is_uncertain: bool,
+    /// For the part's first messages, the time that replaces the stored one, or [`NO_TIME`].
+    corrections: Vec<Instant>,
+}
+
+impl PartTimes {
+    /// Replaces the time of the message at this position in the part. Positions must increase.
+    pub fn correct(&mut self, position: usize, time: Instant) {
+        self.corrections.resize(position, NO_TIME);
+        self.corrections.push(time);
+    }
+
+    /// Adds the corrections of later messages, the first of which is at `start`.
+    pub fn append(&mut self, start: usize, later: &Self) {
+        if later.has_corrections() {
+            self.corrections.resize(start, NO_TIME);
+            self.corrections.extend(&later.corrections);
+        }
+    }
+
+    pub(super) fn has_corrections(&self) -> bool {
+        !self.corrections.is_empty()
+    }
+}
+
+impl Part {
+    /// `file`, `file#sheet` or `file#member`.
+    #[must_use]
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The index of the input that it is in.
+    #[must_use]
+    pub fn input(&self) -> usize {
+        self.input
+    }
+
+    /// How many messages it has.
+    #[must_use]
+    pub fn messages(&self) -> u64 {
+        self.indices.len() as u64
+    }
+
+    /// Its value in [`Dimension::Source`](crate::app::recount::Dimension::Source).
+    #[must_use]
+    pub fn source_name(&self) -> &str {
+        self.origin.name.as_deref().unwrap_or(&self.input_name)
+    }
+
+    /// A number from 0 that the parts of one `[[source]]` share. Other parts share one if they have the same header.
+    #[must_use]
+    pub fn source(&self) -> usize {
+        self.source
+    }
+
+    /// The time to which its source narrows the vote. An open end is [`Timestamp::MIN`] or [`Timestamp::MAX`].
+    #[must_use]
+    pub fn span(&self) -> Range<Timestamp> {
+        span(self.origin.from, self.origin.until)
+    }
+
+    /// Whether its senders are phone numbers or ids.
+    #[must_use]
+    pub fn sender_kind(&self) -> SenderKind {
+        self.sender_kind
+    }
+
+    /// The zone of its times that have no offset.
+    #[must_use]
+    pub fn time_zone(&self) -> &TimeZone {
+        static UTC: TimeZone = TimeZone::UTC;
+        self.time_zone.as_ref().unwrap_or(&UTC)
+    }
+
+    /// Whether `filter` tests the column of senders, so that its values must not be published.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn filters_sender(&self, filter: &Filter) -> bool {
+        let Ok(column) = filter.column().parse::<Column>();
+        column.among(&self.header).contains(&self.sender_column)
+    }
+
+    /// The time that replaces the stored one of the message with this index.
+    #[inline]
+    pub(crate) fn corrected_time(&self, index: u32) -> Option<Instant> {
+        self.times.corrections.get((index - self.indices.start) as usize).copied().filter(|&time| time != NO_TIME)
+    }
+
+    /// From a message's index to its position in the order of arrival.
+    pub(super) fn arrival(&self, index: u32) -> u32 {
+        let Range { start, end } = self.indices;
+        if self.times.is_newest_first { end - 1 - (index - start) } else { index }
+    }
+}
+
+/// The line of every message, run-length encoded, since most stand on the line after the one before.
+#[derive(Debug, Default)]
+pub(super) struct LineNumbers {
+    /// The index and line of the first message of each run.
+    runs: Vec<(u32, u64)>,
+    /// For each [`LineNumbers::STRIDE`] messages, how many runs began before them. This spares a binary search.
+    skips: Vec<usize>,
+}
+
+impl LineNumbers {
+    const STRIDE: u32 = 32;
+
+    #[inline]
+    pub fn push(&mut self, index: u32, line: u64) {
+        if self.runs.last().is_none_or(|&(first, its_line)| its_line + u64::from(index - first) != line) {
+            self.skips.resize((index / Self::STRIDE) as usize + 1, self.runs.len());
+            self.runs.push((index, line));
+        }
+    }
+
+    /// Adds the lines of later messages, the first of which has the index `start`.
+    pub fn append(&mut self, start: u32, later: &Self) {
+        for &(index, line) in &later.runs {
+            self.push(start + index, line);
+        }
+    }
+
+    #[inline]
+    pub fn of(&self, index: u32) -> u64 {
+        let before = self.skips.get((index / Self::STRIDE) as usize).copied().unwrap_or(self.runs.len());
+        let begun = before + self.runs[before..].iter().take_while(|&&(first, _)| first <= index).count();
+        self.runs[..begun].last().map_or(0, |&(first, line)| line + u64::from(index - first))
+    }
+}

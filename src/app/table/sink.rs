@@ -1,0 +1,74 @@
+//! The channel through which a decoder hands its tables to their reader.
+//!
+//! The crates that read archives, workbooks and JSON lend their data only while they are being called. So they run on
+//! a thread of their own, and the reader gets plain iterators.
+
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+
+use super::chunks::{Head, Table};
+use super::rows::Chunk;
+use crate::app::error::{Error, ReadError};
+use crate::diagnostic::{Diagnostic, Spot};
+
+/// How many chunks a decoder may be ahead of the reader.
+const AHEAD: usize = 2;
+
+/// What a decoder finds in an input.
+pub(super) enum Event {
+    /// A table, with a channel for its further chunks. The reader drops that to skip them.
+    Table(Head, Receiver<Result<Chunk, ReadError>>),
+    /// A part that is no table, for this reason.
+    NoTable(Diagnostic),
+    Workbook,
+    Page(Page),
+    Warning(Diagnostic),
+    /// Nothing more can be read.
+    Failure(ReadError),
+}
+
+/// What an API's page says of the pages after it.
+#[derive(Debug)]
+pub(super) struct Page {
+    /// The key that says so, which tells the API.
+    pub key: &'static str,
+    pub more_follow: bool,
+    pub spot: Spot,
+}
+
+/// The decoder's end. Each method fails once the reader has stopped, which ends the decoder.
+pub(super) struct Sink(SyncSender<Event>);
+
+impl Sink {
+    pub fn new() -> (Self, Receiver<Event>) {
+        let (sender, receiver) = sync_channel(0);
+        (Self(sender), receiver)
+    }
+
+    pub fn send(&self, event: Event) -> Result<(), ReadError> {
+        self.0.send(event).map_err(|_| Error::Invalid.into())
+    }
+
+    pub fn table(&self, table: Table<'_>) -> Result<(), ReadError> {
+        let (sender, receiver) = sync_channel(AHEAD);
+        self.send(Event::Table(table.head, receiver))?;
+        for chunk in table.rest {
+            let is_last = chunk.is_err();
+            if sender.send(chunk).is_err() || is_last {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    pub fn no_table(&self, why: Diagnostic) -> Result<(), ReadError> {
+        self.send(Event::NoTable(why))
+    }
+
+    pub fn page(&self, page: Page) -> Result<(), ReadError> {
+        self.send(Event::Page(page))
+    }
+
+    pub fn warn(&self, warning: Diagnostic) -> Result<(), ReadError> {
+        self.send(Event::Warning(warning))
+    }
+}

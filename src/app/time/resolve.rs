@@ -1,0 +1,242 @@
+//! From a written time to an instant: calendars, time zones, and the order of day and month.
+
+use calendrical_calculations::{gregorian, persian};
+use jiff::Timestamp;
+use jiff::civil::{self, DateTime, Time, Weekday};
+use jiff::fmt::strtime;
+use jiff::tz::{Offset, TimeZone};
+
+use super::ast::{Clock, Date, Stamp, WrittenZone, Year};
+use super::grammar::{self, SOLAR_HIJRI, YEARS};
+use super::settings::{Format, Moment, TimeFormat, Zone, is_real};
+use crate::diagnostic::{Code, Diagnostic, Spot, quote};
+
+/// Nanoseconds since 1970, which span the years 1678 to 2261.
+pub(crate) type Instant = i64;
+
+/// RFC 2822's names for zones, and their hours.
+const NAMED_ZONES: [(&str, i8); 9] =
+    [("ut", 0), ("edt", -4), ("est", -5), ("cdt", -5), ("cst", -6), ("mdt", -6), ("mst", -7), ("pdt", -7), ("pst", -8)];
+
+/// Why a text is no instant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fault {
+    Unreadable,
+    NoSuchDay,
+    NoSuchOffset,
+    /// A Solar Hijri year that falls after 2037.
+    LunarYear,
+    ShortYear,
+    UnknownZone,
+    AmbiguousClock,
+}
+
+/// A time that has been read.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Resolved {
+    /// The instant if the day stands first, and if the month does.
+    pub readings: [Result<Instant, Fault>; 2],
+    pub has_clock: bool,
+    /// Whether neither the text nor the options say in which zone it is.
+    pub assumes_utc: bool,
+}
+
+impl Resolved {
+    /// The fault that it has however it is read.
+    pub fn fault(&self) -> Option<Fault> {
+        match self.readings {
+            [Err(Fault::NoSuchDay), Err(fault)] | [Err(fault), Err(_)] => Some(fault),
+            _ => None,
+        }
+    }
+}
+
+impl From<Fault> for Resolved {
+    fn from(fault: Fault) -> Self {
+        Self { readings: [Err(fault); 2], has_clock: false, assumes_utc: false }
+    }
+}
+
+/// Reads the times of one layout.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Resolver<'a> {
+    format: Option<&'a Format>,
+    zone: Option<&'a TimeZone>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(format: Option<&'a TimeFormat>, zone: Option<&'a Zone>) -> Self {
+        Self { format: format.map(|format| &format.0), zone: zone.map(|zone| &zone.0) }
+    }
+
+    /// The same for a workbook's own times, to which no pattern applies.
+    pub fn without_pattern(self) -> Self {
+        Self { format: self.format.filter(|format| !matches!(format, Format::Pattern(_))), ..self }
+    }
+
+    pub fn moment(&self, moment: &Moment) -> Resolved {
+        self.resolve(moment.stamp)
+    }
+
+    /// Reads a cell, and the `clock` beside it if date and time have a column each.
+    pub fn read(&self, cell: &[u8], clock: Option<&[u8]>) -> Resolved {
+        let stamp = match (self.format, clock) {
+            (Some(Format::Pattern(pattern)), None) => by_pattern(pattern, cell),
+            (Some(Format::Pattern(pattern)), Some(clock)) => by_pattern(pattern, &[cell, clock].join(&b' ')),
+            (_, None) => grammar::whole(grammar::stamp, cell),
+            (_, Some(clock)) => joined(cell, clock),
+        };
+        stamp.map_or(Fault::Unreadable.into(), |stamp| self.resolve(stamp))
+    }
+
+    /// The error for the `text` of a time.
+    pub fn explain(&self, fault: Fault, text: &[u8], spot: Spot) -> Diagnostic {
+        let (what, help) = match fault {
+            Fault::AmbiguousClock => {
+                let help =
+                    "pass the offset that was in force, such as --time-zone +01:00, or export times with offsets";
+                return Code::AmbiguousClock.at(spot).with_help(help);
+            }
+            _ if text.trim_ascii().is_empty() => {
+                return Code::InvalidTime.at(spot).with_message("this message has no time");
+            }
+            Fault::NoSuchOffset => ("has an offset of more than 14 hours, which no time zone has", "correct the cell"),
+            Fault::LunarYear => (
+                "would be after 2037 as a Solar Hijri date, so it is probably a lunar one",
+                "export the times in the Gregorian or the Solar Hijri calendar",
+            ),
+            _ if matches!(self.format, Some(Format::Pattern(_))) => {
+                ("does not match --time-format", "correct the cell or the pattern")
+            }
+            Fault::NoSuchDay => ("is no day of the calendar", "correct the cell, or check --time-format"),
+            Fault::ShortYear => (
+                "has two digits for its year, which could stand at either end",
+                "pass --time-format dmy, mdy or a pattern",
+            ),
+            Fault::UnknownZone => (
+                "names a zone that is not known by that name",
+                "pass --time-zone with the place that has this time, such as Africa/Nairobi for EAT",
+            ),
+            Fault::Unreadable if grammar::whole(grammar::time_of_day, text).is_some() && text.contains(&b':') => (
+                "has no date",
+                "if the date has a column of its own, pass --time-column twice: the date's, then this one",
+            ),
+            Fault::Unreadable => (
+                "is not a whole time in a known form",
+                "pass --time-format with a pattern, such as '%d/%m/%y %H:%M'; or --time-column none to count in the order of the rows",
+            ),
+        };
+        Code::InvalidTime.at(spot).with_message(format!("{} {what}", quote(text))).with_help(help)
+    }
+
+    fn resolve(&self, stamp: Stamp) -> Resolved {
+        let (weekday, date, clock) = match stamp {
+            Stamp::Civil { weekday, date, clock } => (weekday, date, clock),
+            Stamp::Exact(time) => {
+                return Resolved { readings: [instant(time); 2], has_clock: true, assumes_utc: false };
+            }
+        };
+        let zone = clock.and_then(|clock| clock.zone);
+        let [day_first, month_first] = date.readings;
+        let is_ordered = matches!(self.format, Some(Format::DayFirst | Format::MonthFirst));
+        let year = match date.year {
+            Year::Full(year) => year,
+            // A weekday, or RFC 2822's zone, shows the order too.
+            Year::Short(year) if is_ordered || (day_first == month_first && (weekday.is_some() || zone.is_some())) => {
+                i16::from(year) + if year < 50 { 2000 } else { 1900 }
+            }
+            Year::Short(_) => return Fault::ShortYear.into(),
+        };
+        let at = |reading| {
+            let local =
+                day(year, reading, weekday).ok_or(Fault::NoSuchDay)?.to_datetime(clock.unwrap_or_default().time);
+            if SOLAR_HIJRI.contains(&year) && local.year() >= YEARS.end {
+                return Err(Fault::LunarYear);
+            }
+            instant(self.locate(local, zone)?)
+        };
+        let readings = match self.format {
+            Some(Format::MonthFirst) => [at(month_first); 2],
+            _ if is_ordered || day_first == month_first => [at(day_first); 2],
+            _ => date.readings.map(at),
+        };
+        Resolved { readings, has_clock: clock.is_some(), assumes_utc: zone.is_none() && self.zone.is_none() }
+    }
+
+    fn locate(&self, local: DateTime, written: Option<WrittenZone>) -> Result<Timestamp, Fault> {
+        let fixed = |offset: Offset| offset.to_timestamp(local).map_err(|_| Fault::NoSuchDay);
+        match (written, self.zone) {
+            (Some(WrittenZone::Offset(offset)), _) if is_real(offset) => fixed(offset),
+            (Some(WrittenZone::Offset(_)), _) => Err(Fault::NoSuchOffset),
+            (None, None) => fixed(Offset::UTC),
+            (None, Some(zone)) => zone.to_ambiguous_timestamp(local).unambiguous().map_err(|_| Fault::AmbiguousClock),
+            (Some(WrittenZone::Abbreviation(name)), zone) => {
+                let is_named = |other: &str| {
+                    name.split(|&byte| byte == 0).next().is_some_and(|name| name.eq_ignore_ascii_case(other.as_bytes()))
+                };
+                // The named zone comes first: China's CST is not Chicago's.
+                let at_home = zone.and_then(|zone| {
+                    let both = zone.to_ambiguous_timestamp(local);
+                    [both.earlier(), both.later()].into_iter().flatten().find(|&time| {
+                        zone.to_datetime(time) == local && is_named(zone.to_offset_info(time).abbreviation())
+                    })
+                });
+                let known = || NAMED_ZONES.into_iter().find(|(other, _)| is_named(other)).ok_or(Fault::UnknownZone);
+                at_home.map_or_else(|| fixed(Offset::constant(known()?.1)), Ok)
+            }
+        }
+    }
+}
+
+pub(crate) fn instant(timestamp: Timestamp) -> Result<Instant, Fault> {
+    timestamp.as_nanosecond().try_into().map_err(|_| Fault::NoSuchDay)
+}
+
+pub(crate) fn timestamp(instant: Instant) -> Timestamp {
+    let (seconds, nanoseconds) = (instant / 1_000_000_000, (instant % 1_000_000_000) as i32);
+    Timestamp::new(seconds, nanoseconds).unwrap_or_default()
+}
+
+fn day(year: i16, (month, day): (i8, i8), weekday: Option<Weekday>) -> Option<civil::Date> {
+    let date = if SOLAR_HIJRI.contains(&year) {
+        from_solar_hijri(year, month, day)
+    } else {
+        civil::Date::new(year, month, day).ok()
+    };
+    date.filter(|date| weekday.is_none_or(|weekday| weekday == date.weekday()))
+}
+
+fn from_solar_hijri(year: i16, month: i8, day: i8) -> Option<civil::Date> {
+    let written = (i32::from(year), u8::try_from(month).ok()?, u8::try_from(day).ok()?);
+    let fixed = persian::fixed_from_fast_persian(written.0, written.1.clamp(1, 12), written.2);
+    // A day that the month does not have comes back as another.
+    persian::fast_persian_from_fixed(fixed).ok().filter(|&back| back == written)?;
+    let (year, month, day) = gregorian::gregorian_from_fixed(fixed).ok()?;
+    civil::Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok()
+}
+
+/// A date, alone or with midnight, at the time of day that another cell gives.
+fn joined(date: &[u8], clock: &[u8]) -> Option<Stamp> {
+    let Stamp::Civil { weekday, date, clock: own } = grammar::whole(grammar::stamp, date)? else { return None };
+    let (own, clock) = (own.unwrap_or_default(), grammar::whole(grammar::time_of_day, clock)?);
+    let clock = Some(Clock { zone: clock.zone.or(own.zone), ..clock });
+    (own.time == Time::MIN).then_some(Stamp::Civil { weekday, date, clock })
+}
+
+fn by_pattern(pattern: &str, text: &[u8]) -> Option<Stamp> {
+    let fields = strtime::parse(pattern, grammar::plain(text)?).ok()?;
+    if fields.timestamp().is_some() || fields.iana_time_zone().is_some() {
+        let time = fields.to_zoned_datetime().map(|zoned| zoned.timestamp()).or(fields.to_timestamp());
+        return time.ok().map(Stamp::Exact);
+    }
+    let date = match (fields.year(), fields.month(), fields.day()) {
+        (Some(year), Some(month), Some(day)) => Date::fixed(year, month, day),
+        _ => fields.to_date().ok().map(|date| Date::fixed(date.year(), date.month(), date.day()))?,
+    };
+    let clock = Clock { time: fields.to_time().ok()?, zone: fields.offset().map(WrittenZone::Offset) };
+    Some(Stamp::Civil {
+        weekday: None,
+        date,
+        clock: (fields.hour().is_some() || clock.zone.is_some()).then_some(clock),
+    })
+}

@@ -1,0 +1,6 @@
+//! The program as a whole.
+
+mod inspect;
+mod large;
+mod robustness;
+mod streams;

@@ -1,0 +1,5 @@
+//! The manual, the grammar notes and the fixtures are true.
+
+mod fixtures;
+mod manual;
+mod notes;

@@ -1,0 +1,7 @@
+//! Phone numbers, and `check`.
+
+mod check;
+mod grammar;
+mod mistakes;
+mod plans;
+mod rules;

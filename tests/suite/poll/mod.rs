@@ -1,0 +1,4 @@
+//! The contest's poll.
+
+mod count;
+mod grammar;

@@ -1,0 +1,294 @@
+//! The rules of a real show, their warnings, and the rules file.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use tallygram::diagnostic::{Code, Findings};
+use tallygram::poll::{Fate, Ledger, Recount, Rules, Run, Settings};
+use tallygram::{Digest, Error, Source};
+
+use crate::support::notes::check;
+use crate::support::saved::gzip;
+use crate::support::{Folder, csv_rows, expect, project, run};
+
+/// The votes, participants and fates that are not 0.
+fn figures(arguments: &str) -> Value {
+    let mut poll: Value = serde_json::from_str(&run(&format!("poll {arguments} --format json"), "").out).unwrap();
+    poll["fates"].as_object_mut().unwrap().retain(|_, count| *count != 0);
+    let votes: Vec<_> = poll["choices"].as_array().unwrap().iter().map(|choice| &choice["votes"]).collect();
+    json!({"votes": votes, "participants": poll["participants"], "fates": poll["fates"]})
+}
+
+#[test]
+fn the_example_show_has_the_result_that_was_planted() {
+    let expected: Value = serde_json::from_slice(&fs::read(project("fixtures/show/expected.json")).unwrap()).unwrap();
+    assert_eq!(figures("--rules fixtures/show/rules.toml"), expected);
+}
+
+#[test]
+fn a_rules_file_of_version_1_is_read_whole() {
+    let fates = json!({"not-received": 1, "filtered": 1, "duplicate": 2, "outside-window": 2, "invalid-sender": 1,
+        "barred": 1, "invalid-content": 1, "repeat": 1, "counted": 5});
+    assert_eq!(
+        figures("--rules fixtures/rules/version-1.toml"),
+        json!({"votes": [3, 2], "participants": 4, "fates": fates})
+    );
+}
+
+#[test]
+fn the_rules_file_is_read_as_its_page_says() {
+    check("rules-file", |input, options| {
+        let folder = Folder::with(&[("r.toml", input)]);
+        let file = folder.path().join("r.toml");
+        run(&format!("poll fixtures/rules/small.csv --rules {} {options}", file.display()), "").summary()
+    });
+}
+
+#[test]
+fn a_fault_in_the_rules_file_says_what_to_do() {
+    for (line, advice) in [
+        ("Votes_per_senders = 3", "the nearest key is `votes-per-sender`"),
+        ("threads = 3", "pass --threads on the command line"),
+        ("files = 'a'", "`[[source]]`"),
+        ("[[source]]\nfiles = 'a'\nkeep = 'last'", "the whole poll"),
+        ("title = “Final”", "curled"),
+        ("barred = \"C:\\lists\"", "single quotes"),
+        ("[[source]]\nfiles = ['a', 'north-*.csv']", "no file matches `north-*.csv`"),
+        ("[[source]]\nfiles = ['a', '?']", "a is named a second time"),
+        ("[[source]]\nfiles = '[a'", "is no pattern"),
+    ] {
+        let ran = Folder::with(&[("r.toml", &format!("version = 1\n{line}\n")), ("a", "661:1\n")])
+            .shell("tallygram poll --rules r.toml");
+        assert!(ran.status == 2 && ran.err.contains(advice) && ran.err.contains("r.toml:"), "{ran:?}");
+    }
+}
+
+#[test]
+fn paths_are_relative_to_the_rules_file_and_flags_win_in_every_source() {
+    let folder = Folder::with(&[]);
+    fs::create_dir_all(folder.path().join("show [1]/old.csv")).unwrap();
+    let rules = "version = 1\nchoices = 2\nbarred = 'staff'\n[[source]]\nfiles = ['*.csv', 'b[1].txt']\ncountry = 'US'\ncontent-column = 3\n";
+    for (name, text) in [
+        ("r", rules),
+        ("staff", "202 555 0101\n"),
+        (".a.csv", "?"),
+        ("a.csv", "phone,text,to\n2025550101,1,1\n2025550102,1,2\n"),
+        ("b[1].txt", "phone,text,to\n2025550103,1,2\n"),
+    ] {
+        fs::write(folder.path().join("show [1]").join(name), text).unwrap();
+    }
+    let summary = |flags: &str| folder.shell(&format!("tallygram poll --rules show*/r {flags}")).summary();
+    assert_eq!(summary(""), "0% 100% Participants:2");
+    assert_eq!(summary("--content-column text --barred none"), "100% 0% Participants:3");
+    assert_eq!(summary("--audit show*/staff"), "usage");
+}
+
+#[test]
+fn a_faulty_barred_number_stops_the_run() {
+    let folder = Folder::with(&[
+        ("v", "661:1\n662:2\n"),
+        ("bad", "661\n\n66x2 # Sam\n"),
+        ("good", "\u{FEFF}# staff\r\n 0098 21 661\r\n"),
+        ("empty", ""),
+    ]);
+    let summary = |list: &str| folder.shell(&format!("tallygram poll v --choices 2 --barred {list}")).summary();
+    assert_eq!(
+        ["bad", "good", "empty", "lost"].map(summary),
+        ["error letter 3:3", "0% 100% Participants:1", "50% 50% Participants:2; warning empty-input 1:1", "usage"]
+    );
+}
+
+#[test]
+fn no_rule_is_ignored_in_silence() {
+    let (table, log) = ("phone,text,status\n661,1,paid\n662,2,free\n663,2,failed\n", "661:1\n");
+    for (flags, input, expected) in [
+        ("--where state=paid", table, "error missing-column 1:1"),
+        ("--id-column ref", table, "error missing-column 1:1"),
+        ("--where status=billed", table, "0% 0% Participants:0; warning no-messages 1:1"),
+        ("--where status=PAID --where 3=free", table, "50% 50% Participants:2"),
+        ("--where status=paid,free --where text=2", table, "0% 100% Participants:1"),
+        ("--merge-overlap", table, "usage"),
+        ("--time-column 1 --time-column 2 --time-column 3", table, "usage"),
+        ("--where status=paid", log, "usage"),
+        ("--where status", table, "usage"),
+        ("--id-column 1", log, "usage"),
+        ("--id-column 1", "1\n661:1\n0\n", "usage"),
+        ("--sheet a", log, "usage"),
+        ("--alias 3=x", log, "usage"),
+        ("--alias 1=", log, "usage"),
+        ("--alias 1=x --alias 2=X", log, "usage"),
+        ("--alias 1=① --alias 2=v1 --keyword v", log, "usage"),
+        ("--alias 2=① --match tidy", log, "usage"),
+        ("--keyword ' '", log, "usage"),
+    ] {
+        expect(&format!("poll --choices 2 {flags}"), &[(input, expected)]);
+    }
+}
+
+#[test]
+fn ids_are_found_by_name_but_a_bare_id_only_in_a_known_layout() {
+    let duplicates = |header: &str, id: &str, flags: &str| {
+        let row = format!("661,1,2026-03-13T19:00Z,in,{id},sms\n");
+        csv_rows(&run(&format!("poll --format csv {flags}"), format!("{header}\n{row}{row}")).out)[0][13] == "1"
+    };
+    for (header, is_id) in [
+        ("phone,text,time,direction,Message ID,x", true),
+        ("phone,text,time,direction,id,x", false),
+        ("from,text,date,direction,id,x", false),
+        ("from,text,date,direction,id,linkId", true),
+        ("from_number,content,time_created,direction,id,message_type", true),
+    ] {
+        assert_eq!(duplicates(header, "7", ""), is_id, "{header}");
+    }
+    let header = "phone,text,time,direction,sid,x";
+    assert!(
+        ["", "NULL", "\\N", "1.23457E+17"].iter().all(|id| !duplicates(header, id, ""))
+            && !duplicates(header, "7", "--id-column none")
+    );
+}
+
+#[test]
+fn ids_that_disagree_with_the_messages_are_questioned() {
+    let file = |text, id| format!("phone,text,time,sid\n661,{text},2026-03-13T19:00Z,{id}\n");
+    let folder = Folder::with(&[("a", &file(1, "7")), ("reused", &file(2, "7")), ("padded", &file(1, "007"))]);
+    let summary =
+        |arguments| folder.shell(&format!("tallygram poll --choices 2 --votes-per-sender 2 a {arguments}")).summary();
+    let (plain, doubted) = ("100% 0% Participants:1", "100% 0% Participants:1; warning doubtful-ids 2:1");
+    assert_eq!(["a", "reused", "padded", "padded --merge-overlap"].map(summary), [plain, doubted, plain, doubted]);
+}
+
+#[test]
+fn the_warning_of_an_overlap_counts_every_message_of_it() {
+    let rows = |senders| (0..senders).map(|sender| format!("66{sender:02},1,2026-03-13T19:00Z\n")).collect::<String>();
+    let [all, some] = [50, 37].map(|senders| format!("phone,text,time\n{}", rows(senders)));
+    let warning = Folder::with(&[("a", &all), ("b", &some)]).shell("tallygram poll --votes-per-sender 2 a b").err;
+    assert!(warning.contains("warning[overlap]: 37 messages with"), "{warning}");
+}
+
+#[test]
+fn a_gateways_tests_and_calls_are_filtered_unless_they_are_asked_for() {
+    let table = "from_number,content,time_created,direction,message_type,simulated\n\
+        661,1,1773430860,incoming,sms,false\n662,2,1773430861,incoming,sms,TRUE\n663,2,1773430862,incoming,call,false\n";
+    expect("poll --choices 2", &[(table, "100% 0% Participants:1")]);
+    expect("poll --choices 2 --where simulated=true", &[(table, "0% 100% Participants:1")]);
+    let chart = run("poll --format chart", table).out;
+    assert!(chart.contains("filtered") && chart.contains("repeat") && !chart.contains("barred"), "{chart}");
+}
+
+#[test]
+fn a_quarter_of_lost_replies_is_one_warning_with_the_commonest() {
+    let log = |lost: &[&str], votes: usize| {
+        lost.iter().chain(&vec!["1"; votes]).map(|text| format!("661:{text}\n")).collect::<String>()
+    };
+    let warning = run("poll", log(&["a", "b", " b", "", "c", "d", "e", "b"], 24)).err;
+    assert!(
+        warning.contains("8 of 32 texts") && warning.contains("commonest: `b`, `a`, an empty text, `c`, `d`\n"),
+        "{warning}"
+    );
+    assert!(warning.contains("--match tidy") && warning.contains("--alias"));
+    assert_eq!(run("poll --votes-per-sender 2", log(&["a"; 8], 25)).err, "");
+    assert_eq!(run("poll", "1\n661:a\n0\n").err, "");
+    // What could not have counted anyway is no loss.
+    let table = "phone,text,time,direction\n661,1,2026-03-13T19:00Z,in\n661,a,2026-03-13T19:01Z,out\n661,b,2026-03-14T19:00Z,in\n";
+    assert_eq!(run("poll --until 2026-03-14T00:00Z", table).err, "");
+
+    let folder =
+        Folder::with(&[("large", &log(&[], 200)), ("lost", &log(&["x"; 5], 15)), ("small", &log(&["y"; 19], 0))]);
+    let warning = folder.shell("tallygram poll large lost small").err;
+    assert!(warning.contains("5 of 20 texts in this file") && warning.contains("lost:1:5"), "{warning}");
+}
+
+#[test]
+fn irans_code_is_questioned_only_if_it_was_assumed_and_most_state_another() {
+    let (abroad, home) = ("+12025550101:1\n", "+989125550101:1\n");
+    let cases = [
+        (&*format!("{abroad}{abroad}{home}661:1\n"), "100% Participants:3; warning assumed-country 4:1"),
+        (&format!("{abroad}{home}661:1\n"), "100% Participants:3"),
+        (abroad, "100% Participants:1"),
+    ];
+    expect("poll --choices 1", &cases);
+    assert!(
+        run("poll", cases[0].0).err.contains("1 number without a country got Iran's, but 2 of the 3 that state one")
+    );
+    expect("poll --choices 1 --country IR", &[(cases[0].0, "100% Participants:3")]);
+}
+
+#[test]
+fn a_ledger_has_each_inputs_digest_and_each_senders_messages_in_order() {
+    let (first, second) =
+        (gzip(b"phone,text,time\n661,2,1773430862\n661, 1 ,1773430861\n"), b"phone,text,time\n661,1,1773430860\n");
+    let inputs = vec![Source::new("a", &first[..]).into(), Source::opened_by("b", || Ok(&second[..])).into()];
+    let (rules, mut findings) = (Rules::default(), Findings::default());
+    let ledger = Ledger::read(inputs, &rules, Run::default(), &mut findings).unwrap();
+    let receipts: Vec<_> = ledger.inputs().iter().map(|input| (&*input.name, input.digest, input.messages)).collect();
+    assert_eq!(receipts, [("a", Digest::of(&first), 2), ("b", Digest::of(second), 1)]);
+    let messages = ledger.fold(&rules, Vec::new, Vec::extend_from_slice).concat();
+    let seen: Vec<_> = messages
+        .iter()
+        .map(|one| {
+            (one.time.unwrap().as_second() % 10, ledger.text(one.text), ledger.parts()[one.part].name(), one.fate)
+        })
+        .collect();
+    assert_eq!(seen, [(0, &b"1"[..], "b", Fate::Counted), (1, b"1", "a", Fate::Repeat), (2, b"2", "a", Fate::Repeat)]);
+    assert!(
+        ledger.is_timed() && ledger.texts().len() == 2 && ledger.text(2).is_empty() && ledger.audit(&rules).is_none()
+    );
+
+    let contest = format!("1\n661:1\n0\n{}", "after the end\n".repeat(9000));
+    let read = |text: &str| {
+        Ledger::read(vec![Source::new("c", text.as_bytes()).into()], &rules, Run::default(), &mut Findings::default())
+    };
+    assert_eq!(read(&contest).unwrap().inputs()[0].digest, Digest::of(contest.as_bytes()));
+    assert!(read("1\n661:1\n1\n661:1\n0\n").is_err() && read("phone,text,time\n661,1,03/04/2026 20:00\n").is_err());
+}
+
+#[test]
+fn one_call_counts_a_rules_file_with_its_lists_and_its_error_has_the_diagnostics() {
+    let rules = "version = 1\nchoices = 2\nbarred = 'staff'\n[[source]]\nfiles = 'v'\n";
+    let folder = Folder::with(&[("r", rules), ("staff", "661\n"), ("v", "661:1\n662:2\n"), ("none", "version = 1\n")]);
+    let recount = |name| Recount::from_rules_file(folder.path().join(name));
+    assert_eq!(recount("r").unwrap().outcome.votes(), [0, 1]);
+    assert!(matches!(recount("none").unwrap_err().error, Error::Usage(_)));
+
+    fs::write(folder.path().join("v"), "662:2\n66:1\n").unwrap();
+    let failure = recount("r").unwrap_err();
+    let first = failure.findings.iter().next().unwrap();
+    assert!(matches!(failure.error, Error::Invalid));
+    assert_eq!((first.code(), first.spot().line()), (Code::LocalTooShort, 2));
+    assert_eq!(failure.to_string(), first.to_string());
+
+    #[expect(deprecated, reason = "it must go on as it was released")]
+    let without_lists = Settings::read(Source::new("r", rules.as_bytes()), folder.path()).unwrap().rules().unwrap();
+    assert!(without_lists.barred.is_empty());
+}
+
+#[test]
+fn a_pattern_finds_names_that_are_not_utf8_and_a_hard_link_is_the_same_file() {
+    let folder =
+        Folder::with(&[("r", "version = 1\nchoices = 2\n[[source]]\nfiles = '**/v*.log'\n"), ("v1.log", "661:1\n")]);
+    let setup = "mkdir -p a/b .old; echo 662:2 > \"a/b/v$(printf '\\377').log\"; echo 663:2 > .old/v.log; touch \"$(printf '\\376')\"";
+    assert_eq!(folder.shell(&format!("{setup}; tallygram poll --rules r")).summary(), "50% 50% Participants:2");
+    let linked = folder.shell("ln v1.log v2.log; tallygram poll --rules r");
+    assert!(linked.status == 2 && linked.err.contains("v2.log is named a second time"), "{linked:?}");
+}
+
+#[test]
+fn a_retry_takes_its_place_in_an_overlap() {
+    let row = "661,1,2026-03-13T19:00Z";
+    let folder = Folder::with(&[
+        ("a", &format!("phone,text,time,sid\n{row},m1\n{row},m1\n")),
+        ("b", &format!("phone,text,time\n{row}\n{row}\n")),
+    ]);
+    let audit = folder.shell("tallygram poll a b --merge-overlap --votes-per-sender all --audit audit >out; cat audit");
+    let fates: Vec<_> = csv_rows(&audit.out).iter().map(|row| row[8..].join(" ")).collect();
+    assert_eq!(fates, ["counted  ", "duplicate a 2", "duplicate a 2", "duplicate a 2"]);
+}
+
+#[test]
+fn thousands_of_aliases_each_vote_for_their_own_choice() {
+    let aliases = |choice| (0..5000).map(|alias| format!("'name {alias}-{choice}!',")).collect::<String>();
+    let rules =
+        format!("version = 1\nchoices = 2\nmatch = 'tidy'\n[alias]\n1 = [{}]\n2 = [{}]\n", aliases(1), aliases(2));
+    let folder = Folder::with(&[("r", &rules), ("v", "661:Name 4999-2\n662:name 7-2!\n663:name 0-1\n")]);
+    assert_eq!(folder.shell("tallygram poll --rules r v").summary(), "33% 66% Participants:3");
+}

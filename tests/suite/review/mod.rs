@@ -1,0 +1,11 @@
+//! `review` and its report.
+
+mod announced;
+mod doubts;
+mod outcome;
+mod privacy;
+mod race;
+mod report;
+mod shows;
+mod signs;
+mod verdict;

@@ -1,0 +1,6 @@
+//! Chain mail.
+
+mod ast;
+mod contest;
+mod kattis;
+mod network;
