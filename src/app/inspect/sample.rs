@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, HashSet};
 use std::num::NonZeroUsize;
-use std::thread;
 
 use crate::app::error::{Error, ReadError};
 use crate::app::input::Source;
@@ -13,7 +12,7 @@ use crate::app::recount::settings::LayoutSettings;
 use crate::app::recount::store::COMMON_FROM;
 use crate::app::recount::vote::Choices;
 use crate::app::table::{
-    CellKind, Column, Dialect, Header, Holds, Opened, Profile, Selection, Tables, fold, has_three_digits,
+    CellKind, Column, Dialect, Header, Holds, Opened, Profile, Selection, fold, for_each_head, has_three_digits,
     is_phone_number,
 };
 use crate::app::time::Likeness;
@@ -216,17 +215,16 @@ fn draft_input(input: &mut Input<'_>, countries: &mut BTreeMap<&'static str, u64
     let opened = Opened::new(source, layout.kind.and_then(crate::app::recount::Kind::format))?;
     let sheet = layout.sheet.as_deref().filter(|_| matches!(opened, Opened::Package(..)));
     let selection = Selection { sheet, encoding: source.encoding, pattern: layout.pattern.as_ref() };
-    thread::scope(|scope| {
-        let (mut drafts, mut why) = (Vec::new(), Omission::NoMessages);
-        for table in Tables::open(scope, opened, selection)? {
-            let mut header = find_header(&table?.head, layout);
-            match if is_contest { None } else { draft_table(&mut header, layout, countries) } {
-                Some(draft) => drafts.push(draft),
-                None => why = omission(&header, is_contest),
-            }
+    let (mut drafts, mut why) = (Vec::new(), Omission::NoMessages);
+    for_each_head(opened, selection, |head| {
+        let mut header = find_header(head, layout);
+        let draft = if is_contest { None } else { draft_table(&mut header, layout, countries) };
+        match draft {
+            Some(draft) => drafts.push(draft),
+            None => why = omission(&header, is_contest),
         }
-        if drafts.is_empty() { Err(why) } else { LayoutDraft::joined(&drafts) }
-    })
+    })?;
+    if drafts.is_empty() { Err(why) } else { LayoutDraft::joined(&drafts) }
 }
 
 /// Why a table in which no messages were found is left out.

@@ -19,6 +19,8 @@ pub(crate) const HEAD: usize = 1 << 16;
 /// A table that has not been read beyond its first chunk.
 pub(crate) struct Table<'a> {
     pub head: Head,
+    /// Whether it is plain text outside any archive, and so its input's only table.
+    pub(super) is_whole_input: bool,
     pub(super) rest: Box<dyn Iterator<Item = Result<Chunk, ReadError>> + 'a>,
 }
 
@@ -69,13 +71,13 @@ impl<'a> Table<'a> {
             }
             None => Head::of_text(block),
         };
-        Ok(Self { head, rest: blocks(reader) })
+        Ok(Self { head, is_whole_input: false, rest: blocks(reader) })
     }
 
     pub(super) fn of_json_lines(mut reader: Reader<'a>) -> Result<Self, ReadError> {
         let block = first_block(&mut reader)?;
         let head = Head::new(Arc::clone(&block.file), Vec::new(), Chunk::Lines(block));
-        Self { head, rest: blocks(reader) }.with_json_columns()
+        Self { head, is_whole_input: false, rest: blocks(reader) }.with_json_columns()
     }
 
     pub(super) fn of_grids(
@@ -87,6 +89,7 @@ impl<'a> Table<'a> {
         let first = Chunk::Grid(grids.next().transpose()?.unwrap_or_default());
         Ok(Self {
             head: Head::new(name, vec![dialect], first),
+            is_whole_input: false,
             rest: Box::new(grids.map(|grid| grid.map(Chunk::Grid))),
         })
     }

@@ -165,10 +165,28 @@ impl Header {
     pub fn column(&self, wanted: &Column, noun: &str, flag: &str) -> Result<usize, Diagnostic> {
         match wanted.among(&self.names())[..] {
             [only] => Ok(only),
-            ref fitting => {
-                Err(TableFault::Column { noun, flag, wanted, fitting, names: &self.cells }.at(self.spot.clone()))
-            }
+            ref fitting => Err(self.column_fault(wanted, fitting, noun, flag)),
         }
+    }
+
+    /// The error if no column fits `wanted`, or several do. The option `flag` picks the column of the `noun`.
+    pub fn column_fault(&self, wanted: &Column, fitting: &[usize], noun: &str, flag: &str) -> Diagnostic {
+        TableFault::Column { noun, flag, wanted, fitting, names: &self.cells }.at(self.spot.clone())
+    }
+
+    /// The error for data at `spot`, above this header.
+    pub fn row_above_fault(&self, spot: Spot) -> Diagnostic {
+        TableFault::RowAboveHeader { header: &self.spot }.at(spot)
+    }
+
+    /// The error for a later `row` that is a header with other columns than this one.
+    pub fn other_header_fault(&self, row: &Row<'_>) -> Diagnostic {
+        TableFault::OtherHeader { first: &self.spot }.at(row.whole())
+    }
+
+    /// The error for a row at `spot` that has so many `cells`, which is not this header's number.
+    pub fn width_fault(&self, cells: usize, spot: Spot) -> Diagnostic {
+        TableFault::RowWidth { cells, width: self.cells.len(), header: &self.spot }.at(spot)
     }
 
     /// The rows of the sample, titles and header included.

@@ -115,6 +115,18 @@ impl<'a> Rows<'a> {
         }
     }
 
+    /// Hands each row to `visit`, and gives the lines that a pattern did not match.
+    #[inline]
+    pub(super) fn try_for_each(
+        mut self,
+        mut visit: impl FnMut(&Row<'_>) -> Result<(), Diagnostic>,
+    ) -> Result<Unmatched, Diagnostic> {
+        while let Some(row) = self.next()? {
+            visit(&row)?;
+        }
+        Ok(self.unmatched)
+    }
+
     /// The next row. After an error, no more rows of the table can be read reliably.
     #[inline(always)] // A row that comes back through memory stalls its reader.
     pub fn next(&mut self) -> Result<Option<Row<'_>>, Diagnostic> {

@@ -40,7 +40,9 @@ impl<'a> Tables<'a> {
     pub fn open(scope: &'a Scope<'a, '_>, opened: Opened<'a>, selection: Selection<'a>) -> Result<Self, ReadError> {
         let file = Arc::clone(opened.name());
         let (text, events) = match opened.selected(selection) {
-            Opened::Lines(reader) => (Some(Table::of_text(*reader, selection.pattern)?), None),
+            Opened::Lines(reader) => {
+                (Some(Table { is_whole_input: true, ..Table::of_text(*reader, selection.pattern)? }), None)
+            }
             other => {
                 let (sink, events) = Sink::new();
                 let decode = move || {
@@ -91,12 +93,22 @@ impl<'a> Tables<'a> {
 
     /// Notes the lines of the table under `header` that its pattern did not match. If it matched none, that is an error.
     pub fn note_unmatched(&mut self, header: &Header, unmatched: Unmatched) -> Result<(), Diagnostic> {
+        self.note_unmatched_in(&header.table, unmatched)
+    }
+
+    pub(super) fn note_passed_over(&mut self, name: &Arc<str>, why: Diagnostic, rows: u64) {
+        self.taken -= 1;
+        self.passed_over.push(why);
+        self.omissions.add(name, UnreadKind::PassedOver, rows);
+    }
+
+    pub(super) fn note_unmatched_in(&mut self, name: &Arc<str>, unmatched: Unmatched) -> Result<(), Diagnostic> {
         let Some((count, (spot, expected))) = unmatched.lines.found() else { return Ok(()) };
         if !unmatched.any_matched {
             return Err(TableFault::NoLineMatches { expected: &expected }.at(spot));
         }
         self.warnings.push(TableFault::UnmatchedLines { count, expected: &expected }.at(spot));
-        self.omissions.add(&header.table, UnreadKind::UnmatchedLines, unmatched.alike);
+        self.omissions.add(name, UnreadKind::UnmatchedLines, unmatched.alike);
         Ok(())
     }
 
@@ -132,7 +144,9 @@ impl<'a> Iterator for Tables<'a> {
             Some(table) => table,
             None => loop {
                 match self.events.as_ref()?.recv().ok()? {
-                    Event::Table(head, chunks) => break Table { head, rest: Box::new(chunks.into_iter()) },
+                    Event::Table(head, chunks) => {
+                        break Table { head, is_whole_input: false, rest: Box::new(chunks.into_iter()) };
+                    }
                     Event::NoTable(why) => self.passed_over.push(why),
                     Event::Workbook => self.has_workbook = true,
                     Event::Page(page) => self.omissions.pages.push((page, 0)),
