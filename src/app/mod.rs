@@ -19,3 +19,4 @@ pub(crate) mod findings;
 pub(crate) mod interner;
 pub(crate) mod occurrences;
 pub(crate) mod parallel;
+pub(crate) mod window;
