@@ -19,19 +19,23 @@ impl Parser {
         if self.number(text.as_bytes()).is_some() {
             return None;
         }
-        let loose = |text: &str| self.with_reading(Reading::Loose).number(text.as_bytes());
-        let meant = loose(text);
-        let number_of = |spelling: &str| {
-            let number = self.number(spelling.as_bytes())?;
-            (loose(spelling) == Some(number) && meant.is_none_or(|meant| meant == number)).then_some(number)
-        };
-        if let Some(mended) = self.mended(text).filter(|spelling| number_of(spelling).is_some()) {
+        let meant = self.with_reading(Reading::Loose).number(text.as_bytes());
+        if let Some(mended) = self.mended(text)
+            && let Some(number) = self.undisputed_number(&mended)
+            && meant.is_none_or(|meant| meant == number)
+        {
             return Some(mended);
         }
         // To write a guess out would make it look certain.
         let meant = meant.filter(|meant| !meant.country_guessed())?;
-        let keeps_country = |spelling: &String| number_of(spelling).is_some_and(|it| it.country() == meant.country());
-        self.plain_spellings(&meant).into_iter().find(keeps_country)
+        let is_meant = |number: Number| number == meant && number.country() == meant.country();
+        self.plain_spellings(&meant).into_iter().find(|spelling| self.undisputed_number(spelling).is_some_and(is_meant))
+    }
+
+    /// The number that both this reading and the loose one make of `spelling`.
+    fn undisputed_number(&self, spelling: &str) -> Option<Number> {
+        let loose = self.with_reading(Reading::Loose).number(spelling.as_bytes());
+        self.number(spelling.as_bytes()).filter(|&number| Some(number) == loose)
     }
 
     /// `text` with one fault after another mended, if they all can be.

@@ -6,7 +6,7 @@
 /// joining two costs a shift, and leading zeros are kept.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[repr(Rust, packed(8))] // The alignment of `u128` would pad every token of the tree.
-pub(super) struct DigitString {
+pub(crate) struct DigitString {
     nibbles: u128,
     len: usize,
     /// Bit `i` is set if a separator stands before digit `i`.
@@ -86,7 +86,7 @@ impl DigitString {
 
     /// The digits after `prefix`, if they begin with it.
     pub fn strip_prefix(self, prefix: Self) -> Option<Self> {
-        self.starts_with(prefix).then(|| self.skip(prefix.len))
+        if self.starts_with(prefix) { Some(self.skip(prefix.len)) } else { None }
     }
 
     pub fn has_separator_before(self, index: usize) -> bool {

@@ -27,7 +27,7 @@ use super::ast::{
 };
 use super::digits::DigitString;
 use crate::diagnostic::Code;
-use crate::text::{self, Class, fold0, one_of, packed_digits, run0};
+use crate::text::{self, Class, one_of, packed_digits, run0};
 
 /// A number with all that may surround it in a cell or on a line: the rule `field`.
 ///
@@ -131,8 +131,7 @@ fn local<'a>() -> impl Rule<'a, Digits<'a>> {
 /// `digits = group { separator group }`
 fn digits(input: &[u8]) -> IResult<&[u8], Digits<'_>, ()> {
     let groups = group().flat_map(|first| {
-        let separator = fold0(Class::SEPARATOR, SeparatorKinds::push);
-        fold_many0((separator, group()), move || (first, SeparatorKinds::default()), append_group)
+        fold_many0((separator_kinds, group()), move || (first, SeparatorKinds::default()), append_group)
     });
     consumed(groups).map(|(text, (string, separators))| Digits { text, string, separators }).parse(input)
 }
@@ -142,6 +141,13 @@ fn digits(input: &[u8]) -> IResult<&[u8], Digits<'_>, ()> {
 /// A long group may come in pieces, which `digits` joins across the empty separators between them.
 fn group<'a>() -> impl Rule<'a, DigitString> {
     packed_digits().map(|(nibbles, len)| DigitString::new(nibbles, len))
+}
+
+/// A separator, as the kinds of character that it is made of.
+#[inline(always)]
+#[expect(clippy::unnecessary_wraps, reason = "this is the signature of a nom parser")]
+fn separator_kinds(input: &[u8]) -> IResult<&[u8], SeparatorKinds, ()> {
+    Ok(text::many(Class::SEPARATOR, SeparatorKinds::default(), SeparatorKinds::push, input))
 }
 
 /// Adds a separator and a group to the digits so far. Invisible marks alone do not end a group.

@@ -65,7 +65,7 @@ fn whole<'a>(rule: impl Rule<'a, &'a [u8]>, text: &'a [u8]) -> Option<&'a [u8]> 
 
 /// Whether `text` is a negative integer. A spreadsheet takes `+1-202-555-0101` for a subtraction and keeps the result,
 /// so the digits are not the number that was typed.
-pub(super) fn is_negative(text: &[u8]) -> bool {
+pub(crate) fn is_negative(text: &[u8]) -> bool {
     whole(negative(), text::trim(text, text::is_blank)).is_some()
 }
 
@@ -78,8 +78,10 @@ pub(super) fn is_chat_address(text: &[u8]) -> bool {
 ///
 /// `digit_count` says how many digits a text has, if the loose reading accepts it.
 pub(super) fn find(reading: Reading, text: &[u8], digit_count: impl Fn(&[u8]) -> Option<usize>) -> Option<Error> {
-    let trimmed =
-        Some(text).filter(|text| text.len() <= LONGEST_SEARCHED).map(|text| text::trim(text, text::is_blank))?;
+    if text.len() > LONGEST_SEARCHED {
+        return None;
+    }
+    let trimmed = text::trim(text, text::is_blank);
     let all = text::span_of(text, trimmed);
     let plain: String = text::plain(str::from_utf8(trimmed).ok()?).collect();
     if plain.contains('@') && !(reading == Reading::Loose && is_chat_address(trimmed)) {
@@ -88,7 +90,10 @@ pub(super) fn find(reading: Reading, text: &[u8], digit_count: impl Fn(&[u8]) ->
     if whole(scientific(), plain.as_bytes()).is_some() {
         return Some(Error::new(Code::DestroyedNumber, all));
     }
-    if let Some(decimals) = whole(decimal(), trimmed).filter(|_| reading != Reading::Loose && trimmed.is_ascii()) {
+    if reading != Reading::Loose
+        && trimmed.is_ascii()
+        && let Some(decimals) = whole(decimal(), trimmed)
+    {
         return Some(Error::new(Code::DecimalNumber, text::span_of(text, decimals)));
     }
     if digit_count(text).is_some() {
@@ -97,16 +102,16 @@ pub(super) fn find(reading: Reading, text: &[u8], digit_count: impl Fn(&[u8]) ->
 
     // Only the evaluator knows where a number can end, so each place is tried.
     let is_long_number = |part| digit_count(part).is_some_and(|count| count >= SHORTEST_OF_TWO);
-    text::chars(text).find_map(|(at, c)| {
+    for (at, c) in text::chars(text) {
         let (before, after) = text.split_at(at);
         let second = text::trim(&after[c.len_utf8()..], text::is_blank);
         let divides = text::is_blank(c) || "/,;|&\u{60C}".contains(c);
         if whole(extension(), after).is_some() && digit_count(before).is_some() {
-            Some(Error::new(Code::Extension, at..all.end.max(at)))
-        } else if divides && is_long_number(before) && is_long_number(second) {
-            Some(Error::new(Code::TwoNumbers, text::span_of(text, second)))
-        } else {
-            None
+            return Some(Error::new(Code::Extension, at..all.end.max(at)));
         }
-    })
+        if divides && is_long_number(before) && is_long_number(second) {
+            return Some(Error::new(Code::TwoNumbers, text::span_of(text, second)));
+        }
+    }
+    None
 }

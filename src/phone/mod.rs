@@ -23,28 +23,30 @@
 
 // The three steps, and the parser that takes them.
 pub mod ast;
-mod evaluate;
+pub(crate) mod evaluate;
 pub mod grammar;
 mod parser;
 mod validate;
 
 // What the steps work with, and what they give.
 mod digits;
-mod number;
+pub(crate) mod number;
 mod plans;
 
 // What is said about a text that is refused.
 mod correct;
 mod error;
-pub(crate) mod fault;
-mod lookalike;
+pub(crate) mod lookalike;
 
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/library-phone.md")]
 struct Manual;
 
 pub use error::Error;
-pub use number::{CompleteForm, InvalidCompleteForm, Number};
+pub use number::{CompleteForm, Number};
 pub use parser::{Parser, Spans};
-pub use plans::{Country, InvalidCountry, InvalidPrefix, Prefix};
+pub use plans::{Country, InvalidValue, Prefix};
 pub use validate::Reading;
+
+#[cfg(feature = "files")]
+pub(crate) use crate::app::check::explain as fault;

@@ -5,17 +5,7 @@ use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 use super::digits::DigitString;
-use super::plans::{Plan, Prefix};
-
-/// Ten to the power of each index.
-const POWERS: [u64; 16] = {
-    let (mut powers, mut index) = ([1; 16], 1);
-    while index < powers.len() {
-        powers[index] = 10 * powers[index - 1];
-        index += 1;
-    }
-    powers
-};
+use super::plans::{InvalidValue, Plan, Prefix};
 
 /// Country, area and local number, joined: 5 to 15 digits, the first not `0`.
 ///
@@ -29,15 +19,10 @@ const POWERS: [u64; 16] = {
 /// let rome: CompleteForm = "390669881234".parse()?;
 /// assert_eq!(rome.to_string(), "390669881234");
 /// assert_eq!(rome.e164().parse(), Ok(rome));
-/// # Ok::<(), tallygram::phone::InvalidCompleteForm>(())
+/// # Ok::<(), tallygram::phone::InvalidValue>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CompleteForm(pub(crate) u64);
-
-/// The text is not a complete form.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct InvalidCompleteForm;
 
 impl CompleteForm {
     const MIN_LEN: usize = 5;
@@ -54,52 +39,33 @@ impl CompleteForm {
         self.plan().map(|(plan, _)| plan.code)
     }
 
-    pub(super) fn starting(country: Prefix) -> Self {
-        Self(country.0.into())
-    }
-
-    pub(super) fn of(digits: DigitString) -> Self {
-        Self(digits.value())
-    }
-
-    /// With these digits after it.
-    pub(super) fn then(self, digits: DigitString) -> Self {
-        Self(self.0 * POWERS[digits.len()] + digits.value())
-    }
-
-    pub(super) fn then_area(self, area: Prefix) -> Self {
-        Self(self.0 * POWERS[area.len()] + u64::from(area.0))
-    }
-
-    /// How many digits it has.
-    fn len(self) -> usize {
-        // The logarithm to base 2 leaves only two lengths, and is much cheaper than that to base 10.
-        let fewest = self.0.checked_ilog2().unwrap_or(0) as usize * 1233 / 4096 + 1;
-        fewest + usize::from(POWERS.get(fewest).is_some_and(|&power| self.0 >= power))
-    }
-
-    /// Whether its first digits are those of `code`.
-    pub(crate) fn starts_with(self, code: Prefix) -> bool {
-        let scale = POWERS[self.len().saturating_sub(code.len()) % POWERS.len()];
-        self.0.wrapping_sub(u64::from(code.0) * scale) < scale
-    }
-
     /// The plan of the assigned code that it begins with, and how many digits follow that code.
-    pub(super) fn plan(self) -> Option<(&'static Plan, usize)> {
-        let len = self.len();
-        let plan = Plan::of_first_digits(self.0 / POWERS.get(len.checked_sub(3)?)?)?;
-        Some((plan, len - plan.code.len()))
+    pub(crate) fn plan(self) -> Option<(&'static Plan, usize)> {
+        let plan = Plan::of_first_digits(self.first_digits(3))?;
+        Some((plan, self.len() - plan.code.len()))
+    }
+
+    pub(crate) fn first_digits(self, count: usize) -> u64 {
+        let dropped = self.len().saturating_sub(count);
+        self.0 / 10_u64.pow(dropped.try_into().unwrap_or(0))
+    }
+
+    fn len(self) -> usize {
+        self.0.checked_ilog10().map_or(0, |log| log as usize + 1)
     }
 }
 
 /// Takes the digits as they stand, with or without the `+` of [`e164`](CompleteForm::e164).
 impl FromStr for CompleteForm {
-    type Err = InvalidCompleteForm;
+    type Err = InvalidValue;
 
-    fn from_str(text: &str) -> Result<Self, InvalidCompleteForm> {
+    fn from_str(text: &str) -> Result<Self, InvalidValue> {
         let digits = text.strip_prefix('+').unwrap_or(text);
         let fits = (Self::MIN_LEN..=Self::MAX_LEN).contains(&digits.len()) && !digits.starts_with(['0', '+']);
-        digits.parse().ok().filter(|_| fits).map(Self).ok_or(InvalidCompleteForm)
+        match digits.parse() {
+            Ok(value) if fits => Ok(Self(value)),
+            _ => Err(InvalidValue("a complete form is 5 to 15 digits, the first not `0`, with or without a `+`")),
+        }
     }
 }
 
@@ -129,14 +95,6 @@ impl<'de> serde::Deserialize<'de> for CompleteForm {
     }
 }
 
-impl fmt::Display for InvalidCompleteForm {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a complete form is 5 to 15 digits, the first not `0`, with or without a `+`")
-    }
-}
-
-impl std::error::Error for InvalidCompleteForm {}
-
 /// A valid phone number. It knows a border between two parts only if the text fixes it.
 ///
 /// It displays, compares and hashes as its [`CompleteForm`] does, however it was written.
@@ -153,15 +111,13 @@ impl std::error::Error for InvalidCompleteForm {}
 pub struct Number {
     pub(super) complete: CompleteForm,
     /// How many digits the country code has, if the text fixes that.
-    pub(super) country_len: Option<usize>,
+    pub(crate) country_len: Option<usize>,
     /// How many digits the area code has, if the text fixes that for this country code.
     pub(super) area_len: Option<usize>,
     /// How many digits of an exit prefix the text has between its sign, if any, and the country code.
     pub(super) exit_prefix_len: usize,
     pub(super) origin: Origin,
-    pub(super) caveat: Option<Caveat>,
-    /// Whether the evaluation has already found its length in its plan, which saves looking that up again.
-    pub(super) has_known_length: bool,
+    pub(crate) caveat: Option<Caveat>,
 }
 
 /// The first part that the text gives. The parts before it are filled in.
@@ -174,7 +130,7 @@ pub(super) enum Origin {
 
 /// A step of the evaluation that could have given another number than the one that was meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Caveat {
+pub(crate) enum Caveat {
     /// The contest's rules dropped a `0` after the country code.
     ZeroDropped,
     /// The loose reading took digits without a `+` for a foreign number.
@@ -184,16 +140,11 @@ pub(super) enum Caveat {
 }
 
 impl Number {
-    pub(super) fn new(complete: CompleteForm, country_len: usize, area_len: Option<usize>, origin: Origin) -> Self {
-        Self {
-            complete,
-            country_len: Some(country_len),
-            area_len,
-            exit_prefix_len: 0,
-            origin,
-            caveat: None,
-            has_known_length: false,
-        }
+    /// `national` is the area and the local number.
+    #[inline(always)]
+    pub(super) fn new(country: DigitString, national: DigitString, area_len: Option<usize>, origin: Origin) -> Self {
+        let complete = CompleteForm(country.then(national).value());
+        Self { complete, country_len: Some(country.len()), area_len, exit_prefix_len: 0, origin, caveat: None }
     }
 
     /// The complete form.
@@ -208,13 +159,6 @@ impl Number {
         self.complete.e164()
     }
 
-    /// The assigned calling code that the complete form begins with. That is its
-    /// [`country`](Self::country), unless the contest's rules put the border elsewhere.
-    #[must_use]
-    pub fn calling_code(&self) -> Option<Prefix> {
-        self.complete.calling_code()
-    }
-
     /// The main region of its calling code, such as `GB`. All of +1 is `US`, since only the code is looked at.
     #[must_use]
     pub fn region(&self) -> Option<&'static str> {
@@ -224,10 +168,9 @@ impl Number {
     /// Whether its calling code is assigned and has numbers of this length. A local number that was written without
     /// its area, such as `555-0143` in the US, is not possible, even if some service's numbers are as short.
     #[must_use]
-    #[inline]
     pub fn is_possible(&self) -> bool {
         self.caveat != Some(Caveat::AreaMissing)
-            && (self.has_known_length || self.complete.plan().is_some_and(|(plan, len)| plan.lengths.has(len)))
+            && self.complete.plan().is_some_and(|(plan, len)| plan.lengths.has(len))
     }
 
     /// How many digits follow the country code.
@@ -253,9 +196,7 @@ impl Number {
         Some(self.complete.to_string()[self.country_len? + self.area_len?..].to_owned())
     }
 
-    /// Whether the country code is the default one, because none was written.
-    #[must_use]
-    pub fn country_filled_in(&self) -> bool {
+    pub(crate) fn country_filled_in(&self) -> bool {
         self.origin != Origin::Country
     }
 
@@ -266,9 +207,7 @@ impl Number {
         self.caveat == Some(Caveat::CountryGuessed)
     }
 
-    /// Whether the area code is the default one, because none was written.
-    #[must_use]
-    pub fn area_filled_in(&self) -> bool {
+    pub(crate) fn area_filled_in(&self) -> bool {
         self.origin == Origin::Local
     }
 }
@@ -290,11 +229,5 @@ impl Hash for Number {
 impl fmt::Display for Number {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.complete.fmt(f)
-    }
-}
-
-impl From<Number> for CompleteForm {
-    fn from(number: Number) -> Self {
-        number.complete
     }
 }

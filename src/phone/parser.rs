@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use super::ast::Field;
 use super::error::{Error, Refusal};
-use super::evaluate::contest::{self, Defaults};
-use super::evaluate::loose::{self, Call, Hints};
-use super::number::{Number, Origin};
+use super::evaluate::call::{Call, Hints};
+use super::evaluate::contest::{self, Defaults, Evaluated};
+use super::evaluate::loose;
+use super::number::Number;
 use super::plans::Prefix;
 use super::validate::{Reading, validate};
 use super::{grammar, lookalike};
@@ -24,7 +25,7 @@ const TEHRAN: Prefix = Prefix(21);
 pub struct Parser {
     reading: Reading,
     country: Option<Prefix>,
-    area: Option<Prefix>,
+    pub(crate) area: Option<Prefix>,
     hints: Hints,
 }
 
@@ -61,9 +62,16 @@ impl Parser {
         }
         let evaluated = match self.reading {
             Reading::Strict | Reading::Default => contest::evaluate(self.defaults(), &field.number),
-            Reading::Loose => loose::evaluate(self.defaults(), self.hints, field),
+            Reading::Loose => loose::evaluate(self.call_of(field).map_err(Refusal::Digits)?),
         };
         evaluated.map_err(Refusal::Digits)
+    }
+
+    /// What a valid tree dials, without any decimals that a spreadsheet has added.
+    #[inline(always)]
+    fn call_of(&self, field: &Field<'_>) -> Evaluated<Call> {
+        let call = Call::new(self.defaults(), self.hints, field)?;
+        if field.number.has_decimal_point() { loose::without_decimals(call) } else { Ok(call) }
     }
 
     /// Validates and evaluates a tree that was parsed or built in code: an
@@ -75,7 +83,10 @@ impl Parser {
     pub fn evaluate<'a>(&self, tree: impl Into<Field<'a>>) -> Result<Number, Error> {
         let field = tree.into();
         // The leaves of a built tree lie in no common text, so the place of a fault is found in the printed one.
-        self.number_of(&field).map_or_else(|| self.parse(field.to_string()), Ok)
+        match self.number_of(&field) {
+            Some(number) => Ok(number),
+            None => self.parse(field.to_string()),
+        }
     }
 
     /// [`evaluate`](Self::evaluate), for a caller that need not know why a tree is invalid. It never allocates.
@@ -89,20 +100,26 @@ impl Parser {
     pub fn spans<'a>(&self, tree: impl Into<Field<'a>>) -> Option<Spans> {
         let field = tree.into();
         let number = self.number_of(&field)?;
-        let end = Call::new(self.defaults(), self.hints, &field).ok()?.digits.len();
-        let local = number.local().map(|local| end - local.len()..end);
-        let area_len = number.area_len.filter(|_| number.origin != Origin::Local);
-        let area = area_len.zip(local.as_ref()).map(|(len, local)| local.start - len..local.start);
-        let country_len = number.country_len.filter(|_| number.origin == Origin::Country);
-        let country = country_len.map(|len| number.exit_prefix_len..number.exit_prefix_len + len);
-        let [country, area, local] = [country, area, local].map(|digits| Some(field.span_of_digits(digits?)));
-        Some(Spans { country, area, local })
+        let end = self.call_of(&field).ok()?.digits.len();
+        let mut spans = Spans::default();
+        if let Some(len) = number.country_len
+            && !number.country_filled_in()
+        {
+            spans.country = Some(field.span_of_digits(number.exit_prefix_len..number.exit_prefix_len + len));
+        }
+        if let Some((area, local)) = number.area().zip(number.local()) {
+            let border = end - local.len();
+            spans.local = Some(field.span_of_digits(border..end));
+            if !number.area_filled_in() {
+                spans.area = Some(field.span_of_digits(border - area.len()..border));
+            }
+        }
+        Some(spans)
     }
 
     /// Whether a sender that is no number is no subscriber either, and so no misspelling of one: it is empty, a name,
     /// an address other than a chat account's, or a short code where there is no default area.
-    #[must_use]
-    pub fn is_no_subscriber(&self, text: &[u8]) -> bool {
+    pub(crate) fn is_no_subscriber(&self, text: &[u8]) -> bool {
         let text = text::trim(text, text::is_blank);
         if text.contains(&b'@') {
             return !lookalike::is_chat_address(text);
@@ -116,16 +133,11 @@ impl Parser {
         text.is_empty() || (text::first_char(text).is_some_and(char::is_alphabetic) && !has_digits)
     }
 
-    /// Whether `text` has a sign or its like, and so needs no default country.
-    pub(crate) fn states_country(&self, text: &[u8]) -> bool {
-        self.call(text).is_some_and(|call| call.states_country())
-    }
-
     /// What `text` dials, if the loose reading allows its spelling.
-    fn call(&self, text: &[u8]) -> Option<Call> {
+    pub(crate) fn call(&self, text: &[u8]) -> Option<Call> {
         let Ok(([], field)) = grammar::field(text) else { return None };
         validate(Reading::Loose, &field).ok()?;
-        Call::new(self.defaults(), self.hints, &field).ok()
+        self.call_of(&field).ok()
     }
 
     /// How many digits `text` has, if the loose reading accepts it.
@@ -147,11 +159,6 @@ impl Parser {
     #[must_use]
     pub fn with_country(self, country: Prefix) -> Self {
         Self { country: Some(country), ..self }
-    }
-
-    /// For a number from `country`. The default area stays only if that is the default country.
-    pub(crate) fn for_country(self, country: Prefix) -> Self {
-        Self { country: Some(country), area: self.area.filter(|_| country == self.country()), ..self }
     }
 
     /// With this default area.
@@ -192,14 +199,11 @@ impl Parser {
         self.country.is_none()
     }
 
-    /// The default area, if there is one.
-    #[must_use]
-    pub fn area(&self) -> Option<Prefix> {
-        self.area.or((self.country() == IRAN).then_some(TEHRAN))
-    }
-
     fn defaults(&self) -> Defaults {
-        Defaults { country: self.country(), area: self.area() }
+        match (self.country(), self.area) {
+            (IRAN, None) => Defaults { country: IRAN, area: Some(TEHRAN) },
+            (country, area) => Defaults { country, area },
+        }
     }
 }
 
@@ -214,4 +218,21 @@ pub struct Spans {
     pub area: Option<Range<usize>>,
     /// The local number, with the separators inside it.
     pub local: Option<Range<usize>>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_addresses_and_short_codes_are_no_subscribers() {
+        let iran = Parser::default().with_reading(Reading::Loose);
+        let us = iran.with_country(Prefix(1));
+        let nobody = ["", " ", "Irancell", "O2", "ann1985@example.org", "12025550101@g.us", "555", "555010", "55501.0"];
+        let misspelt = ["55", "5550101 0", "+555", "05550", "(55)501", "Ann 5550101", "12@s.whatsapp.net", "555x"];
+        assert_eq!(nobody.iter().find(|text| !us.is_no_subscriber(text.as_bytes())), None);
+        assert_eq!(misspelt.iter().find(|text| us.is_no_subscriber(text.as_bytes())), None);
+        assert!(!iran.is_no_subscriber(b"55501"));
+        assert!(iran.with_always_international(true).is_no_subscriber(b"55501"));
+    }
 }

@@ -10,7 +10,7 @@ use super::digits::DigitString;
 
 /// What the table knows of one calling code's numbers.
 #[derive(Debug)]
-pub(super) struct Plan {
+pub(crate) struct Plan {
     pub code: Prefix,
     /// The regions that share the code, the main one first; none for a worldwide service.
     pub regions: Vec<&'static str>,
@@ -34,15 +34,11 @@ pub(super) struct Plan {
 
 /// A set of numbers of digits.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Lengths(u32);
+pub(crate) struct Lengths(u32);
 
 impl Lengths {
     pub fn has(self, length: usize) -> bool {
         length < 32 && self.0 >> length & 1 == 1
-    }
-
-    pub fn iter(self) -> impl Iterator<Item = usize> {
-        (0..32).filter(move |&length| self.has(length))
     }
 
     fn parse(list: &str, separator: char) -> Option<Self> {
@@ -61,14 +57,6 @@ static PLANS: LazyLock<Vec<Plan>> = LazyLock::new(|| {
     plans
 });
 
-/// For each number below 1000, the plan of the assigned code that it begins with. No code is a prefix of another.
-static BY_FIRST_DIGITS: LazyLock<Vec<Option<&Plan>>> = LazyLock::new(|| {
-    let plan = |start: usize| {
-        [start / 100, start / 10, start].into_iter().map(|code| &PLANS[code]).find(|plan| plan.lengths.0 != 0)
-    };
-    (0..PLANS.len()).map(plan).collect()
-});
-
 impl Plan {
     pub fn of_code(code: Prefix) -> &'static Self {
         &PLANS[usize::from(code.0)]
@@ -77,13 +65,17 @@ impl Plan {
     /// The plan of the assigned code that `digits` begin with.
     #[inline(always)]
     pub fn of_digits(digits: DigitString) -> Option<&'static Self> {
-        let first = digits.take(3);
-        Self::of_first_digits(first.value()).filter(|_| !first.is_zero_at(0))
+        if digits.is_zero_at(0) { None } else { Self::of_first_digits(digits.take(3).value()) }
     }
 
-    /// The plan of the assigned code that a number of up to three digits begins with.
+    /// The plan of the assigned code that a number of up to three digits begins with. No code is a prefix of another.
     pub fn of_first_digits(first: u64) -> Option<&'static Self> {
-        *BY_FIRST_DIGITS.get(usize::try_from(first).ok()?)?
+        let (plans, first) = (&*PLANS, usize::try_from(first).ok()?);
+        [first / 100, first / 10, first].into_iter().filter_map(|code| plans.get(code)).find(|plan| plan.is_assigned())
+    }
+
+    fn is_assigned(&self) -> bool {
+        self.lengths.0 != 0
     }
 
     /// Whether a mobile or a fixed number can have this many digits.
@@ -105,22 +97,27 @@ impl Plan {
     /// The length of the plan's own prefix that `digits` begin with, and of a `0` after it. A prefix counts only if a
     /// national length remains, or for a rarer one, a mobile length.
     pub fn prefix_len(&self, digits: DigitString) -> Option<usize> {
-        let strip = |prefix, lengths: Lengths| {
-            let len = digits.len() - digits.strip_prefix(prefix)?.len();
-            let len = len + usize::from(digits.is_zero_at(len));
-            lengths.has(digits.len() - len).then_some(len)
-        };
-        let other = self.other_prefixes.iter().find_map(|&prefix| strip(prefix, self.mobile));
-        let other = other.filter(|&len| !digits.is_zero_at(len));
-        other.or_else(|| strip(self.trunk_prefix?, self.lengths))
+        for &prefix in &self.other_prefixes {
+            match len_with_zero(prefix, digits) {
+                Some(len) if self.mobile.has(digits.len() - len) && digits.is_zero_at(len) => break,
+                Some(len) if self.mobile.has(digits.len() - len) => return Some(len),
+                _ => {}
+            }
+        }
+        len_with_zero(self.trunk_prefix?, digits).filter(|len| self.lengths.has(digits.len() - len))
     }
 
     /// How many of the first `digits` are dialled only inside the country: the plan's own prefix, or else a `0`.
     pub fn prefix_or_zero_len(&self, digits: DigitString) -> usize {
+        if let Some(len) = self.prefix_len(digits) {
+            return len;
+        }
+        if !digits.is_zero_at(0) {
+            return 0;
+        }
         // Even where numbers can begin with 0, one 0 too many is a trunk zero that was written out of habit.
-        let is_extra = || !self.lengths.has(digits.len()) && self.lengths.has(digits.len() - 1);
-        let is_trunk_zero = || digits.is_zero_at(0) && (!self.keeps_leading_zero || is_extra());
-        self.prefix_len(digits).unwrap_or_else(|| usize::from(is_trunk_zero()))
+        let is_extra = !self.lengths.has(digits.len()) && self.lengths.has(digits.len() - 1);
+        usize::from(!self.keeps_leading_zero || is_extra)
     }
 
     /// The same for digits that follow the calling code, where a prefix does not belong.
@@ -132,10 +129,11 @@ impl Plan {
         if self.has_subscribers_of(digits.len()) {
             return 0;
         }
+        let Some(len) = self.prefix_len(digits) else { return 0 };
+        let leaves_subscriber = !digits.is_zero_at(len) && self.has_subscribers_of(digits.len() - len);
         // Service numbers can begin as the trunk prefix does, like Belarus's 810. Only a 0 after it rules them out.
-        let is_certain = |len: usize| !self.lengths.has(digits.len()) || digits.is_zero_at(len - 1);
-        let len = self.prefix_len(digits).filter(|&len| !digits.is_zero_at(len));
-        len.filter(|&len| self.has_subscribers_of(digits.len() - len) && is_certain(len)).unwrap_or(0)
+        let could_be_service = self.lengths.has(digits.len()) && !digits.is_zero_at(len - 1);
+        if leaves_subscriber && !could_be_service { len } else { 0 }
     }
 
     fn unassigned(code: Prefix) -> Self {
@@ -182,29 +180,34 @@ impl Plan {
     }
 }
 
+/// The length of `prefix` and of a `0` after it, if `digits` begin with that prefix.
+fn len_with_zero(prefix: DigitString, digits: DigitString) -> Option<usize> {
+    let rest = digits.strip_prefix(prefix)?;
+    Some(prefix.len() + usize::from(rest.is_zero_at(0)))
+}
+
 /// A country or area code: 1 to 3 digits, the first not `0`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Prefix(pub(super) u16);
 
-/// The text is not a country or area code.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct InvalidPrefix;
-
 impl Prefix {
-    /// How many digits it has.
-    pub(super) fn len(self) -> usize {
+    pub(crate) fn len(self) -> usize {
         1 + usize::from(self.0 >= 10) + usize::from(self.0 >= 100)
+    }
+
+    pub(super) fn digits(self) -> DigitString {
+        let code = u64::from(self.0);
+        DigitString::new((code / 100) << 8 | (code / 10 % 10) << 4 | (code % 10), self.len())
     }
 }
 
 impl FromStr for Prefix {
-    type Err = InvalidPrefix;
+    type Err = InvalidValue;
 
-    fn from_str(text: &str) -> Result<Self, InvalidPrefix> {
-        match text.as_bytes() {
-            [b'1'..=b'9', ..] if text.len() <= 3 => text.parse().map(Self).map_err(|_| InvalidPrefix),
-            _ => Err(InvalidPrefix),
+    fn from_str(text: &str) -> Result<Self, InvalidValue> {
+        match (text.as_bytes(), text.parse()) {
+            ([b'1'..=b'9', ..], Ok(code @ ..1000)) => Ok(Self(code)),
+            _ => Err(InvalidValue("a country or area code is 1 to 3 digits, with no `+` or `0` before them")),
         }
     }
 }
@@ -220,14 +223,6 @@ impl fmt::Display for Prefix {
         self.0.fmt(f)
     }
 }
-
-impl fmt::Display for InvalidPrefix {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a country or area code is 1 to 3 digits, with no `+` or `0` before them")
-    }
-}
-
-impl std::error::Error for InvalidPrefix {}
 
 /// A country, named by its calling code (`44`, `+44`) or by its ISO 3166 region in any letter case (`GB`).
 ///
@@ -245,11 +240,6 @@ pub struct Country {
     region: Option<&'static str>,
 }
 
-/// The text is neither a calling code nor a region.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct InvalidCountry;
-
 impl Country {
     /// Its calling code. Regions that share one are read alike.
     #[must_use]
@@ -258,24 +248,21 @@ impl Country {
     }
 }
 
-impl From<Prefix> for Country {
-    fn from(code: Prefix) -> Self {
-        Self { code, region: None }
-    }
-}
-
 impl FromStr for Country {
-    type Err = InvalidCountry;
+    type Err = InvalidValue;
 
-    fn from_str(text: &str) -> Result<Self, InvalidCountry> {
-        let code = text.strip_prefix('+').unwrap_or(text);
-        code.parse::<Prefix>().map(Self::from).or_else(|_| {
-            // ISO 3166 reserves `UK` for the country that it calls `GB`.
-            let name = if text.eq_ignore_ascii_case("UK") { "GB" } else { text };
-            let mut regions = PLANS.iter().flat_map(|plan| plan.regions.iter().map(|&region| (plan.code, region)));
-            let (code, region) = regions.find(|(_, region)| region.eq_ignore_ascii_case(name)).ok_or(InvalidCountry)?;
-            Ok(Self { code, region: Some(region) })
-        })
+    fn from_str(text: &str) -> Result<Self, InvalidValue> {
+        if let Ok(code) = text.strip_prefix('+').unwrap_or(text).parse() {
+            return Ok(Self { code, region: None });
+        }
+        // ISO 3166 reserves `UK` for the country that it calls `GB`.
+        let name = if text.eq_ignore_ascii_case("UK") { "GB" } else { text };
+        for plan in PLANS.iter() {
+            if let Some(region) = plan.regions.iter().find(|region| region.eq_ignore_ascii_case(name)) {
+                return Ok(Self { code: plan.code, region: Some(region) });
+            }
+        }
+        Err(InvalidValue("a country is a calling code such as 44 or +44, or a region such as GB"))
     }
 }
 
@@ -289,10 +276,14 @@ impl fmt::Display for Country {
     }
 }
 
-impl fmt::Display for InvalidCountry {
+/// A text is not the country, prefix or complete form that it was parsed as. It displays as what was expected.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct InvalidValue(pub(super) &'static str);
+
+impl fmt::Display for InvalidValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a country is a calling code such as 44 or +44, or a region such as GB")
+        f.write_str(self.0)
     }
 }
 
-impl std::error::Error for InvalidCountry {}
+impl std::error::Error for InvalidValue {}

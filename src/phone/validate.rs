@@ -1,6 +1,6 @@
 //! Checks that a tree is whole and that the reading allows its spelling: rule 5, and what each reading adds to it.
 //!
-//! The walk is inlined into the parser, and passes no reference out of it, so that the tree can stay in registers.
+//! The functions are inlined into the parser so that the tree stays in registers.
 
 use super::ast::{Digits, Field, Number, Parts, Separator, Sign};
 use crate::diagnostic::Code;
@@ -174,7 +174,11 @@ fn only_loose(reading: Reading, code: Code, text: &[u8]) -> Validated<'_> {
 #[expect(clippy::large_types_passed_by_value, reason = "a reference would make every reading store the tree")]
 fn strict_alphabet(field: Field<'_>) -> Validated<'_> {
     let mut first = None;
-    field.each_leaf(&mut |_, leaf| first = first.or(text::classes(leaf).find(|(_, c)| !c[0].is_ascii_graphic())));
+    field.each_leaf(&mut |_, leaf| {
+        if first.is_none() {
+            first = text::classes(leaf).find(|(_, character)| !character[0].is_ascii_graphic());
+        }
+    });
     let Some((class, character)) = first else { return Ok(()) };
     Err(Misspelling::Forbidden(if class.is(Class::SPACE) { Code::SpaceInNumber } else { Code::NotAscii }, character))
 }

@@ -49,8 +49,7 @@ pub(crate) fn is_blank(c: char) -> bool {
 }
 
 /// The ASCII character that `c` stands for, if it is a digit, a dash or a full-width `+()`.
-#[must_use]
-pub const fn to_ascii(c: char) -> char {
+pub(crate) const fn to_ascii(c: char) -> char {
     match c {
         '\u{2010}'..='\u{2015}' | '\u{2212}' | '\u{FE58}' | '\u{FE63}' | '\u{FF0D}' => '-',
         '\u{FF0B}' => '+',

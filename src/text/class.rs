@@ -153,34 +153,5 @@ pub(crate) fn classes(mut text: &[u8]) -> impl Iterator<Item = (Class, &[u8])> {
 /// What follows any number of characters that are not white space.
 #[inline(always)]
 pub(crate) fn skip_solid(input: &[u8]) -> &[u8] {
-    skip(Class::SOLID, &input[graphic_prefix(input)..])
-}
-
-/// How many of the first eight bytes are printable ASCII, up to the first that is not; 0 if `input` is shorter.
-///
-/// This tests all eight at once, because a branch for each byte is most of what reading a short word costs.
-#[inline(always)]
-fn graphic_prefix(input: &[u8]) -> usize {
-    const EACH_BYTE: u64 = u64::MAX / 0xFF;
-    let Some(bytes) = input.first_chunk() else { return 0 };
-    let word = u64::from_le_bytes(*bytes);
-    // The sum carries into a byte's high bit exactly if its low seven bits are above the limit.
-    let above = |limit: u8| (word & (EACH_BYTE * 0x7F)) + EACH_BYTE * u64::from(0x7F - limit);
-    let not_graphic = (word | above(b'~') | !above(b' ')) & (EACH_BYTE * 0x80);
-    not_graphic.trailing_zeros() as usize / 8
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// `skip_solid` falls back on a loop, so no outside test would notice a fast path that stops too early.
-    #[test]
-    fn eight_at_a_time_stops_where_one_at_a_time_does() {
-        for (at, byte) in (0..8).flat_map(|at| (0..=u8::MAX).map(move |byte| (at, byte))) {
-            let mut input = *b"90817263x";
-            input[at] = byte;
-            assert_eq!(graphic_prefix(&input), input[..8].iter().take_while(|byte| byte.is_ascii_graphic()).count());
-        }
-    }
+    skip(Class::SOLID, input)
 }

@@ -7,11 +7,10 @@ mod class;
 mod natural;
 mod token;
 
-pub(crate) use chars::to_ascii;
 pub(crate) use chars::{
-    chars, columns, first_char, is_blank, is_digit, is_mark, plain, span_of, taken, to_persian, trim,
+    chars, columns, first_char, is_blank, is_digit, is_mark, plain, span_of, taken, to_ascii, to_persian, trim,
 };
 pub(crate) use class::{Class, classes, many, one, skip, skip_solid};
 pub(crate) use natural::{is_canonical, natural};
 pub use token::over_str;
-pub(crate) use token::{fold0, one_of, packed_digits, run0, run1};
+pub(crate) use token::{one_of, packed_digits, run0, run1};

@@ -6,7 +6,7 @@ use nom::error::{Error, ErrorKind, ParseError};
 use nom::{IResult, Mode, OutputMode, PResult, Parser};
 
 use super::chars::taken;
-use super::class::{Class, many, one, skip};
+use super::class::{Class, one, skip};
 
 /// One character of a class, as text.
 pub(crate) fn one_of<E>(class: Class) -> Token<E, true, false> {
@@ -21,11 +21,6 @@ pub(crate) fn run0<E>(class: Class) -> Token<E, false, true> {
 /// One or more characters of a class, as text.
 pub(crate) fn run1<E>(class: Class) -> Token<E, true, true> {
     Token(class, PhantomData)
-}
-
-/// Any number of characters of a class, folded into a value as nom's `fold_many0` would.
-pub(crate) fn fold0<T, F: Fn(T, Class) -> T, E>(class: Class, step: F) -> Fold<T, F, E> {
-    Fold(class, step, PhantomData)
 }
 
 /// From 1 to 16 digits of any script: their values, four bits each, and how many they are. It may stop before a
@@ -60,20 +55,6 @@ impl<'a, E: ParseError<&'a [u8]>, const REQUIRED: bool, const REPEATED: bool> Pa
     }
 }
 
-/// The parser that [`fold0`] gives.
-pub(crate) struct Fold<T, F, E>(Class, F, PhantomData<(T, E)>);
-
-impl<'a, T: Default, F: Fn(T, Class) -> T, E: ParseError<&'a [u8]>> Parser<&'a [u8]> for Fold<T, F, E> {
-    type Output = T;
-    type Error = E;
-
-    #[inline(always)]
-    fn process<M: OutputMode>(&mut self, input: &'a [u8]) -> PResult<M, &'a [u8], T, E> {
-        let (rest, folded) = many(self.0, T::default(), &self.1, input);
-        Ok((rest, M::Output::bind(|| folded)))
-    }
-}
-
 /// The parser that [`packed_digits`] gives.
 pub(crate) struct PackedDigits<E>(PhantomData<E>);
 
@@ -102,22 +83,7 @@ impl<'a, E: ParseError<&'a [u8]>> Parser<&'a [u8]> for PackedDigits<E> {
 /// Turns a parser of this crate's grammars, which read bytes, into a nom parser over `&str`.
 ///
 /// The error may be of any nom error type. It keeps its place, and whether it is an `Error` or a `Failure`.
-///
-/// ```
-/// use tallygram::nom::bytes::complete::tag;
-/// use tallygram::nom::sequence::preceded;
-/// use tallygram::nom::{IResult, Parser};
-/// use tallygram::over_str;
-/// use tallygram::phone::{ast, grammar};
-///
-/// fn callee(input: &str) -> IResult<&str, ast::Number<'_>> {
-///     preceded(tag("call "), over_str(grammar::number)).parse(input)
-/// }
-///
-/// let (rest, number) = callee("call (21) 555-0101, please")?;
-/// assert_eq!((number.to_string().as_str(), rest), ("(21) 555-0101", ", please"));
-/// # Ok::<(), Box<dyn std::error::Error>>(())
-/// ```
+/// `docs/library-phone.md` has an example.
 pub fn over_str<'a, P, E>(mut parser: P) -> impl FnMut(&'a str) -> IResult<&'a str, P::Output, E>
 where
     P: Parser<&'a [u8], Error: Into<Error<&'a [u8]>>>,

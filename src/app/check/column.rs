@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::{io, thread};
 
-use super::fault::CheckFault;
 use super::header::{NumberColumns, find_header};
 use super::options::{Columns, Options};
 use super::row::{Row, Warnings};
@@ -19,7 +18,6 @@ use crate::text;
 
 /// What [`column()`] hands to its caller.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Event<'a> {
     /// The names of the columns, once, before any row.
     Header(&'a [String]),
@@ -42,7 +40,7 @@ pub fn column(
 ) -> Result<(), Error> {
     let threads = Threads::start(options.threads)?;
     let mut run =
-        Run { options, threads, each: &mut each, first: None, warnings: Warnings::new(options), all_valid: true };
+        Run { options, threads, each: &mut each, first: None, warnings: Warnings::default(), all_valid: true };
     let mut omissions = Omissions::default();
     for (index, source) in sources.into_iter().enumerate() {
         let read = run.source(source, columns, findings);
@@ -127,7 +125,12 @@ impl Run<'_> {
                 Ok((self.each)(Event::Header(&columns.names)).map_err(Error::Report)?)
             }
             Some((names, _)) if *names == columns.names => Ok(()),
-            Some((_, first)) => Err(CheckFault::OtherColumns(first).diagnostic(columns.header.spot.clone()).into()),
+            Some((_, first)) => Err(Code::RepeatedHeader
+                .at(columns.header.spot.clone())
+                .with_message("this table has other columns than the first")
+                .with_related(first.clone(), "the first header")
+                .with_help("check one table at a time; in a workbook, pass --sheet")
+                .into()),
         }
     }
 }
@@ -146,7 +149,7 @@ impl CheckedChunk {
     fn of(chunk: &Chunk, columns: &NumberColumns<'_>, options: &Options) -> Self {
         let mut checked = Self {
             rows: Vec::with_capacity(chunk.most_rows()),
-            warnings: Warnings::new(options),
+            warnings: Warnings::default(),
             unmatched: Unmatched::default(),
             fault: None,
         };

@@ -1,9 +1,8 @@
 //! Where a table has its numbers.
 
-use super::fault::CheckFault;
 use super::options::Columns;
 use crate::app::table::{Column, Dialect, Head, Header, Keys, TableFault, Wanted, fold};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::phone::{Parser, Reading};
 
 /// The header of a table of numbers.
@@ -47,8 +46,17 @@ impl<'a> NumberColumns<'a> {
         // `no phone` is a remark.
         let is_usual =
             !name.starts_with("no") && WORDS.iter().any(|word| name.starts_with(word) || name.ends_with(word));
-        (self.header.is_written && !self.header.is_named && !is_usual)
-            .then(|| CheckFault::MaybeRow { column: self.number }.warning(self.header.spot.clone()))
+        if !self.header.is_written || self.header.is_named || is_usual {
+            return None;
+        }
+        let position = self.number + 1;
+        let warning = Code::UnknownHeader
+            .at(self.header.spot.clone())
+            .with_message(format!("this row is taken as the header, so its cell in column {position} is not checked"))
+            .with_label("a header, or a row?")
+            .with_note("a first row with no number in that column is the header")
+            .with_help("if it is the header, pass --column with the column's name; if not, put a header above it");
+        Some(warning)
     }
 }
 

@@ -2,12 +2,11 @@
 
 use std::ffi::OsString;
 use std::io;
-use std::path::Path;
 use std::sync::Arc;
 
-use super::checked::{Checked, Summary};
-use super::fault::NEEDS_A_COLUMN;
+use super::checked::Checked;
 use super::options::Options;
+use super::summary::Summary;
 use crate::app::error::{Error, ReadError};
 use crate::app::findings::Findings;
 use crate::app::input::{Block, Reader, Source, Unit};
@@ -15,58 +14,6 @@ use crate::app::parallel::Threads;
 use crate::diagnostic::Spot;
 use crate::phone::Reading;
 use crate::text;
-
-/// Hands the result for each of `numbers` to `each`. Diagnostics call them the lines of `name`.
-///
-/// # Errors
-///
-/// [`Error::Invalid`] if a number is, and [`Error::Report`] if `each` fails.
-pub fn list(
-    name: &str,
-    numbers: impl IntoIterator<Item = impl AsRef<[u8]>>,
-    options: &Options,
-    each: impl FnMut(&Checked<'_>) -> io::Result<()>,
-) -> Result<(), Error> {
-    let numbers = numbers.into_iter().map(|number| (number, false));
-    check_list(name, numbers, options, &mut Findings::default(), each)
-}
-
-/// [`list`] for a command line, where an argument may be a file's name by mistake.
-///
-/// # Errors
-///
-/// As for [`list`].
-pub fn check_arguments(
-    arguments: &[OsString],
-    options: &Options,
-    findings: &mut Findings,
-    each: impl FnMut(&Checked<'_>) -> io::Result<()>,
-) -> Result<(), Error> {
-    let numbers = arguments.iter().map(|argument| (argument.as_encoded_bytes(), Path::new(argument).is_file()));
-    check_list("<arguments>", numbers, options, findings, each)
-}
-
-/// Checks some texts, each of which comes with whether it is the name of a file.
-fn check_list(
-    name: &str,
-    numbers: impl Iterator<Item = (impl AsRef<[u8]>, bool)>,
-    options: &Options,
-    findings: &mut Findings,
-    mut each: impl FnMut(&Checked<'_>) -> io::Result<()>,
-) -> Result<(), Error> {
-    let (name, mut summary) = (Arc::from(name), Summary::of_list(options.phones));
-    for (line, (number, names_file)) in (1..).zip(numbers) {
-        let number = number.as_ref();
-        let locate = |part: &[u8]| Spot::new(&name, line, number, text::span_of(number, part));
-        let mut checked = Checked::new(number, options.phones, options.possible, &locate);
-        checked.names_file = names_file;
-        summary.add(&checked);
-        each(&checked).map_err(Error::Report)?;
-    }
-    let all_valid = summary.invalid == 0;
-    summary.report(findings);
-    if all_valid { Ok(()) } else { Err(Error::Invalid) }
-}
 
 /// Checks each line of `sources`. Blank lines are passed over, except under the strict reading.
 ///
@@ -86,7 +33,7 @@ pub fn lines<B: Default + Send>(
     let threads = Threads::start(options.threads)?;
     let mut all_valid = true;
     for source in sources {
-        let mut summary = Summary::of_list(options.phones);
+        let mut summary = Summary::default();
         let read = open(source, options).and_then(|mut reader| {
             let work = |block: Block| check_block(&block, options, &add);
             threads.stream_promptly(
@@ -106,14 +53,44 @@ pub fn lines<B: Default + Send>(
         });
         findings.record_fault(read)?;
         all_valid &= summary.invalid == 0;
-        summary.report(findings);
+        summary.report(country_help(options), findings);
     }
     if all_valid { findings.to_result() } else { Err(Error::Invalid) }
 }
 
+/// Checks a command's arguments as the lines of one batch. Unlike a file's lines, none is trimmed or passed over.
+pub(crate) fn arguments<B: Default>(
+    arguments: &[OsString],
+    options: &Options,
+    findings: &mut Findings,
+    add: impl Fn(&mut B, &Checked<'_>) -> io::Result<()>,
+    take: impl FnOnce(B) -> io::Result<()>,
+) -> Result<(), Error> {
+    let (name, mut batch, mut summary) = (Arc::from("<arguments>"), B::default(), Summary::default());
+    for (line, argument) in (1..).zip(arguments) {
+        let number = argument.as_encoded_bytes();
+        let locate = |part: &[u8]| Spot::new(&name, line, number, text::span_of(number, part));
+        let checked = Checked::new(number, options.phones, options.possible, &locate);
+        summary.add(&checked);
+        add(&mut batch, &checked).map_err(Error::Report)?;
+    }
+    take(batch).map_err(Error::Report)?;
+    let all_valid = summary.invalid == 0;
+    summary.report(country_help(options), findings);
+    if all_valid { Ok(()) } else { Err(Error::Invalid) }
+}
+
+/// The help for an assumed country. Under the contest's readings, country 98 is a rule and earns no warning.
+fn country_help(options: &Options) -> Option<&'static str> {
+    if options.phones.reading() == Reading::Loose { Some("pass --country") } else { None }
+}
+
 fn open<'a>(mut source: Source<'a>, options: &Options) -> Result<Reader<'a>, ReadError> {
     let strict = options.phones.reading() == Reading::Strict;
-    let text = source.open(strict)?.text().map_err(|package| package.with_help(NEEDS_A_COLUMN))?;
+    let text = source
+        .open(strict)?
+        .text()
+        .map_err(|package| package.with_help("pass --column with the name of the numbers' column"))?;
     Ok(Reader::new(text, Unit::Line, strict))
 }
 
@@ -122,7 +99,7 @@ fn check_block<B: Default>(
     options: &Options,
     add: impl Fn(&mut B, &Checked<'_>) -> io::Result<()>,
 ) -> io::Result<(B, Summary)> {
-    let (mut batch, mut summary) = (B::default(), Summary::of_list(options.phones));
+    let (mut batch, mut summary) = (B::default(), Summary::default());
     let strict = options.phones.reading() == Reading::Strict;
     for (line, text) in (block.first_line..).zip(block.lines()) {
         let number = match text {

@@ -1,14 +1,16 @@
 //! One row of a table with the result for its number, and the warnings that the rows earn.
 
-use super::checked::{Checked, Summary};
-use super::fault::{CheckFault, STRAY_QUOTES};
+use super::checked::Checked;
 use super::header::NumberColumns;
 use super::options::Options;
+use super::summary::Summary;
 use crate::app::findings::Findings;
 use crate::app::table;
-use crate::diagnostic::{Diagnostic, Severity};
-use crate::phone::{Country, Number, Parser, Reading};
+use crate::diagnostic::{Code, Diagnostic, Severity, quote};
+use crate::phone::{Country, Number, Parser};
 use crate::text;
+
+const FORMAT_AS_TEXT: &str = "format the column as text, and enter the number again";
 
 /// A row of a table, and what became of its number.
 #[derive(Clone, Debug)]
@@ -76,42 +78,59 @@ fn check_number(
         return Ok(None);
     }
     if row.is_time(columns.number) {
-        return Err(CheckFault::DateCell.diagnostic(row.spot(columns.number)));
+        return Err(Code::OtherFormat
+            .at(row.spot(columns.number))
+            .with_message("this cell holds a date or a time, not a phone number")
+            .with_label("a date or a time")
+            .with_note("a spreadsheet can turn what is typed into a date")
+            .with_help(FORMAT_AS_TEXT));
     }
     let phones = match columns.country {
-        Some(column) => parser_for(row.cell(column), cell, options.phones)
-            .ok_or_else(|| CheckFault::UnknownCountry(row.cell(column)).diagnostic(row.spot(column)))?,
+        Some(column) => parser_for(row, column, cell, options.phones)?,
         None => options.phones,
     };
     let locate = |part: &[u8]| row.spot_within(columns.number, part);
     let checked = Checked::new(cell, phones, options.possible, &locate);
     // With an exit prefix, a valid number can have more digits than a workbook keeps.
-    if checked.is_valid() && row.is_rounded(columns.number) {
-        return Err(CheckFault::RoundedCell.diagnostic(row.spot(columns.number)));
+    if checked.valid.is_some() && row.is_rounded(columns.number) {
+        return Err(Code::DestroyedNumber
+            .at(row.spot(columns.number))
+            .with_message("a spreadsheet has rounded this number")
+            .with_note("a workbook keeps only 15 digits of a cell that is not text")
+            .with_help(FORMAT_AS_TEXT));
     }
     warnings.summary.add(&checked);
-    // The strict reading's only warning is in the summary.
-    if phones.reading() != Reading::Strict
-        && let Some(warning) = checked.warning()
-    {
+    if let Some(warning) = checked.warning() {
         warnings.each.add(Severity::Warning, || warning);
     }
     checked.number().map(Some)
 }
 
-/// The parser for a `number` in a row of this `country`. An unknown country gives none, unless the number has a sign
-/// and so needs no country.
-fn parser_for(country: &[u8], number: &[u8], default: Parser) -> Option<Parser> {
-    let name: String = text::plain(&String::from_utf8_lossy(country)).collect();
+/// The parser for a `number` in a row whose country stands in `column`.
+fn parser_for(row: &table::Row<'_>, column: usize, number: &[u8], default: Parser) -> Result<Parser, Diagnostic> {
+    let cell = row.cell(column);
+    let name: String = text::plain(&String::from_utf8_lossy(cell)).collect();
     // A column of calling codes has them as `+44`, `0044` or, from a spreadsheet, `'+44` or `44.0`.
     let code = name.trim_start_matches(['\'', '+', '0']);
-    match code.strip_suffix(".0").unwrap_or(code).parse::<Country>() {
-        Ok(country) => Some(default.for_country(country.code())),
-        Err(_) => (country.is_empty() || default.states_country(number)).then_some(default),
+    if let Ok(country) = code.strip_suffix(".0").unwrap_or(code).parse::<Country>() {
+        let mut parser = default.with_country(country.code());
+        if country.code() != default.country() {
+            parser.area = None;
+        }
+        return Ok(parser);
     }
+    // A number with a sign needs no country.
+    if cell.is_empty() || default.call(number).is_some_and(|call| call.has_sign()) {
+        return Ok(default);
+    }
+    Err(Code::UnknownCountry
+        .at(row.spot(column))
+        .with_message(format!("{} is neither a calling code nor a region", quote(cell)))
+        .with_help("write the country as in `44` or `GB`, or the number with `+` and its code"))
 }
 
 /// The warnings about some rows.
+#[derive(Default)]
 pub(super) struct Warnings {
     /// Those about a single row, of which the first few are kept.
     pub each: Findings,
@@ -121,21 +140,26 @@ pub(super) struct Warnings {
 }
 
 impl Warnings {
-    pub fn new(options: &Options) -> Self {
-        Self { each: Findings::default(), summary: Summary::of_table(options.phones), once: Vec::new() }
-    }
-
     /// Looks for cells that were not read as they were written. `row` is what became of `written`.
     pub fn check_cells(&mut self, written: &table::Row<'_>, row: &Row, columns: &NumberColumns<'_>, phones: Parser) {
         if let Some(index) = (0..written.len()).find(|&index| str::from_utf8(written.untrimmed(index)).is_err()) {
-            self.add_once(CheckFault::NotUtf8.warning(written.spot(index)));
+            let warning = Code::NotUtf8
+                .at(written.spot(index))
+                .with_note("such bytes are kept only as U+FFFD")
+                .with_help("pass --encoding with the file's encoding, such as windows-1252");
+            self.add_once(warning);
         }
         if !row.extra.is_empty() {
-            self.add_once(CheckFault::ExtraCells.warning(written.whole()));
+            let warning = Code::RowWidth
+                .at(written.whole())
+                .with_message("some rows have cells that the header has no place for")
+                .with_label("the first of them")
+                .with_note("those cells are kept, after all others");
+            self.add_once(warning);
         }
         let is_number = |cell: &[u8]| phones.number(cell).is_some();
         if let Some(warning) = written.rows_in_cell(columns.names.len(), columns.number, is_number) {
-            self.add_once(warning.with_help(STRAY_QUOTES));
+            self.add_once(warning.with_help("if the quotes are stray ones, remove them"));
         }
     }
 
@@ -149,12 +173,16 @@ impl Warnings {
     pub fn merge(&mut self, later: Self) {
         self.each.merge(later.each);
         self.summary.merge(later.summary);
-        later.once.into_iter().for_each(|warning| self.add_once(warning));
+        for warning in later.once {
+            self.add_once(warning);
+        }
     }
 
     pub fn report(self, findings: &mut Findings) {
         findings.merge(self.each);
-        self.once.into_iter().for_each(|warning| findings.warn_once(warning));
-        self.summary.report(findings);
+        for warning in self.once {
+            findings.warn_once(warning);
+        }
+        self.summary.report(Some("pass --country or --country-column"), findings);
     }
 }

@@ -7,20 +7,19 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::PathBuf;
 
-use crate::app::check::check_arguments;
+use clap::Args;
+
+use self::numbers::{CheckFormat, Printout, Style};
+use self::table::TableWriter;
+use super::console::Console;
+use super::inputs;
+use super::options::{Files, Phones};
 use crate::app::check::{self, Checked, Column, Columns, Event, Options};
 use crate::app::error::Error;
 use crate::app::findings::Findings;
 use crate::app::input::Source;
 use crate::diagnostic::{Severity, pluralize};
 use crate::phone::Reading;
-use clap::Args;
-
-use self::numbers::{Format, Printout, Style};
-use self::table::TableWriter;
-use super::console::Console;
-use super::inputs;
-use super::options::{Files, Phones};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -60,7 +59,7 @@ pub struct Arguments {
 
     /// How to print the result; json and csv give a record for invalid numbers too
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: CheckFormat,
 
     /// Print nothing; the exit status says whether every number is valid
     #[arg(short, long)]
@@ -94,21 +93,21 @@ fn check_numbers(
     findings: &mut Findings,
     console: &mut Console,
 ) -> Result<(), Error> {
+    let reads_lines = arguments.numbers.is_empty() || arguments.numbers == ["-"];
+    let sources = if reads_lines { arguments.sources(console)? } else { Vec::new() };
     let style = Style {
-        format: (!arguments.quiet).then_some(arguments.format),
-        // The strict reading's only warning is given once for each file, among the findings.
-        warns: options.phones.reading() != Reading::Strict && (!arguments.quiet || console.deny_warnings),
+        format: if arguments.quiet { None } else { Some(arguments.format) },
+        warns: !arguments.quiet || console.deny_warnings,
+        may_name_files: !reads_lines,
         painter: console.painter,
     };
-    let mut needs_header = style.format == Some(Format::Csv);
-    if arguments.numbers.is_empty() || arguments.numbers == ["-"] {
-        let sources = arguments.sources(console)?;
-        let add = |printout: &mut Printout, checked: &Checked<'_>| printout.add(checked, style);
-        check::lines(sources, options, findings, add, |printout| printout.print(&mut needs_header, console))
+    let mut needs_header = style.format == Some(CheckFormat::Csv);
+    let add = |printout: &mut Printout, checked: &Checked<'_>| printout.add(checked, style);
+    let print = |printout: Printout| printout.print(&mut needs_header, console);
+    if reads_lines {
+        check::lines(sources, options, findings, add, print)
     } else {
-        let mut printout = Printout::default();
-        let result = check_arguments(&arguments.numbers, options, findings, |checked| printout.add(checked, style));
-        printout.print(&mut needs_header, console).map_err(Error::Report).and(result)
+        check::arguments(&arguments.numbers, options, findings, add, print)
     }
 }
 
@@ -137,22 +136,20 @@ fn clean_table(
 
 impl Arguments {
     fn options(&self) -> Options {
-        let mut options = Options::default();
-        options.phones = self.phones.parser();
+        let mut phones = self.phones.parser();
         if self.column.is_some() && !self.phones.strict {
-            options.phones = options.phones.with_reading(Reading::Loose);
+            phones = phones.with_reading(Reading::Loose);
         }
-        options.possible = self.possible;
-        options.threads = self.files.threads();
-        options
+        Options { phones, possible: self.possible, threads: self.files.threads() }
     }
 
     fn columns(&self) -> Option<Columns> {
-        let mut columns = Columns::new(self.column.clone()?);
-        columns.country.clone_from(&self.country_column);
-        columns.sheet.clone_from(&self.sheet);
-        columns.pattern.clone_from(&self.pattern);
-        Some(columns)
+        Some(Columns {
+            number: self.column.clone()?,
+            country: self.country_column.clone(),
+            sheet: self.sheet.clone(),
+            pattern: self.pattern.clone(),
+        })
     }
 
     /// The files to read. The positional arguments count as files here, since they are `-` or the tables of `--column`.

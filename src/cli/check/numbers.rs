@@ -2,21 +2,25 @@
 
 use std::borrow::Cow;
 use std::io::{self, Write};
+use std::path::Path;
 
-use crate::app::check::Checked;
-use crate::diagnostic::Diagnostic;
-use crate::phone::Number;
 use clap::ValueEnum;
 use serde::Serialize;
 
+use crate::app::check::Checked;
 use crate::cli::console::Console;
 use crate::cli::report::csv::{self, Text};
 use crate::cli::report::diagnostic::Painter;
 use crate::cli::report::json;
-use crate::cli::report::text::{escape_controls, is_printable_ascii};
+use crate::cli::report::text::is_printable_ascii;
+use crate::diagnostic::{Diagnostic, escape_controls};
+use crate::phone::Number;
+
+const NAMES_A_FILE: &str =
+    "this names a file: pass --file to check its numbers, or run `poll --strict` to validate a contest file";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub enum Format {
+pub enum CheckFormat {
     Text,
     Json,
     Csv,
@@ -26,9 +30,11 @@ pub enum Format {
 #[derive(Clone, Copy)]
 pub struct Style {
     /// `None` under `--quiet`.
-    pub format: Option<Format>,
+    pub format: Option<CheckFormat>,
     /// Whether each number is asked for its warning.
     pub warns: bool,
+    /// Whether the numbers are arguments, of which one may be a file's name by mistake.
+    pub may_name_files: bool,
     pub painter: Painter,
 }
 
@@ -49,12 +55,17 @@ impl Printout {
         if let Some(warning) = warning {
             self.add_diagnostic(&warning, style.painter);
         }
-        let (written, result) = (checked.written(), checked.number());
+        let (written, mut result) = (checked.written, checked.number());
+        if style.may_name_files && Path::new(&*String::from_utf8_lossy(written)).is_file() {
+            result = result.map_err(|error| error.with_help(NAMES_A_FILE));
+        }
         match (format, &result) {
-            (Format::Text, Ok(number)) => write_text(&mut self.out, written, number),
-            (Format::Text, Err(error)) => self.add_diagnostic(error, style.painter),
-            (Format::Json, _) => json::line(&mut self.out, &Record::new(written, &result))?,
-            (Format::Csv, _) => csv::write(&mut self.out, false, [CsvRecord::new(&Record::new(written, &result))])?,
+            (CheckFormat::Text, Ok(number)) => write_text(&mut self.out, written, number),
+            (CheckFormat::Text, Err(error)) => self.add_diagnostic(error, style.painter),
+            (CheckFormat::Json, _) => json::line(&mut self.out, &Record::new(written, &result))?,
+            (CheckFormat::Csv, _) => {
+                csv::write(&mut self.out, false, [CsvRecord::new(&Record::new(written, &result))])?
+            }
         }
         Ok(())
     }
@@ -132,7 +143,7 @@ impl<'a> Record<'a> {
                     country: number.country(),
                     area: number.area(),
                     local: number.local(),
-                    filled: filled.into_iter().filter_map(|(part, is)| is.then_some(part)).collect(),
+                    filled: filled.into_iter().filter(|(_, is_filled)| *is_filled).map(|(part, _)| part).collect(),
                     error: None,
                     possible: number.is_possible(),
                     region: number.region(),

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use crate::app::check::{Event, Row};
 use serde::Serialize;
 
-use super::numbers::{ErrorRecord, Format};
+use super::numbers::{CheckFormat, ErrorRecord};
+use crate::app::check::{Event, Row};
 use crate::cli::report::csv::{self, Text};
 use crate::cli::report::json;
 
@@ -15,35 +15,34 @@ const ADDED: [&str; 4] = ["complete", "e164", "possible", "error"];
 
 /// Writes a table as CSV or as JSON Lines, with no name twice.
 pub struct TableWriter {
-    format: Format,
+    format: CheckFormat,
     /// The name under which each column of the header is written.
     names: Vec<String>,
     taken: HashSet<String>,
 }
 
 impl TableWriter {
-    pub fn new(format: Format) -> Self {
+    pub fn new(format: CheckFormat) -> Self {
         Self { format, names: Vec::new(), taken: ADDED.map(String::from).into() }
     }
 
     pub fn write(&mut self, out: &mut impl Write, event: Event<'_>) -> io::Result<()> {
         match (event, self.format) {
             (Event::Header(names), _) => self.header(out, names),
-            (Event::Row(row), Format::Json) => self.json_row(out, row),
+            (Event::Row(row), CheckFormat::Json) => self.json_row(out, row),
             (Event::Row(row), _) => csv_row(out, row),
-            _ => Ok(()),
         }
     }
 
     fn header(&mut self, out: &mut impl Write, names: &[String]) -> io::Result<()> {
         // CSV can keep one blank name, such as that of a data frame's index.
-        let keeps_blank = self.format != Format::Json && names.iter().filter(|name| name.is_empty()).count() == 1;
+        let keeps_blank = self.format != CheckFormat::Json && names.iter().filter(|name| name.is_empty()).count() == 1;
         for (position, name) in (1..).zip(names) {
             let name = if name.is_empty() && !keeps_blank { format!("column {position}") } else { name.clone() };
             self.names.push(unique(name, &mut self.taken));
         }
         match self.format {
-            Format::Json => Ok(()),
+            CheckFormat::Json => Ok(()),
             _ => csv_line(out, self.names.iter().map(String::as_str).chain(ADDED)),
         }
     }

@@ -70,7 +70,9 @@ impl<'a> Field<'a> {
                 (TokenKind::Closing, _) => Code::MissingLocal,
                 _ => Code::EmptyNumber,
             };
-            missing = missing.or(text.is_empty().then_some((code, text)));
+            if missing.is_none() && text.is_empty() {
+                missing = Some((code, text));
+            }
             previous = kind;
         });
         missing
@@ -78,7 +80,7 @@ impl<'a> Field<'a> {
 
     /// Where some digits stand in the printed tree, from the first of them to the last. An empty range stands for the
     /// separator before that digit.
-    pub(in crate::phone) fn span_of_digits(&self, digits: Range<usize>) -> Range<usize> {
+    pub(crate) fn span_of_digits(&self, digits: Range<usize>) -> Range<usize> {
         let groups = self.tokens().filter(|token| token.kind == TokenKind::Group);
         let places = groups.flat_map(|Token { text, span, .. }| {
             text.char_indices().map(move |(at, c)| span.start + at..span.start + at + c.len_utf8())

@@ -112,6 +112,23 @@ impl<'a> From<Number<'a>> for Field<'a> {
     }
 }
 
+impl Number<'_> {
+    /// Whether one dot, and nothing else that can be seen, stands between the digits.
+    #[inline(always)]
+    pub(in crate::phone) fn has_decimal_point(&self) -> bool {
+        let (Self::Unsigned(Parts::Joined(digits))
+        | Self::Signed { parts: Parts::Joined(digits), .. }
+        | Self::CountryInParentheses { parts: Some(Parts::Joined(digits)), .. }) = self
+        else {
+            return false;
+        };
+        digits.separators.all.and(Class::VISIBLE_SEPARATOR) == Class::DOT_OR_SLASH
+            && !digits.separators.repeated.is(Class::DOT_OR_SLASH)
+            && digits.string.separator_count() == 1
+            && digits.text.contains(&b'.')
+    }
+}
+
 impl Parts<'_> {
     /// All the digits. What stands next to a parenthesis does not count as a separator between them.
     #[inline(always)]
@@ -140,7 +157,7 @@ impl Parts<'_> {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Digits<'a> {
     pub(in crate::phone) text: &'a [u8],
-    pub(in crate::phone) string: DigitString,
+    pub(crate) string: DigitString,
     pub(in crate::phone) separators: SeparatorKinds,
 }
 
@@ -165,6 +182,34 @@ impl SeparatorKinds {
     }
 }
 
+/// Gives a leaf the methods that show its text.
+macro_rules! show_text {
+    ($name:ident) => {
+        impl<'a> $name<'a> {
+            /// The text, as it was written.
+            #[must_use]
+            pub fn as_str(&self) -> &'a str {
+                // The grammar takes whole characters only.
+                str::from_utf8(self.text).unwrap_or_default()
+            }
+
+            /// Its bytes within `input`, which must be the text that it was parsed from.
+            #[must_use]
+            pub fn span_in(&self, input: &(impl AsRef<[u8]> + ?Sized)) -> Range<usize> {
+                text::span_of(input.as_ref(), self.text)
+            }
+        }
+
+        impl fmt::Debug for $name<'_> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                f.debug_tuple(stringify!($name)).field(&self.as_str()).finish()
+            }
+        }
+    };
+}
+
+show_text!(Digits);
+
 /// Declares the leaves that hold nothing but their text.
 macro_rules! text_leaves {
     ($($(#[$attribute:meta])* $name:ident)*) => {$(
@@ -179,6 +224,8 @@ macro_rules! text_leaves {
                 Self { text }
             }
         }
+
+        show_text!($name);
     )*};
 }
 
@@ -206,40 +253,6 @@ text_leaves! {
     TextMark
 }
 
-/// Gives each leaf the methods that show its text.
-macro_rules! show_text {
-    ($($name:ident),*) => {$(
-        impl<'a> $name<'a> {
-            /// The text, as it was written.
-            #[must_use]
-            pub fn as_str(&self) -> &'a str {
-                // The grammar takes whole characters only.
-                str::from_utf8(self.text).unwrap_or_default()
-            }
-
-            /// Its bytes within `input`, which must be the text that it was parsed from.
-            #[must_use]
-            pub fn span_in(&self, input: &(impl AsRef<[u8]> + ?Sized)) -> Range<usize> {
-                text::span_of(input.as_ref(), self.text)
-            }
-        }
-
-        impl fmt::Display for $name<'_> {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.pad(self.as_str())
-            }
-        }
-
-        impl fmt::Debug for $name<'_> {
-            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-                f.debug_tuple(stringify!($name)).field(&self.as_str()).finish()
-            }
-        }
-    )*};
-}
-
-show_text!(Digits, Separator, Sign, Opening, Closing, Scheme, Domain, TextMark);
-
 impl<'a> Sign<'a> {
     /// Whether it is `+`, and not `00`.
     #[inline(always)]
@@ -250,13 +263,7 @@ impl<'a> Sign<'a> {
 
     /// What stands after the sign.
     #[inline(always)]
-    #[must_use]
-    pub fn separator(&self) -> Separator<'a> {
-        if let [_, nothing @ ..] = self.text
-            && nothing.is_empty()
-        {
-            return Separator::new(nothing);
-        }
+    pub(in crate::phone) fn separator(&self) -> Separator<'a> {
         let rest = after_first(self.text);
         Separator::new(if self.is_plus() { rest } else { after_first(text::skip(Class::SEPARATOR, rest)) })
     }
@@ -265,8 +272,7 @@ impl<'a> Sign<'a> {
 impl<'a> Opening<'a> {
     /// What stands after the parenthesis.
     #[inline(always)]
-    #[must_use]
-    pub fn inside(&self) -> Separator<'a> {
+    pub(in crate::phone) fn inside(&self) -> Separator<'a> {
         Separator::new(after_first(self.text))
     }
 }
@@ -274,15 +280,13 @@ impl<'a> Opening<'a> {
 impl<'a> Closing<'a> {
     /// What stands before the parenthesis.
     #[inline(always)]
-    #[must_use]
-    pub fn inside(&self) -> Separator<'a> {
+    pub(in crate::phone) fn inside(&self) -> Separator<'a> {
         Separator::new(text::taken(self.text, text::skip(Class::SEPARATOR, self.text)))
     }
 
     /// What stands after the parenthesis.
     #[inline(always)]
-    #[must_use]
-    pub fn outside(&self) -> Separator<'a> {
+    pub(in crate::phone) fn outside(&self) -> Separator<'a> {
         Separator::new(after_first(text::skip(Class::SEPARATOR, self.text)))
     }
 }

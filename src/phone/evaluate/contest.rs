@@ -5,14 +5,14 @@ use std::ops::Range;
 use crate::diagnostic::Code;
 use crate::phone::ast::{self, Parts};
 use crate::phone::digits::DigitString;
-use crate::phone::number::{Caveat, CompleteForm, Number, Origin};
+use crate::phone::number::{Caveat, Number, Origin};
 use crate::phone::plans::{Plan, Prefix};
 
 const LONGEST_CODE: usize = 3;
 const SHORTEST_LOCAL: usize = 3;
 pub(super) const LONGEST_LOCAL: usize = 8;
 /// The longest number and a trunk zero. If there are more digits, no single part is to blame.
-pub(super) const LONGEST_WRITTEN: usize = 16;
+const LONGEST_WRITTEN: usize = 16;
 
 /// The parts that are filled in where a number leaves them out.
 #[derive(Clone, Copy, Debug)]
@@ -60,15 +60,18 @@ pub(super) fn international(digits: DigitString) -> Evaluated {
         return Ok(number);
     }
     let assigned = Plan::of_digits(digits).map(|plan| plan.code.len());
-    if let Some(Ok(number)) = assigned.map(|country| with_country(digits, country)) {
+    if let Some(country_len) = assigned
+        && let Ok(number) = with_country(digits, country_len)
+    {
         return Ok(number);
     }
-    if let Some(number) = readings(digits).find(|number| number.caveat == Some(Caveat::ZeroDropped)) {
+    if let Some(number) = readings_after_plus(digits).find(|number| number.caveat == Some(Caveat::ZeroDropped)) {
         return Ok(number);
     }
     // The readings that are left drop no digit, so they differ only in where the country ends.
-    if let Some(number) = readings(digits).reduce(|number, _| Number { country_len: None, ..number }) {
-        return Ok(number);
+    let mut readings = readings_after_plus(digits);
+    if let Some(number) = readings.next() {
+        return Ok(if readings.next().is_some() { Number { country_len: None, ..number } } else { number });
     }
     // No length gives a valid number, so the fault of the likeliest one is reported.
     let likeliest = first_group.min(LONGEST_CODE).min(digits.len().saturating_sub(1 + SHORTEST_LOCAL).max(1));
@@ -76,7 +79,7 @@ pub(super) fn international(digits: DigitString) -> Evaluated {
 }
 
 /// Every valid number that the digits after a `+` can be, the one with the shortest country code first.
-pub(in crate::phone) fn readings(digits: DigitString) -> impl Iterator<Item = Number> {
+pub(crate) fn readings_after_plus(digits: DigitString) -> impl Iterator<Item = Number> {
     (1..=LONGEST_CODE).filter_map(move |country| with_country(digits, country).ok())
 }
 
@@ -85,26 +88,21 @@ pub(in crate::phone) fn readings(digits: DigitString) -> impl Iterator<Item = Nu
 fn with_country(digits: DigitString, country_len: usize) -> Evaluated {
     check_country(digits, country_len)?;
     let (national, area_len) = area_and_local(digits, country_len)?;
-    let complete = CompleteForm::of(digits.take(country_len).then(national));
-    let caveat = digits.is_zero_at(country_len).then_some(Caveat::ZeroDropped);
-    Ok(Number { caveat, ..Number::new(complete, country_len, area_len, Origin::Country) })
+    let caveat = if digits.is_zero_at(country_len) { Some(Caveat::ZeroDropped) } else { None };
+    Ok(Number { caveat, ..Number::new(digits.take(country_len), national, area_len, Origin::Country) })
 }
 
 /// `+98(21)6616`.
 pub(super) fn international_with_parentheses(digits: DigitString, area: Range<usize>) -> Evaluated {
     check_total_length(digits)?;
     ensure(area.start > 0, Code::MissingCountry, area.clone())?;
-    check_country(digits, area.start).map_err(|broken| {
-        let ends_in_trunk_zero = !digits.is_zero_at(0) && digits.is_zero_at(area.start - 1);
-        if ends_in_trunk_zero {
-            BrokenRule { code: Code::TrunkAndParentheses, digits: digit(area.start - 1) }
-        } else {
-            broken
-        }
-    })?;
+    let country = check_country(digits, area.start);
+    let ends_in_trunk_zero = !digits.is_zero_at(0) && digits.is_zero_at(area.start - 1);
+    ensure(country.is_ok() || !ends_in_trunk_zero, Code::TrunkAndParentheses, digit(area.start - 1))?;
+    country?;
     check_area(digits, area.clone())?;
     check_local(digits, area.end)?;
-    Ok(Number::new(CompleteForm::of(digits), area.start, Some(area.len()), Origin::Country))
+    Ok(Number::new(digits.take(area.start), digits.skip(area.start), Some(area.len()), Origin::Country))
 }
 
 /// `(21)6616`.
@@ -115,21 +113,20 @@ pub(super) fn national_with_parentheses(defaults: Defaults, digits: DigitString,
     ensure(area.start == 0, code, 0..area.start)?;
     check_area(digits, area.clone())?;
     check_local(digits, area.end)?;
-    let complete = CompleteForm::starting(defaults.country).then(digits);
-    Ok(Number::new(complete, defaults.country.len(), Some(area.len()), Origin::Area))
+    Ok(Number::new(defaults.country.digits(), digits, Some(area.len()), Origin::Area))
 }
 
 /// `021-6616`, or `6616`.
 pub(super) fn national_or_local(defaults: Defaults, digits: DigitString) -> Evaluated {
     check_total_length(digits)?;
-    let country = CompleteForm::starting(defaults.country);
+    let country = defaults.country.digits();
     if digits.is_zero_at(0) {
         let (national, area_len) = area_and_local(digits, 0)?;
-        return Ok(Number::new(country.then(national), defaults.country.len(), area_len, Origin::Area));
+        return Ok(Number::new(country, national, area_len, Origin::Area));
     }
     check_local(digits, 0)?;
     let area = defaults.area.ok_or(BrokenRule { code: Code::NoDefaultArea, digits: 0..digits.len() })?;
-    Ok(Number::new(country.then_area(area).then(digits), defaults.country.len(), Some(area.len()), Origin::Local))
+    Ok(Number::new(country, area.digits().then(digits), Some(area.len()), Origin::Local))
 }
 
 /// The digits from `start` on without a trunk zero, and the area's length if only one length obeys the rules.
@@ -149,15 +146,12 @@ fn area_and_local(digits: DigitString, mut start: usize) -> Evaluated<(DigitStri
     let shortest = national.len().saturating_sub(LONGEST_LOCAL).max(1);
     let longest = (national.len() - SHORTEST_LOCAL).min(LONGEST_CODE).min(national.group_end(0));
     ensure(shortest <= longest, Code::SeparatorInArea, separator_before(start + longest))?;
-    let (mut borders, mut area_len) = (0, 0);
-    for len in 1..=LONGEST_CODE {
-        if (shortest..=longest).contains(&len) && !national.is_zero_at(len) {
-            borders += 1;
-            area_len = len;
-        }
+    let mut area_lens = (shortest..=longest).filter(|&len| !national.is_zero_at(len));
+    match (area_lens.next(), area_lens.next()) {
+        (None, _) => Err(BrokenRule { code: Code::LocalZero, digits: digit(start + longest) }),
+        (Some(only), None) => Ok((national, Some(only))),
+        (Some(_), Some(_)) => Ok((national, None)),
     }
-    ensure(borders > 0, Code::LocalZero, digit(start + longest))?;
-    Ok((national, (borders == 1).then_some(area_len)))
 }
 
 pub(super) fn check_total_length(digits: DigitString) -> Evaluated<()> {

@@ -5,20 +5,16 @@ use std::collections::{BTreeSet, HashSet};
 
 use proptest::prelude::*;
 use tallygram::check::{self, Options};
-use tallygram::diagnostic::Code;
+use tallygram::diagnostic::{Code, Findings};
 use tallygram::nom::bytes::complete::{tag, take};
 use tallygram::nom::error::{Error, ErrorKind};
 use tallygram::nom::sequence::separated_pair;
 use tallygram::nom::{self, IResult, Parser as _};
-use tallygram::over_str;
-use tallygram::phone::{CompleteForm, Country, Parser, Reading, ast, grammar};
+use tallygram::phone::{CompleteForm, Parser, Reading, ast, grammar};
+use tallygram::{Source, over_str};
 
-use crate::support::phones::{complete, reading, table};
+use crate::support::phones::{complete, loose, reading, table};
 use crate::support::{Folder, csv_rows, expect, for_all, run};
-
-fn loose(country: &str) -> Parser {
-    reading(Reading::Loose).with_country(country.parse::<Country>().unwrap().code())
-}
 
 #[track_caller]
 fn assert_loose(cases: &[(&str, &str, &str)]) {
@@ -44,15 +40,15 @@ fn a_contest_number_has_one_complete_form_or_a_warning_whatever_its_country() {
             spellings.push(format!("0{area}{dash}{local}"));
             spellings.extend(["", "-", "0", "-0"].map(|border| format!("+{country}{border}{area}{dash}{local}")));
         }
-        let each = |checked: &check::Checked<'_>| {
-            let is_right = checked.number().unwrap().to_string() == form;
-            let is_warned = checked.warning().is_some_and(|warning| warning.code() == Code::AmbiguousCountry);
-            assert!(is_right || is_warned, "{checked:?} is not {form}");
+        for spelling in spellings {
+            let (source, mut findings) = (Source::new("spelling", spelling.as_bytes()), Findings::default());
+            check::lines(vec![source], &options, &mut findings, |(), _| Ok(()), |()| Ok(())).unwrap();
+            let is_right = complete(options.phones, &spelling) == form;
+            let is_warned = findings.iter().any(|warning| warning.code() == Code::AmbiguousCountry);
+            assert!(is_right || is_warned, "{spelling} is not {form}");
             misread.set(misread.get() + u32::from(!is_right));
             silent.set(silent.get() + u32::from(!is_warned));
-            Ok(())
-        };
-        check::list("spellings", &spellings, &options, each).unwrap();
+        }
     });
     // Both outcomes must occur, or a warning on every number would pass.
     assert!(misread.get() > 100 && silent.get() > 8000, "{misread:?} {silent:?}");
@@ -232,7 +228,7 @@ fn numbers_are_equal_if_their_complete_forms_are() {
         (one.to_string(), one.e164(), format!("{one:>10}")),
         ("98216616".into(), "+98216616".into(), "  98216616".into())
     );
-    assert_eq!(BTreeSet::from([other, one].map(CompleteForm::from)).first(), Some(&one.complete()));
+    assert_eq!(BTreeSet::from([other.complete(), one.complete()]).first(), Some(&one.complete()));
 }
 
 #[test]

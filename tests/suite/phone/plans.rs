@@ -1,18 +1,9 @@
 //! One subscriber has one complete form, in every country.
 
-use tallygram::phone::{Country, Parser, Reading, grammar};
+use tallygram::phone::{Country, Parser, grammar};
 
 use crate::support::expect;
-
-const TABLE: &str = include_str!("../../../src/phone/numbering-plans.tsv");
-
-fn loose(country: &str) -> Parser {
-    Parser::default().with_reading(Reading::Loose).with_country(country.parse::<Country>().unwrap().code())
-}
-
-fn complete(parser: Parser, text: &str) -> String {
-    parser.parse(text).map_or_else(|error| error.code().to_string(), |number| number.complete().to_string())
-}
+use crate::support::phones::{complete, loose, table};
 
 #[track_caller]
 fn assert_read(parser: impl Fn(&str) -> Parser, cases: &[(&str, &str, &str)]) {
@@ -25,7 +16,7 @@ fn assert_read(parser: impl Fn(&str) -> Parser, cases: &[(&str, &str, &str)]) {
 #[test]
 fn every_countrys_longest_mobile_is_one_number_in_every_spelling_at_home() {
     let mut regions = 0;
-    for row in TABLE.lines().skip(2).map(|row| row.split('\t').collect::<Vec<_>>()) {
+    for row in table() {
         let (code, trunk) = (row[0], row[2]);
         let Ok(length) = row[4].rsplit(',').next().unwrap().parse::<usize>() else { continue };
         // No calling code begins with 28. Italy's 028 is Milan, so there the digits are a mobile's.
@@ -146,16 +137,6 @@ fn a_sender_is_a_mobile_phone() {
 }
 
 #[test]
-fn names_addresses_and_short_codes_are_no_subscribers() {
-    let nobody = ["", " ", "Irancell", "O2", "ann1985@example.org", "12025550101@g.us", "555", "555010", "55501.0"];
-    let misspelt = ["55", "5550101 0", "+555", "05550", "(55)501", "Ann 5550101", "12@s.whatsapp.net", "555x"];
-    assert_eq!(nobody.iter().find(|text| !loose("US").is_no_subscriber(text.as_bytes())), None);
-    assert_eq!(misspelt.iter().find(|text| loose("US").is_no_subscriber(text.as_bytes())), None);
-    assert!(!loose("IR").is_no_subscriber(b"55501"));
-    assert!(loose("IR").with_always_international(true).is_no_subscriber(b"55501"));
-}
-
-#[test]
 fn a_number_knows_its_code_its_region_and_whether_it_is_possible() {
     for (text, code, region, possible) in [
         ("+1 416 555 0101", Some(1), Some("US"), true),
@@ -166,10 +147,9 @@ fn a_number_knows_its_code_its_region_and_whether_it_is_possible() {
         ("+999 1234 5678", None, None, false),
     ] {
         let number = loose("GB").parse(text).unwrap();
-        assert_eq!(
-            (number.calling_code().map(u16::from), number.region(), number.is_possible()),
-            (code, region, possible)
-        );
+        // The loose reading ends the country where its assigned code ends, and leaves that open if there is none.
+        let country = number.country().map(|digits| digits.parse::<u16>().unwrap());
+        assert_eq!((country, number.region(), number.is_possible()), (code, region, possible));
     }
 }
 

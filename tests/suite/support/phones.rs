@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use tallygram::phone::{Parser, Reading};
+use tallygram::phone::{Country, Parser, Reading};
 
 const TABLE: &str = include_str!("../../../src/phone/numbering-plans.tsv");
 
@@ -18,4 +18,8 @@ pub fn complete(parser: Parser, text: &str) -> String {
 
 pub fn reading(reading: Reading) -> Parser {
     Parser::default().with_reading(reading)
+}
+
+pub fn loose(country: &str) -> Parser {
+    reading(Reading::Loose).with_country(country.parse::<Country>().unwrap().code())
 }
