@@ -1,7 +1,7 @@
 //! Numbers that stand in a column of a table.
 
+use std::io;
 use std::ops::Range;
-use std::{io, thread};
 
 use super::header::{NumberColumns, find_header};
 use super::options::{Columns, Options};
@@ -11,9 +11,9 @@ use crate::app::findings::Findings;
 use crate::app::input::Source;
 use crate::app::parallel::Threads;
 use crate::app::table::{
-    Chunk, Dialect, LONGEST_TOTAL, Mark, Omissions, Opened, Selection, Table, Tables, Unmatched, is_figure,
+    self, Dialect, LONGEST_TOTAL, Mark, Omissions, Opened, Selection, Table, TableOutcome, is_figure, read_tables,
 };
-use crate::diagnostic::{Code, Diagnostic, Severity, Spot};
+use crate::diagnostic::{Code, Severity, Spot};
 use crate::text;
 
 /// What [`column()`] hands to its caller.
@@ -40,10 +40,10 @@ pub fn column(
 ) -> Result<(), Error> {
     let threads = Threads::start(options.threads)?;
     let mut run =
-        Run { options, threads, each: &mut each, first: None, warnings: Warnings::default(), all_valid: true };
+        Run { options, threads, each: &mut each, first_header: None, warnings: Warnings::default(), all_valid: true };
     let mut omissions = Omissions::default();
     for (index, source) in sources.into_iter().enumerate() {
-        let read = run.source(source, columns, findings);
+        let read = run.read_source(source, columns, findings);
         // Rows after a gap would look like the whole.
         let Some(unread) = findings.record_fault(read)? else { break };
         omissions.merge(index, unread);
@@ -58,14 +58,14 @@ struct Run<'a> {
     options: &'a Options,
     threads: Threads,
     each: &'a mut dyn FnMut(Event<'_>) -> io::Result<()>,
-    /// The names and the place of the first header.
-    first: Option<(Vec<String>, Spot)>,
+    /// The first table's column names, and their place.
+    first_header: Option<(Vec<String>, Spot)>,
     warnings: Warnings,
     all_valid: bool,
 }
 
 impl Run<'_> {
-    fn source(
+    fn read_source(
         &mut self,
         mut source: Source<'_>,
         wanted: &Columns,
@@ -73,39 +73,34 @@ impl Run<'_> {
     ) -> Result<Omissions, ReadError> {
         let selection =
             Selection { sheet: wanted.sheet.as_deref(), encoding: source.encoding, pattern: wanted.pattern.as_ref() };
-        let opened = Opened::new(&mut source, None)?;
-        thread::scope(|scope| {
-            let mut tables = Tables::open(scope, opened, selection)?;
-            while let Some(table) = tables.next().transpose()? {
-                let header = find_header(&table.head, wanted);
-                match NumberColumns::new(&header, wanted) {
-                    Ok(columns) => tables.note_unmatched(&header, self.table(table, &columns)?)?,
-                    Err(_) if table.head.is_empty() => tables.skip_empty(),
-                    Err(why) if why.code() == Code::MissingColumn => tables.pass_over(table, &header, why),
-                    Err(fault) => return Err(fault.into()),
-                }
+        read_tables(Opened::new(&mut source, None)?, selection, findings, |table, _| {
+            let header = find_header(&table.head, wanted);
+            match NumberColumns::new(&header, wanted) {
+                Ok(columns) => self.read_table(table, &columns),
+                Err(why) => table.reject(&header, why),
             }
-            tables.finish(findings)
         })
     }
 
-    /// Hands on the rows of one table, and gives the lines that its pattern did not match.
-    fn table(&mut self, table: Table<'_>, columns: &NumberColumns<'_>) -> Result<Unmatched, ReadError> {
-        self.header(columns)?;
-        if let Some(doubt) = columns.doubt() {
-            self.warnings.each.add(Severity::Warning, || doubt);
-        }
+    fn read_table(&mut self, table: Table<'_>, columns: &NumberColumns<'_>) -> Result<TableOutcome, ReadError> {
+        self.take_header(columns)?;
         let (header, width, options) = (columns.header, columns.names.len(), self.options);
         // An empty line is a blank number only where it could be nothing else. A sheet stores no empty rows.
         let fills_gaps = matches!(header.dialect, Dialect::Sheet) || (width == 1 && !header.is_keyed());
-        let (mut next_line, mut unmatched) = (header.first_line(), Unmatched::default());
-        let check = |chunk: Chunk| CheckedChunk::of(&chunk, columns, options);
-        self.threads.stream(header.chunks(table), check, |chunk| {
+        let mut next_line = header.first_line();
+
+        let begin = |most_rows| CheckedChunk { rows: Vec::with_capacity(most_rows), warnings: Warnings::default() };
+        let add_row = |chunk: &mut CheckedChunk, row: &table::Row<'_>| {
+            chunk.add(row, columns, options);
+            Ok(())
+        };
+        table.read_chunks(header, &self.threads, begin, add_row, |chunk| {
             self.warnings.merge(chunk.warnings);
-            unmatched.merge(chunk.unmatched);
             for (row, lines) in chunk.rows {
-                for line in (next_line..lines.start).take_while(|_| fills_gaps) {
-                    (self.each)(Event::Row(&Row::blank(line, width))).map_err(Error::Report)?;
+                if fills_gaps {
+                    for line in next_line..lines.start {
+                        (self.each)(Event::Row(&Row::blank(line, width))).map_err(Error::Report)?;
+                    }
                 }
                 next_line = lines.end;
                 if let Some(row) = row {
@@ -113,25 +108,31 @@ impl Run<'_> {
                     (self.each)(Event::Row(&row)).map_err(Error::Report)?;
                 }
             }
-            chunk.fault.map_or(Ok(()), |fault| Err(fault.into()))
-        })?;
-        Ok(unmatched)
+            Ok(())
+        })
     }
 
-    fn header(&mut self, columns: &NumberColumns<'_>) -> Result<(), ReadError> {
-        match &self.first {
+    /// Hands on the first table's header, and holds each later one against it.
+    fn take_header(&mut self, columns: &NumberColumns<'_>) -> Result<(), ReadError> {
+        match &self.first_header {
             None => {
-                self.first = Some((columns.names.clone(), columns.header.spot.clone()));
-                Ok((self.each)(Event::Header(&columns.names)).map_err(Error::Report)?)
+                self.first_header = Some((columns.names.clone(), columns.header.spot.clone()));
+                (self.each)(Event::Header(&columns.names)).map_err(Error::Report)?;
             }
-            Some((names, _)) if *names == columns.names => Ok(()),
-            Some((_, first)) => Err(Code::RepeatedHeader
-                .at(columns.header.spot.clone())
-                .with_message("this table has other columns than the first")
-                .with_related(first.clone(), "the first header")
-                .with_help("check one table at a time; in a workbook, pass --sheet")
-                .into()),
+            Some((names, _)) if *names == columns.names => {}
+            Some((_, first)) => {
+                let fault = Code::RepeatedHeader
+                    .at(columns.header.spot.clone())
+                    .with_message("this table has other columns than the first")
+                    .with_related(first.clone(), "the first header")
+                    .with_help("check one table at a time; in a workbook, pass --sheet");
+                return Err(fault.into());
+            }
         }
+        if let Some(doubt) = columns.doubt() {
+            self.warnings.each.add(Severity::Warning, || doubt);
+        }
+        Ok(())
     }
 }
 
@@ -140,31 +141,10 @@ struct CheckedChunk {
     /// Each row with the lines that it takes up. A header that comes again takes up lines, but is no row.
     rows: Vec<(Option<Row>, Range<u64>)>,
     warnings: Warnings,
-    unmatched: Unmatched,
-    /// Why no more rows can be read reliably.
-    fault: Option<Diagnostic>,
 }
 
 impl CheckedChunk {
-    fn of(chunk: &Chunk, columns: &NumberColumns<'_>, options: &Options) -> Self {
-        let mut checked = Self {
-            rows: Vec::with_capacity(chunk.most_rows()),
-            warnings: Warnings::default(),
-            unmatched: Unmatched::default(),
-            fault: None,
-        };
-        let mut rows = columns.header.rows(chunk);
-        let mut read_all = || {
-            while let Some(row) = rows.next()? {
-                checked.add(&row, columns, options);
-            }
-            Ok(())
-        };
-        let fault = read_all().err();
-        Self { fault, unmatched: rows.unmatched, ..checked }
-    }
-
-    fn add(&mut self, written: &crate::app::table::Row<'_>, columns: &NumberColumns<'_>, options: &Options) {
+    fn add(&mut self, written: &table::Row<'_>, columns: &NumberColumns<'_>, options: &Options) {
         if matches!(text::trim(written.text, text::is_blank), b"" | b"{}") && written.filled() == 0 {
             return;
         }

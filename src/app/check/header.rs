@@ -1,7 +1,7 @@
 //! Where a table has its numbers.
 
 use super::options::Columns;
-use crate::app::table::{Column, Dialect, Head, Header, Keys, TableFault, Wanted, fold};
+use crate::app::table::{Column, Dialect, Head, Header, Keys, Wanted, fold};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::phone::{Parser, Reading};
 
@@ -26,7 +26,7 @@ impl<'a> NumberColumns<'a> {
         let number = header.column(&columns.number, "number", "--column")?;
         let country = columns.country.as_ref().map(|column| header.column(column, "country", "--country-column"));
         if let Some(above) = header.titles().find(|row| is_whole_number(row.cell(number))) {
-            return Err(TableFault::RowAboveHeader { header: &header.spot }.at(above.spot(number)));
+            return Err(header.row_above_fault(above.spot(number)));
         }
         let name = |index: usize| {
             if header.is_written { header.cells[index].clone() } else { format!("column {}", index + 1) }

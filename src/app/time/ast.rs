@@ -19,7 +19,7 @@ pub(super) enum Stamp {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Date {
     pub year: Year,
-    /// Month and day if the day stands first, and if the month does. Alike where the text tells.
+    /// Month and day if the day stands first, and if the month does. They are equal where the text shows the order.
     pub readings: [(i8, i8); 2],
 }
 

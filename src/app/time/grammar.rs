@@ -165,12 +165,12 @@ fn name_mark(input: &[u8]) -> Parsed<'_, &[u8]> {
 
 /// month-name = ENGLISH-MONTH
 fn month_name(input: &[u8]) -> Parsed<'_, i8> {
-    name_among(MONTHS).parse(input)
+    position_in(MONTHS).parse(input)
 }
 
 /// weekday = ENGLISH-WEEKDAY [ "," ] spaces
 fn weekday(input: &[u8]) -> Parsed<'_, Weekday> {
-    terminated(name_among(WEEKDAYS).map_res(Weekday::from_monday_one_offset), (opt(tag(",")), spaces)).parse(input)
+    terminated(position_in(WEEKDAYS).map_res(Weekday::from_monday_one_offset), (opt(tag(",")), spaces)).parse(input)
 }
 
 /// joint = "t" | [ "," ] spaces [ "at" spaces ]
@@ -190,7 +190,8 @@ fn time(input: &[u8]) -> Parsed<'_, Time> {
     let basic = (digits(2, 2), digits(2, 2), second().map(Some));
     let time = |((hour, minute, second), half): ((i8, i8, Option<_>), Option<i8>)| {
         let hour = match half {
-            Some(half) => (1..=12).contains(&hour).then_some(hour % 12 + half)?,
+            Some(half) if (1..=12).contains(&hour) => hour % 12 + half,
+            Some(_) => return None,
             None => hour,
         };
         match second.unwrap_or_default() {
@@ -213,10 +214,9 @@ fn half(input: &[u8]) -> Parsed<'_, i8> {
 
 /// zone = offset | ABBREVIATION
 fn zone(input: &[u8]) -> Parsed<'_, WrittenZone> {
-    let padded = |name: &[u8]| {
-        (2..=5).contains(&name.len()).then(|| std::array::from_fn(|at| name.get(at).copied().unwrap_or(0)))
-    };
-    alt((offset.map(WrittenZone::Offset), letters.map_opt(padded).map(WrittenZone::Abbreviation))).parse(input)
+    let name = verify(letters, |name: &[u8]| (2..=5).contains(&name.len()));
+    let padded = |name: &[u8]| std::array::from_fn(|at| name.get(at).copied().unwrap_or(0));
+    alt((offset.map(WrittenZone::Offset), name.map(padded).map(WrittenZone::Abbreviation))).parse(input)
 }
 
 /// offset = [ "utc" | "gmt" ] ( "+" | "-" ) HOURS [ [ ":" ] MINUTES ] | "utc" | "gmt" | "z"
@@ -259,7 +259,7 @@ fn letters(input: &[u8]) -> Parsed<'_, &[u8]> {
 }
 
 /// The place, from 1, of the one of `names` that begins with the next three or more letters.
-fn name_among<'a>(names: &'static str) -> impl Parser<&'a [u8], Output = i8, Error = Error<&'a [u8]>> {
+fn position_in<'a>(names: &'static str) -> impl Parser<&'a [u8], Output = i8, Error = Error<&'a [u8]>> {
     let find = |word: &[u8]| {
         (1..).zip(names.split(' ')).find(|(_, name)| word.len() >= 3 && name.as_bytes().starts_with(word))
     };

@@ -23,7 +23,7 @@ pub(crate) fn likeness(cell: &[u8]) -> Likeness {
     let Some(text) = grammar::plain(cell) else { return Likeness::Other };
     let is_digits = text.bytes().all(|byte| byte.is_ascii_digit());
     match grammar::whole(grammar::stamp, cell) {
-        // Five digits are likelier a short code, and ten that begin with 2 a phone number.
+        // Five digits are more likely a short code, and ten that begin with 2 a phone number.
         Some(_) if is_digits && text.len() == 5 => Likeness::Other,
         Some(Stamp::Exact(time)) if !(1_000_000_000..2_000_000_000).contains(&time.as_second()) => Likeness::Other,
         Some(Stamp::Exact(_)) if !is_digits || text.len() < 15 => Likeness::DateAndTime,
@@ -46,40 +46,61 @@ fn is_plausible(date: Date) -> bool {
         && date.readings.iter().any(|&(month, day)| month <= 12 && day <= 31)
 }
 
-/// Whether there is a clock such as `19:30` or `19h30`, a year with two more numbers, a day with a word
-/// and a year, or a long count of time.
+/// Whether a clock, a date or a long count of time stands anywhere in `text`.
 fn holds_time(text: &str) -> bool {
+    // Runs of digits, and the runs between them.
     let pieces: Vec<&[u8]> = text.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()).collect();
-    let number = |piece: &[u8]| str::from_utf8(piece).ok()?.parse::<u64>().ok().filter(|_| piece[0] != b'+');
-    let below = |piece: &[u8], limit| piece.len() <= 2 && number(piece).is_some_and(|number| number < limit);
-    let is_year =
-        |piece: &[u8]| piece.len() == 4 && matches!(number(piece), Some(1390..1420 | 2001..2038 | 2544..2581));
-    let is_clock = |at: usize| match pieces[at..] {
-        [hour, b":" | b"h", minute, ref after @ ..] => {
+    (0..pieces.len()).any(|at| {
+        begins_clock(&pieces[at..]) || begins_date(&pieces[at..]) || is_long_count(pieces[at], pieces.len() == 1)
+    })
+}
+
+/// `19:30`, `19h30` or `19.30.24`.
+fn begins_clock(pieces: &[&[u8]]) -> bool {
+    let is_sixtieth = |piece: &[u8]| piece.len() == 2 && is_below(piece, 60);
+    match pieces {
+        [hour, b":" | b"h", minute, after @ ..] => {
             let ends = after.first().is_none_or(|next| !next[0].is_ascii_lowercase() || next.starts_with(b"h"));
-            below(hour, 25) && minute.len() == 2 && below(minute, 60) && ends
+            is_below(hour, 25) && is_sixtieth(minute) && ends
         }
-        [hour, b".", minute, b".", second, ..] => {
-            below(hour, 24) && [minute, second].iter().all(|part| part.len() == 2 && below(part, 60))
-        }
+        [hour, b".", minute, b".", second, ..] => is_below(hour, 24) && is_sixtieth(minute) && is_sixtieth(second),
         _ => false,
-    };
-    let is_date = |at: usize| match pieces[at..] {
-        [a, _, b, _, c, ..] if below(b, 32) && (is_year(a) && below(c, 32) || is_year(c) && below(a, 32)) => true,
-        [day, month, year, ..] => below(day, 32) && month.len() >= 5 && is_year(year),
+    }
+}
+
+/// A year with two more numbers, or a day with a word and a year.
+fn begins_date(pieces: &[&[u8]]) -> bool {
+    let is_day = |piece| is_below(piece, 32);
+    match *pieces {
+        [year, _, month, _, day, ..] if is_year(year) && is_day(month) && is_day(day) => true,
+        [first, _, second, _, year, ..] if is_day(first) && is_day(second) && is_year(year) => true,
+        [day, word, year, ..] => is_day(day) && word.len() >= 5 && is_year(year),
         _ => false,
-    };
-    // Milli-, micro- or nanoseconds since 1970, or year to second with two digits each.
-    let is_count = |piece: &&[u8]| match piece.len() {
-        13 | 16 | 19 => {
-            matches!(piece, [b'1', b'4'..=b'9', ..])
-                && number(piece).is_some()
-                && (piece.len() > 13 || pieces.len() > 1)
-        }
-        12 => {
-            pieces.len() == 1 && piece.chunks(2).zip([38, 13, 32, 24, 60, 60]).all(|(part, limit)| below(part, limit))
-        }
+    }
+}
+
+/// Milli-, micro- or nanoseconds since 1970, or year to second with two digits each. Thirteen digits that are the
+/// whole cell are more likely a phone number.
+fn is_long_count(piece: &[u8], is_whole_cell: bool) -> bool {
+    let is_recent = matches!(piece, [b'1', b'4'..=b'9', ..]);
+    match piece.len() {
+        16 | 19 => is_recent,
+        13 => is_recent && !is_whole_cell,
+        12 => is_whole_cell && piece.chunks(2).zip([38, 13, 32, 24, 60, 60]).all(|(part, limit)| is_below(part, limit)),
         _ => false,
-    };
-    (0..pieces.len()).any(|at| is_clock(at) || is_date(at)) || pieces.iter().any(is_count)
+    }
+}
+
+/// A recent year of the Solar Hijri, the Gregorian or the Buddhist calendar.
+fn is_year(piece: &[u8]) -> bool {
+    piece.len() == 4 && matches!(value(piece), Some(1390..1420 | 2001..2038 | 2544..2581))
+}
+
+/// Whether `piece` is one or two digits whose value is below `limit`.
+fn is_below(piece: &[u8], limit: u64) -> bool {
+    piece.len() <= 2 && value(piece).is_some_and(|value| value < limit)
+}
+
+fn value(piece: &[u8]) -> Option<u64> {
+    str::from_utf8(piece).ok()?.parse().ok()
 }

@@ -2,13 +2,13 @@
 
 use calendrical_calculations::{gregorian, persian};
 use jiff::Timestamp;
-use jiff::civil::{self, DateTime, Time, Weekday};
+use jiff::civil::{self, DateTime, Time};
 use jiff::fmt::strtime;
 use jiff::tz::{Offset, TimeZone};
 
 use super::ast::{Clock, Date, Stamp, WrittenZone, Year};
 use super::grammar::{self, SOLAR_HIJRI, YEARS};
-use super::settings::{Format, Moment, TimeFormat, Zone, is_real};
+use super::settings::{Moment, TimeFormat, Zone, is_real};
 use crate::diagnostic::{Code, Diagnostic, Spot, quote};
 
 /// Nanoseconds since 1970, which span the years 1678 to 2261.
@@ -60,18 +60,18 @@ impl From<Fault> for Resolved {
 /// Reads the times of one layout.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Resolver<'a> {
-    format: Option<&'a Format>,
+    format: Option<&'a TimeFormat>,
     zone: Option<&'a TimeZone>,
 }
 
 impl<'a> Resolver<'a> {
     pub fn new(format: Option<&'a TimeFormat>, zone: Option<&'a Zone>) -> Self {
-        Self { format: format.map(|format| &format.0), zone: zone.map(|zone| &zone.0) }
+        Self { format, zone: zone.map(|zone| &zone.0) }
     }
 
     /// The same for a workbook's own times, to which no pattern applies.
     pub fn without_pattern(self) -> Self {
-        Self { format: self.format.filter(|format| !matches!(format, Format::Pattern(_))), ..self }
+        Self { format: self.format.filter(|format| !matches!(format, TimeFormat::Pattern(_))), ..self }
     }
 
     pub fn moment(&self, moment: &Moment) -> Resolved {
@@ -81,10 +81,10 @@ impl<'a> Resolver<'a> {
     /// Reads a cell, and the `clock` beside it if date and time have a column each.
     pub fn read(&self, cell: &[u8], clock: Option<&[u8]>) -> Resolved {
         let stamp = match (self.format, clock) {
-            (Some(Format::Pattern(pattern)), None) => by_pattern(pattern, cell),
-            (Some(Format::Pattern(pattern)), Some(clock)) => by_pattern(pattern, &[cell, clock].join(&b' ')),
+            (Some(TimeFormat::Pattern(pattern)), None) => by_pattern(pattern, cell),
+            (Some(TimeFormat::Pattern(pattern)), Some(clock)) => by_pattern(pattern, &[cell, clock].join(&b' ')),
             (_, None) => grammar::whole(grammar::stamp, cell),
-            (_, Some(clock)) => joined(cell, clock),
+            (_, Some(clock)) => date_and_clock(cell, clock),
         };
         stamp.map_or(Fault::Unreadable.into(), |stamp| self.resolve(stamp))
     }
@@ -105,7 +105,7 @@ impl<'a> Resolver<'a> {
                 "would be after 2037 as a Solar Hijri date, so it is probably a lunar one",
                 "export the times in the Gregorian or the Solar Hijri calendar",
             ),
-            _ if matches!(self.format, Some(Format::Pattern(_))) => {
+            _ if matches!(self.format, Some(TimeFormat::Pattern(_))) => {
                 ("does not match --time-format", "correct the cell or the pattern")
             }
             Fault::NoSuchDay => ("is no day of the calendar", "correct the cell, or check --time-format"),
@@ -138,7 +138,7 @@ impl<'a> Resolver<'a> {
         };
         let zone = clock.and_then(|clock| clock.zone);
         let [day_first, month_first] = date.readings;
-        let is_ordered = matches!(self.format, Some(Format::DayFirst | Format::MonthFirst));
+        let is_ordered = matches!(self.format, Some(TimeFormat::DayFirst | TimeFormat::MonthFirst));
         let year = match date.year {
             Year::Full(year) => year,
             // A weekday, or RFC 2822's zone, shows the order too.
@@ -147,23 +147,25 @@ impl<'a> Resolver<'a> {
             }
             Year::Short(_) => return Fault::ShortYear.into(),
         };
-        let at = |reading| {
-            let local =
-                day(year, reading, weekday).ok_or(Fault::NoSuchDay)?.to_datetime(clock.unwrap_or_default().time);
-            if SOLAR_HIJRI.contains(&year) && local.year() >= YEARS.end {
+        let at = |(month, day)| {
+            let date = calendar_date(year, month, day).ok_or(Fault::NoSuchDay)?;
+            if weekday.is_some_and(|weekday| weekday != date.weekday()) {
+                return Err(Fault::NoSuchDay);
+            }
+            if SOLAR_HIJRI.contains(&year) && date.year() >= YEARS.end {
                 return Err(Fault::LunarYear);
             }
-            instant(self.locate(local, zone)?)
+            instant(self.in_zone(date.to_datetime(clock.unwrap_or_default().time), zone)?)
         };
         let readings = match self.format {
-            Some(Format::MonthFirst) => [at(month_first); 2],
+            Some(TimeFormat::MonthFirst) => [at(month_first); 2],
             _ if is_ordered || day_first == month_first => [at(day_first); 2],
             _ => date.readings.map(at),
         };
         Resolved { readings, has_clock: clock.is_some(), assumes_utc: zone.is_none() && self.zone.is_none() }
     }
 
-    fn locate(&self, local: DateTime, written: Option<WrittenZone>) -> Result<Timestamp, Fault> {
+    fn in_zone(&self, local: DateTime, written: Option<WrittenZone>) -> Result<Timestamp, Fault> {
         let fixed = |offset: Offset| offset.to_timestamp(local).map_err(|_| Fault::NoSuchDay);
         match (written, self.zone) {
             (Some(WrittenZone::Offset(offset)), _) if is_real(offset) => fixed(offset),
@@ -171,21 +173,24 @@ impl<'a> Resolver<'a> {
             (None, None) => fixed(Offset::UTC),
             (None, Some(zone)) => zone.to_ambiguous_timestamp(local).unambiguous().map_err(|_| Fault::AmbiguousClock),
             (Some(WrittenZone::Abbreviation(name)), zone) => {
-                let is_named = |other: &str| {
-                    name.split(|&byte| byte == 0).next().is_some_and(|name| name.eq_ignore_ascii_case(other.as_bytes()))
-                };
-                // The named zone comes first: China's CST is not Chicago's.
-                let at_home = zone.and_then(|zone| {
-                    let both = zone.to_ambiguous_timestamp(local);
-                    [both.earlier(), both.later()].into_iter().flatten().find(|&time| {
-                        zone.to_datetime(time) == local && is_named(zone.to_offset_info(time).abbreviation())
-                    })
-                });
-                let known = || NAMED_ZONES.into_iter().find(|(other, _)| is_named(other)).ok_or(Fault::UnknownZone);
-                at_home.map_or_else(|| fixed(Offset::constant(known()?.1)), Ok)
+                let name = str::from_utf8(&name).unwrap_or_default().trim_end_matches('\0');
+                // The zone of the options comes first: China's CST is not Chicago's.
+                if let Some(time) = zone.and_then(|zone| under_abbreviation(zone, name, local)) {
+                    return Ok(time);
+                }
+                let (_, hours) = NAMED_ZONES.into_iter().find(|&(known, _)| known == name).ok_or(Fault::UnknownZone)?;
+                fixed(Offset::constant(hours))
             }
         }
     }
+}
+
+/// The instant at which the clocks of `zone` showed `local`, if its time then had this abbreviation.
+fn under_abbreviation(zone: &TimeZone, name: &str, local: DateTime) -> Option<Timestamp> {
+    let both = zone.to_ambiguous_timestamp(local);
+    [both.earlier(), both.later()].into_iter().flatten().find(|&time| {
+        zone.to_datetime(time) == local && zone.to_offset_info(time).abbreviation().eq_ignore_ascii_case(name)
+    })
 }
 
 pub(crate) fn instant(timestamp: Timestamp) -> Result<Instant, Fault> {
@@ -197,30 +202,33 @@ pub(crate) fn timestamp(instant: Instant) -> Timestamp {
     Timestamp::new(seconds, nanoseconds).unwrap_or_default()
 }
 
-fn day(year: i16, (month, day): (i8, i8), weekday: Option<Weekday>) -> Option<civil::Date> {
-    let date = if SOLAR_HIJRI.contains(&year) {
+fn calendar_date(year: i16, month: i8, day: i8) -> Option<civil::Date> {
+    if SOLAR_HIJRI.contains(&year) {
         from_solar_hijri(year, month, day)
     } else {
         civil::Date::new(year, month, day).ok()
-    };
-    date.filter(|date| weekday.is_none_or(|weekday| weekday == date.weekday()))
+    }
 }
 
 fn from_solar_hijri(year: i16, month: i8, day: i8) -> Option<civil::Date> {
     let written = (i32::from(year), u8::try_from(month).ok()?, u8::try_from(day).ok()?);
     let fixed = persian::fixed_from_fast_persian(written.0, written.1.clamp(1, 12), written.2);
     // A day that the month does not have comes back as another.
-    persian::fast_persian_from_fixed(fixed).ok().filter(|&back| back == written)?;
+    if persian::fast_persian_from_fixed(fixed).ok()? != written {
+        return None;
+    }
     let (year, month, day) = gregorian::gregorian_from_fixed(fixed).ok()?;
     civil::Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok()
 }
 
 /// A date, alone or with midnight, at the time of day that another cell gives.
-fn joined(date: &[u8], clock: &[u8]) -> Option<Stamp> {
+fn date_and_clock(date: &[u8], clock: &[u8]) -> Option<Stamp> {
     let Stamp::Civil { weekday, date, clock: own } = grammar::whole(grammar::stamp, date)? else { return None };
     let (own, clock) = (own.unwrap_or_default(), grammar::whole(grammar::time_of_day, clock)?);
-    let clock = Some(Clock { zone: clock.zone.or(own.zone), ..clock });
-    (own.time == Time::MIN).then_some(Stamp::Civil { weekday, date, clock })
+    if own.time != Time::MIN {
+        return None;
+    }
+    Some(Stamp::Civil { weekday, date, clock: Some(Clock { zone: clock.zone.or(own.zone), ..clock }) })
 }
 
 fn by_pattern(pattern: &str, text: &[u8]) -> Option<Stamp> {
@@ -234,9 +242,6 @@ fn by_pattern(pattern: &str, text: &[u8]) -> Option<Stamp> {
         _ => fields.to_date().ok().map(|date| Date::fixed(date.year(), date.month(), date.day()))?,
     };
     let clock = Clock { time: fields.to_time().ok()?, zone: fields.offset().map(WrittenZone::Offset) };
-    Some(Stamp::Civil {
-        weekday: None,
-        date,
-        clock: (fields.hour().is_some() || clock.zone.is_some()).then_some(clock),
-    })
+    let has_clock = fields.hour().is_some() || clock.zone.is_some();
+    Some(Stamp::Civil { weekday: None, date, clock: if has_clock { Some(clock) } else { None } })
 }

@@ -23,15 +23,13 @@ impl FromStr for Zone {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        match grammar::whole(grammar::offset, text.as_bytes()).filter(|&offset| is_real(offset)) {
-            Some(offset) => Ok(Self(TimeZone::fixed(offset))),
-            None => TimeZone::get(text).map(Self).map_err(|_| {
-                Error::Usage(
-                    "no such time zone is known here; give a name such as Asia/Tehran, or an offset such as +03:30"
-                        .into(),
-                )
-            }),
+        if let Some(offset) = grammar::whole(grammar::offset, text.as_bytes())
+            && is_real(offset)
+        {
+            return Ok(Self(TimeZone::fixed(offset)));
         }
+        let unknown = "no such time zone is known here; give a name such as Asia/Tehran, or an offset such as +03:30";
+        TimeZone::get(text).map(Self).map_err(|_| Error::Usage(unknown.into()))
     }
 }
 
@@ -42,12 +40,12 @@ pub(super) fn is_real(offset: Offset) -> bool {
 
 /// How to read a table's times: parsed from `dmy`, `mdy`, or a pattern such as `%d/%m/%y %H:%M`.
 #[derive(Clone, Debug)]
-pub struct TimeFormat(pub(super) Format);
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Format {
+pub enum TimeFormat {
+    /// `dmy`.
     DayFirst,
+    /// `mdy`.
     MonthFirst,
+    /// A `strftime` pattern.
     Pattern(String),
 }
 
@@ -56,9 +54,9 @@ impl FromStr for TimeFormat {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         match text {
-            "dmy" => Ok(Self(Format::DayFirst)),
-            "mdy" => Ok(Self(Format::MonthFirst)),
-            _ if text.contains('%') => Ok(Self(Format::Pattern(text.into()))),
+            "dmy" => Ok(Self::DayFirst),
+            "mdy" => Ok(Self::MonthFirst),
+            _ if text.contains('%') => Ok(Self::Pattern(text.into())),
             _ => Err(Error::Usage("give dmy, mdy, or a strftime pattern such as '%d/%m/%y %H:%M'".into())),
         }
     }
