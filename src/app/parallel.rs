@@ -10,32 +10,26 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::app::error::Error;
 
-/// How many items each thread may be ahead of the one who takes the results.
-const AHEAD: usize = 4;
+/// How many unfinished or untaken items there may be for each thread.
+const PENDING_PER_THREAD: usize = 4;
 
 /// The threads of one run. With one thread, all is done on the caller's.
 #[derive(Clone, Debug, Default)]
-pub struct Threads(Option<Arc<ThreadPool>>);
+pub(crate) struct Threads(Option<Arc<ThreadPool>>);
 
 impl Threads {
-    /// Starts `count` threads.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Usage`] if the system refuses them.
     pub fn start(count: NonZeroUsize) -> Result<Self, Error> {
-        let pool = (count.get() > 1).then(|| ThreadPoolBuilder::new().num_threads(count.get()).build()).transpose();
-        let pool =
-            pool.map_err(|cause| Error::Usage(format!("cannot start {count} threads ({cause}); pass --threads 1")))?;
-        Ok(Self(pool.map(Arc::new)))
+        if count.get() == 1 {
+            return Ok(Self(None));
+        }
+        match ThreadPoolBuilder::new().num_threads(count.get()).build() {
+            Ok(pool) => Ok(Self(Some(Arc::new(pool)))),
+            Err(cause) => Err(Error::Usage(format!("cannot start {count} threads ({cause}); pass --threads 1"))),
+        }
     }
 
     /// `items.map(work).collect()`.
-    pub(crate) fn map<T: Send, U: Send>(
-        &self,
-        items: impl IntoIterator<Item = T>,
-        work: impl Fn(T) -> U + Sync,
-    ) -> Vec<U> {
+    pub fn map<T: Send, U: Send>(&self, items: impl IntoIterator<Item = T>, work: impl Fn(T) -> U + Sync) -> Vec<U> {
         let items: Vec<T> = items.into_iter().collect();
         match &self.0 {
             Some(pool) if items.len() > 1 => pool.install(|| items.into_par_iter().map(&work).collect()),
@@ -45,7 +39,7 @@ impl Threads {
 
     /// Hands `work`'s result for each item to `take`, in order, while later items are read and worked
     /// on. The items before a failure are taken before it is returned.
-    pub(crate) fn stream<T: Send, U: Send, E>(
+    pub fn stream<T: Send, U: Send, E>(
         &self,
         items: impl Iterator<Item = Result<T, E>>,
         work: impl Fn(T) -> U + Sync,
@@ -56,7 +50,7 @@ impl Threads {
 
     /// As [`Threads::stream`]; but after an item that is `awaited`, as by a person at a terminal, all
     /// results are taken before the next item is asked for.
-    pub(crate) fn stream_promptly<T: Send, U: Send, E>(
+    pub fn stream_promptly<T: Send, U: Send, E>(
         &self,
         mut items: impl Iterator<Item = Result<T, E>>,
         awaited: impl Fn(&T) -> bool,
@@ -76,7 +70,7 @@ impl Threads {
             };
             for item in items {
                 let item = item.or_else(|failure| take_all_but(&mut pending, 0).and(Err(failure)))?;
-                let left = if awaited(&item) { 0 } else { AHEAD * pool.current_num_threads() };
+                let left = if awaited(&item) { 0 } else { PENDING_PER_THREAD * pool.current_num_threads() };
                 let (sender, receiver) = mpsc::sync_channel(1);
                 scope.spawn_fifo(move |_| drop(sender.send(work(item))));
                 pending.push_back(receiver);
@@ -89,10 +83,6 @@ impl Threads {
     /// Runs two stages side by side: `produce` on the caller's thread, and `consume` on another, which gets the items in
     /// order. They are handed over in batches, by their `size` in bytes. Once `consume` has failed, the function that
     /// `produce` is given returns an error, and the failure of `consume` is the result.
-    ///
-    /// # Errors
-    ///
-    /// That of either stage.
     pub fn pipeline<T: Send>(
         &self,
         produce: impl FnOnce(&mut dyn FnMut(T) -> io::Result<()>) -> Result<(), Error>,

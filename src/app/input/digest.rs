@@ -7,12 +7,6 @@ use std::sync::{Arc, Mutex, PoisonError};
 use sha2::{Digest as _, Sha256};
 
 /// The size and SHA-256 of some bytes. It prints as `sha256sum` prints the hash.
-///
-/// ```
-/// let digest = tallygram::Digest::of(b"abc");
-/// assert_eq!(digest.size(), 3);
-/// assert!(digest.to_string().starts_with("ba7816bf8f01cfea"));
-/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Digest {
     size: u64,
@@ -39,12 +33,12 @@ impl fmt::Display for Digest {
     }
 }
 
-/// A digest in the making, shared between a reader and whoever asks for it afterwards.
+/// An unfinished digest, shared between a reader and whoever asks for it afterwards.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Hasher(Arc<Mutex<(u64, Sha256)>>);
 
 impl Hasher {
-    /// Begins anew, with all that will be read of `bytes`.
+    /// Starts again from nothing, and hashes all that is read through the result.
     pub(super) fn watch<R: Read>(&self, bytes: R) -> impl Read + use<R> {
         *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Default::default();
         Watched(bytes, self.clone())

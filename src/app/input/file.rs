@@ -7,8 +7,7 @@ use std::time::SystemTime;
 
 /// A file whose last read fails if its size or modification time has changed since it was opened. A log that is
 /// still being written would otherwise give a count that nobody can repeat.
-#[derive(Debug)]
-pub struct UnchangedFile {
+pub(crate) struct UnchangedFile {
     file: File,
     opened: Option<Version>,
 }
@@ -17,11 +16,6 @@ pub struct UnchangedFile {
 type Version = (u64, Option<SystemTime>);
 
 impl UnchangedFile {
-    /// Opens the file at `path`.
-    ///
-    /// # Errors
-    ///
-    /// As [`File::open`].
     pub fn open(path: &Path) -> io::Result<Self> {
         let file = File::open(path)?;
         Ok(Self { opened: version(&file)?, file })
@@ -30,7 +24,7 @@ impl UnchangedFile {
 
 fn version(file: &File) -> io::Result<Option<Version>> {
     let metadata = file.metadata()?;
-    Ok(metadata.is_file().then(|| (metadata.len(), metadata.modified().ok())))
+    Ok(if metadata.is_file() { Some((metadata.len(), metadata.modified().ok())) } else { None })
 }
 
 impl Read for UnchangedFile {

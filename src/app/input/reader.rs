@@ -7,7 +7,7 @@ use memchr::{memchr, memchr_iter, memmem, memrchr};
 
 use super::block::Block;
 use super::source::Source;
-use super::stream::{Stream, failure};
+use super::stream::{Stream, read_failure};
 use crate::app::error::ReadError;
 use crate::diagnostic::{Code, Diagnostic, Spot};
 use crate::text;
@@ -15,10 +15,10 @@ use crate::text;
 /// The longest line, row or word, in bytes.
 pub(crate) const LIMIT: usize = 1 << 20;
 
-/// The most that one read asks for. Each block of lines has a cost of its own on the thread that takes it. Words are
-/// parsed on the thread that reads them, which is faster while they are still in the cache.
-const READ: usize = 1 << 19;
-const READ_OF_WORDS: usize = 1 << 16;
+/// The most that one read asks for. Blocks of lines are large, since each is handed to another thread. Words are parsed
+/// on the thread that reads them, so their blocks should fit in its cache.
+const LINES_READ_BYTES: usize = 1 << 19;
+const WORDS_READ_BYTES: usize = 1 << 16;
 
 const CTRL_Z: u8 = 0x1A;
 
@@ -99,12 +99,12 @@ impl<'a> Reader<'a> {
 
     /// The error for an input with nothing in it.
     pub fn empty(&self) -> Diagnostic {
-        Code::EmptyInput.at(Spot::new(&self.file, 1, b"", 0..0))
+        Code::EmptyInput.at(Spot::of_line(&self.file, 1))
     }
 
     /// The warning for strict input that has both LF and CRLF in what has been read.
     pub fn mixed_line_ends(&self) -> Option<Diagnostic> {
-        let spot = Spot::new(&self.file, self.line_ends.first_different?, b"", 0..0);
+        let spot = Spot::of_line(&self.file, self.line_ends.first_different?);
         let (first, this) = if self.line_ends.first_is_crlf? { ("CRLF", "LF") } else { ("LF", "CRLF") };
         let warning = Code::MixedLineEnds.at(spot);
         Some(warning.with_message(format!("this line ends in {this}, but the first line ends in {first}")))
@@ -115,14 +115,13 @@ impl<'a> Reader<'a> {
         if let Some(block) = self.ahead.take() {
             return Ok(Some(block));
         }
-        let block = self.read_block().and_then(|block| block.map(refuse_hole).transpose());
+        let block = self.read_block().and_then(|block| block.map(reject_zeroed_sector).transpose());
         if !matches!(block, Ok(Some(_))) {
             (self.bytes, self.scratch, self.pending) = (None, Vec::new(), Vec::new());
         }
         block
     }
 
-    /// The blocks that are left.
     pub fn blocks(&mut self) -> impl Iterator<Item = Result<Block, ReadError>> {
         std::iter::from_fn(|| self.next_block().transpose())
     }
@@ -146,7 +145,7 @@ impl<'a> Reader<'a> {
         Ok(head)
     }
 
-    /// Takes the rest of the input in, so that whoever writes to a pipe can go on to the next one.
+    /// Copies the rest of the input to a temporary file, so that whoever writes to a pipe can go on to the next one.
     pub fn set_aside(&mut self) -> Result<(), ReadError> {
         if let Some(bytes) = &mut self.bytes {
             *bytes = Stream::new(Arc::clone(&self.file), bytes.spool()?);
@@ -162,9 +161,10 @@ impl<'a> Reader<'a> {
     fn read_block(&mut self) -> Result<Option<Block>, ReadError> {
         while let Some(bytes) = &mut self.bytes {
             // Small inputs never pay for a large buffer.
-            let most = if self.unit == Unit::Line { READ } else { READ_OF_WORDS };
+            let most = if self.unit == Unit::Line { LINES_READ_BYTES } else { WORDS_READ_BYTES };
             self.scratch.resize((self.scratch.len() * 8).clamp(1 << 12, most), 0);
-            let count = bytes.read_some(&mut self.scratch).map_err(|error| failure(&self.file, self.line, error))?;
+            let count =
+                bytes.read_some(&mut self.scratch).map_err(|error| read_failure(&self.file, self.line, error))?;
             self.drained = count < self.scratch.len();
             if count == 0 {
                 (self.bytes, self.scratch) = (None, Vec::new());
@@ -174,8 +174,8 @@ impl<'a> Reader<'a> {
             if self.strict {
                 self.line_ends.watch(&self.scratch[..count], self.after_cr);
             }
-            self.take_in(count)?;
-            if let Some(end) = self.cut_point(old)? {
+            self.append_normalized(count)?;
+            if let Some(end) = self.end_of_last_unit(old)? {
                 return Ok(Some(self.cut(end)));
             }
         }
@@ -183,7 +183,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Appends what was just read, with CRLF and CR as LF.
-    fn take_in(&mut self, count: usize) -> Result<(), ReadError> {
+    fn append_normalized(&mut self, count: usize) -> Result<(), ReadError> {
         let pieces = memchr_iter(b'\r', &self.scratch[..count]).chain([count]);
         self.pending.reserve(count);
         let mut start = 0;
@@ -206,15 +206,16 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    /// Where the last whole unit ends. Only what was pending before `old` can have grown too long.
-    fn cut_point(&self, old: usize) -> Result<Option<usize>, ReadError> {
+    /// Where the last whole unit ends. The bytes from `old` on have just been read, and only the unit that
+    /// was open before them can have grown too long.
+    fn end_of_last_unit(&self, old: usize) -> Result<Option<usize>, ReadError> {
         let fresh = &self.pending[old..];
         let first_end = match self.unit {
             Unit::Line => memchr(b'\n', fresh),
             Unit::Word => fresh.iter().position(u8::is_ascii_whitespace),
         };
         let start = match self.unit {
-            Unit::Word if old + READ > LIMIT => after_last_space(&self.pending[..old]),
+            Unit::Word if old + LINES_READ_BYTES > LIMIT => after_last_space(&self.pending[..old]),
             _ => 0,
         };
         if old + first_end.unwrap_or(fresh.len()) - start > LIMIT {
@@ -229,8 +230,11 @@ impl<'a> Reader<'a> {
         {
             lines = memrchr(b'\n', held).map(|end| end + 1);
         }
-        let long = self.unit == Unit::Word && self.pending.len() > READ && first_end.is_some();
-        Ok(lines.or_else(|| long.then(|| after_last_space(&self.pending))))
+        // A long line of words is cut after its last whole word.
+        if lines.is_none() && self.unit == Unit::Word && self.pending.len() > LINES_READ_BYTES && first_end.is_some() {
+            return Ok(Some(after_last_space(&self.pending)));
+        }
+        Ok(lines)
     }
 
     fn cut(&mut self, end: usize) -> Block {
@@ -262,14 +266,14 @@ impl<'a> Reader<'a> {
     fn lone_cr(&self) -> ReadError {
         let fault = match self.pending.len().checked_sub(1) {
             Some(end) => self.fault(Code::NotPlainText, end..end),
-            None => Code::NotPlainText.at(Spot::new(&self.file, self.line - 1, b"", 0..0)),
+            None => Code::NotPlainText.at(Spot::of_line(&self.file, self.line - 1)),
         };
         fault.with_message("this line ends in a lone CR").into()
     }
 
     fn fault(&self, code: Code, span: std::ops::Range<usize>) -> Diagnostic {
         let block = self.block(self.pending.clone());
-        Diagnostic::new(code, block.spot(&block.bytes[span]))
+        code.at(block.spot(&block.bytes[span]))
     }
 
     fn block(&self, bytes: Vec<u8>) -> Block {
@@ -279,7 +283,7 @@ impl<'a> Reader<'a> {
 }
 
 /// A crash or an unfinished download leaves whole sectors of zeros in a file, and the lines that stood there are lost.
-fn refuse_hole(block: Block) -> Result<Block, ReadError> {
+fn reject_zeroed_sector(block: Block) -> Result<Block, ReadError> {
     let Some(start) = memmem::find(&block.bytes, &[0; 512]) else { return Ok(block) };
     let fault = Code::BinaryFile.at(block.spot(&block.bytes[start..=start]));
     Err(fault.with_message("a part of this file holds only zero bytes").with_help("get a new copy of the file").into())

@@ -42,11 +42,7 @@ impl<'a> Source<'a> {
     }
 
     /// The same source in a named encoding, such as `windows-1256`. A byte-order mark overrides it.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Usage`] if the WHATWG Encoding Standard has no such label.
-    pub fn with_encoding(self, label: &str) -> Result<Self, Error> {
+    pub(crate) fn with_encoding(self, label: &str) -> Result<Self, Error> {
         let encoding = Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
             Error::Usage(format!("{} is not an encoding; try windows-1256, latin1 or utf-16le", quote(label)))
         })?;

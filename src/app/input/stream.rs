@@ -7,10 +7,10 @@ use std::{fmt, mem};
 use tempfile::SpooledTempFile;
 
 use crate::app::error::{Error, ReadError};
-use crate::diagnostic::{Code, Diagnostic, Spot};
+use crate::diagnostic::{Code, Spot};
 
 /// How much of a copy stays in memory. More moves to a temporary file that has no name.
-const IN_MEMORY: usize = 1 << 20;
+const MAX_SPOOL_IN_MEMORY: usize = 1 << 20;
 
 pub(super) type Bytes<'a> = Box<dyn Read + Send + 'a>;
 
@@ -25,11 +25,11 @@ impl<'a> Stream<'a> {
         Self { name, bytes: Box::new(bytes) }
     }
 
-    /// The first `most` bytes, or fewer once they are `enough`. More may be given than was needed.
+    /// The first `most` bytes, or fewer once they are `enough`. They stay in the stream.
     pub fn peek(&mut self, most: usize, enough: impl Fn(&[u8]) -> bool) -> Result<Vec<u8>, ReadError> {
         let (mut head, mut filled) = (vec![0; most], 0);
         while filled < most && !enough(&head[..filled]) {
-            match self.read_some(&mut head[filled..]).map_err(|error| failure(&self.name, 1, error))? {
+            match self.read_some(&mut head[filled..]).map_err(|error| read_failure(&self.name, 1, error))? {
                 0 => {
                     // A terminal would wait for a second Ctrl-D.
                     self.bytes = Box::new(io::empty());
@@ -56,8 +56,8 @@ impl<'a> Stream<'a> {
 
     /// A copy of all that is left, for a reader that must seek or wait.
     pub fn spool(&mut self) -> Result<SpooledTempFile, ReadError> {
-        let (mut copy, mut buffer) = (SpooledTempFile::new(IN_MEMORY), vec![0; 1 << 16]);
-        while let count @ 1.. = self.read_some(&mut buffer).map_err(|error| failure(&self.name, 1, error))? {
+        let (mut copy, mut buffer) = (SpooledTempFile::new(MAX_SPOOL_IN_MEMORY), vec![0; 1 << 16]);
+        while let count @ 1.. = self.read_some(&mut buffer).map_err(|error| read_failure(&self.name, 1, error))? {
             copy.write_all(&buffer[..count]).map_err(Error::Spool)?;
         }
         copy.rewind().map_err(Error::Spool)?;
@@ -96,13 +96,9 @@ impl fmt::Display for Damage {
 impl std::error::Error for Damage {}
 
 /// A read that failed on `line`: damaged data is invalid input, the rest is the system's fault.
-pub(crate) fn failure(name: &Arc<str>, line: u64, error: io::Error) -> ReadError {
-    const PADDED: &str = "if the file is whole but has padding after its end, `gzip -d` can unpack it";
+pub(crate) fn read_failure(name: &Arc<str>, line: u64, error: io::Error) -> ReadError {
     match error.downcast::<Damage>() {
-        Ok(Damage(code, cause)) => Diagnostic::new(code, Spot::new(name, line, b"", 0..0))
-            .with_note(cause.to_string())
-            .with_optional_help((code == Code::BrokenGzip).then(|| PADDED.to_owned()))
-            .into(),
+        Ok(Damage(code, cause)) => code.at(Spot::of_line(name, line)).with_note(cause.to_string()).into(),
         Err(error) => Error::Read(name.to_string(), error).into(),
     }
 }

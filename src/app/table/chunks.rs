@@ -4,16 +4,16 @@ use std::sync::Arc;
 use std::{iter, mem};
 
 use super::csv::{self, Delimited, separator_line};
-use super::fault::TableFault;
+use super::fault;
 use super::json::JsonColumns;
 use super::pattern::Pattern;
 use super::row::Grid;
 use super::rows::{Chunk, Dialect, Rows};
 use crate::app::error::ReadError;
 use crate::app::input::{Block, LIMIT, Reader};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
-/// Within how many bytes of a text the rows of its sample begin.
+/// The rows of a text's sample begin within this many bytes.
 pub(crate) const HEAD: usize = 1 << 16;
 
 /// A table that has not been read beyond its first chunk.
@@ -31,8 +31,8 @@ pub(crate) struct Head {
     /// The ways in which its rows could be split. Only text has several.
     pub dialects: Vec<Dialect>,
     pub(super) chunk: Chunk,
-    /// Whether each of its JSON objects has an empty array where a page has its rows. Without the wanted columns, the
-    /// table is then no more than such pages.
+    /// Whether each of its JSON objects has an empty array where an API's page has its rows. If the wanted columns are
+    /// missing too, the objects are empty pages and not rows.
     pub(super) may_be_empty_pages: bool,
 }
 
@@ -62,8 +62,12 @@ impl Head {
 }
 
 impl<'a> Table<'a> {
+    pub(super) fn new(head: Head, rest: impl Iterator<Item = Result<Chunk, ReadError>> + 'a) -> Self {
+        Self { head, is_whole_input: false, rest: Box::new(rest) }
+    }
+
     /// The text that `reader` has left: delimited, or else in lines of this `pattern`.
-    pub fn of_text(mut reader: Reader<'a>, pattern: Option<&Pattern>) -> Result<Self, ReadError> {
+    pub(super) fn of_text(mut reader: Reader<'a>, pattern: Option<&Pattern>) -> Result<Self, ReadError> {
         let block = first_block(&mut reader)?;
         let head = match pattern {
             Some(pattern) => {
@@ -71,13 +75,13 @@ impl<'a> Table<'a> {
             }
             None => Head::of_text(block),
         };
-        Ok(Self { head, is_whole_input: false, rest: blocks(reader) })
+        Ok(Self::new(head, blocks(reader)))
     }
 
     pub(super) fn of_json_lines(mut reader: Reader<'a>) -> Result<Self, ReadError> {
         let block = first_block(&mut reader)?;
         let head = Head::new(Arc::clone(&block.file), Vec::new(), Chunk::Lines(block));
-        Self { head, is_whole_input: false, rest: blocks(reader) }.with_json_columns()
+        Self::new(head, blocks(reader)).with_json_columns()
     }
 
     pub(super) fn of_grids(
@@ -87,11 +91,7 @@ impl<'a> Table<'a> {
     ) -> Result<Self, ReadError> {
         let mut grids = grids.fuse();
         let first = Chunk::Grid(grids.next().transpose()?.unwrap_or_default());
-        Ok(Self {
-            head: Head::new(name, vec![dialect], first),
-            is_whole_input: false,
-            rest: Box::new(grids.map(|grid| grid.map(Chunk::Grid))),
-        })
+        Ok(Self::new(Head::new(name, vec![dialect], first), grids.map(|grid| grid.map(Chunk::Grid))))
     }
 
     /// The same table, whose rows are JSON objects. Its columns are the keys that any object of its head has.
@@ -166,8 +166,8 @@ fn first_block(reader: &mut Reader<'_>) -> Result<Block, ReadError> {
     Ok(block)
 }
 
-fn blocks<'a>(mut reader: Reader<'a>) -> Box<dyn Iterator<Item = Result<Chunk, ReadError>> + 'a> {
-    Box::new(iter::from_fn(move || reader.next_block().map(|block| block.map(Chunk::Lines)).transpose()))
+fn blocks(mut reader: Reader<'_>) -> impl Iterator<Item = Result<Chunk, ReadError>> {
+    iter::from_fn(move || reader.next_block().transpose()).map(|block| block.map(Chunk::Lines))
 }
 
 /// Moves a row whose quoted cell goes on in the next block to that block.
@@ -184,7 +184,7 @@ impl<I: Iterator<Item = Result<Chunk, ReadError>>> Iterator for WholeRows<I> {
         let Some(delimited) = self.delimited else { return self.chunks.next() };
         loop {
             if let Some(row) = self.open_row.take_if(|row| row.bytes.len() > LIMIT + 1) {
-                return Some(Err(TableFault::OpenQuoteTooLong.at(row.spot(&row.bytes)).into()));
+                return Some(Err(fault::quoted_row_too_long(row.spot(&row.bytes)).into()));
             }
             let mut block = match self.chunks.next() {
                 Some(Ok(Chunk::Lines(block))) => block,
@@ -201,7 +201,9 @@ impl<I: Iterator<Item = Result<Chunk, ReadError>>> Iterator for WholeRows<I> {
                 block = row;
             }
             let length = delimited.whole_rows(&block.bytes);
-            self.open_row = (length < block.bytes.len()).then(|| block.split_off(length));
+            if length < block.bytes.len() {
+                self.open_row = Some(block.split_off(length));
+            }
             return Some(Ok(Chunk::Lines(block)));
         }
     }
@@ -209,7 +211,10 @@ impl<I: Iterator<Item = Result<Chunk, ReadError>>> Iterator for WholeRows<I> {
 
 fn unclosed_quote(row: &Block) -> Diagnostic {
     match csv::escaped_quote(row.lines().next().unwrap_or_default()) {
-        Some(escape) => TableFault::BackslashEscape.at(row.spot(escape)),
-        None => TableFault::UnclosedQuote.at(row.spot(&row.bytes)),
+        Some(escape) => fault::backslash_escape(row.spot(escape)),
+        None => Code::BrokenQuote
+            .at(row.spot(&row.bytes))
+            .with_message("the input ends inside a quoted cell")
+            .with_label("a quote in this row is never closed"),
     }
 }

@@ -22,9 +22,8 @@ pub enum Column {
 }
 
 impl Column {
-    /// As it is parsed, but for the word `none`, which is [`Column::Absent`].
-    #[must_use]
-    pub fn or_none(text: &str) -> Self {
+    /// Parses `text`, and takes the word `none` for [`Column::Absent`].
+    pub(crate) fn or_none(text: &str) -> Self {
         let Ok(column) = text.parse();
         if text == "none" { Self::Absent } else { column }
     }
@@ -36,9 +35,14 @@ impl Column {
                 let name = fold(name);
                 (0..names.len()).filter(|&at| fold(&names[at]) == name).collect()
             }
-            Self::At(position) => (position.get() - 1..names.len()).take(1).collect(),
-            Self::Detect | Self::Absent => Vec::new(),
+            Self::At(position) if position.get() <= names.len() => vec![position.get() - 1],
+            Self::At(_) | Self::Detect | Self::Absent => Vec::new(),
         }
+    }
+
+    /// The index from 0, if the column is picked by position.
+    pub(super) fn index(&self) -> Option<usize> {
+        if let Self::At(position) = self { Some(position.get() - 1) } else { None }
     }
 }
 

@@ -4,9 +4,9 @@ use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
 use memchr::{memchr, memchr_iter, memmem};
 use wide::u8x16;
 
-use super::fault::TableFault;
+use super::fault;
 use super::row::{Cell, Cells, Row, Shape, Value};
-use crate::diagnostic::{Diagnostic, Spot};
+use crate::diagnostic::{Code, Diagnostic, Spot};
 use crate::text;
 
 /// How delimited text is written.
@@ -203,8 +203,8 @@ impl Row<'_> {
         let is_escape = |pair: &&[u8]| pair[0] == b'\\' && [b'"', separator].contains(&pair[1]);
         let cells = if self.len() > width { self.filled() } else { self.len() };
         Some(match self.text.windows(2).find(is_escape) {
-            Some(escape) => TableFault::BackslashEscape.at(self.locate(0, escape)),
-            None => TableFault::RowWidth { cells, width, header }.at(self.spot(width)),
+            Some(escape) => fault::backslash_escape(self.locate(0, escape)),
+            None => fault::row_width(cells, width, header, self.spot(width)),
         })
     }
 
@@ -225,17 +225,19 @@ impl Row<'_> {
         // The row's own key may stand on one of its later lines, and proves nothing.
         let mut lines = self.text.split(|&byte| byte == b'\n').skip(usize::from(column <= index));
         let line = lines.find(|line| text::span_of(self.text, line).end <= cells_end && is_row(line))?;
-        Some(TableFault::RowsInCell { row: self.locate(index, line) }.at(self.spot(index)))
+        let warning =
+            Code::RowsInCell.at(self.spot(index)).with_related(self.locate(index, line), "this looks like a row");
+        Some(warning.with_help("if the quotes belong to two cells, double them and put each of those cells in quotes"))
     }
 
     /// The error for a stray quote that has swallowed other cells or rows, or for an escaped one.
     pub(super) fn broken_quote(&self, separator: u8) -> Option<Diagnostic> {
         let mut misquoted = (0..self.len()).map(|index| self.written(index)).filter(|cell| is_misquoted(cell));
         if let Some(escape) = misquoted.clone().find_map(escaped_quote) {
-            return Some(TableFault::BackslashEscape.at(self.locate(0, escape)));
+            return Some(fault::backslash_escape(self.locate(0, escape)));
         }
         let cell = misquoted.find(|cell| cell.contains(&b'\n') || cell.contains(&separator))?;
-        Some(TableFault::StrayQuote.at(self.locate(0, &cell[..1])))
+        Some(Code::BrokenQuote.at(self.locate(0, &cell[..1])))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Finds a table's separator and header in its first rows, and marks the rows that are no data.
+//! Finds a table's separator and header in its first rows, and tells which later rows are no data.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -8,7 +8,7 @@ use memchr::memchr;
 use super::chunks::{HEAD, Head, Table};
 use super::column::{Column, fold, folded};
 use super::csv::{Delimited, Splitter, separator_line};
-use super::fault::TableFault;
+use super::fault;
 use super::profile::{Profile, has_three_digits, is_figure, is_phone_number};
 use super::row::{Cells, Grid, Row};
 use super::rows::{Chunk, Dialect, Rows};
@@ -17,8 +17,7 @@ use crate::app::input::Block;
 use crate::diagnostic::{Diagnostic, Spot};
 use crate::text;
 
-/// How many rows that are not blank make a sample.
-const SAMPLE: usize = 100;
+const SAMPLE_ROWS: usize = 100;
 
 /// The words of a total's first cell, without its digits and punctuation.
 const TOTALS: &str = "total|totals|total messages|total votes|total rows|total records|total count|grand total|subtotal|\
@@ -90,7 +89,7 @@ impl Header {
     /// one, the first row below any title is the header or the first row of data.
     pub fn find(head: &Head, wanted: Wanted<'_>) -> Self {
         let candidates = head.dialects.iter().map(|dialect| Self::in_dialect(head, dialect.clone(), wanted));
-        // Of equals the last is taken, and the dialects are listed with the likeliest first.
+        // Reversed, so that ties go to the first dialect, which is the likeliest.
         let best = candidates.rev().max_by_key(|header| header.rank(wanted));
         best.unwrap_or_else(|| Self::in_dialect(head, Dialect::Sheet, wanted))
     }
@@ -120,16 +119,18 @@ impl Header {
         Self { cells, spot, is_named: named.is_some(), is_written, index: Some(index), ..header }
     }
 
-    /// The better separator is the one under which an earlier row names the columns; then the one that gives more rows
-    /// the width of the first; then the one that comes first in that row.
+    /// Ranks the separators. The better one lets an earlier row name the columns; then it reaches the wanted positions;
+    /// then it gives more rows the width of the first; then it comes earlier in that row.
     fn rank(&self, wanted: Wanted<'_>) -> impl Ord + use<> {
         let width = self.cells.len();
-        let named_at = self.is_named.then_some(Reverse(self.spot.line()));
+        let named_at = if self.is_named { Some(Reverse(self.spot.line())) } else { None };
         let has_positions = positions(wanted).all(|position| position < width);
         let alike = self.sample_rows().skip(self.index.unwrap_or(0)).filter(|row| width > 1 && row.len() == width);
         let first_cell = match (self.first_row(), self.separator()) {
             // The one comma of `Lee, Ann;Bob` is part of a name.
-            (Some(row), Some(b',')) if row.untrimmed(1).starts_with(b" ") && holds_separator(row.cell(1)) => usize::MAX,
+            (Some(row), Some(b',')) if row.untrimmed(1).starts_with(b" ") && has_other_separator(row.cell(1)) => {
+                usize::MAX
+            }
             (row, _) => row.map_or(0, |row| row.untrimmed(0).len()),
         };
         (named_at, has_positions, alike.count(), Reverse(first_cell))
@@ -152,13 +153,14 @@ impl Header {
 
     /// How many columns there are without those of nested JSON objects, which come last.
     pub fn outer_width(&self) -> usize {
-        if let Dialect::Json(columns) = &self.dialect { columns.outer() } else { self.cells.len() }
+        if let Dialect::Json(columns) = &self.dialect { columns.outer } else { self.cells.len() }
     }
 
     /// Whether a column is a JSON object, whose keys are further columns.
     pub fn is_object(&self, index: usize) -> bool {
-        let is_inside = |name: &String| Some(name.strip_prefix(self.cells.get(index)?)?.starts_with('.'));
-        self.cells[self.outer_width()..].iter().any(|name| is_inside(name) == Some(true))
+        let Some(name) = self.cells.get(index) else { return false };
+        let prefix = format!("{name}.");
+        self.cells[self.outer_width()..].iter().any(|nested| nested.starts_with(&prefix))
     }
 
     /// The one column that `wanted` picks. The option `flag` picks the column of the `noun`.
@@ -171,22 +173,22 @@ impl Header {
 
     /// The error if no column fits `wanted`, or several do. The option `flag` picks the column of the `noun`.
     pub fn column_fault(&self, wanted: &Column, fitting: &[usize], noun: &str, flag: &str) -> Diagnostic {
-        TableFault::Column { noun, flag, wanted, fitting, names: &self.cells }.at(self.spot.clone())
+        fault::column(wanted, fitting, &self.cells, noun, flag, self.spot.clone())
     }
 
     /// The error for data at `spot`, above this header.
     pub fn row_above_fault(&self, spot: Spot) -> Diagnostic {
-        TableFault::RowAboveHeader { header: &self.spot }.at(spot)
+        fault::row_above(&self.spot, spot)
     }
 
     /// The error for a later `row` that is a header with other columns than this one.
     pub fn other_header_fault(&self, row: &Row<'_>) -> Diagnostic {
-        TableFault::OtherHeader { first: &self.spot }.at(row.whole())
+        fault::other_header(&self.spot, row.whole())
     }
 
     /// The error for a row at `spot` that has so many `cells`, which is not this header's number.
     pub fn width_fault(&self, cells: usize, spot: Spot) -> Diagnostic {
-        TableFault::RowWidth { cells, width: self.cells.len(), header: &self.spot }.at(spot)
+        fault::row_width(cells, self.cells.len(), &self.spot, spot)
     }
 
     /// The rows of the sample, titles and header included.
@@ -196,7 +198,7 @@ impl Header {
 
     /// Whether the sample may lack some of the table's rows.
     pub fn is_sampled(&self) -> bool {
-        self.sample.len() == SAMPLE || self.sample_rows().map(|row| row.text.len() + 1).sum::<usize>() >= HEAD
+        self.sample.len() == SAMPLE_ROWS || self.sample_rows().map(|row| row.text.len() + 1).sum::<usize>() >= HEAD
     }
 
     /// The rows above the first one.
@@ -248,7 +250,7 @@ impl Header {
         let is_rule = row.text.len() > 4 && row.cells().flatten().all(|byte| b"-=+ ".contains(byte));
         if is_rule
             || separator_line(row.text).is_some()
-            || self.titles().any(|title| bare(title.text) == bare(row.text))
+            || self.titles().any(|title| trim_cell(title.text) == trim_cell(row.text))
         {
             return Mark::Title;
         }
@@ -268,11 +270,11 @@ impl Header {
         }
     }
 
-    /// The mark of a row that has the names of all the columns `keys`, and so is a header.
+    /// The kind of header that `row` is, if it has the names of all the columns `keys`.
     pub fn recurrence(&self, row: &Row<'_>, keys: &[usize]) -> Option<Mark> {
         let is_name = |cell: &[u8], column: usize| {
             let name = self.cells.get(column).map_or("", String::as_str);
-            folded(&String::from_utf8_lossy(bare(cell))).eq(folded(name))
+            folded(&String::from_utf8_lossy(trim_cell(cell))).eq(folded(name))
         };
         let has_name = |&key: &usize| row.cells().any(|cell| !cell.is_empty() && is_name(cell, key));
         if !self.is_written || keys.is_empty() || !keys.iter().all(has_name) {
@@ -287,31 +289,31 @@ impl Header {
     }
 }
 
-/// Files that were joined have a byte-order mark at each seam, even before a quote.
-fn bare(text: &[u8]) -> &[u8] {
+/// Without quotes and blanks, and without the byte-order mark that joined files have at each seam.
+fn trim_cell(text: &[u8]) -> &[u8] {
     text::trim(text, |c| text::is_blank(c) || c == '"')
 }
 
-fn holds_separator(cell: &[u8]) -> bool {
+fn has_other_separator(cell: &[u8]) -> bool {
     cell.iter().any(|byte| Delimited::SEPARATORS[1..].contains(byte))
 }
 
 /// The indices of the columns that are picked by position.
 fn positions(wanted: Wanted<'_>) -> impl Iterator<Item = usize> {
-    wanted.columns.iter().filter_map(|column| if let Column::At(at) = column { Some(at.get() - 1) } else { None })
+    wanted.columns.iter().filter_map(|column| column.index())
 }
 
 /// The index of the row that names the wanted columns.
 fn named_row(rows: &[Row<'_>], wanted: Wanted<'_>) -> Option<usize> {
     let mut named = (0..rows.len()).filter(|&index| (wanted.is_header)(&rows[index].names()));
     match wanted.columns {
-        // One name may well be a title too.
+        // A title may be the one wanted name too, so the fullest row wins.
         [_] => named.min_by_key(|&index| Reverse(rows[index].filled())),
         _ => named.find(|&index| rows[index].len() > 1),
     }
 }
 
-/// The index of the first row that is no title.
+/// The index of the first row that is no title, or 0 if all look like titles.
 fn first_row(rows: &[Row<'_>], wanted: Wanted<'_>) -> Option<usize> {
     let positions: Vec<_> = positions(wanted).collect();
     let is_wide = 2 * rows.iter().filter(|row| row.filled() > 1).count() > rows.len();
@@ -322,7 +324,7 @@ fn first_row(rows: &[Row<'_>], wanted: Wanted<'_>) -> Option<usize> {
         [key, other] => (row.is_blank(key) || row.is_blank(other)) && !has_three_digits(row.cell(key)),
         _ => row.cells().filter(|cell| !cell.is_empty()).count() < 2,
     };
-    rows.iter().position(|row| !is_title(row)).or((!rows.is_empty()).then_some(0))
+    if rows.is_empty() { None } else { Some(rows.iter().position(|row| !is_title(row)).unwrap_or(0)) }
 }
 
 /// Whether the first of `rows`, which has no known names, is a header all the same.
@@ -332,15 +334,14 @@ fn is_unknown_header(rows: &[Row<'_>], wanted: Wanted<'_>) -> bool {
         (Keys::Numbers, [Column::At(key), ..]) => !has_three_digits(first.cell(key.get() - 1)),
         (Keys::Numbers, _) => !first.cells().any(is_phone_number),
         (Keys::Labels, columns) => {
-            let column =
-                |(index, column): (usize, &&Column)| if let Column::At(at) = column { at.get() - 1 } else { index };
-            are_words_above_figures(first, below, &columns.iter().enumerate().map(column).collect::<Vec<_>>())
+            let keys: Vec<_> = (0..).zip(columns).map(|(default, column)| column.index().unwrap_or(default)).collect();
+            are_words_above_figures(first, below, &keys)
         }
     }
 }
 
-/// Whether the words of `first` stand above figures in the columns `keys`, or else in another column while no row
-/// below has those words as keys.
+/// Whether `first` has words in the columns `keys`, and the rows below have figures there. It is also enough that
+/// they have figures in a further column, if none of those words comes again as a key.
 fn are_words_above_figures(first: &Row<'_>, below: &[Row<'_>], keys: &[usize]) -> bool {
     // Joined files repeat their header.
     let profile = Profile::of(below.iter().filter(|row| row.text != first.text).copied().collect());
@@ -362,19 +363,19 @@ fn sample(head: &Head, dialect: &Dialect) -> Grid {
         return delimited_sample(block, *delimited);
     }
     let (mut sample, mut rows) = (Grid::default(), Rows::new(&head.name, &head.chunk, dialect));
-    while sample.len() < SAMPLE
+    while sample.len() < SAMPLE_ROWS
         && let Ok(Some(row)) = rows.next()
     {
-        keep(&mut sample, &row);
+        push_unless_blank(&mut sample, &row);
     }
     sample
 }
 
-/// Here a line with a stray quote is one cell, since a quote in a title must not swallow the header.
+/// The sample of delimited text. A line with a stray quote is one cell here, since a quote in a title must not swallow the header.
 fn delimited_sample(block: &Block, dialect: Delimited) -> Grid {
     let (mut sample, mut splitter, mut cells) = (Grid::default(), Splitter::new(dialect), Cells::default());
     let (mut text, mut line) = (block.beginning(HEAD), block.first_line);
-    while sample.len() < SAMPLE
+    while sample.len() < SAMPLE_ROWS
         && let Some(line_end) = memchr(b'\n', text)
     {
         let end = splitter.split(text, &mut cells).filter(|_| !splitter.misquoted || splitter.breaks == 0);
@@ -383,14 +384,14 @@ fn delimited_sample(block: &Block, dialect: Delimited) -> Grid {
             cells.push(text, &text[..line_end]);
         }
         let row = cells.row(&block.file, line, &text[..end.unwrap_or(line_end)], Dialect::Delimited(dialect).shape());
-        keep(&mut sample, &row);
+        push_unless_blank(&mut sample, &row);
         line = row.next_line();
         text = &text[row.text.len() + 1..];
     }
     sample
 }
 
-fn keep(sample: &mut Grid, row: &Row<'_>) {
+fn push_unless_blank(sample: &mut Grid, row: &Row<'_>) {
     if row.filled() > 0 {
         sample.push(row.line, row.text, row.cells, row.decoded);
     }

@@ -5,42 +5,35 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
-use memchr::memchr;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::fault::TableFault;
+use super::fault;
 use super::row::{Cell, Cells, Row, Shape, Value};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic, Spot, escape};
 use crate::text;
 
 /// More keys than this make no more columns, at the top or nested.
-const MOST_KEYS: usize = 1024;
+const MAX_KEYS: usize = 1024;
 
 /// An object that lies deeper than this is only the text of its cell.
-const DEEPEST: usize = 8;
+const MAX_DEPTH: usize = 8;
+
+pub(super) const SHAPES: &str = "JSON is read as one object a line, an array of objects, or a page with one such array";
 
 /// The columns of a table of objects. The nested ones come last, so that they move no other's position.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct JsonColumns {
-    names: Vec<String>,
+    pub(super) names: Vec<String>,
     /// How many of them are keys of the outermost object.
-    outer: usize,
+    pub(super) outer: usize,
 }
 
 impl JsonColumns {
-    pub fn names(&self) -> &[String] {
-        &self.names
-    }
-
-    pub fn outer(&self) -> usize {
-        self.outer
-    }
-
     /// Makes a column of each new key of the object `text`.
     pub(super) fn add_keys(&mut self, file: &Arc<str>, line: u64, text: &[u8]) -> Result<(), Diagnostic> {
         visit_row(file, line, text, |key, depth, _| {
-            if self.find(key, depth, 0).is_none() && self.range(depth).len() < MOST_KEYS {
+            if self.find(key, depth, 0).is_none() && self.range(depth).len() < MAX_KEYS {
                 self.names.insert(self.range(depth).end, String::from_utf8_lossy(key).into());
                 self.outer += usize::from(depth == 0);
             }
@@ -53,10 +46,12 @@ impl JsonColumns {
     }
 
     /// The column of a key. Keys mostly come in the order of the columns, so the `expected` one is tried first.
-    #[inline]
     fn find(&self, key: &[u8], depth: usize, expected: usize) -> Option<usize> {
-        let (mut range, is_it) = (self.range(depth), |index: &usize| self.names[*index].as_bytes() == key);
-        Some(expected).filter(|index| range.contains(index) && is_it(index)).or_else(|| range.find(is_it))
+        let has_key = |index: &usize| self.names[*index].as_bytes() == key;
+        if self.range(depth).contains(&expected) && has_key(&expected) {
+            return Some(expected);
+        }
+        self.range(depth).find(has_key)
     }
 }
 
@@ -70,11 +65,10 @@ pub(super) fn row<'a>(
 ) -> Result<Row<'a>, Diagnostic> {
     cells.clear();
     cells.list.resize(columns.names.len(), Cell::default());
-    let text = without_mark(text);
-    let has_escapes = memchr(b'\\', text).is_some();
+    let text = strip_bom(text);
     let mut expected = 0;
     visit_row(file, line, text, |key, depth, json| {
-        let cell = cell(text, json, has_escapes, &mut cells.decoded)?;
+        let cell = cell(text, json, &mut cells.decoded)?;
         match columns.find(key, depth, expected) {
             Some(index) if cells.list[index].written.is_empty() => {
                 cells.list[index] = cell;
@@ -95,17 +89,15 @@ pub(super) fn row<'a>(
 }
 
 /// Files that were joined have a byte-order mark at each seam.
-fn without_mark(text: &[u8]) -> &[u8] {
+fn strip_bom(text: &[u8]) -> &[u8] {
     text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(text)
 }
 
-/// A string without its quotes and escapes; nothing for `null`; anything else as it is written. Most rows
-/// have no escapes at all.
-#[inline(always)]
-fn cell(text: &[u8], json: &str, has_escapes: bool, decoded: &mut Vec<u8>) -> serde_json::Result<Cell> {
+/// A string without its quotes and escapes; nothing for `null`; anything else as it is written.
+fn cell(text: &[u8], json: &str, decoded: &mut Vec<u8>) -> serde_json::Result<Cell> {
     let written = text::span_of(text, json.as_bytes());
     let value = match json.as_bytes() {
-        [b'"', inner @ .., b'"'] if has_escapes && inner.contains(&b'\\') => {
+        [b'"', inner @ .., b'"'] if inner.contains(&b'\\') => {
             let start = decoded.len();
             decoded.extend_from_slice(&serde_json::from_str::<Unescaped<'_>>(json)?.0);
             Value::Decoded(start..decoded.len())
@@ -124,27 +116,30 @@ fn visit_row(
     text: &[u8],
     mut visit: impl FnMut(&[u8], usize, &str) -> serde_json::Result<()>,
 ) -> Result<(), Diagnostic> {
-    let text = without_mark(text);
+    let text = strip_bom(text);
     if !text.starts_with(b"{") && text::trim(text, text::is_blank).is_empty() {
         return Ok(());
     }
     let locate = |part| Cells::default().row(file, line, text, Shape::Keyed(0)).locate(0, part);
-    let json =
-        str::from_utf8(text).map_err(|error| TableFault::NotUtf8.at(locate(&text[error.valid_up_to()..][..1])))?;
+    let json = str::from_utf8(text).map_err(|error| fault::not_utf8(locate(&text[error.valid_up_to()..][..1])))?;
     Members { prefix: b"", depth: 0, visit: &mut visit }.of(json).map_err(|error| {
         let line = text.split(|&byte| byte == b'\n').nth(error.line().saturating_sub(1)).unwrap_or(text);
-        fault(&error, &cause(&error)).at(locate(&line[error.column().saturating_sub(1).min(line.len())..][..0]))
+        explain(&error, locate(&line[error.column().saturating_sub(1).min(line.len())..][..0]))
     })
 }
 
-/// The parser's words for an error, without its own idea of the place.
-pub(super) fn cause(error: &serde_json::Error) -> String {
+/// The parser's message without its line and column, which count from the value and not from the file.
+pub(super) fn cause(error: &impl fmt::Display) -> String {
     let words = error.to_string();
     words.rsplit_once(" at line ").map_or(&*words, |(cause, _)| cause).into()
 }
 
-pub(super) fn fault<'a>(error: &serde_json::Error, cause: &'a String) -> TableFault<'a> {
-    if error.is_data() { TableFault::NotObjects { cause } } else { TableFault::Broken { what: "this JSON", cause } }
+pub(super) fn explain(error: &serde_json::Error, spot: Spot) -> Diagnostic {
+    if !error.is_data() {
+        return fault::damaged("this JSON", cause(error), spot);
+    }
+    let fault = Code::BrokenFile.at(spot).with_message("this JSON is not a table of objects");
+    fault.with_note(escape(cause(error).as_bytes())).with_help(SHAPES)
 }
 
 /// Visits the members of an object whose own dotted key, with a final dot, is `prefix`.
@@ -175,7 +170,7 @@ impl<'de, F: FnMut(&[u8], usize, &str) -> serde_json::Result<()>> Visitor<'de> f
         while let Some((Unescaped(key), json)) = members.next_entry::<Unescaped<'de>, &RawValue>()? {
             let key = if depth == 0 { key } else { [prefix, &key].concat().into() };
             visit(&key, depth, json.get()).map_err(failed)?;
-            if json.get().starts_with('{') && depth < DEEPEST {
+            if json.get().starts_with('{') && depth < MAX_DEPTH {
                 let prefix = &[&key[..], b"."].concat();
                 Members { prefix, depth: depth + 1, visit: &mut *visit }.of(json.get()).map_err(failed)?;
             }
@@ -184,7 +179,7 @@ impl<'de, F: FnMut(&[u8], usize, &str) -> serde_json::Result<()>> Visitor<'de> f
     }
 }
 
-/// A string as bytes, so that half an emoji, which a gateway leaves when it cuts a text, is no error.
+/// A string as bytes, so that a lone surrogate, which a gateway leaves when it cuts a text, is no error.
 struct Unescaped<'a>(Cow<'a, [u8]>);
 
 impl<'de> Deserialize<'de> for Unescaped<'de> {

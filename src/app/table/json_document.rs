@@ -8,15 +8,16 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::chunks::{HEAD, Table};
-use super::fault::TableFault;
+use super::fault;
 use super::json;
 use super::meter::Meter;
 use super::row::Grid;
 use super::rows::Dialect;
-use super::sink::{Page, Sink};
+use super::sink::{Event, Paging, Sink};
 use crate::app::error::ReadError;
 use crate::app::input::{LIMIT, Reader, Stream, Unit};
-use crate::diagnostic::Spot;
+use crate::diagnostic::{Diagnostic, Spot};
+use crate::text::span_of;
 
 /// The keys under which APIs put the rows of a page.
 const ROWS_KEYS: [&str; 7] = ["messages", "results", "data", "entries", "items", "records", "rows"];
@@ -33,9 +34,9 @@ fn says_more_follow(key: &str, value: &Value) -> bool {
     }
 }
 
-/// What one line of JSON is.
+/// What one line of JSON is. Where its members disagree, the later variant wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Line {
+enum LineKind {
     Row,
     /// An object with an empty array under one of the [`ROWS_KEYS`]. Only its other keys can tell which it is.
     RowOrEmptyPage,
@@ -47,48 +48,49 @@ pub(super) fn read(mut text: Stream<'_>, sink: &Sink) -> Result<(), ReadError> {
     let head = text.peek(LIMIT + 2, |_| false)?;
     let mut lines = head.split(|byte| b"\r\n".contains(byte)).filter(|line| !line.trim_ascii().is_empty());
     let is_alone = lines.clone().nth(1).is_none();
-    let first = classify(lines.next().unwrap_or_default(), is_alone);
-    let mut later = lines.take_while(|line| crate::text::span_of(&head, line).start < HEAD);
-    let kind = match first {
-        Line::RowOrEmptyPage => later.find_map(|line| Some(classify(line, false)).filter(|&kind| kind != first)),
-        _ => None,
-    };
-    match kind.unwrap_or(first) {
-        Line::Document => documents(text, sink),
+    let mut kind = classify(lines.next().unwrap_or_default(), is_alone);
+    for line in lines.take_while(|line| span_of(&head, line).start < HEAD) {
+        if kind != LineKind::RowOrEmptyPage {
+            break;
+        }
+        kind = classify(line, false);
+    }
+    match kind {
+        LineKind::Document => read_documents(text, sink),
         kind => {
             let mut table = Table::of_json_lines(Reader::new(text, Unit::Line, false))?;
-            table.head.may_be_empty_pages = kind == Line::RowOrEmptyPage;
-            sink.table(table)
+            table.head.may_be_empty_pages = kind == LineKind::RowOrEmptyPage;
+            sink.send_table(table)
         }
     }
 }
 
-fn classify(line: &[u8], is_alone: bool) -> Line {
+fn classify(line: &[u8], is_alone: bool) -> LineKind {
     let line = String::from_utf8_lossy(line);
     match serde_json::from_str(line.trim_matches(['\x1A', '\u{FEFF}'])) {
-        Ok(Value::Object(object)) if is_alone && holds_columns_or_rows(&object) => Line::Document,
+        Ok(Value::Object(object)) if is_alone && holds_columns_or_rows(&object) => LineKind::Document,
         Ok(object @ Value::Object(_)) => classify_object(&object, is_alone),
-        // Half an emoji is no text, yet leaves the object whole.
+        // A lone surrogate fails as a `Value`, but the line is still a whole object.
         Err(_) if !is_alone && serde_json::from_str::<&RawValue>(&line).is_ok_and(|raw| raw.get().starts_with('{')) => {
-            Line::Row
+            LineKind::Row
         }
-        _ => Line::Document,
+        _ => LineKind::Document,
     }
 }
 
-fn classify_object(object: &Value, is_alone: bool) -> Line {
+fn classify_object(object: &Value, is_alone: bool) -> LineKind {
     let has_paging = PAGING_KEYS.iter().any(|key| object.get(key).is_some());
     let member = |(key, value): (&String, &Value)| {
         let is_for_rows = ROWS_KEYS.contains(&&*key.to_lowercase());
         match value.as_array().map(|array| array.first()) {
-            Some(Some(Value::Object(_))) if is_for_rows || is_alone => Line::Document,
-            Some(None) if is_for_rows && has_paging => Line::Document,
-            Some(None) if is_for_rows => Line::RowOrEmptyPage,
-            Some(_) => Line::Row,
+            Some(Some(Value::Object(_))) if is_for_rows || is_alone => LineKind::Document,
+            Some(None) if is_for_rows && has_paging => LineKind::Document,
+            Some(None) if is_for_rows => LineKind::RowOrEmptyPage,
+            Some(_) => LineKind::Row,
             None => classify_object(value, is_alone),
         }
     };
-    object.as_object().into_iter().flatten().map(member).max().unwrap_or(Line::Row)
+    object.as_object().into_iter().flatten().map(member).max().unwrap_or(LineKind::Row)
 }
 
 /// Whether an object is a whole table in a shape that is not read: all its values are arrays, or objects with the
@@ -102,11 +104,11 @@ fn holds_columns_or_rows(object: &serde_json::Map<String, Value>) -> bool {
 }
 
 /// Reads each value of the file, since pages that were joined follow each other.
-fn documents(text: Stream<'_>, sink: &Sink) -> Result<(), ReadError> {
+fn read_documents(text: Stream<'_>, sink: &Sink) -> Result<(), ReadError> {
     let meter = Meter::new(&text.name, LIMIT);
     let mut text = meter.watch(text);
     let mut is_first = true;
-    let unreadable = |cause| meter.failure_or(TableFault::Broken { what: "this JSON", cause: &cause });
+    let unreadable = |cause| meter.failure_or(fault::damaged("this JSON", cause, meter.spot()));
     while let Some(&next) = text.fill_buf().map_err(unreadable)?.first() {
         if next.is_ascii_whitespace() || next == 0x1A {
             text.consume(1);
@@ -114,29 +116,32 @@ fn documents(text: Stream<'_>, sink: &Sink) -> Result<(), ReadError> {
         }
         let start = Spot::of_line(&meter.file, meter.end_item(b""));
         let mut search = ArraySearch { meter: &meter, sink, failure: None, has_rows: false };
-        let root = Place { search: &mut search, is_for_rows: true };
+        let root = ValueVisitor { search: &mut search, is_for_rows: true };
         if let Err(error) = root.deserialize(&mut serde_json::Deserializer::from_reader(&mut text)) {
-            return Err(search.failure.unwrap_or_else(|| refusal(&meter, &error)));
+            let fault = json::explain(&error, meter.spot());
+            return Err(search.failure.unwrap_or_else(|| parse_failure(&meter, &error, fault)));
         }
         if !search.has_rows {
-            let fault = TableFault::NoArrayOfObjects.at(start);
-            return if is_first { sink.no_table(fault) } else { Err(fault.into()) };
+            return if is_first { sink.send(Event::NoTable(no_array(start))) } else { Err(no_array(start).into()) };
         }
         is_first = false;
     }
     Ok(())
 }
 
-fn refusal(meter: &Meter, error: &serde_json::Error) -> ReadError {
-    let cause = json::cause(error);
-    // An error that has passed through a visitor can be told only by its words.
-    meter.failure_or(if cause.starts_with("invalid unicode") {
-        TableFault::NotUtf8
-    } else if cause.starts_with("EOF") {
-        TableFault::Broken { what: "this JSON", cause: &cause }
-    } else {
-        json::fault(error, &cause)
-    })
+/// Why parsing stopped with `error`, which is `fault` unless the bytes were at fault.
+fn parse_failure(meter: &Meter, error: &impl fmt::Display, fault: Diagnostic) -> ReadError {
+    // serde_json has no category for bytes that are not UTF-8, so the error is compared with one that such a byte gives.
+    let is_not_utf8 =
+        serde_json::from_slice::<String>(b"\"\xFF\"").is_err_and(|known| json::cause(&known) == json::cause(error));
+    meter.failure_or(if is_not_utf8 { fault::not_utf8(meter.spot()) } else { fault })
+}
+
+fn no_array(spot: Spot) -> Diagnostic {
+    fault::no_table("this JSON value holds no array of objects", spot).with_note(json::SHAPES).with_help(
+        "`jq -c .` puts each object on one line, and `jq -c '.[]'` does so for objects that are keyed by id; \
+         pandas writes rows with `orient=\"records\"`",
+    )
 }
 
 /// The search of one value for its one array of objects.
@@ -157,12 +162,16 @@ impl ArraySearch<'_> {
                 grid.push(meter.end_item(element.get().as_bytes()), element.get().as_bytes(), &[], &[]);
                 next = match elements.next_element() {
                     Ok(next) => next,
-                    Err(error) => return Some(Err(refusal(meter, &de::Error::custom(error)))),
+                    // Any value is a `RawValue`, so this is an error of syntax.
+                    Err(error) => {
+                        let fault = fault::damaged("this JSON", json::cause(&error), meter.spot());
+                        return Some(Err(parse_failure(meter, &error, fault)));
+                    }
                 };
             }
-            (grid.len() > 0).then_some(Ok(grid))
+            if grid.len() > 0 { Some(Ok(grid)) } else { None }
         });
-        self.sink.table(Table::of_grids(meter.file.clone(), Dialect::Sheet, &mut grids)?.with_json_columns()?)?;
+        self.sink.send_table(Table::of_grids(meter.file.clone(), Dialect::Sheet, &mut grids)?.with_json_columns()?)?;
         grids.try_for_each(|grid| grid.map(drop))
     }
 
@@ -172,13 +181,13 @@ impl ArraySearch<'_> {
     }
 }
 
-/// A value, and whether an empty array there is a table without rows.
-struct Place<'s, 'a> {
+/// Searches one value. `is_for_rows` says whether an empty array in its place is a table without rows.
+struct ValueVisitor<'s, 'a> {
     search: &'s mut ArraySearch<'a>,
     is_for_rows: bool,
 }
 
-impl<'de> DeserializeSeed<'de> for Place<'_, '_> {
+impl<'de> DeserializeSeed<'de> for ValueVisitor<'_, '_> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<(), D::Error> {
@@ -190,7 +199,7 @@ macro_rules! ignore {
     ($($visit:ident($($value:ty)?))*) => { $(fn $visit<E>(self $(, _: $value)?) -> Result<(), E> { Ok(()) })* };
 }
 
-impl<'de> Visitor<'de> for Place<'_, '_> {
+impl<'de> Visitor<'de> for ValueVisitor<'_, '_> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -205,10 +214,13 @@ impl<'de> Visitor<'de> for Place<'_, '_> {
             search.meter.end_item(b"");
             if let Some(key) = PAGING_KEYS.into_iter().find(|key| *key == name) {
                 let more_follow = says_more_follow(key, &members.next_value()?);
-                let sent = search.sink.page(Page { key, more_follow, spot: search.meter.spot() });
+                let sent = search.sink.send(Event::Paging(Paging { key, more_follow, spot: search.meter.spot() }));
                 search.keep_failure(sent)?;
             } else {
-                members.next_value_seed(Place { search, is_for_rows: ROWS_KEYS.contains(&&*name.to_lowercase()) })?;
+                members.next_value_seed(ValueVisitor {
+                    search,
+                    is_for_rows: ROWS_KEYS.contains(&&*name.to_lowercase()),
+                })?;
             }
         }
         Ok(())

@@ -8,25 +8,43 @@ use memchr::{memchr, memmem, memrchr};
 use quick_xml::events::{BytesStart, Event};
 use zip::ZipArchive;
 
-/// The most that a workbook may unpack to, and any part of it that is held in memory.
-const UNPACKED: u64 = 8 << 30;
-const HELD: u64 = 1 << 30;
-/// The longest text or tag in a part.
-const LONGEST: usize = 1 << 24;
-/// The most cells, blank ones too, that the sheets of an xls or ods workbook may span together.
-pub(super) const CELLS: u64 = 20_000_000;
-/// How many bytes calamine needs for each of those, while it has both its list of cells and its two grids.
-const BYTES_A_CELL: u64 = 112;
+use super::fault;
+use crate::diagnostic::{Code, Diagnostic, Spot};
 
-/// Why a workbook is not opened.
+const MAX_UNPACKED_BYTES: u64 = 8 << 30;
+/// The largest part that may be held in memory.
+const MAX_HELD_BYTES: u64 = 1 << 30;
+/// The longest text or tag in a part.
+const MAX_TEXT_BYTES: usize = 1 << 24;
+/// The most cells, blank ones too, that the sheets of an xls or ods workbook may span together.
+const MAX_CELLS: u64 = 20_000_000;
+/// How many bytes calamine needs for each of those, while it has both its list of cells and its two grids.
+const BYTES_PER_CELL: u64 = 112;
+
+/// Why a workbook is not opened. The checks do not know its name, so its reader makes the diagnostic.
 pub(super) enum Refusal {
-    /// For a cause that some crate gives.
     Damaged(String),
-    /// The text says which limit has been passed.
     TooLarge(String),
     TooManyCells,
     Password,
     NotWorkbook,
+}
+
+impl Refusal {
+    pub fn at(self, spot: Spot) -> Diagnostic {
+        match self {
+            Self::Damaged(cause) => fault::damaged("this workbook", cause, spot),
+            Self::TooLarge(message) => Code::TooLarge.at(spot).with_message(message),
+            Self::TooManyCells => Code::TooLarge
+                .at(spot)
+                .with_message(format!("the sheets of this workbook span more than {MAX_CELLS} cells"))
+                .with_help("delete cells that stand far from the table, or save the workbook as xlsx"),
+            Self::Password => fault::no_table("this workbook has a password", spot)
+                .with_help("open it in a spreadsheet, and save it without a password"),
+            Self::NotWorkbook => fault::no_table("this Office document is no xlsx, xls or ods workbook", spot)
+                .with_help("save its table as xlsx or CSV"),
+        }
+    }
 }
 
 impl<E: std::error::Error> From<E> for Refusal {
@@ -44,29 +62,31 @@ pub(super) fn check_parts(zip: &mut ZipArchive<impl Read + Seek>) -> Result<bool
     for index in 0..zip.len() {
         let mut part = zip.by_index(index)?;
         let (name, size) = (String::from_utf8_lossy(part.name_raw()).to_lowercase(), part.size());
-        if size > HELD && !name.contains("worksheets") {
-            return too_large("a part of this workbook unpacks to", format!("{} GiB", HELD >> 30));
+        if size > MAX_HELD_BYTES && !name.contains("worksheets") {
+            return too_large("a part of this workbook unpacks to", format!("{} GiB", MAX_HELD_BYTES >> 30));
         }
         let is_picture = ["media", "pictures", "embeddings"].iter().any(|folder| name.contains(folder));
-        let (mut read, mut run) = (0, 0);
-        while let count @ 1.. = {
+        let (mut read, mut since_tag) = (0, 0);
+        loop {
             // The end of the last piece stays, so that a word which is cut in two is still found.
             buffer.drain(..buffer.len().saturating_sub(MERGED.len()));
-            part.by_ref().take(1 << 16).read_to_end(&mut buffer)?
-        } {
-            let piece = &buffer[buffer.len() - count..];
-            if run + memchr(b'<', piece).unwrap_or(count) > LONGEST && !is_picture {
-                return too_large("a text in this workbook is", format!("{} MiB long", LONGEST >> 20));
+            let count = part.by_ref().take(1 << 16).read_to_end(&mut buffer)?;
+            if count == 0 {
+                break;
             }
-            run = memrchr(b'<', piece).map_or(run + count, |last| count - last);
+            let piece = &buffer[buffer.len() - count..];
+            if since_tag + memchr(b'<', piece).unwrap_or(count) > MAX_TEXT_BYTES && !is_picture {
+                return too_large("a text in this workbook is", format!("{} MiB long", MAX_TEXT_BYTES >> 20));
+            }
+            since_tag = memrchr(b'<', piece).map_or(since_tag + count, |last| count - last);
             let strings = if read == 0 { stated_strings(piece).unwrap_or(0) } else { 0 };
             read += count as u64;
             if read > size || strings > size {
                 return Err(Refusal::Damaged("a part is not of the size that it states".into()));
             }
-            fits_in_memory(strings * size_of::<String>() as u64)?;
-            if unpacked + read > UNPACKED {
-                return too_large("this workbook unpacks to", format!("{} GiB", UNPACKED >> 30));
+            check_memory(strings * size_of::<String>() as u64)?;
+            if unpacked + read > MAX_UNPACKED_BYTES {
+                return too_large("this workbook unpacks to", format!("{} GiB", MAX_UNPACKED_BYTES >> 30));
             }
             has_merged_cells = has_merged_cells || memmem::find(&buffer, MERGED).is_some();
         }
@@ -83,7 +103,7 @@ fn stated_strings(start: &[u8]) -> Option<u64> {
 }
 
 /// An allocation that fails inside calamine aborts the program, so the same amount is asked for first.
-fn fits_in_memory(bytes: u64) -> Result<(), Refusal> {
+fn check_memory(bytes: u64) -> Result<(), Refusal> {
     let mut probe = Vec::<u8>::new();
     let fits = usize::try_from(bytes).is_ok_and(|bytes| probe.try_reserve_exact(bytes).is_ok());
     // The compiler may remove an allocation that nothing uses.
@@ -115,14 +135,17 @@ impl Extent {
     fn reach(&mut self, rows: u64, columns: u64) -> Result<(), Refusal> {
         self.rows = self.rows.max(rows);
         self.columns = self.columns.max(columns);
-        if self.cells() > CELLS { Err(Refusal::TooManyCells) } else { Ok(()) }
+        if self.cells() > MAX_CELLS { Err(Refusal::TooManyCells) } else { Ok(()) }
     }
 
     fn check(&self) -> Result<(), Refusal> {
-        if self.text > HELD {
-            return Err(Refusal::TooLarge(format!("this workbook holds more than {} GiB of text", HELD >> 30)));
+        if self.text > MAX_HELD_BYTES {
+            return Err(Refusal::TooLarge(format!(
+                "this workbook holds more than {} GiB of text",
+                MAX_HELD_BYTES >> 30
+            )));
         }
-        fits_in_memory(self.cells() * BYTES_A_CELL + 2 * self.text)
+        check_memory(self.cells() * BYTES_PER_CELL + 2 * self.text)
     }
 }
 
@@ -210,12 +233,12 @@ pub(super) fn check_xls(bytes: impl Read + Seek) -> Result<bool, Refusal> {
             return Err(Refusal::Password);
         }
         if kind == record::SHEET {
-            let start = usize::try_from(double_word(data, 0)).unwrap_or(usize::MAX);
+            let start = usize::try_from(u32_at(data, 0)).unwrap_or(usize::MAX);
             check_xls_sheet(stream.get(start..).unwrap_or_default(), &mut extent)?;
         }
     }
     extent.check()?;
-    Ok(records(&stream).next().is_some_and(|(kind, data)| kind == record::BEGIN && word(data, 0) == 0x0600))
+    Ok(records(&stream).next().is_some_and(|(kind, data)| kind == record::BEGIN && u16_at(data, 0) == 0x0600))
 }
 
 fn check_xls_sheet(stream: &[u8], extent: &mut Extent) -> Result<(), Refusal> {
@@ -231,16 +254,16 @@ fn check_xls_sheet(stream: &[u8], extent: &mut Extent) -> Result<(), Refusal> {
             _ if depth > 1 => {}
             record::DIMENSIONS => {
                 let (first_row, rows, columns) = match data.len() {
-                    ..12 => (word(data, 0), word(data, 2), word(data, 6)),
-                    _ => (double_word(data, 0), double_word(data, 4), word(data, 10)),
+                    ..12 => (u16_at(data, 0), u16_at(data, 2), u16_at(data, 6)),
+                    _ => (u32_at(data, 0), u32_at(data, 4), u16_at(data, 10)),
                 };
                 if rows > 0 && columns > 0 && first_row > rows {
                     return Err(Refusal::Damaged("a sheet ends before its first row".into()));
                 }
                 extent.reach(rows, columns)?;
             }
-            record::NUMBERS => extent.reach(word(data, 0) + 1, word(data, 2) + data.len() as u64 / 6)?,
-            _ if record::CELLS.contains(&kind) => extent.reach(word(data, 0) + 1, word(data, 2) + 1)?,
+            record::NUMBERS => extent.reach(u16_at(data, 0) + 1, u16_at(data, 2) + data.len() as u64 / 6)?,
+            _ if record::CELLS.contains(&kind) => extent.reach(u16_at(data, 0) + 1, u16_at(data, 2) + 1)?,
             _ => {}
         }
     }
@@ -257,10 +280,10 @@ fn records(mut stream: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
     })
 }
 
-fn word(data: &[u8], at: usize) -> u64 {
+fn u16_at(data: &[u8], at: usize) -> u64 {
     data.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |word| u16::from_le_bytes(*word).into())
 }
 
-fn double_word(data: &[u8], at: usize) -> u64 {
-    word(data, at) + (word(data, at + 2) << 16)
+fn u32_at(data: &[u8], at: usize) -> u64 {
+    u16_at(data, at) + (u16_at(data, at + 2) << 16)
 }

@@ -6,10 +6,9 @@ use std::sync::Arc;
 
 use memchr::memchr_iter;
 
-use super::fault::TableFault;
 use crate::app::error::ReadError;
-use crate::app::input::{Stream, failure};
-use crate::diagnostic::Spot;
+use crate::app::input::{Stream, read_failure};
+use crate::diagnostic::{Code, Diagnostic, Spot};
 
 /// The state of a reader that has been handed to a parser.
 pub(super) struct Meter {
@@ -32,7 +31,7 @@ impl Meter {
     }
 
     /// The line of the next byte.
-    pub fn line(&self) -> u64 {
+    fn line(&self) -> u64 {
         self.line.get()
     }
 
@@ -48,15 +47,15 @@ impl Meter {
     }
 
     /// Why the parser stopped: because the reader failed or reached the limit, or else for `fault`.
-    pub fn failure_or(&self, fault: TableFault<'_>) -> ReadError {
-        match self.failure.take() {
-            Some(error) => failure(&self.file, self.line(), error),
-            None if self.left.get() == 0 => {
-                let limit = format!("this value goes on for more than {} MiB", self.limit >> 20);
-                TableFault::TooLarge(limit).at(self.spot()).into()
-            }
-            None => fault.at(self.spot()).into(),
+    pub fn failure_or(&self, fault: Diagnostic) -> ReadError {
+        if let Some(error) = self.failure.take() {
+            return read_failure(&self.file, self.line(), error);
         }
+        if self.left.get() == 0 {
+            let message = format!("this value goes on for more than {} MiB", self.limit >> 20);
+            return Code::TooLarge.at(self.spot()).with_message(message).into();
+        }
+        fault.into()
     }
 }
 
@@ -72,7 +71,9 @@ impl BufRead for Metered<'_> {
         }
         self.text.fill_buf().map_err(|error| {
             let kind = error.kind();
-            self.meter.failure.replace((kind != io::ErrorKind::Interrupted).then_some(error));
+            if kind != io::ErrorKind::Interrupted {
+                self.meter.failure.replace(Some(error));
+            }
             kind.into()
         })
     }

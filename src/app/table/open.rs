@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use encoding_rs::Encoding;
 
-use super::fault::TableFault;
+use super::fault;
 use super::pattern::Pattern;
 use crate::app::error::ReadError;
 use crate::app::input::{Content, Package, Reader, Source, Stream, Unit};
@@ -22,13 +22,16 @@ pub(crate) enum Format {
 
 impl Format {
     /// A title may begin with a bracket too, so the first line must go on as JSON or XML does.
-    pub fn of_text(head: &[u8]) -> Self {
+    fn of_text(head: &[u8]) -> Self {
         let line = head.trim_ascii_start().split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
-        let solid: Vec<u8> =
+        let compact: Vec<u8> =
             line.iter().filter(|byte| !byte.is_ascii_whitespace()).map(u8::to_ascii_lowercase).collect();
-        match &solid[..] {
+        match &compact[..] {
             [b'{' | b'['] | [b'{', b'"' | b'}', ..] | [b'[', b'{' | b'[' | b']', ..] => Self::Json,
-            _ if ["<?", "<!", "<smses", "<html", "<table"].iter().any(|start| solid.starts_with(start.as_bytes())) => {
+            _ if ["<?", "<!", "<smses", "<html", "<table"]
+                .iter()
+                .any(|start| compact.starts_with(start.as_bytes())) =>
+            {
                 Self::Xml
             }
             _ => Self::Csv,
@@ -70,13 +73,14 @@ impl<'a> Opened<'a> {
             other => other.text()?,
         };
         if is_package {
-            return Err(TableFault::NotPackage.at(Spot::of_line(&text.name, 1)).into());
+            let fault = fault::no_table("this is text, not a workbook or archive", Spot::of_line(&text.name, 1));
+            return Err(fault.with_help("drop --input").into());
         }
         let head = text.peek(512, |head| head.trim_ascii_start().contains(&b'\n'))?;
         Ok(match format.unwrap_or_else(|| Format::of_text(&head)) {
             Format::Json => Self::Json(text),
             Format::Xml => Self::Xml(text),
-            _ => Self::lines(text),
+            Format::Csv | Format::Workbook | Format::Zip => Self::lines(text),
         })
     }
 

@@ -51,7 +51,6 @@ pub(crate) enum Holds {
     Other,
 }
 
-/// The profile of each column.
 pub(crate) struct Profile<'a> {
     /// The rows of the sample that hold data.
     pub rows: Vec<Row<'a>>,
@@ -85,7 +84,6 @@ impl<'a> Profile<'a> {
         self.columns.get(index).unwrap_or(&self.blank)
     }
 
-    /// The columns that hold `wanted`.
     pub fn holding(&self, wanted: Holds) -> impl Iterator<Item = usize> {
         (0..self.width()).filter(move |&index| self.column(index).holds() == wanted)
     }
@@ -106,7 +104,6 @@ impl<'a> ColumnProfile<'a> {
         self.cells.iter().map(|(_, row)| row.cell(self.index))
     }
 
-    /// How many cells are of a `wanted` kind.
     pub fn count(&self, wanted: impl Fn(CellKind) -> bool) -> usize {
         self.cells.iter().filter(|(kind, _)| wanted(*kind)).count()
     }
@@ -132,24 +129,23 @@ impl<'a> ColumnProfile<'a> {
         let mostly = |wanted| is_most(self.count(|kind| kind == wanted));
         let is_token = |cell: &&[u8]| cell.len() >= 4 && !cell.contains(&b' ');
         if self.cells.is_empty() {
-            Holds::Nothing
-        } else if mostly(CellKind::PhoneNumber) {
-            Holds::PhoneNumbers
-        } else if let Some(likeness) =
-            [DateAndTime, Date, Clock, Perhaps].into_iter().find(|&one| mostly(CellKind::Time(one)))
-        {
-            Holds::Times(likeness)
-        } else if mostly(CellKind::Direction) {
-            Holds::Directions
-        } else if 3 * self.distinct() > self.len() && is_most(self.cells().filter(is_token).count()) {
-            Holds::Ids
-        } else if is_most(self.cells().filter(|cell| cell.len() <= 30).count())
-            && self.distinct() <= 10.max(self.len() / 2)
-        {
-            Holds::FewTexts
-        } else {
-            Holds::Other
+            return Holds::Nothing;
         }
+        if mostly(CellKind::PhoneNumber) {
+            return Holds::PhoneNumbers;
+        }
+        if let Some(likeness) = [DateAndTime, Date, Clock, Perhaps].into_iter().find(|&one| mostly(CellKind::Time(one)))
+        {
+            return Holds::Times(likeness);
+        }
+        if mostly(CellKind::Direction) {
+            return Holds::Directions;
+        }
+        if 3 * self.distinct() > self.len() && is_most(self.cells().filter(is_token).count()) {
+            return Holds::Ids;
+        }
+        let are_short = is_most(self.cells().filter(|cell| cell.len() <= 30).count());
+        if are_short && self.distinct() <= 10.max(self.len() / 2) { Holds::FewTexts } else { Holds::Other }
     }
 }
 
@@ -171,7 +167,6 @@ pub(crate) fn is_figure(cell: &[u8]) -> bool {
 }
 
 /// Whether a direction means received; `None` if the cell is no direction.
-#[inline]
 pub(crate) fn is_received(cell: &[u8]) -> Option<bool> {
     const RECEIVED: &[&str] =
         &["inbound", "incoming", "in", "received", "inbox", "i", "mo", "sms-mo", "mo sms", "rx", "دریافتی"];
@@ -180,8 +175,10 @@ pub(crate) fn is_received(cell: &[u8]) -> Option<bool> {
         "outbound", "outgoing", "out", "sent", "notification", "outbox", "sent items", "o", "mt", "sms-mt", "mt sms",
         "tx", "ارسالی",
     ];
-    let is_any =
-        |words: &[&str]| words.iter().any(|word| cell == word.as_bytes() || cell.eq_ignore_ascii_case(word.as_bytes()));
-    let is_outbound = || cell.get(..9).is_some_and(|start| start.eq_ignore_ascii_case(b"outbound-"));
-    if is_any(RECEIVED) { Some(true) } else { (is_any(SENT) || is_outbound()).then_some(false) }
+    let is_any = |words: &[&str]| words.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()));
+    if is_any(RECEIVED) {
+        return Some(true);
+    }
+    let is_outbound = cell.get(..9).is_some_and(|start| start.eq_ignore_ascii_case(b"outbound-"));
+    if is_outbound || is_any(SENT) { Some(false) } else { None }
 }

@@ -60,9 +60,9 @@ pub(super) enum Shape {
     Delimited(u8),
     /// As the parts of a line that a parser has picked out.
     Parsed,
-    /// Under keys, of which the header has this many. Each other key and its value follow as two cells.
+    /// Under the keys of JSON or XML, of which the header has this many. Any other key and its value follow as two cells.
     Keyed(usize),
-    /// In a workbook, where the text is of our making and a place's column is that of the sheet.
+    /// In a sheet. The text is made up for showing the row, and a place's column is the sheet's.
     Sheet,
 }
 
@@ -94,18 +94,19 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// What a cell holds.
-    #[inline(always)] // The calls alone were 5% of an export's instructions.
+    /// What a cell holds, without the blanks around it.
+    #[inline]
     pub fn cell(&self, index: usize) -> &'a [u8] {
         match self.untrimmed(index) {
+            // Nearly every cell begins and ends in printable ASCII, and needs no decoding.
             plain @ ([] | [b'!'..=b'~'] | [b'!'..=b'~', .., b'!'..=b'~']) => plain,
-            other => trimmed(other),
+            other => text::trim(other, text::is_blank),
         }
     }
 
     #[inline]
     pub fn is_blank(&self, index: usize) -> bool {
-        !matches!(self.untrimmed(index), [b'!'..=b'~', ..]) && self.cell(index).is_empty()
+        self.cell(index).is_empty()
     }
 
     /// Whether a cell is a workbook's date or time, and so in ISO 8601 however it was shown.
@@ -124,7 +125,6 @@ impl<'a> Row<'a> {
         is_raw && matches!((self.shape, self.written(index)), (Shape::Keyed(_), [b'[' | b'{', ..]))
     }
 
-    /// What each cell holds.
     pub fn cells(&self) -> impl Iterator<Item = &'a [u8]> + Clone {
         (0..self.len()).map(|index| self.cell(index))
     }
@@ -197,11 +197,6 @@ impl<'a> Row<'a> {
     }
 }
 
-#[cold]
-fn trimmed(cell: &[u8]) -> &[u8] {
-    text::trim(cell, text::is_blank)
-}
-
 /// Rows that outlive the buffer they were read into: a chunk of a sheet, of XML or of a JSON array, or a sample.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Grid {
@@ -220,11 +215,10 @@ struct Ends {
 }
 
 impl Grid {
-    /// About how many bytes make a chunk.
-    const FULL: usize = 1 << 18;
+    const CHUNK_BYTES: usize = 1 << 18;
 
     pub(super) fn is_full(&self) -> bool {
-        self.text.len() + self.cells.len() >= Self::FULL
+        self.text.len() + self.cells.len() >= Self::CHUNK_BYTES
     }
 
     pub(super) fn len(&self) -> usize {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use memchr::memchr;
 
 use super::csv::{Delimited, Splitter};
-use super::fault::TableFault;
+use super::fault;
 use super::json::{self, JsonColumns};
 use super::pattern::Pattern;
 use super::row::{Cells, Grid, Row, Shape};
@@ -22,7 +22,7 @@ pub(crate) enum Chunk {
 }
 
 impl Chunk {
-    /// At most how many rows it has.
+    /// An upper bound on its rows.
     pub fn most_rows(&self) -> usize {
         match self {
             Self::Lines(block) => block.lines,
@@ -51,7 +51,7 @@ impl Dialect {
     pub(super) fn names(&self) -> Option<Vec<String>> {
         match self {
             Self::Pattern(pattern) => Some(pattern.columns().map(String::from).collect()),
-            Self::Json(columns) => Some(columns.names().to_vec()),
+            Self::Json(columns) => Some(columns.names.clone()),
             Self::Xml(names) => Some(names.clone()),
             Self::Delimited(_) | Self::Parsed(_) | Self::Sheet => None,
         }
@@ -61,7 +61,7 @@ impl Dialect {
         match self {
             Self::Delimited(delimited) => Shape::Delimited(delimited.separator),
             Self::Parsed(_) | Self::Pattern(_) => Shape::Parsed,
-            Self::Json(columns) => Shape::Keyed(columns.names().len()),
+            Self::Json(columns) => Shape::Keyed(columns.names.len()),
             Self::Xml(names) => Shape::Keyed(names.len()),
             Self::Sheet => Shape::Sheet,
         }
@@ -128,7 +128,7 @@ impl<'a> Rows<'a> {
     }
 
     /// The next row. After an error, no more rows of the table can be read reliably.
-    #[inline(always)] // A row that comes back through memory stalls its reader.
+    #[inline(always)] // Inlined so that `Row` stays in registers.
     pub fn next(&mut self) -> Result<Option<Row<'_>>, Diagnostic> {
         match (self.chunk, self.dialect) {
             (Chunk::Lines(block), Dialect::Delimited(delimited)) => self.delimited(&block.bytes[self.at..], *delimited),
@@ -152,7 +152,6 @@ impl<'a> Rows<'a> {
     }
 
     /// The next line of a block, or the text of a grid's next row, with its line number.
-    #[inline]
     pub(super) fn next_text(&mut self) -> Option<(u64, &'a [u8])> {
         match self.chunk {
             Chunk::Lines(block) => {
@@ -179,7 +178,7 @@ impl<'a> Rows<'a> {
         self.at += length + 1;
         self.line += 1 + splitter.breaks;
         if length > LIMIT {
-            return Err(TableFault::OpenQuoteTooLong.at(row().whole()));
+            return Err(fault::quoted_row_too_long(row().whole()));
         }
         if splitter.misquoted
             && let Some(fault) = row().broken_quote(dialect.separator)

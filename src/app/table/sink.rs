@@ -11,7 +11,7 @@ use crate::app::error::{Error, ReadError};
 use crate::diagnostic::{Diagnostic, Spot};
 
 /// How many chunks a decoder may be ahead of the reader.
-const AHEAD: usize = 2;
+const CHUNKS_AHEAD: usize = 2;
 
 /// What a decoder finds in an input.
 pub(super) enum Event {
@@ -20,7 +20,7 @@ pub(super) enum Event {
     /// A part that is no table, for this reason.
     NoTable(Diagnostic),
     Workbook,
-    Page(Page),
+    Paging(Paging),
     Warning(Diagnostic),
     /// Nothing more can be read.
     Failure(ReadError),
@@ -28,7 +28,7 @@ pub(super) enum Event {
 
 /// What an API's page says of the pages after it.
 #[derive(Debug)]
-pub(super) struct Page {
+pub(super) struct Paging {
     /// The key that says so, which tells the API.
     pub key: &'static str,
     pub more_follow: bool,
@@ -48,8 +48,8 @@ impl Sink {
         self.0.send(event).map_err(|_| Error::Invalid.into())
     }
 
-    pub fn table(&self, table: Table<'_>) -> Result<(), ReadError> {
-        let (sender, receiver) = sync_channel(AHEAD);
+    pub fn send_table(&self, table: Table<'_>) -> Result<(), ReadError> {
+        let (sender, receiver) = sync_channel(CHUNKS_AHEAD);
         self.send(Event::Table(table.head, receiver))?;
         for chunk in table.rest {
             let is_last = chunk.is_err();
@@ -58,17 +58,5 @@ impl Sink {
             }
         }
         Ok(())
-    }
-
-    pub fn no_table(&self, why: Diagnostic) -> Result<(), ReadError> {
-        self.send(Event::NoTable(why))
-    }
-
-    pub fn page(&self, page: Page) -> Result<(), ReadError> {
-        self.send(Event::Page(page))
-    }
-
-    pub fn warn(&self, warning: Diagnostic) -> Result<(), ReadError> {
-        self.send(Event::Warning(warning))
     }
 }

@@ -7,14 +7,13 @@ use std::thread::{self, Scope};
 
 use super::archive;
 use super::chunks::Table;
-use super::fault::TableFault;
 use super::header::{Header, Mark};
 use super::open::{Opened, Selection};
 use super::rows::Unmatched;
-use super::sink::{Event, Page, Sink};
+use super::sink::{Event, Paging, Sink};
 use crate::app::error::{Error, ReadError};
 use crate::app::findings::Findings;
-use crate::diagnostic::{Code, Diagnostic, Spot, quote};
+use crate::diagnostic::{Code, Diagnostic, Spot, pluralize, quote};
 
 /// An iterator over the tables of one input. Call [`Tables::finish`] after the last.
 pub(crate) struct Tables<'a> {
@@ -105,9 +104,16 @@ impl<'a> Tables<'a> {
     pub(super) fn note_unmatched_in(&mut self, name: &Arc<str>, unmatched: Unmatched) -> Result<(), Diagnostic> {
         let Some((count, (spot, expected))) = unmatched.lines.found() else { return Ok(()) };
         if !unmatched.any_matched {
-            return Err(TableFault::NoLineMatches { expected: &expected }.at(spot));
+            return Err(Code::UnmatchedLines
+                .at(spot)
+                .with_message("no line matches the pattern")
+                .with_label(format!("expected {expected}"))
+                .with_note("a pattern matches a whole line, and a field ends where the next literal first appears")
+                .with_help("correct --pattern, in which `{}` skips any text"));
         }
-        self.warnings.push(TableFault::UnmatchedLines { count, expected: &expected }.at(spot));
+        let message = format!("passed over {} that the pattern does not match", pluralize(count, "line"));
+        let label = format!("the first of them; expected {expected}");
+        self.warnings.push(Code::UnmatchedLines.at(spot).with_message(message).with_label(label));
         self.omissions.add(name, UnreadKind::UnmatchedLines, unmatched.alike);
         Ok(())
     }
@@ -121,15 +127,21 @@ impl<'a> Tables<'a> {
         if self.taken == 0 {
             // A table that lacks a column says more than a picture beside it does.
             let why = self.passed_over.into_iter().min_by_key(|why| why.code() != Code::MissingColumn);
-            return Err(why.unwrap_or_else(|| TableFault::Empty.at(Spot::of_line(&self.file, 1))).into());
+            return Err(why.unwrap_or_else(|| Code::EmptyInput.at(Spot::of_line(&self.file, 1))).into());
         }
         // A warning could not say which of the pages in a file is left out.
         if let Some(why) = self.passed_over.iter().find(|why| self.shared_names.contains(why.spot().file())) {
             return Err(why.clone().into());
         }
         if let Some(why) = self.passed_over.first() {
-            let names: Vec<_> = self.passed_over.iter().map(|why| why.spot().file()).collect();
-            self.warnings.push(TableFault::PassedOver { names: &names, why }.at(why.spot().clone()));
+            let names: Vec<_> =
+                self.passed_over.iter().take(20).map(|why| format!("`{}`", why.spot().file())).collect();
+            let more = self.passed_over.len() - names.len();
+            let more = if more > 0 { format!(" and {more} more") } else { String::new() };
+            let message = format!("passed over {}{more}", names.join(", "));
+            let help = "if that holds data, read it by itself with --sheet, or unpacked, and name its columns";
+            let warning = Code::PassedOver.at(why.spot().clone()).with_message(message);
+            self.warnings.push(warning.with_note(why.message()).with_help(help));
         }
         self.warnings.into_iter().for_each(|warning| findings.warn_once(warning));
         Ok(self.omissions)
@@ -145,11 +157,11 @@ impl<'a> Iterator for Tables<'a> {
             None => loop {
                 match self.events.as_ref()?.recv().ok()? {
                     Event::Table(head, chunks) => {
-                        break Table { head, is_whole_input: false, rest: Box::new(chunks.into_iter()) };
+                        break Table::new(head, chunks.into_iter());
                     }
                     Event::NoTable(why) => self.passed_over.push(why),
                     Event::Workbook => self.has_workbook = true,
-                    Event::Page(page) => self.omissions.pages.push((page, 0)),
+                    Event::Paging(page) => self.omissions.pages.push((page, 0)),
                     Event::Warning(warning) => self.warnings.push(warning),
                     Event::Failure(failure) => return Some(Err(failure)),
                 }
@@ -190,7 +202,7 @@ pub enum UnreadKind {
 pub(crate) struct Omissions {
     unread: Vec<Unread>,
     /// Each page, with the index of its input.
-    pages: Vec<(Page, usize)>,
+    pages: Vec<(Paging, usize)>,
 }
 
 impl Omissions {
@@ -214,7 +226,10 @@ impl Omissions {
             if settled.insert(page.key) {
                 let name = Arc::clone(&page.spot.file);
                 self.unread.push(Unread { name, input, kind: UnreadKind::MissingPages, rows: None });
-                findings.warn_once(TableFault::MissingPages { key: page.key }.at(page.spot));
+                let message =
+                    format!("every page says by its `{}` that more follow, so the last page is missing", page.key);
+                let warning = Code::MissingPages.at(page.spot).with_message(message);
+                findings.warn_once(warning.with_help("fetch the remaining pages, and name them too"));
             }
         }
         self.unread

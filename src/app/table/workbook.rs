@@ -14,7 +14,7 @@ use memchr::memmem;
 use zip::ZipArchive;
 
 use super::chunks::Table;
-use super::fault::TableFault;
+use super::fault;
 use super::limits::{self, Refusal};
 use super::open::Selection;
 use super::row::{Cell, Grid, Value};
@@ -22,18 +22,18 @@ use super::rows::Dialect;
 use super::sink::{Event, Sink};
 use crate::app::error::{Error, ReadError};
 use crate::app::input::LIMIT;
-use crate::diagnostic::{Diagnostic, Spot, escape};
+use crate::diagnostic::{Code, Diagnostic, Spot, escape, join_list, quote};
 
-/// A sheet's last column, and the most cells that its rows may have with the blank ones between them.
-const COLUMNS: u32 = 1 << 14;
-const MOST_CELLS: usize = 1 << 28;
+const MAX_COLUMNS: u32 = 1 << 14;
+/// The most cells that a sheet's rows may have, with the blank ones between them.
+const MAX_CELLS: usize = 1 << 28;
 
 /// The days from which workbooks count: most from the first, and those of old Macs from the second.
 const EPOCH: DateTime = civil::datetime(1899, 12, 30, 0, 0, 0, 0);
 const EPOCH_1904: DateTime = civil::datetime(1904, 1, 1, 0, 0, 0, 0);
 
 /// A cell's row and column, from 0, and what it holds.
-type Placed<'a> = ((u32, u32), DataRef<'a>);
+type PlacedCell<'a> = ((u32, u32), DataRef<'a>);
 
 /// A workbook that is about to be read, and where its sheets go.
 #[derive(Clone, Copy)]
@@ -43,7 +43,6 @@ pub(super) struct Workbook<'a> {
     pub sink: &'a Sink,
 }
 
-/// A sheet that is wanted.
 struct Sheet {
     /// Its index and its name in the workbook.
     index: usize,
@@ -63,54 +62,58 @@ impl Workbook<'_> {
 
     /// Reads an xlsx or ods workbook. Any other document is no table.
     pub fn read_zipped(&self, mut zip: ZipArchive<impl Read + Seek>) -> Result<(), ReadError> {
-        let has_merged_cells = limits::check_parts(&mut zip).map_err(|refusal| self.refuse(&refusal))?;
+        let has_merged_cells = limits::check_parts(&mut zip).map_err(|refusal| refusal.at(self.start()))?;
         let main_types = ["spreadsheetml.sheet.main", "spreadsheetml.template.main", "sheet.macroEnabled.main"];
         if find_part(&zip, "xl/workbook.xml").is_some()
-            || main_types.iter().any(|main| part_holds(&mut zip, "[content_types].xml", main))
+            || main_types.iter().any(|main| part_contains(&mut zip, "[content_types].xml", main))
         {
             self.read_xlsx(zip.into_inner(), has_merged_cells)
-        } else if part_holds(&mut zip, "meta-inf/manifest.xml", "encryption-data") {
-            Err(self.refuse(&Refusal::Password))
-        } else if part_holds(&mut zip, "mimetype", "spreadsheet") {
+        } else if part_contains(&mut zip, "meta-inf/manifest.xml", "encryption-data") {
+            Err(Refusal::Password.at(self.start()).into())
+        } else if part_contains(&mut zip, "mimetype", "spreadsheet") {
             self.read_ods(zip)
         } else {
-            self.sink.no_table(TableFault::NotWorkbook.at(Spot::of_line(self.file, 1)))
+            self.sink.send(Event::NoTable(Refusal::NotWorkbook.at(self.start())))
         }
     }
 
-    /// Only this kind can be read cell by cell.
+    /// An xlsx is read cell by cell. The other kinds are held whole.
     fn read_xlsx(&self, mut bytes: impl Read + Seek, has_merged_cells: bool) -> Result<(), ReadError> {
         bytes.rewind().map_err(Error::Spool)?;
-        let mut book = guarded(self.file, || Xlsx::new(bytes))?;
+        let mut book = catch_damage(self.file, || Xlsx::new(bytes))?;
         let epoch = if book.has_1904_epoch() { EPOCH_1904 } else { EPOCH };
         for Sheet { title, name, .. } in self.sheets(&book)? {
-            let merged =
-                if has_merged_cells { guarded(&name, || book.merge_cells_by_sheet_name(&title))? } else { Vec::new() };
-            let mut reader = guarded(&name, || book.worksheet_cells_reader(&title))?;
+            let merged = if has_merged_cells {
+                catch_damage(&name, || book.merge_cells_by_sheet_name(&title))?
+            } else {
+                Vec::new()
+            };
+            let mut reader = catch_damage(&name, || book.worksheet_cells_reader(&title))?;
             let (mut unsaved, mut line) = (None, 1);
             let mut next_cell = || {
-                let mut error_value = None;
-                let next = || match reader.next_cell_with_formula_metadata() {
-                    Ok(cell) => Ok(cell.map(|cell| (cell.pos, cell.formula.is_some(), cell.value))),
-                    Err(XlsxError::CellError(value)) => {
-                        error_value = Some(value);
-                        Ok(None)
-                    }
+                // An error value that calamine does not know is no damage, so it is passed on as a value.
+                let next = catch_damage(&name, || match reader.next_cell_with_formula_metadata() {
+                    Ok(cell) => Ok(Ok(cell)),
+                    Err(XlsxError::CellError(value)) => Ok(Err(value)),
                     Err(other) => Err(Box::new(other)),
+                })?;
+                let Some(cell) = next.map_err(|value| unknown_error_value(&value, Spot::of_line(&name, line)))? else {
+                    return Ok(None);
                 };
-                let Some(((row, column), has_formula, value)) = guarded(&name, next)? else {
-                    let unknown = |value: String| TableFault::UnknownErrorValue(&value).at(Spot::of_line(&name, line));
-                    return error_value.map(unknown).map_or(Ok(None), Err);
-                };
+                let (row, column) = cell.pos;
                 line = u64::from(row) + 1;
-                if has_formula && value == DataRef::Empty {
+                if cell.formula.is_some() && cell.value == DataRef::Empty {
                     unsaved.get_or_insert_with(|| Spot { column: column as usize + 1, ..Spot::of_line(&name, line) });
                 }
-                Ok(Some(((row, column), value)))
+                Ok(Some((cell.pos, cell.value)))
             };
-            self.send(&name, iter::from_fn(|| next_cell().transpose()), &merged, epoch)?;
+            self.send_sheet(&name, iter::from_fn(|| next_cell().transpose()), &merged, epoch)?;
             if let Some(spot) = unsaved {
-                self.sink.warn(TableFault::UnsavedFormula.at(spot))?;
+                let warning = Code::UnsavedFormula
+                    .at(spot)
+                    .with_message("this sheet has formulas without a value, which are read as blank")
+                    .with_help("open the workbook in a spreadsheet, and save it");
+                self.sink.send(Event::Warning(warning))?;
             }
         }
         Ok(())
@@ -118,29 +121,29 @@ impl Workbook<'_> {
 
     fn read_ods(&self, mut zip: ZipArchive<impl Read + Seek>) -> Result<(), ReadError> {
         let content = zip.by_name("content.xml").map_err(Refusal::from);
-        let merged = content.and_then(limits::check_ods).map_err(|refusal| self.refuse(&refusal))?;
+        let merged = content.and_then(limits::check_ods).map_err(|refusal| refusal.at(self.start()))?;
         let mut bytes = zip.into_inner();
         bytes.rewind().map_err(Error::Spool)?;
-        let mut book = guarded(self.file, || Ods::new(bytes))?;
+        let mut book = catch_damage(self.file, || Ods::new(bytes))?;
         for Sheet { index, title, name } in self.sheets(&book)? {
-            let range = guarded(&name, || book.worksheet_range(&title))?;
-            self.send(&name, cells_of(&range), merged.get(index).map_or(&[], Vec::as_slice), EPOCH)?;
+            let range = catch_damage(&name, || book.worksheet_range(&title))?;
+            self.send_sheet(&name, cells_of(&range), merged.get(index).map_or(&[], Vec::as_slice), EPOCH)?;
         }
         Ok(())
     }
 
     pub fn read_xls(&self, mut bytes: impl Read + Seek) -> Result<(), ReadError> {
         const UTF_16: u16 = 1200;
-        let is_biff8 = limits::check_xls(&mut bytes).map_err(|refusal| self.refuse(&refusal))?;
+        let is_biff8 = limits::check_xls(&mut bytes).map_err(|refusal| refusal.at(self.start()))?;
         bytes.rewind().map_err(Error::Spool)?;
         let mut options = XlsOptions::default();
         options.force_codepage = is_biff8.then_some(UTF_16);
-        let mut book = guarded(self.file, || Xls::new_with_options(bytes, options))?;
+        let mut book = catch_damage(self.file, || Xls::new_with_options(bytes, options))?;
         let epoch = if book.has_1904_epoch() { EPOCH_1904 } else { EPOCH };
         for Sheet { title, name, .. } in self.sheets(&book)? {
-            let range = guarded(&name, || book.worksheet_range(&title))?;
-            let merged = guarded(&name, || book.merge_cells_by_sheet_name(&title))?;
-            self.send(&name, cells_of(&range), &merged, epoch)?;
+            let range = catch_damage(&name, || book.worksheet_range(&title))?;
+            let merged = catch_damage(&name, || book.merge_cells_by_sheet_name(&title))?;
+            self.send_sheet(&name, cells_of(&range), &merged, epoch)?;
         }
         Ok(())
     }
@@ -151,60 +154,40 @@ impl Workbook<'_> {
             return Err(Error::Usage(format!("--pattern reads lines of text, and {} is a workbook", self.file)).into());
         }
         self.sink.send(Event::Workbook)?;
-        let sheet = |(index, sheet): (usize, &calamine::Sheet)| {
-            let name = format!("{}#{}", self.file, escape(sheet.name.as_bytes())).into();
-            (sheet.typ == calamine::SheetType::WorkSheet).then(|| Sheet { index, title: sheet.name.clone(), name })
-        };
-        let mut sheets: Vec<_> = book.sheets_metadata().iter().enumerate().filter_map(sheet).collect();
+        let mut sheets = Vec::new();
+        for (index, sheet) in book.sheets_metadata().iter().enumerate() {
+            if sheet.typ == calamine::SheetType::WorkSheet {
+                let name = format!("{}#{}", self.file, escape(sheet.name.as_bytes())).into();
+                sheets.push(Sheet { index, title: sheet.name.clone(), name });
+            }
+        }
         let Some(wanted) = self.selection.sheet else { return Ok(sheets) };
-        let titles: Vec<_> = sheets.iter().map(|sheet| sheet.title.clone()).collect();
+        let titles = join_list(sheets.iter().map(|sheet| quote(&sheet.title)), "and", fault::MAX_LISTED);
         sheets.retain(|sheet| sheet.title.trim().to_lowercase() == wanted.trim().to_lowercase());
         if sheets.is_empty() {
-            return Err(TableFault::MissingSheet { wanted, sheets: &titles }.at(Spot::of_line(self.file, 1)).into());
+            let fault =
+                Code::MissingSheet.at(self.start()).with_message(format!("no sheet is named {}", quote(wanted)));
+            return Err(fault.with_note(format!("the sheets are {titles}")).into());
         }
         Ok(sheets)
     }
 
     /// Hands on a sheet whose `cells` come row by row, unless it was never used.
-    fn send<'c>(
+    fn send_sheet<'c>(
         &self,
         name: &Arc<str>,
-        mut cells: impl Iterator<Item = Result<Placed<'c>, Diagnostic>>,
+        mut cells: impl Iterator<Item = Result<PlacedCell<'c>, Diagnostic>>,
         merged: &[Dimensions],
         epoch: DateTime,
     ) -> Result<(), ReadError> {
-        let mut has_ended = false;
         let mut rows = RowBuilder::new(name, merged, epoch);
-        let mut next_grid = || -> Result<Option<Grid>, ReadError> {
-            let mut grid = Grid::default();
-            while !grid.is_full() && !has_ended {
-                match cells.next().transpose()? {
-                    Some((_, DataRef::Empty)) => {}
-                    Some(((row, column), data)) => {
-                        rows.finish_unless(Some(row), &mut grid)?;
-                        rows.add(row, column, data)?;
-                    }
-                    None => {
-                        rows.finish_unless(None, &mut grid)?;
-                        has_ended = true;
-                    }
-                }
-            }
-            Ok((grid.len() > 0).then_some(grid))
-        };
-        let table = Table::of_grids(Arc::clone(name), Dialect::Sheet, iter::from_fn(|| next_grid().transpose()))?;
-        if table.head.is_empty() { Ok(()) } else { self.sink.table(table) }
+        let grids = iter::from_fn(|| rows.next_grid(&mut cells).transpose());
+        let table = Table::of_grids(Arc::clone(name), Dialect::Sheet, grids)?;
+        if table.head.is_empty() { Ok(()) } else { self.sink.send_table(table) }
     }
 
-    fn refuse(&self, refusal: &Refusal) -> ReadError {
-        let fault = match refusal {
-            Refusal::Damaged(cause) => TableFault::Broken { what: "this workbook", cause },
-            Refusal::TooLarge(limit) => TableFault::TooLarge(limit.clone()),
-            Refusal::TooManyCells => TableFault::TooManyCells { most: limits::CELLS },
-            Refusal::Password => TableFault::Password,
-            Refusal::NotWorkbook => TableFault::NotWorkbook,
-        };
-        fault.at(Spot::of_line(self.file, 1)).into()
+    fn start(&self) -> Spot {
+        Spot::of_line(self.file, 1)
     }
 }
 
@@ -215,23 +198,33 @@ fn find_part(zip: &ZipArchive<impl Read + Seek>, path: &str) -> Option<usize> {
 }
 
 /// Whether there is a small part at `path` with `word` in it.
-fn part_holds(zip: &mut ZipArchive<impl Read + Seek>, path: &str, word: &str) -> bool {
+fn part_contains(zip: &mut ZipArchive<impl Read + Seek>, path: &str, word: &str) -> bool {
     let mut text = Vec::new();
     let part = find_part(zip, path).and_then(|index| zip.by_index(index).ok());
     part.is_some_and(|part| part.take(LIMIT as u64).read_to_end(&mut text).is_ok())
         && memmem::find(&text, word.as_bytes()).is_some()
 }
 
-/// calamine indexes by numbers that it finds in the file, and panics at some that are out of range.
-fn guarded<T, E: Display>(file: &Arc<str>, call: impl FnOnce() -> Result<T, E>) -> Result<T, Diagnostic> {
-    let broken = |cause: &dyn Display| TableFault::Broken { what: "this workbook", cause }.at(Spot::of_line(file, 1));
-    catch_unwind(AssertUnwindSafe(call))
-        .map_err(|_| broken(&"it refers to what is not there"))?
-        .map_err(|cause| broken(&cause))
+/// Calls calamine, which indexes by numbers that it finds in the file and panics at some that are out of range.
+fn catch_damage<T, E: Display>(file: &Arc<str>, call: impl FnOnce() -> Result<T, E>) -> Result<T, Diagnostic> {
+    let cause = match catch_unwind(AssertUnwindSafe(call)) {
+        Ok(Ok(value)) => return Ok(value),
+        Ok(Err(cause)) => cause.to_string(),
+        Err(_) => "it refers to what is not there".into(),
+    };
+    Err(fault::damaged("this workbook", cause, Spot::of_line(file, 1)))
+}
+
+fn unknown_error_value(value: &str, spot: Spot) -> Diagnostic {
+    Code::BrokenFile
+        .at(spot)
+        .with_message(format!("a cell in this row or the next holds the error value {}", quote(value)))
+        .with_note("only the seven classic error values, such as `#N/A`, can be read")
+        .with_help("clear the cell or save the sheet as CSV; if the sheet is not needed, pass --sheet")
 }
 
 /// The cells of a sheet that is held whole.
-fn cells_of(range: &Range<Data>) -> impl Iterator<Item = Result<Placed<'_>, Diagnostic>> {
+fn cells_of(range: &Range<Data>) -> impl Iterator<Item = Result<PlacedCell<'_>, Diagnostic>> {
     let (top, left) = range.start().unwrap_or_default();
     (top..).zip(range.rows()).flat_map(move |(row, cells)| {
         (left..).zip(cells).map(move |(column, data)| Ok(((row, column), borrowed(data))))
@@ -263,6 +256,7 @@ struct RowBuilder<'a, 'c> {
     /// The cells of the present row, with their columns.
     row: Vec<(u32, DataRef<'c>)>,
     last_place: Option<(u32, u32)>,
+    has_ended: bool,
     /// How many cells the rows so far have, with the blank ones between them.
     extent: usize,
     text: Vec<u8>,
@@ -278,20 +272,42 @@ impl<'a, 'c> RowBuilder<'a, 'c> {
             merged: BTreeMap::new(),
             row: Vec::new(),
             last_place: None,
+            has_ended: false,
             extent: 0,
             text: Vec::new(),
             cells: Vec::new(),
         }
     }
 
+    /// The next chunk of the rows that `cells` make.
+    fn next_grid(
+        &mut self,
+        cells: &mut impl Iterator<Item = Result<PlacedCell<'c>, Diagnostic>>,
+    ) -> Result<Option<Grid>, ReadError> {
+        let mut grid = Grid::default();
+        while !grid.is_full() && !self.has_ended {
+            match cells.next().transpose()? {
+                Some((_, DataRef::Empty)) => {}
+                Some(((row, column), data)) => {
+                    self.finish_unless(Some(row), &mut grid)?;
+                    self.add(row, column, data)?;
+                }
+                None => {
+                    self.finish_unless(None, &mut grid)?;
+                    self.has_ended = true;
+                }
+            }
+        }
+        Ok(if grid.len() > 0 { Some(grid) } else { None })
+    }
+
     fn add(&mut self, row: u32, column: u32, data: DataRef<'c>) -> Result<(), Diagnostic> {
         if self.last_place.replace((row, column)) >= Some((row, column)) {
-            let fault = TableFault::Broken { what: "this workbook", cause: &"its cells are out of order" };
-            return Err(fault.at(self.spot(row)));
+            return Err(fault::damaged("this workbook", "its cells are out of order", self.spot(row)));
         }
-        if column >= COLUMNS || self.extent > MOST_CELLS {
-            let limits = format!("this sheet spans more than {MOST_CELLS} cells or {COLUMNS} columns");
-            return Err(TableFault::TooLarge(limits).at(self.spot(row)));
+        if column >= MAX_COLUMNS || self.extent > MAX_CELLS {
+            let limits = format!("this sheet spans more than {MAX_CELLS} cells or {MAX_COLUMNS} columns");
+            return Err(Code::TooLarge.at(self.spot(row)).with_message(limits));
         }
         self.row.push((column, data));
         Ok(())
@@ -305,7 +321,7 @@ impl<'a, 'c> RowBuilder<'a, 'c> {
         }
     }
 
-    /// Adds the present row to `grid`, with a text of our making in which bars stand between the cells.
+    /// Adds the present row to `grid`, with a made-up text in which bars stand between the cells.
     fn finish(&mut self, row: u32, grid: &mut Grid) -> Result<(), Diagnostic> {
         if !self.last_rows.is_empty() {
             self.add_merged_cells(row);
@@ -317,10 +333,10 @@ impl<'a, 'c> RowBuilder<'a, 'c> {
             self.cells.resize(*column as usize, Cell { written: end..end, value: Value::Written });
             self.text.extend_from_slice(if end == 0 { b"" } else { b" | " });
             let start = self.text.len();
-            let value = write(&mut self.text, data, self.epoch);
+            let value = write_cell(&mut self.text, data, self.epoch);
             self.cells.push(Cell { written: start..self.text.len(), value });
             if self.text.len() > LIMIT {
-                return Err(TableFault::RowTooLong.at(self.spot(row)));
+                return Err(fault::row_too_long(self.spot(row)));
             }
         }
         self.row.clear();
@@ -334,8 +350,9 @@ impl<'a, 'c> RowBuilder<'a, 'c> {
         // A spreadsheet may keep the value that a merged cell hides.
         self.row.retain(|(column, _)| !self.merged.contains_key(column));
         for (column, data) in &self.row {
-            self.merged
-                .extend(self.last_rows.get(&(row, *column)).map(|&last_row| (*column, (last_row, data.clone()))));
+            if let Some(&last_row) = self.last_rows.get(&(row, *column)) {
+                self.merged.insert(*column, (last_row, data.clone()));
+            }
         }
         self.row.extend(self.merged.iter().map(|(&column, (_, data))| (column, data.clone())));
         self.row.sort_by_key(|&(column, _)| column);
@@ -348,7 +365,7 @@ impl<'a, 'c> RowBuilder<'a, 'c> {
 }
 
 /// Writes a number with its exact digits, and a time in ISO 8601, however the cell shows them.
-fn write(text: &mut Vec<u8>, data: &DataRef<'_>, epoch: DateTime) -> Value {
+fn write_cell(text: &mut Vec<u8>, data: &DataRef<'_>, epoch: DateTime) -> Value {
     // Writing to memory cannot fail.
     let _ = match data {
         DataRef::SharedString(string) => text.write_all(string.as_bytes()),
@@ -375,9 +392,9 @@ fn write(text: &mut Vec<u8>, data: &DataRef<'_>, epoch: DateTime) -> Value {
         DataRef::DateTimeIso(iso) => {
             let has_fraction =
                 iso.rsplit_once('.').is_some_and(|(_, end)| end.bytes().all(|byte| byte.is_ascii_digit()));
-            match iso.parse().ok().filter(|_| has_fraction).and_then(|time| time_since(time, SignedDuration::ZERO)) {
-                Some(time) => write!(text, "{time}"),
-                None => text.write_all(iso.as_bytes()),
+            match iso.parse::<DateTime>().and_then(|time| time.round(Unit::Millisecond)) {
+                Ok(time) if has_fraction => write!(text, "{time}"),
+                _ => text.write_all(iso.as_bytes()),
             }
         }
         DataRef::Empty => Ok(()),
@@ -391,7 +408,10 @@ fn write(text: &mut Vec<u8>, data: &DataRef<'_>, epoch: DateTime) -> Value {
 
 /// To the nearest millisecond. Days are counted in floating point, so 19:58:20 may be stored as 19:58:19.999998.
 fn time_since(start: DateTime, since: SignedDuration) -> Option<DateTime> {
-    start.checked_add(since).ok().filter(|_| !since.is_negative())?.round(Unit::Millisecond).ok()
+    if since.is_negative() {
+        return None;
+    }
+    start.checked_add(since).ok()?.round(Unit::Millisecond).ok()
 }
 
 /// A time on the day of the epoch is a clock alone.

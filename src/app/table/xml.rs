@@ -4,28 +4,28 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::iter;
 
-use quick_xml::events::{BytesStart, Event};
+use quick_xml::events::{BytesStart, Event as XmlEvent};
 
 use super::chunks::Table;
-use super::fault::TableFault;
+use super::fault;
 use super::meter::{Meter, Metered};
 use super::row::{Cell, Grid, Value};
 use super::rows::Dialect;
-use super::sink::Sink;
+use super::sink::{Event, Sink};
 use crate::app::error::ReadError;
 use crate::app::input::{LIMIT, Stream};
 use crate::app::occurrences::Occurrences;
-use crate::diagnostic::{Spot, quote};
+use crate::diagnostic::{Code, Spot, pluralize, quote};
 use crate::text;
 
-/// The longest element. An `<mms>` holds its pictures and films in an attribute.
-const LONGEST: usize = 1 << 28;
+/// An `<mms>` holds its pictures and films in an attribute, and so may be far longer than a row.
+const MAX_ELEMENT_BYTES: usize = 1 << 28;
 
 /// The columns that there are even if the first element lacks them.
-const KEYS: [&str; 4] = ["address", "date", "type", "body"];
+const STANDARD_KEYS: [&str; 4] = ["address", "date", "type", "body"];
 
 pub(super) fn read(text: Stream<'_>, sink: &Sink) -> Result<(), ReadError> {
-    let meter = Meter::new(&text.name, LONGEST);
+    let meter = Meter::new(&text.name, MAX_ELEMENT_BYTES);
     let mut backup = Backup {
         xml: quick_xml::Reader::from_reader(meter.watch(text)),
         meter: &meter,
@@ -36,20 +36,27 @@ pub(super) fn read(text: Stream<'_>, sink: &Sink) -> Result<(), ReadError> {
         missing: 0,
         others: Occurrences::default(),
     };
-    let first = backup.grid()?;
+    let first = backup.next_grid()?;
     if backup.root.as_deref() != Some("smses") {
-        return sink.no_table(TableFault::NotBackup { root: backup.root.as_deref() }.at(meter.spot()));
+        let root = backup.root.map_or("no element".into(), |root| format!("the root {}", quote(root)));
+        let why = fault::no_table(format!("this XML or HTML has {root}, and is no SMS backup"), meter.spot());
+        return sink
+            .send(Event::NoTable(why.with_help("open it in a spreadsheet, and save it as a workbook or as CSV")));
     }
     let dialect = Dialect::Xml(backup.keys.clone());
-    let rest = iter::from_fn(|| backup.grid().map(|grid| Some(grid).filter(|grid| grid.len() > 0)).transpose());
-    sink.table(Table::of_grids(meter.file.clone(), dialect, iter::once(Ok(first)).chain(rest))?)?;
+    let rest = iter::from_fn(|| backup.next_grid().map(|grid| Some(grid).filter(|grid| grid.len() > 0)).transpose());
+    sink.send_table(Table::of_grids(meter.file.clone(), dialect, iter::once(Ok(first)).chain(rest))?)?;
     if backup.missing > 0 {
-        sink.warn(TableFault::ShortBackup { missing: backup.missing }.at(Spot::of_line(&meter.file, 1)))?;
+        let message = format!("this backup has {} fewer than its `count` says", pluralize(backup.missing, "message"));
+        let warning = Code::CountMismatch.at(Spot::of_line(&meter.file, 1)).with_message(message);
+        sink.send(Event::Warning(warning.with_label("the backup")))?;
     }
-    match backup.others.found() {
-        Some((count, (spot, name))) => sink.warn(TableFault::OtherElements { count, name: &name }.at(spot)),
-        None => Ok(()),
+    if let Some((count, (spot, name))) = backup.others.found() {
+        let (elements, example) = (pluralize(count, "element"), quote(format!("<{name}>")));
+        let message = format!("passed over {elements} other than `<sms>`, such as {example}");
+        sink.send(Event::Warning(Code::PassedOver.at(spot).with_message(message).with_label("the first of them")))?;
     }
+    Ok(())
 }
 
 struct Backup<'a> {
@@ -68,27 +75,27 @@ struct Backup<'a> {
 
 impl Backup<'_> {
     /// The next rows; none at the end, or if this is no backup.
-    fn grid(&mut self) -> Result<Grid, ReadError> {
+    fn next_grid(&mut self) -> Result<Grid, ReadError> {
         let (mut grid, meter) = (Grid::default(), self.meter);
-        let broken = |cause: &dyn Display| meter.failure_or(TableFault::Broken { what: "this XML", cause });
+        let broken = |cause: &dyn Display| meter.failure_or(fault::damaged("this XML", cause, meter.spot()));
         while !grid.is_full() {
             self.buffer.clear();
             let event = self.xml.read_event_into(&mut self.buffer).map_err(|error| match error {
-                quick_xml::Error::Encoding(_) => meter.failure_or(TableFault::NotUtf8),
+                quick_xml::Error::Encoding(_) => meter.failure_or(fault::not_utf8(meter.spot())),
                 other => broken(&other),
             })?;
             let (element, opens) = match event {
-                Event::Start(element) => (element, true),
-                Event::Empty(element) => (element, false),
-                Event::End(_) => {
+                XmlEvent::Start(element) => (element, true),
+                XmlEvent::Empty(element) => (element, false),
+                XmlEvent::End(_) => {
                     self.depth = self.depth.saturating_sub(1);
                     continue;
                 }
-                Event::Text(text) if self.depth == 1 && !text.trim_ascii().is_empty() => {
+                XmlEvent::Text(text) if self.depth == 1 && !text.trim_ascii().is_empty() => {
                     return Err(broken(&"there is text between the messages"));
                 }
-                Event::Eof if self.depth > 0 => return Err(broken(&"the file ends before `</smses>`")),
-                Event::Eof => break,
+                XmlEvent::Eof if self.depth > 0 => return Err(broken(&"the file ends before `</smses>`")),
+                XmlEvent::Eof => break,
                 _ => continue,
             };
             let (line, name) = (meter.end_item(element.as_bytes()), element.name().into_inner());
@@ -105,14 +112,12 @@ impl Backup<'_> {
                     self.root = Some(name.into());
                     break;
                 }
-                (1, "sms") if element.len() > LIMIT => {
-                    return Err(TableFault::RowTooLong.at(spot()).into());
-                }
-                (1, "sms") => row(&element, line, &mut self.keys, &mut grid).map_err(|cause| broken(&cause))?,
+                (1, "sms") if element.len() > LIMIT => return Err(fault::row_too_long(spot()).into()),
+                (1, "sms") => push_row(&element, line, &mut self.keys, &mut grid).map_err(|cause| broken(&cause))?,
                 (0, _) | (_, "sms") => return Err(broken(&format!("{} is out of place", quote(format!("<{name}>"))))),
                 (1, _) => self.others.add(|| (spot(), name.into())),
                 (64.., _) => {
-                    return Err(TableFault::TooLarge("elements are nested more than 64 deep".into()).at(spot()).into());
+                    return Err(Code::TooLarge.at(spot()).with_message("elements are nested more than 64 deep").into());
                 }
                 _ => {}
             }
@@ -124,21 +129,21 @@ impl Backup<'_> {
 }
 
 /// Adds an element to `grid`. The first one sets the `keys`.
-fn row(element: &BytesStart<'_>, line: u64, keys: &mut Vec<String>, grid: &mut Grid) -> quick_xml::Result<()> {
+fn push_row(element: &BytesStart<'_>, line: u64, keys: &mut Vec<String>, grid: &mut Grid) -> quick_xml::Result<()> {
     if keys.is_empty() {
         let others = element
             .attributes()
             .flatten()
             .map(|attribute| attribute.key.into_inner())
-            .filter(|key| !KEYS.contains(key));
-        *keys = KEYS.into_iter().chain(others).map(String::from).collect();
+            .filter(|key| !STANDARD_KEYS.contains(key));
+        *keys = STANDARD_KEYS.into_iter().chain(others).map(String::from).collect();
     }
     let (mut cells, mut decoded) = (vec![Cell::default(); keys.len()], Vec::new());
     for attribute in element.attributes() {
         let attribute = attribute?;
         let Some(index) = keys.iter().position(|key| key == attribute.key.into_inner()) else { continue };
         let start = decoded.len();
-        decoded.extend_from_slice(quick_xml::escape::unescape(&join_halves(&attribute.value))?.as_bytes());
+        decoded.extend_from_slice(quick_xml::escape::unescape(&join_surrogates(&attribute.value))?.as_bytes());
         let written = text::span_of(element.as_bytes(), attribute.value.as_bytes());
         cells[index] = Cell { written, value: Value::Decoded(start..decoded.len()) };
     }
@@ -146,20 +151,20 @@ fn row(element: &BytesStart<'_>, line: u64, keys: &mut Vec<String>, grid: &mut G
     Ok(())
 }
 
-/// Some apps write an emoji as two references, one for each half of its UTF-16, which is not XML.
-fn join_halves(value: &str) -> Cow<'_, str> {
-    /// The half, or the NUL, that `text` begins with, and what follows it.
-    fn half(text: &str) -> Option<(u16, &str)> {
+/// Some apps write an emoji as two references, one for each UTF-16 surrogate, which XML does not allow.
+fn join_surrogates(value: &str) -> Cow<'_, str> {
+    /// The surrogate, or the NUL, that `text` begins with, and what follows it.
+    fn surrogate(text: &str) -> Option<(u16, &str)> {
         let (number, rest) = text.strip_prefix("&#")?.split_once(';')?;
         let unit = number.strip_prefix('x').map_or_else(|| number.parse(), |hex| u16::from_str_radix(hex, 16)).ok()?;
         matches!(unit, 0 | 0xD800..0xE000).then_some((unit, rest))
     }
     let (mut joined, mut rest) = (String::new(), value);
-    while let Some(start) = rest.match_indices("&#").map(|(at, _)| at).find(|&at| half(&rest[at..]).is_some()) {
+    while let Some(start) = rest.match_indices("&#").map(|(at, _)| at).find(|&at| surrogate(&rest[at..]).is_some()) {
         joined += &rest[..start];
         rest = &rest[start..];
         let units = iter::from_fn(|| {
-            let (unit, after) = half(rest)?;
+            let (unit, after) = surrogate(rest)?;
             rest = after;
             Some(unit)
         });

@@ -53,16 +53,16 @@ fn a_legacy_encoding_is_read_when_it_is_named() {
 }
 
 #[test]
-fn what_is_not_text_is_named() {
+fn what_is_not_text_is_refused() {
     for (bytes, name) in [
-        (&b"%PDF-1.7\n"[..], "of type pdf"),
-        (b"\x89PNG\r\n\x1A\n", "of type png"),
-        (b"SQLite format 3\0", "of type sqlite"),
+        (&b"%PDF-1.7\n"[..], "this is not text"),
+        (b"\x89PNG\r\n\x1A\n", "this is not text"),
+        (b"SQLite format 3\0", "this is not text"),
         (b"\xFF\xFE\0\0", "UTF-32"),
-        (b"\x01\x02\x03\x04 some other thing", "a binary file"),
+        (b"\x01\x02\x03\x04 some other thing", "this is not text"),
         (&utf16("6616:1\n", u16::to_le_bytes), "--encoding utf-16le"),
         (&utf16("6616:1\n", u16::to_be_bytes), "--encoding utf-16be"),
-        (&gzip(&gzip(b"6616:1\n")), "of type gz"),
+        (&gzip(&gzip(b"6616:1\n")), "this is not text"),
     ] {
         for subcommand in ["poll", "spam", "check"] {
             let ran = run(subcommand, bytes);
@@ -73,12 +73,10 @@ fn what_is_not_text_is_named() {
 
 #[test]
 fn a_workbook_is_named_where_no_table_is_read() {
-    for (bytes, name) in
-        [(&b"PK\x03\x04\x14\0"[..], "a workbook or zip"), (b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1", "an Excel")]
-    {
+    for bytes in [&b"PK\x03\x04\x14\0"[..], b"\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1"] {
         for subcommand in ["poll --input log", "poll --strict", "spam", "check"] {
             let ran = run(subcommand, bytes);
-            assert!(ran.summary() == "error binary-file 1:1" && ran.err.contains(name), "{ran:?}");
+            assert!(ran.summary() == "error binary-file 1:1" && ran.err.contains("a workbook or zip"), "{ran:?}");
         }
     }
 }

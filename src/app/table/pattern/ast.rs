@@ -16,7 +16,7 @@ pub(super) enum Field {
 
 /// All that stands between two fields, which is nothing if they touch each other or an end of the pattern.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Literal(pub(super) Vec<Token>);
+pub(super) struct Literal(pub Vec<Token>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Token {

@@ -12,23 +12,22 @@ type Parsed<'a, T> = IResult<&'a [u8], T, ()>;
 
 /// Where a line departs from the pattern.
 #[derive(Debug)]
-pub(crate) struct Mismatch<'a, 'p> {
+pub(in crate::app::table) struct Mismatch<'a, 'p> {
     /// What is left of the line there.
     pub rest: &'a [u8],
     expected: &'p Literal,
-    place: Place,
+    anchor: Anchor,
 }
 
 /// Where a literal must stand in what is left of a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Place {
+enum Anchor {
     Start,
     Anywhere,
     End,
 }
 
 /// Matches the whole of `input`, and hands the text of each column to `cell`.
-#[inline]
 pub(super) fn line<'a, 'p>(
     pattern: &'p Pattern,
     input: &'a [u8],
@@ -37,11 +36,11 @@ pub(super) fn line<'a, 'p>(
     let (mut rest, ()) = literal(&pattern.prefix, input).map_err(|_| Mismatch {
         rest: input,
         expected: &pattern.prefix,
-        place: Place::Start,
+        anchor: Anchor::Start,
     })?;
     for (number, (kind, expected)) in (1..).zip(&pattern.fields) {
-        let place = if number == pattern.fields.len() { Place::End } else { Place::Anywhere };
-        let (after, text) = field(expected, place, rest).map_err(|_| Mismatch { rest, expected, place })?;
+        let anchor = if number == pattern.fields.len() { Anchor::End } else { Anchor::Anywhere };
+        let (after, text) = field(expected, anchor, rest).map_err(|_| Mismatch { rest, expected, anchor })?;
         if matches!(kind, Field::Column(_)) {
             cell(text);
         }
@@ -54,12 +53,11 @@ pub(super) fn line<'a, 'p>(
 pub(super) fn has_longest_literal(pattern: &Pattern, input: &[u8]) -> bool {
     let literals = pattern.fields.iter().map(|(_, literal)| literal).chain([&pattern.prefix]);
     let longest = literals.max_by_key(|literal| literal.to_string().trim().len());
-    longest.is_none_or(|longest| longest.0.is_empty() || field(longest, Place::Anywhere, input).is_ok())
+    longest.is_none_or(|longest| longest.0.is_empty() || field(longest, Anchor::Anywhere, input).is_ok())
 }
 
-/// The shortest text after which `next` stands in its `place`. It takes `next` too.
-#[inline]
-fn field<'a>(next: &Literal, place: Place, input: &'a [u8]) -> Parsed<'a, &'a [u8]> {
+/// The shortest text after which `next` stands where `anchor` says. It takes `next` too.
+fn field<'a>(next: &Literal, anchor: Anchor, input: &'a [u8]) -> Parsed<'a, &'a [u8]> {
     let Some(first) = next.0.first() else { return Ok((&input[input.len()..], input)) };
     let mut rest = input;
     loop {
@@ -68,7 +66,7 @@ fn field<'a>(next: &Literal, place: Place, input: &'a [u8]) -> Parsed<'a, &'a [u
             Token::Spaces => take_till(is_space).parse(rest)?,
         };
         match literal(next, start) {
-            Ok((after, ())) if place != Place::End || after.is_empty() => {
+            Ok((after, ())) if anchor != Anchor::End || after.is_empty() => {
                 return Ok((after, input.take(input.len() - start.len())));
             }
             // A run of spaces is tried only once, at its beginning.
@@ -78,12 +76,10 @@ fn field<'a>(next: &Literal, place: Place, input: &'a [u8]) -> Parsed<'a, &'a [u
     }
 }
 
-#[inline]
 fn literal<'a>(literal: &Literal, input: &'a [u8]) -> Parsed<'a, ()> {
     literal.0.iter().try_fold((input, ()), |(rest, ()), next| token(next, rest).map(|(rest, _)| (rest, ())))
 }
 
-#[inline]
 fn token<'a>(token: &Token, input: &'a [u8]) -> Parsed<'a, &'a [u8]> {
     match token {
         Token::Text(text) => tag(text.as_bytes()).parse(input),
@@ -109,10 +105,10 @@ impl fmt::Display for Mismatch<'_, '_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let literal =
             if self.expected.0 == [Token::Spaces] { "a space".into() } else { quote(self.expected.to_string()) };
-        match self.place {
-            Place::Start => write!(f, "{literal} here"),
-            Place::Anywhere => write!(f, "{literal} somewhere in this"),
-            Place::End => write!(f, "{literal} at the end of this"),
+        match self.anchor {
+            Anchor::Start => write!(f, "{literal} here"),
+            Anchor::Anywhere => write!(f, "{literal} somewhere in this"),
+            Anchor::End => write!(f, "{literal} at the end of this"),
         }
     }
 }

@@ -4,6 +4,7 @@ mod ast;
 mod evaluate;
 mod grammar;
 
+use std::collections::HashSet;
 use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -21,10 +22,8 @@ use crate::diagnostic::quote;
 /// ```
 /// use tallygram::poll::Pattern;
 ///
-/// let pattern: Pattern = "{time} VOTE {} from={sender} text={text}".parse()?;
-/// assert!(pattern.columns().eq(["time", "sender", "text"]));
+/// assert!("{time} VOTE {} from={sender} text={text}".parse::<Pattern>().is_ok());
 /// assert!("{sender}{text}".parse::<Pattern>().is_err());
-/// # Ok::<(), tallygram::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pattern {
@@ -42,7 +41,6 @@ impl Pattern {
     }
 
     /// Matches a whole `line`, and hands the text of each column to `cell`.
-    #[inline]
     pub(super) fn apply<'a>(&self, line: &'a [u8], cell: impl FnMut(&'a [u8])) -> Result<(), Mismatch<'a, '_>> {
         evaluate::line(&self.tree, line, cell)
     }
@@ -72,7 +70,7 @@ impl FromStr for Pattern {
             return refuse("two fields have nothing between them, so nothing tells where the first ends".into());
         }
         let pattern = Self { text: text.into(), tree: tree.into() };
-        let mut names = std::collections::HashSet::new();
+        let mut names = HashSet::new();
         if let Some(name) = pattern.columns().find(|name| !names.insert(fold(name))) {
             return refuse(format!("two fields have the name {}", quote(name)));
         }
