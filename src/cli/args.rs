@@ -21,7 +21,7 @@ Examples:
 Exit status: 0 done, 1 the input is invalid, 2 wrong usage or a file could not be read or written,
 3 the announced result does not match the count."
 )]
-pub struct Arguments {
+pub(crate) struct Arguments {
     #[command(subcommand)]
     pub command: Command,
 
@@ -35,7 +35,7 @@ pub struct Arguments {
 }
 
 #[derive(Debug, Subcommand)]
-pub enum Command {
+pub(crate) enum Command {
     /// Recount a vote: the contest problem "SMS Poll", or logs and gateways' exports
     Poll(Box<poll::Arguments>),
     /// Check an announced result, try other readings of the rules, and look for coordination

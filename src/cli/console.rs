@@ -2,17 +2,17 @@
 
 use std::io::{self, BufWriter, IsTerminal, Write};
 
-use crate::app::error::Error;
-use crate::app::findings::Findings;
-use crate::diagnostic::{Severity, pluralize};
 use anstream::AutoStream;
 
 use super::progress::Progress;
 use super::report::diagnostic;
+use crate::app::error::Error;
+use crate::app::findings::Findings;
+use crate::diagnostic::{Severity, pluralize};
 
-pub type Out = BufWriter<Stdout>;
+pub(crate) type Out = BufWriter<Stdout>;
 
-pub struct Console {
+pub(crate) struct Console {
     pub out: Out,
     pub progress: Progress,
     pub painter: diagnostic::Painter,
@@ -23,14 +23,15 @@ pub struct Console {
 }
 
 /// Standard output, which takes the terminal over from the progress bar.
-pub struct Stdout {
+pub(crate) struct Stdout {
     stream: io::Stdout,
-    rival: Option<indicatif::ProgressBar>,
+    /// The bar to clear before the first write, if standard output is a terminal too.
+    progress_bar: Option<indicatif::ProgressBar>,
 }
 
 impl Write for Stdout {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if let Some(bar) = self.rival.take() {
+        if let Some(bar) = self.progress_bar.take() {
             bar.finish_and_clear();
         }
         self.stream.write(bytes)
@@ -48,7 +49,8 @@ impl Console {
             choice => choice == clap::ColorChoice::Always,
         };
         let progress = Progress::new();
-        let stdout = Stdout { stream: io::stdout(), rival: io::stdout().is_terminal().then(|| progress.bar.clone()) };
+        let progress_bar = if io::stdout().is_terminal() { Some(progress.bar.clone()) } else { None };
+        let stdout = Stdout { stream: io::stdout(), progress_bar };
         let painter = diagnostic::Painter { coloured };
         Self {
             out: BufWriter::with_capacity(1 << 16, stdout),
@@ -69,7 +71,7 @@ impl Console {
         self.progress.bar.finish_and_clear();
         self.tell(&match error.chain().next().and_then(|outermost| outermost.downcast_ref()) {
             Some(Error::Rules(fault)) => self.painter.diagnostic(fault),
-            Some(Error::Usage(with_flags)) => self.painter.headline(Severity::Error, with_flags),
+            Some(Error::Usage(message)) => self.painter.headline(Severity::Error, message),
             _ => self.painter.headline(Severity::Error, &format!("{error:#}")),
         });
     }
@@ -104,7 +106,7 @@ impl Console {
     }
 }
 
-/// Whether the reader of our output has seen enough, which is no fault.
-pub fn is_closed_pipe(error: &Error) -> bool {
+/// Whether the reader of the output has closed it early, as `head` does. That is no fault.
+pub(crate) fn is_closed_pipe(error: &Error) -> bool {
     matches!(error, Error::Report(cause) if cause.kind() == io::ErrorKind::BrokenPipe)
 }

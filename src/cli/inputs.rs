@@ -4,43 +4,41 @@ use std::fs::{self, File};
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
-use crate::app::error::Error;
-use crate::app::input::Source;
-use crate::app::input::UnchangedFile;
-use crate::diagnostic::escape;
-
 use super::console::Console;
 use super::options::Files;
+use crate::app::error::Error;
+use crate::app::input::{Source, UnchangedFile};
+use crate::diagnostic::escape;
 
-pub struct Inputs {
+pub(crate) struct Inputs {
     pub sources: Vec<Source<'static>>,
     /// Whether some input is a pipe or terminal, whose writer may be waiting for each result.
     pub interactive: bool,
 }
 
-pub fn is_stdin(path: &Path) -> bool {
+pub(crate) fn is_stdin(path: &Path) -> bool {
     path.as_os_str() == "-"
 }
 
 /// `paths`, or standard input if there are none.
-pub fn or_stdin(paths: &[PathBuf]) -> Vec<PathBuf> {
+pub(crate) fn or_stdin(paths: &[PathBuf]) -> Vec<PathBuf> {
     if paths.is_empty() { vec!["-".into()] } else { paths.to_vec() }
 }
 
 /// A path as messages show it.
-pub fn shown(path: &Path) -> String {
+pub(crate) fn shown(path: &Path) -> String {
     escape(path.as_os_str().as_encoded_bytes())
 }
 
 /// Checks every path before any is read, so that a mistyped one costs no time.
-pub fn open(paths: &[PathBuf], files: &Files, console: &mut Console, quiet: bool) -> Result<Inputs, Error> {
+pub(crate) fn open(paths: &[PathBuf], files: &Files, console: &mut Console, quiet: bool) -> Result<Inputs, Error> {
     if paths.iter().filter(|path| is_stdin(path)).count() > 1 {
         return Err(Error::Usage("standard input can be read only once".into()));
     }
-    let (mut sources, mut size, mut typed) = (Vec::new(), Some(0), false);
+    let (mut sources, mut size, mut is_terminal) = (Vec::new(), Some(0), false);
     for path in paths {
         let source = if is_stdin(path) {
-            (size, typed) = (None, io::stdin().is_terminal());
+            (size, is_terminal) = (None, io::stdin().is_terminal());
             Source::new("<stdin>", console.progress.bar.wrap_read(io::stdin()))
         } else {
             let unreadable = |error| Error::Read(shown(path), error);
@@ -54,7 +52,7 @@ pub fn open(paths: &[PathBuf], files: &Files, console: &mut Console, quiet: bool
             if metadata.is_file() {
                 Source::opened_by(&name, move || Ok(bar.wrap_read(UnchangedFile::open(&path)?)))
             } else {
-                Source::new(&name, bar.wrap_read(Pipe(path, None)))
+                Source::new(&name, bar.wrap_read(LazyPipe { path, file: None }))
             }
         };
         sources.push(match &files.encoding {
@@ -62,22 +60,25 @@ pub fn open(paths: &[PathBuf], files: &Files, console: &mut Console, quiet: bool
             None => source,
         });
     }
-    match (quiet, typed) {
-        (true, _) => {}
-        (_, true) => console.tell("reading from the terminal; end the input with Ctrl-D, or name a file\n"),
-        _ => console.progress.start(size),
+    if !quiet && is_terminal {
+        console.tell("reading from the terminal; end the input with Ctrl-D, or name a file\n");
+    } else if !quiet {
+        console.progress.start(size);
     }
     Ok(Inputs { sources, interactive: size.is_none() })
 }
 
 /// A named pipe, which is opened on first use, since that waits for its writer.
-struct Pipe(PathBuf, Option<File>);
+struct LazyPipe {
+    path: PathBuf,
+    file: Option<File>,
+}
 
-impl Read for Pipe {
+impl Read for LazyPipe {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        match &mut self.1 {
+        match &mut self.file {
             Some(file) => file.read(buffer),
-            None => self.1.insert(File::open(&self.0)?).read(buffer),
+            None => self.file.insert(File::open(&self.path)?).read(buffer),
         }
     }
 }

@@ -17,14 +17,14 @@ mod spam;
 use std::io::Write;
 use std::process::ExitCode;
 
-use crate::app::error::Error;
 use clap::{CommandFactory, Parser};
 
 use self::args::{Arguments, Command};
 use self::console::{Console, is_closed_pipe};
+use crate::app::error::Error;
 
-const INVALID: u8 = 1;
-const TROUBLE: u8 = 2;
+const EXIT_INVALID: u8 = 1;
+const EXIT_TROUBLE: u8 = 2;
 
 /// Runs the program on the process's arguments and streams.
 #[must_use]
@@ -40,7 +40,7 @@ pub fn run() -> ExitCode {
         Err(usage) if usage.use_stderr() => {
             // There is nobody left to tell if this fails.
             let _ = usage.print();
-            return TROUBLE.into();
+            return EXIT_TROUBLE.into();
         }
         Err(help) => (
             Console::new(clap::ColorChoice::Auto),
@@ -48,6 +48,7 @@ pub fn run() -> ExitCode {
         ),
     };
     let flushed = console.out.flush().map_err(Error::Report);
+    // Output that was lost matters more than invalid input, and less than any other error. A closed pipe loses nothing.
     let error = match (result, flushed) {
         (Ok(status), Ok(())) => return status,
         (Ok(status), Err(lost)) if is_closed_pipe(&lost) => return status,
@@ -56,21 +57,21 @@ pub fn run() -> ExitCode {
         (_, Err(lost)) => lost.into(),
     };
     if is_invalid(&error) {
-        INVALID.into()
+        EXIT_INVALID.into()
     } else if error.downcast_ref().is_some_and(is_closed_pipe) {
         ExitCode::SUCCESS
     } else {
         console.complain(&error);
-        TROUBLE.into()
+        EXIT_TROUBLE.into()
     }
 }
 
 /// calamine may panic at a damaged workbook. The reader makes a diagnostic of that, so the panic itself is not printed.
 fn silence_workbook_panics() {
-    let usual = std::panic::take_hook();
+    let default_hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(move |panic| {
         if !panic.location().is_some_and(|place| place.file().contains("calamine")) {
-            usual(panic);
+            default_hook(panic);
         }
     }));
 }

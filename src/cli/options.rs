@@ -2,12 +2,13 @@
 
 use std::num::NonZeroUsize;
 
-use crate::phone::{self, Country, Prefix, Reading};
 use clap::Args;
+
+use crate::phone::{self, Country, Prefix, Reading};
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Phone numbers")]
-pub struct Phones {
+pub(crate) struct Phones {
     /// The country of numbers that have none: a calling code such as 44, or a region such as GB [default: 98]
     #[arg(long, value_name = "CODE")]
     pub country: Option<Country>,
@@ -40,7 +41,7 @@ impl Phones {
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Reading files")]
-pub struct Files {
+pub(crate) struct Files {
     /// The encoding of files that are not UTF-8 and have no byte-order mark, such as windows-1256
     #[arg(long, value_name = "LABEL")]
     pub encoding: Option<String>,
@@ -53,9 +54,9 @@ pub struct Files {
 impl Files {
     pub fn threads(&self) -> NonZeroUsize {
         // A poll has no more shards than this.
-        const MOST: NonZeroUsize = NonZeroUsize::new(256).unwrap();
+        const MAX_THREADS: NonZeroUsize = NonZeroUsize::new(256).unwrap();
         self.threads
             .or_else(|| std::thread::available_parallelism().ok())
-            .map_or(NonZeroUsize::MIN, |threads| threads.min(MOST))
+            .map_or(NonZeroUsize::MIN, |threads| threads.min(MAX_THREADS))
     }
 }

@@ -1,4 +1,4 @@
-//! A file that we write: it appears whole or not at all, and replaces only an earlier one of its kind.
+//! An audit or a report. It appears whole or not at all, and replaces only an earlier one of its kind.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -10,9 +10,8 @@ use tempfile::NamedTempFile;
 
 use super::inputs::{is_stdin, shown};
 
-/// A kind of file that we write.
 #[derive(Clone, Copy, Debug)]
-pub struct Kind {
+pub(crate) struct Kind {
     /// What messages call it, which is also its flag.
     pub noun: &'static str,
     /// The whole first line or lines of every such file, without the last line end.
@@ -22,7 +21,7 @@ pub struct Kind {
 }
 
 /// A file that is being written. Until [`Output::commit`], it is a temporary file beside the one that is wanted.
-pub struct Output {
+pub(crate) struct Output {
     path: PathBuf,
     kind: Kind,
     file: NamedTempFile,
@@ -35,7 +34,7 @@ impl Output {
         }
         // An existing link is followed, not replaced.
         let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-        if let Some(why) = objection(&target, kind, inputs).with_context(|| cannot_write(path, kind))? {
+        if let Some(why) = why_not_replaceable(&target, kind, inputs).with_context(|| cannot_write(path, kind))? {
             bail!("the {} file {} {why}; choose another name", kind.noun, shown(path));
         }
         let folder = target.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -61,8 +60,7 @@ impl Output {
     }
 }
 
-/// Why the file at `path` must not be replaced, if there is one and it must not.
-fn objection(path: &Path, kind: Kind, inputs: &[PathBuf]) -> io::Result<Option<String>> {
+fn why_not_replaceable(path: &Path, kind: Kind, inputs: &[PathBuf]) -> io::Result<Option<String>> {
     let Ok(metadata) = fs::metadata(path) else { return Ok(None) };
     if !metadata.is_file() {
         return Ok(Some("exists and is not a regular file".into()));
@@ -77,7 +75,7 @@ fn objection(path: &Path, kind: Kind, inputs: &[PathBuf]) -> io::Result<Option<S
     File::open(path)?.take(kind.signature.len() as u64 + 1).read_to_end(&mut start)?;
     // The line must end after the signature, because an audit to which someone has added a column holds their work.
     let is_ours = start.is_empty() || matches!(start.strip_prefix(kind.signature), Some(b"" | b"\n" | b"\r"));
-    Ok((!is_ours).then(|| format!("exists and is not an earlier {}", kind.noun)))
+    Ok(if is_ours { None } else { Some(format!("exists and is not an earlier {}", kind.noun)) })
 }
 
 fn cannot_write(path: &Path, kind: Kind) -> String {

@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-const PATIENCE: Duration = Duration::from_secs(1);
+const DELAY: Duration = Duration::from_secs(1);
 
-pub struct Progress {
+pub(crate) struct Progress {
     /// Counts the bytes read. It stays hidden until [`Progress::start`] has waited.
     pub bar: ProgressBar,
 }
@@ -28,20 +28,18 @@ impl Progress {
         } else {
             "{spinner} {bytes}, {elapsed}"
         };
-        let bar = self
-            .bar
-            .clone()
-            .with_style(ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner()));
+        let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_spinner());
+        let bar = self.bar.clone().with_style(style);
         bar.set_length(size.unwrap_or(0));
         // The work matters more than its progress bar, so a thread that cannot start is no error.
         let _ = thread::Builder::new().spawn(move || {
-            thread::sleep(PATIENCE);
+            thread::sleep(DELAY);
             if !bar.is_finished() {
                 bar.set_draw_target(ProgressDrawTarget::stderr());
             }
             while !bar.is_finished() {
                 bar.tick();
-                thread::sleep(PATIENCE / 10);
+                thread::sleep(DELAY / 10);
             }
         });
     }

@@ -7,7 +7,7 @@ use crate::app::recount::vote::{Choices, Matching, fold};
 
 /// Settings under which most texts are votes.
 #[derive(Debug)]
-pub struct LikelyChoices {
+pub(crate) struct LikelyChoices {
     /// The answers, in their natural order.
     pub labels: Vec<String>,
     /// The other common answers, which may be aliases.
@@ -19,27 +19,11 @@ pub struct LikelyChoices {
 }
 
 impl LikelyChoices {
-    /// The choices for these texts, which have so many messages and come with the commonest first.
+    /// `texts` has each text with its number of messages, the commonest first.
     pub(super) fn of(texts: &[(&str, u64)]) -> Option<Self> {
         let total: u64 = texts.iter().map(|(_, messages)| messages).sum();
         let keyword = keyword(texts, total);
-        // By its folded form: each answer's commonest spelling, as a name if some write it so, and its messages.
-        let mut answers = BTreeMap::<String, (&str, u64)>::new();
-        for &(text, messages) in texts {
-            let (word, rest) = first_word(text);
-            let answer = if keyword.is_some_and(|keyword| fold(keyword) == fold(word)) { rest } else { text };
-            let answer = answer.trim_matches(|c: char| c.is_whitespace() || ".,!?:;#".contains(c));
-            let (spelling, total) = answers.entry(fold(answer)).or_insert((answer, 0));
-            *total += messages;
-            if is_capitalised(answer) && !is_capitalised(spelling) {
-                *spelling = answer;
-            }
-        }
-        // Seven digits may be somebody's number, and an `@` an address.
-        let is_label = |answer: &str| answer.chars().filter(|c| c.is_numeric()).count() < 7 && !answer.contains('@');
-        let answers = answers
-            .into_values()
-            .filter(|&(answer, messages)| !answer.is_empty() && is_label(answer) && messages * 200 >= total);
+        let answers = common_answers(texts, keyword, total).into_iter();
         let (numbers, words): (Vec<_>, Vec<_>) = answers.partition(|(answer, _)| answer.parse::<u32>().is_ok());
         // Where people send names as well as numbers, the names say more.
         let has_names = words.len() > 1 && words.iter().map(|(_, messages)| messages).sum::<u64>() * 10 >= total;
@@ -59,6 +43,28 @@ impl LikelyChoices {
         let needs_tidying = exact.clone().with_matching(Matching::Tidy).is_ok_and(|tidy| votes(&tidy) > votes(&exact));
         Some(Self { labels, others, keyword: keyword.map(String::from), needs_tidying })
     }
+}
+
+/// Each answer that a two-hundredth of the messages give, with its number of messages. An answer is a text without
+/// the keyword and the punctuation around it, in its commonest spelling, or capitalised if some write it so.
+fn common_answers<'a>(texts: &[(&'a str, u64)], keyword: Option<&str>, total: u64) -> Vec<(&'a str, u64)> {
+    let mut answers = BTreeMap::<String, (&str, u64)>::new();
+    for &(text, messages) in texts {
+        let (word, rest) = first_word(text);
+        let answer = if keyword.is_some_and(|keyword| fold(keyword) == fold(word)) { rest } else { text };
+        let answer = answer.trim_matches(|c: char| c.is_whitespace() || ".,!?:;#".contains(c));
+        let (spelling, count) = answers.entry(fold(answer)).or_insert((answer, 0));
+        *count += messages;
+        if is_capitalised(answer) && !is_capitalised(spelling) {
+            *spelling = answer;
+        }
+    }
+    answers.into_values().filter(|&(answer, messages)| may_be_label(answer) && messages * 200 >= total).collect()
+}
+
+/// Seven digits may be somebody's number, and an `@` an address.
+fn may_be_label(answer: &str) -> bool {
+    !answer.is_empty() && answer.chars().filter(|c| c.is_numeric()).count() < 7 && !answer.contains('@')
 }
 
 /// The word with which a tenth of the messages begin, and after which they differ.

@@ -1,16 +1,17 @@
 //! Drafts the rules for files that nobody has described.
 //!
 //! The profile of each file's sample suggests its columns. The poll's own reader then reads the whole file by them,
-//! so a draft names only files that a count accepts. Guesses belong here, where a person reads them, and not there.
+//! so a draft names only files that a count accepts. Only a draft may guess, since a person reads it.
 
 mod choices;
+mod draft;
+mod guess;
 mod sample;
 
-use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
 
-pub use self::choices::LikelyChoices;
-pub use self::sample::{ColumnDraft, LayoutDraft, Omission, TableKind};
+use self::choices::LikelyChoices;
+pub(crate) use self::draft::{ColumnDraft, LayoutDraft, Omission, TableKind, UnusedColumn};
 use crate::app::error::Error;
 use crate::app::findings::Findings;
 use crate::app::input::Source;
@@ -24,10 +25,9 @@ use crate::phone::Country;
 
 /// What was understood of some inputs.
 #[derive(Debug)]
-pub struct Inspection {
+pub(crate) struct Inspection {
     /// The country that most numbers state, unless one was given.
     pub country: Option<Country>,
-    /// What the common texts seem to vote for.
     pub choices: Option<LikelyChoices>,
     /// The groups of inputs that have one layout, in the order of their first.
     pub sources: Vec<SourceDraft>,
@@ -37,25 +37,23 @@ pub struct Inspection {
 
 /// Inputs that have the same header, and what they hold.
 #[derive(Debug)]
-pub struct SourceDraft {
-    /// Their indices.
+pub(crate) struct SourceDraft {
     pub inputs: Vec<usize>,
-    /// How they are read.
     pub layout: LayoutDraft,
-    /// Their messages.
     pub summary: Summary,
     /// The first warning of each kind that reading them gives.
     pub warnings: Vec<Diagnostic>,
 }
 
 /// Inspects `sources`, each of which must be able to open twice. What `given` says of their layout is not guessed.
-///
-/// # Errors
-///
-/// [`Error::Usage`] if the threads cannot start. A fault of an input is only an [`Omission`].
-pub fn inspect(sources: Vec<Source<'_>>, given: &LayoutSettings, threads: NonZeroUsize) -> Result<Inspection, Error> {
+/// A fault of an input is no error, but an [`Omission`].
+pub(crate) fn inspect(
+    sources: Vec<Source<'_>>,
+    given: &LayoutSettings,
+    threads: NonZeroUsize,
+) -> Result<Inspection, Error> {
     let threads = Threads::start(threads)?;
-    let mut countries = BTreeMap::new();
+    let mut countries = sample::RegionCounts::new();
     let samples: Vec<_> = sources.into_iter().map(|source| sample::draft(source, given, &mut countries)).collect();
     let commonest = countries.into_iter().max_by_key(|&(_, numbers)| numbers);
     let country = commonest.and_then(|(region, _)| region.parse().ok()).filter(|_| given.country.is_none());
@@ -108,10 +106,11 @@ fn summarise(
         return Err(Omission::Refused(error.clone(), Some(layout.into())));
     }
     read?;
-    // The summary tells of the zones.
-    let is_telling = |warning: &&Diagnostic| warning.code() != Code::AssumedUtc;
     let mut draft = SourceDraft { inputs: vec![index], layout, summary, warnings: Vec::new() };
-    findings.iter().filter(is_telling).for_each(|warning| draft.add_warning(warning.clone()));
+    // The summary already says whether the times have zones.
+    for warning in findings.iter().filter(|warning| warning.code() != Code::AssumedUtc) {
+        draft.add_warning(warning.clone());
+    }
     Ok(draft)
 }
 

@@ -2,30 +2,25 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::app::inspect::ColumnDraft;
-use crate::app::inspect::Inspection;
-use crate::app::inspect::LayoutDraft;
-use crate::app::inspect::Omission;
-use crate::app::inspect::SourceDraft;
-use crate::app::inspect::TableKind;
-use crate::app::recount::Column;
-use crate::app::recount::store::Summary;
-use crate::diagnostic::{Code, Diagnostic, escape, pluralize, quote};
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Table, Value};
 
 use super::files::NotOpened;
+use crate::app::inspect::{ColumnDraft, Inspection, LayoutDraft, Omission, SourceDraft, TableKind, UnusedColumn};
+use crate::app::recount::store::Summary;
+use crate::app::table::Column;
 use crate::cli::inputs::shown;
 use crate::cli::redact::redact;
+use crate::diagnostic::{Code, Diagnostic, escape, pluralize, quote};
 
 /// The options that the draft gives to each source that they fit, and not at its top.
-const OF_SOURCES: [&str; 5] = ["pattern", "sheet", "phone-column", "content-column", "sender-kind"];
+const SOURCE_OPTIONS: [&str; 5] = ["pattern", "sheet", "phone-column", "content-column", "sender-kind"];
 
 const GUESS: &str = " # a guess";
 const WIDTH: usize = 110;
 const MAX_TEXTS_SHOWN: usize = 12;
 const MAX_COLUMNS_SHOWN: usize = 40;
 
-pub struct Draft<'a> {
+pub(crate) struct Draft<'a> {
     pub inspection: &'a Inspection,
     /// The path of each input.
     pub files: &'a [PathBuf],
@@ -51,7 +46,7 @@ impl Draft<'_> {
     }
 
     /// How many files are left out, in whole or in part, although they may hold messages.
-    pub fn undecided(&self) -> u64 {
+    pub fn files_to_check(&self) -> u64 {
         let is_undecided = |omission: &Omission| match omission {
             Omission::List => false,
             Omission::Refused(fault, _) => ![Code::EmptyInput, Code::AuditAsInput].contains(&fault.code()),
@@ -82,21 +77,19 @@ impl Draft<'_> {
                 "A draft by `tallygram inspect`. Check each guess, fill in the rules, and count with `poll --rules`.";
             key.leaf_decor_mut().set_prefix(comment([heading.to_owned()]));
         }
-        for (key, _) in self.options.iter().filter(|(key, _)| !OF_SOURCES.contains(&&**key)) {
+        for (key, _) in self.options.iter().filter(|(key, _)| !SOURCE_OPTIONS.contains(&&**key)) {
             self.copy_option(key, top);
         }
         let Inspection { country, choices, sources, .. } = self.inspection;
         if let Some(country) = country {
-            set(
-                top,
-                "country",
-                country.to_string(),
-                " # a guess: most numbers that seem to have a calling code have this one",
-            );
+            let why = " # a guess: most numbers that seem to have a calling code have this one";
+            set(top, "country", country.to_string(), why);
         }
         if let Some(choices) = choices {
             set(top, "choices", Array::from_iter(&choices.labels), " # a guess from the commonest texts");
-            choices.keyword.iter().for_each(|keyword| set(top, "keyword", keyword, GUESS));
+            if let Some(keyword) = &choices.keyword {
+                set(top, "keyword", keyword, GUESS);
+            }
             if choices.needs_tidying {
                 set(top, "match", "tidy", GUESS);
             }
@@ -130,7 +123,7 @@ impl Draft<'_> {
         suggest("from", r#""YYYY-MM-DD hh:mm""#, "the first moment of voting");
         suggest("until", r#""YYYY-MM-DD hh:mm""#, "the first moment after it");
         suggest("votes-per-sender", "1", r#"or "all"; the manual also has `cap-per`, `window`, `roll` and `outcome`"#);
-        lines.iter().fold("\n".into(), |text, line| text + "# " + line + "\n")
+        format!("\n{}", comment_out(&lines.join("\n")))
     }
 
     fn source_table(&self, inputs: &[usize], layout: Option<&LayoutDraft>) -> Table {
@@ -175,7 +168,7 @@ impl Draft<'_> {
         };
         let files = if inputs.len() > 1 { format!(" in {} files", inputs.len()) } else { String::new() };
         let mut lines =
-            vec![format!("{kind}, with {}{files}.", pluralize(summary.messages, "row")), self.times(summary)];
+            vec![format!("{kind}, with {}{files}.", pluralize(summary.messages, "row")), self.describe_times(summary)];
         if summary.has_ambiguous_dates {
             lines.push(
                 "Day and month could be swapped, and are shown with the day first. Set `time-format` to dmy or mdy."
@@ -189,24 +182,15 @@ impl Draft<'_> {
             none if none.is_empty() => "No text has five senders, so none is shown.".into(),
             texts => format!("The commonest texts: {texts}."),
         });
-        let unused = layout.unused.iter().take(MAX_COLUMNS_SHOWN).map(|unused| {
-            let name = match &unused.column {
-                Column::At(position) => format!("column {position}"),
-                Column::Named(name) => shown_text(name),
-                _ => String::new(),
-            };
-            let values: Vec<_> = unused.common_values.iter().map(|value| shown_text(value)).collect();
-            let others = if unused.has_other_values { " and others" } else { "" };
-            if values.is_empty() { name } else { format!("{name} ({}{others})", values.join(", ")) }
-        });
-        lines.extend((!layout.unused.is_empty()).then(|| {
-            format!("Not used, with values from the first rows only: {}.", unused.collect::<Vec<_>>().join(", "))
-        }));
-        lines.extend(warnings.iter().map(|warning| format!("A count will warn: {}", fault(warning))));
+        if !layout.unused.is_empty() {
+            let unused: Vec<_> = layout.unused.iter().take(MAX_COLUMNS_SHOWN).map(describe_unused).collect();
+            lines.push(format!("Not used, with values from the first rows only: {}.", unused.join(", ")));
+        }
+        lines.extend(warnings.iter().map(|warning| format!("A count will warn: {}", describe_fault(warning))));
         lines
     }
 
-    fn times(&self, summary: &Summary) -> String {
+    fn describe_times(&self, summary: &Summary) -> String {
         let Some(ends) = summary.times else { return "It has no times, so the order of the rows stands.".into() };
         let [first, last] = ends.map(|time| time.strftime("%Y-%m-%d %H:%M:%S"));
         match (summary.has_zoned_times, summary.has_unzoned_times) {
@@ -238,46 +222,71 @@ impl Draft<'_> {
 
     /// The reason, and a source to uncomment if one could be of use.
     fn omission(&self, index: usize, omission: &Omission) -> String {
-        let source = |layout: Option<&LayoutDraft>| self.source_table(&[index], layout);
-        let (why, table) = match omission {
-            Omission::NoMessages => ("no senders with texts were found in it. If it has some, `tallygram poll` on it alone says more.".into(), None),
-            Omission::List => ("it is a list of numbers. It may be for `barred` or `roll`, at the top.".into(), None),
-            Omission::Contest => ("it seems to be a contest file, which `tallygram poll` counts alone.".into(), None),
-            Omission::DifferentTables => (
-                "its sheets or members have different columns. Save or unpack each as a file of its own.".into(),
-                None,
-            ),
+        let (why, source) = (why_omitted(omission), |layout| self.source_table(&[index], layout));
+        let table = match omission {
             Omission::NeedsPattern => {
                 let mut table = source(None);
                 set(&mut table, "pattern", "{time} from={sender} text={text}", " # an example");
-                ("it is a log that needs a pattern. Write the form of its lines, with `{}` for what does not matter:".into(), Some(table))
+                table
             }
-            Omission::Untimed(layout) => (
-                "it has no times, and the others do. To count them all in the order given, set `time-column = \"none\"` in each source:".into(),
-                Some(source(Some(layout))),
-            ),
-            Omission::Refused(why, Some(layout))
-                if ![Code::AuditAsInput, Code::BrokenGzip, Code::BrokenFile].contains(&why.code()) =>
-            {
-                (format!("{} With this source, `tallygram poll` shows the fault and what to do:", fault(why)), Some(source(Some(layout))))
-            }
-            Omission::Refused(why, _) => (fault(why), None),
-            Omission::Failed(error) => {
-                let causes: Vec<_> = anyhow::Chain::new(error).map(ToString::to_string).collect();
-                (format!("{}.", redact(&causes.join(": "))), None)
-            }
+            Omission::Untimed(layout) => source(Some(layout)),
+            Omission::Refused(fault, Some(layout)) if may_depend_on_layout(fault) => source(Some(layout)),
+            _ => return left_out(&self.files[index], &why),
         };
-        let table = table.map(|table| format!("[[source]]\n{table}")).unwrap_or_default();
-        table.lines().fold(left_out(&self.files[index], &why), |text, line| text + "# " + line + "\n")
+        left_out(&self.files[index], &why) + &comment_out(&format!("[[source]]\n{table}"))
     }
+}
+
+fn why_omitted(omission: &Omission) -> String {
+    let why = match omission {
+        Omission::NoMessages => {
+            "no senders with texts were found in it. If it has some, `tallygram poll` on it alone says more."
+        }
+        Omission::List => "it is a list of numbers. It may be for `barred` or `roll`, at the top.",
+        Omission::Contest => "it seems to be a contest file, which `tallygram poll` counts alone.",
+        Omission::DifferentTables => {
+            "its sheets or members have different columns. Save or unpack each as a file of its own."
+        }
+        Omission::NeedsPattern => {
+            "it is a log that needs a pattern. Write the form of its lines, with `{}` for what does not matter:"
+        }
+        Omission::Untimed(_) => {
+            "it has no times, and the others do. To count them all in the order given, set `time-column = \"none\"` \
+             in each source:"
+        }
+        Omission::Refused(fault, Some(_)) if may_depend_on_layout(fault) => {
+            &format!("{} With this source, `tallygram poll` shows the fault and what to do:", describe_fault(fault))
+        }
+        Omission::Refused(fault, _) => &describe_fault(fault),
+        Omission::Failed(error) => {
+            let causes: Vec<_> = anyhow::Chain::new(error).map(ToString::to_string).collect();
+            &format!("{}.", redact(&causes.join(": ")))
+        }
+    };
+    why.into()
+}
+
+fn may_depend_on_layout(fault: &Diagnostic) -> bool {
+    ![Code::AuditAsInput, Code::BrokenGzip, Code::BrokenFile].contains(&fault.code())
+}
+
+fn describe_unused(unused: &UnusedColumn) -> String {
+    let name = match &unused.column {
+        Column::At(position) => format!("column {position}"),
+        Column::Named(name) => shown_text(name),
+        Column::Detect | Column::Absent => String::new(),
+    };
+    let values: Vec<_> = unused.common_values.iter().map(|value| shown_text(value)).collect();
+    let others = if unused.has_other_values { " and others" } else { "" };
+    if values.is_empty() { name } else { format!("{name} ({}{others})", values.join(", ")) }
 }
 
 fn left_out(path: &Path, why: &str) -> String {
     format!("\n{}", comment([format!("Left out: {}: {why}", redact(&shown(path)))]))
 }
 
-/// A diagnostic by its rule and place. Its own words may quote a cell, unless it is about a whole file.
-fn fault(fault: &Diagnostic) -> String {
+/// Names a diagnostic by its rule and place, since its own message may quote a cell. One about a whole file does not.
+fn describe_fault(fault: &Diagnostic) -> String {
     let (code, spot) = (fault.code(), fault.spot());
     match code {
         Code::EmptyInput | Code::BinaryFile | Code::BrokenGzip | Code::PassedOver | Code::MissingPages => {
@@ -308,6 +317,10 @@ fn comment(paragraphs: impl IntoIterator<Item = String>) -> String {
     text
 }
 
+fn comment_out(lines: &str) -> String {
+    lines.lines().flat_map(|line| ["# ", line, "\n"]).collect()
+}
+
 fn set(table: &mut Table, key: &str, value: impl Into<Value>, remark: &str) {
     table.insert(key, value.into().decorated(" ", remark).into());
 }
@@ -331,6 +344,6 @@ fn column_value(column: &Column) -> Option<Value> {
     match column {
         Column::Named(name) => Some(name.into()),
         Column::At(position) => i64::try_from(position.get()).ok().map(Value::from),
-        _ => None,
+        Column::Detect | Column::Absent => None,
     }
 }

@@ -7,11 +7,6 @@ use std::fs;
 use std::io::Write;
 use std::path::PathBuf;
 
-use crate::app::error::Error;
-use crate::app::findings::Findings;
-use crate::app::inspect::inspect;
-use crate::app::recount::LayoutSettings;
-use crate::diagnostic::{Severity, pluralize};
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args, Command, FromArgMatches};
 
@@ -20,6 +15,11 @@ use self::files::FoundFiles;
 use super::console::Console;
 use super::inputs::{self, shown};
 use super::options::Files;
+use crate::app::error::Error;
+use crate::app::findings::Findings;
+use crate::app::inspect::inspect;
+use crate::app::recount::LayoutSettings;
+use crate::diagnostic::{Severity, pluralize};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -28,7 +28,7 @@ Examples:
   tallygram inspect received/ --time-zone Europe/London --pattern '{time} from={sender} text={text}' > rules.toml
 
 Read the draft, fill in the show's rules, and count with `tallygram poll --rules rules.toml`.")]
-pub struct Arguments {
+pub(crate) struct Arguments {
     /// The files of one poll, or folders that hold them
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
@@ -40,7 +40,7 @@ pub struct Arguments {
     files: Files,
 }
 
-pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Error> {
+pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Error> {
     let mut found = FoundFiles::default();
     for path in &arguments.paths {
         fs::metadata(path).map_err(|cause| Error::Read(shown(path), cause))?;
@@ -59,8 +59,8 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Error> {
         console.tell(&console.painter.headline(Severity::Error, "no file can be counted as it is; the draft says why"));
         return Err(Error::Invalid);
     }
-    // The draft mostly goes to a file, where nobody need see that a count by it would be partial.
-    if let count @ 1.. = draft.undecided() {
+    // The draft mostly goes to a file, so standard error must say that a count by it would be partial.
+    if let count @ 1.. = draft.files_to_check() {
         let message = format!(
             "the draft leaves out all or part of {} that may hold messages, and says why",
             pluralize(count, "file")

@@ -4,15 +4,15 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::text::escape_controls;
 use crate::cli::console::Out;
+use crate::diagnostic::escape_controls;
 
 /// How many characters a bar of 100% has.
 const WIDTH: usize = 40;
 const EIGHTHS: [&str; 8] = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
 
 /// A line for each label: its count, its share of all counts, and a bar of that share.
-pub fn bars(out: &mut Out, counts: &[(&str, u64)]) -> io::Result<()> {
+pub(crate) fn bars(out: &mut Out, counts: &[(&str, u64)]) -> io::Result<()> {
     let total: u64 = counts.iter().map(|(_, count)| count).sum();
     let widest = counts.iter().map(|(label, _)| escape_controls(label).width()).max().unwrap_or(0);
     let digits = total.to_string().len();

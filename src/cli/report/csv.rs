@@ -5,9 +5,9 @@ use std::io::{self, Write};
 use csv::{QuoteStyle, Writer, WriterBuilder};
 use serde::{Serialize, Serializer};
 
-/// A cell of a user's text, guarded and quoted. All other cells are of our making, and need neither.
+/// A cell of a user's text, guarded and quoted. The program's own cells need neither.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Text<'a>(pub &'a [u8]);
+pub(crate) struct Text<'a>(pub &'a [u8]);
 
 impl<'a> From<&'a str> for Text<'a> {
     fn from(text: &'a str) -> Self {
@@ -21,13 +21,13 @@ impl Text<'_> {
     pub fn write_to(self, row: &mut Vec<u8>) {
         match self.0 {
             [b'+', digits @ ..] if is_plain(digits) => row.push(b'\''),
-            _ if self.stands_as_it_is() => {}
+            _ if self.needs_no_escape() => {}
             _ => return row.extend_from_slice(self.escaped().as_bytes()),
         }
         row.extend_from_slice(self.0);
     }
 
-    fn stands_as_it_is(self) -> bool {
+    fn needs_no_escape(self) -> bool {
         !self.0.starts_with(b"-") && is_plain(self.0)
     }
 
@@ -43,14 +43,14 @@ impl Text<'_> {
     }
 }
 
-/// Whether a text needs no quotes. Nearly every cell is so, and the general way took a tenth of an audit's time.
+/// Whether a text needs no quotes. That holds for nearly every cell, and escaping them all takes a tenth of an audit's time.
 fn is_plain(text: &[u8]) -> bool {
     text.iter().fold(true, |all, byte| all & matches!(byte, b' ' | b'-'..=b':' | b'A'..=b'z'))
 }
 
 impl Serialize for Text<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        if self.stands_as_it_is() {
+        if self.needs_no_escape() {
             serializer.serialize_bytes(self.0)
         } else {
             serializer.serialize_str(&self.escaped())
@@ -59,19 +59,19 @@ impl Serialize for Text<'_> {
 }
 
 /// A writer of rows without a header.
-pub fn writer<W: Write>(out: W) -> Writer<W> {
+pub(crate) fn writer<W: Write>(out: W) -> Writer<W> {
     WriterBuilder::new().has_headers(false).quote_style(QuoteStyle::Never).from_writer(out)
 }
 
 /// The line that names the fields of `R`.
-pub fn header<R: Serialize + Default>() -> io::Result<Vec<u8>> {
+pub(crate) fn header<R: Serialize + Default>() -> io::Result<Vec<u8>> {
     let mut lines = Vec::new();
     Writer::from_writer(&mut lines).serialize(R::default())?;
     Ok(lines.split_inclusive(|&byte| byte == b'\n').next().unwrap_or_default().to_vec())
 }
 
 /// Writes `rows`, after their header if they are the `first`, and even if there are none.
-pub fn write<R: Serialize + Default>(
+pub(crate) fn write<R: Serialize + Default>(
     mut out: impl Write,
     first: bool,
     rows: impl IntoIterator<Item = R>,

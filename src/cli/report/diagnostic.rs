@@ -1,10 +1,11 @@
 //! Diagnostics in the manner of rustc, drawn by annotate-snippets.
 
-use crate::diagnostic::{Diagnostic, Severity, Spot};
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 
+use crate::diagnostic::{Diagnostic, Severity, Spot};
+
 #[derive(Clone, Copy, Debug)]
-pub struct Painter {
+pub(crate) struct Painter {
     pub coloured: bool,
 }
 
@@ -25,7 +26,11 @@ impl Painter {
                 .elements(snippets)
                 .elements(parts.note.iter().map(|note| Level::NOTE.message(note)))
                 .elements(parts.help.iter().map(|help| Level::HELP.message(help)));
-        places.iter().fold(self.draw(group) + "\n", |drawn, (spot, ..)| with_true_column(&drawn, spot))
+        let mut drawn = self.draw(group) + "\n";
+        for (spot, ..) in places {
+            drawn = with_true_column(&drawn, spot);
+        }
+        drawn
     }
 
     /// A message that has no place in the input.

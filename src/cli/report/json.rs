@@ -19,7 +19,7 @@ macro_rules! object {
 pub(crate) use object;
 
 /// An array that is written as it is made: a group's may not fit in memory.
-pub struct Array<I>(pub I);
+pub(crate) struct Array<I>(pub I);
 
 impl<I: Iterator<Item: Serialize> + Clone> Serialize for Array<I> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
@@ -27,7 +27,7 @@ impl<I: Iterator<Item: Serialize> + Clone> Serialize for Array<I> {
     }
 }
 
-pub fn line(out: &mut impl Write, object: &impl Serialize) -> io::Result<()> {
+pub(crate) fn line(out: &mut impl Write, object: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *out, object)?;
     out.write_all(b"\n")
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use clap::Command;
 use clap_mangen::Man;
 
-pub fn write(out: &mut Vec<u8>, command: Command) -> io::Result<()> {
+pub(crate) fn write(out: &mut Vec<u8>, command: Command) -> io::Result<()> {
     let mut command = command.disable_help_subcommand(true);
     command.build();
     let page = Man::new(command.clone());

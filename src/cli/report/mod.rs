@@ -1,8 +1,8 @@
 //! What the subcommands share of each output format. Fields are only ever added to.
 
-pub mod chart;
-pub mod csv;
-pub mod diagnostic;
-pub mod json;
-pub mod man;
-pub mod text;
+pub(crate) mod chart;
+pub(crate) mod csv;
+pub(crate) mod diagnostic;
+pub(crate) mod json;
+pub(crate) mod man;
+pub(crate) mod text;

@@ -3,6 +3,6 @@
 pub(crate) use crate::diagnostic::escape_controls;
 
 /// Without an early exit, so that it is vectorised.
-pub fn is_printable_ascii(text: &[u8]) -> bool {
+pub(crate) fn is_printable_ascii(text: &[u8]) -> bool {
     text.iter().fold(true, |all, byte| all & (b' '..=b'~').contains(byte))
 }
