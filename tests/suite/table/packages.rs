@@ -38,7 +38,7 @@ fn every_sheet_of_messages_is_read_with_its_seconds_and_its_own_rows() {
     assert!(ran.err.contains("passed over `<stdin>#Notes`\n") && ran.status == 0, "{ran:?}");
     let ran = run("poll --sheet Lost", &book);
     assert!(
-        ran.summary() == "error missing-sheet 1:1" && ran.err.contains("`Notes`, `Early`, `Unused`, `Late`"),
+        ran.summary() == "error missing-sheet 1:1" && ran.err.contains("`Notes`, `Early`, `Unused` and `Late`"),
         "{ran:?}"
     );
     assert_eq!(run("poll --sheet Notes", &book).summary(), "error missing-column 1:1");
