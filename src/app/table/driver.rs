@@ -4,9 +4,10 @@ use std::sync::Arc;
 use std::thread;
 
 use super::chunks::{Head, Table};
-use super::header::{Header, Mark};
+use super::header::Header;
 use super::open::{Opened, Selection};
 use super::row::Row;
+use super::row_kind::Mark;
 use super::rows::{Chunk, Unmatched};
 use super::tables::{Omissions, Tables};
 use crate::app::error::ReadError;
@@ -57,7 +58,9 @@ pub(crate) fn for_each_head(
     selection: Selection<'_>,
     mut visit: impl FnMut(&Head),
 ) -> Result<(), ReadError> {
-    thread::scope(|scope| Tables::open(scope, opened, selection)?.try_for_each(|table| Ok(visit(&table?.head))))
+    thread::scope(|scope| {
+        Tables::open(scope, opened, selection)?.try_for_each(|table| table.map(|table| visit(&table.head)))
+    })
 }
 
 impl Table<'_> {

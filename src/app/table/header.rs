@@ -1,4 +1,4 @@
-//! Finds a table's separator and header in its first rows, and tells which later rows are no data.
+//! Finds a table's separator and header in its first rows.
 
 use std::cmp::Reverse;
 use std::sync::Arc;
@@ -6,8 +6,8 @@ use std::sync::Arc;
 use memchr::memchr;
 
 use super::chunks::{HEAD, Head, Table};
-use super::column::{Column, fold, folded};
-use super::csv::{Delimited, Splitter, separator_line};
+use super::column::Column;
+use super::csv::{Delimited, Splitter};
 use super::fault;
 use super::profile::{Profile, has_three_digits, is_figure, is_phone_number};
 use super::row::{Cells, Grid, Row};
@@ -18,17 +18,6 @@ use crate::diagnostic::{Diagnostic, Spot};
 use crate::text;
 
 const SAMPLE_ROWS: usize = 100;
-
-/// The words of a total's first cell, without its digits and punctuation.
-const TOTALS: &str = "total|totals|total messages|total votes|total rows|total records|total count|grand total|subtotal|\
-    sum|count|row count|rows|row|records|messages|votes|rows selected|rows affected|end of report|\
-    totale|totaal|totales|gesamt|summe|итого|جمع|جمع کل|مجموع";
-
-/// A cell of at most this many digits may be a local number, or the count in a row of totals.
-pub(crate) const LONGEST_TOTAL: usize = 6;
-
-/// How the words of a footer begin.
-const FOOTERS: &str = "total |rows in set|row in set|trailer|generated|exported|printed|report generated|end of ";
 
 /// The columns that a reader needs in a table.
 #[derive(Clone, Copy)]
@@ -47,23 +36,6 @@ pub(crate) enum Keys {
     Numbers,
     /// Any text can be a key, so no first row is a title, and only words above figures are a header.
     Labels,
-}
-
-/// What a row below the header is. Each reader decides what to do with it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mark {
-    Data,
-    Blank,
-    /// A title again, a `sep=` line or a rule of dashes.
-    Title,
-    /// A total such as `Sum` or `(12 rows)`, whose word stands in this column.
-    Total(usize),
-    /// A remark such as `Exported on…` that begins in this column.
-    Footer(usize),
-    /// The header again, as joined files have it.
-    Header,
-    /// A header with the wanted columns among others, or in another order.
-    OtherHeader,
 }
 
 /// How a table's rows are split, what its columns are called, and a sample of its rows.
@@ -216,18 +188,6 @@ impl Header {
         self.first_row().map_or(0, |row| if self.is_written { row.next_line() } else { row.line })
     }
 
-    /// The profile of the sample's data. If some rows have a number in column `key`, the others are taken for remarks.
-    pub fn profile(&self, key: Option<usize>) -> Profile<'_> {
-        let first_line = self.first_line();
-        let is_data = |row: &Row<'_>| row.line >= first_line && self.mark(row, key.as_slice()) == Mark::Data;
-        let mut rows: Vec<_> = self.sample_rows().filter(is_data).collect();
-        let has_number = |row: &Row<'_>| key.is_some_and(|key| has_three_digits(row.cell(key)));
-        if rows.iter().any(has_number) {
-            rows.retain(has_number);
-        }
-        Profile::of(rows)
-    }
-
     /// The chunks of `table` below this header.
     pub fn chunks<'a>(&self, table: Table<'a>) -> impl Iterator<Item = Result<Chunk, ReadError>> + use<'a> {
         table.chunks_from(self.first_line(), &self.dialect)
@@ -237,61 +197,6 @@ impl Header {
     pub fn rows<'a>(&'a self, chunk: &'a Chunk) -> Rows<'a> {
         Rows::new(&self.table, chunk, &self.dialect)
     }
-
-    /// What a row is, where `keys` are the columns that the reader needs. This is slow, so a reader asks only about
-    /// rows that are not plainly data.
-    pub fn mark(&self, row: &Row<'_>, keys: &[usize]) -> Mark {
-        let Some((column, first)) = row.cells().enumerate().find(|(_, cell)| !cell.is_empty()) else {
-            return if row.unlisted().next().is_none() { Mark::Blank } else { Mark::Data };
-        };
-        if row.cells().any(is_phone_number) {
-            return Mark::Data;
-        }
-        let is_rule = row.text.len() > 4 && row.cells().flatten().all(|byte| b"-=+ ".contains(byte));
-        if is_rule
-            || separator_line(row.text).is_some()
-            || self.titles().any(|title| trim_cell(title.text) == trim_cell(row.text))
-        {
-            return Mark::Title;
-        }
-        if let Some(mark) = self.recurrence(row, keys) {
-            return mark;
-        }
-        let first = String::from_utf8_lossy(first);
-        let words: Vec<_> =
-            first.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).map(fold).collect();
-        let words = words.join(" ");
-        if TOTALS.split('|').any(|total| total == words) {
-            Mark::Total(column)
-        } else if first.starts_with("# ") || FOOTERS.split('|').any(|start| words.starts_with(start)) {
-            Mark::Footer(column)
-        } else {
-            Mark::Data
-        }
-    }
-
-    /// The kind of header that `row` is, if it has the names of all the columns `keys`.
-    pub fn recurrence(&self, row: &Row<'_>, keys: &[usize]) -> Option<Mark> {
-        let is_name = |cell: &[u8], column: usize| {
-            let name = self.cells.get(column).map_or("", String::as_str);
-            folded(&String::from_utf8_lossy(trim_cell(cell))).eq(folded(name))
-        };
-        let has_name = |&key: &usize| row.cells().any(|cell| !cell.is_empty() && is_name(cell, key));
-        if !self.is_written || keys.is_empty() || !keys.iter().all(has_name) {
-            return None;
-        }
-        let repeats_header = (0..row.filled().max(self.cells.len())).all(|column| is_name(row.cell(column), column));
-        // In a sheet, a header of two rows repeats its merged cells in the second.
-        let is_second_row = matches!(self.dialect, Dialect::Sheet)
-            && row.line == self.first_line()
-            && keys.iter().all(|&key| is_name(row.cell(key), key));
-        Some(if repeats_header || is_second_row { Mark::Header } else { Mark::OtherHeader })
-    }
-}
-
-/// Without quotes and blanks, and without the byte-order mark that joined files have at each seam.
-fn trim_cell(text: &[u8]) -> &[u8] {
-    text::trim(text, |c| text::is_blank(c) || c == '"')
 }
 
 fn has_other_separator(cell: &[u8]) -> bool {

@@ -13,16 +13,10 @@
 //! | [`Table::pass_over`] | the caller has its own reason not to read the table |
 //!
 //! ```text
-//! let omissions = read_tables(Opened::new(&mut source, None)?, selection, findings, |table, findings| {
+//! let omissions = read_tables(opened, selection, findings, |table, findings| {
 //!     let header = Header::find(&table.head, wanted);
 //!     match header.column(column, "number", "--column") {
-//!         Ok(index) => table.read_chunks(
-//!             &header,
-//!             threads,
-//!             Vec::with_capacity,                               // begins a chunk, on any thread
-//!             |cells, row| Ok(cells.push(row.cell(index).to_vec())), // adds a row to it
-//!             |cells| Ok(all.extend(cells)),                    // takes the chunks in order
-//!         ),
+//!         Ok(index) => table.read_chunks(&header, threads, begin_chunk, add_row, take_chunk),
 //!         Err(why) => table.reject(&header, why),
 //!     }
 //! })?;
@@ -60,6 +54,7 @@ mod fault;
 mod header;
 mod profile;
 mod row;
+mod row_kind;
 mod rows;
 
 pub(crate) use chunks::{HEAD, Head, Table};
@@ -68,13 +63,14 @@ pub(crate) use column::fold;
 pub(crate) use csv::{Delimited, separator_line};
 pub(crate) use driver::{TableOutcome, for_each_head, read_tables};
 pub(crate) use fault::TableFault;
-pub(crate) use header::{Header, Keys, LONGEST_TOTAL, Mark, Wanted};
+pub(crate) use header::{Header, Keys, Wanted};
 pub(crate) use open::{Format, Opened, Selection};
 pub use pattern::Pattern;
 pub(crate) use profile::{
     CellKind, ColumnProfile, Holds, Profile, has_three_digits, is_figure, is_phone_number, is_received,
 };
 pub(crate) use row::{Cells, Row};
+pub(crate) use row_kind::{LONGEST_TOTAL, Mark};
 pub(crate) use rows::{Chunk, Dialect, Unmatched};
 pub use tables::UnreadKind;
 pub(crate) use tables::{Omissions, Tables, Unread};

@@ -7,8 +7,9 @@ use std::thread::{self, Scope};
 
 use super::archive;
 use super::chunks::Table;
-use super::header::{Header, Mark};
+use super::header::Header;
 use super::open::{Opened, Selection};
+use super::row_kind::Mark;
 use super::rows::Unmatched;
 use super::sink::{Event, Paging, Sink};
 use crate::app::error::{Error, ReadError};
