@@ -5,7 +5,6 @@ use std::ops::Range;
 
 use super::ast::Field;
 use super::evaluate::contest::BrokenRule;
-use super::validate::Misspelling;
 use crate::diagnostic::Code;
 use crate::text::{self, Class};
 
@@ -42,11 +41,13 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// The step at which a tree was refused. It costs little, and becomes an [`Error`] only for a caller who asks why.
+/// Why a tree was refused. It costs little, and becomes an [`Error`] only for a caller who asks why.
 #[derive(Clone, Debug)]
 pub(super) enum Refusal<'a> {
-    /// The validator refused it.
-    Spelling(Misspelling<'a>),
+    /// This text breaks this rule of spelling.
+    Misspelt(Code, &'a [u8]),
+    /// A token is missing. [`Field::first_missing`] says which.
+    Missing,
     /// The grammar stopped before the end of the text.
     Unread,
     /// The evaluator refused it.
@@ -60,18 +61,16 @@ impl Refusal<'_> {
         match self {
             Self::Unread => stray_character(text, unread),
             // In `1-800-FLOWERS` the dash is the last thing that was read, but it does not end the number.
-            Self::Spelling(Misspelling::Forbidden(Code::TrailingSeparator, _))
-                if text::first_char(rest).is_some_and(char::is_alphabetic) =>
-            {
+            Self::Misspelt(Code::TrailingSeparator, _) if text::first_char(rest).is_some_and(char::is_alphabetic) => {
                 stray_character(text, unread)
             }
-            Self::Spelling(Misspelling::Forbidden(code @ Code::CountryInParentheses, opening)) => {
+            Self::Misspelt(code @ Code::CountryInParentheses, opening) => {
                 let opening = text::span_of(text, opening);
                 let end = spans(text, Class::CLOSING).next().map_or(opening.end, |closing| closing.end);
                 Error::new(code, opening.start..end)
             }
-            Self::Spelling(Misspelling::Forbidden(code, at)) => Error::new(code, text::span_of(text, at)),
-            Self::Spelling(Misspelling::Missing) => {
+            Self::Misspelt(code, at) => Error::new(code, text::span_of(text, at)),
+            Self::Missing => {
                 let (code, place) = field.first_missing().unwrap_or((Code::EmptyNumber, rest));
                 missing_token(text, code, text::span_of(text, place).start)
             }

@@ -22,9 +22,7 @@ use nom::multi::fold_many0;
 use nom::{Finish, IResult, Parser};
 
 use super::ast::tree::SeparatorKinds;
-use super::ast::{
-    Area, Closing, Country, Digits, Domain, Field, Number, Opening, Parts, Quoting, Scheme, Separator, Sign, TextMark,
-};
+use super::ast::{Area, Closing, Country, Digits, Field, Number, Opening, Parts, Separator, Sign};
 use super::digits::DigitString;
 use crate::diagnostic::Code;
 use crate::text::{self, Class, one_of, packed_digits, run0};
@@ -52,7 +50,7 @@ pub fn number(input: &[u8]) -> Parsed<'_, Number<'_>> {
 }
 
 /// A channel's prefix such as `tel:`, for the poll's grammar, whose lines have a colon of their own.
-pub(crate) fn scheme(input: &[u8]) -> Parsed<'_, Scheme<'_>> {
+pub(crate) fn scheme(input: &[u8]) -> Parsed<'_, &[u8]> {
     with_syntax_error(scheme_token(), input)
 }
 
@@ -62,17 +60,16 @@ pub(crate) fn scheme(input: &[u8]) -> Parsed<'_, Scheme<'_>> {
 #[inline(always)]
 pub(super) fn recovering_field(input: &[u8]) -> IResult<&[u8], Field<'_>, ()> {
     let (input, before) = separator().parse(input)?;
-    let (input, opening) = opt(alt((formula_opening(), apostrophe()))).parse(input)?;
+    let (input, text_mark) = opt(alt((formula_opening(), apostrophe()))).parse(input)?;
     let (input, scheme) = opt(scheme_token()).parse(input)?;
     let (input, number) = required(recovering_number()).parse(input)?;
     let (input, domain) = opt(domain()).parse(input)?;
     let (input, after) = separator().parse(input)?;
-    let (input, closing) = match opening {
-        Some(mark) if mark.opens_formula() => required(formula_closing()).map(Some).parse(input)?,
+    let (input, closing_quote) = match text_mark {
+        Some([b'=', ..]) => required(formula_closing()).map(Some).parse(input)?,
         _ => (input, None),
     };
-    let quoting = opening.map(|opening| Quoting { opening, closing });
-    Ok((input, Field { before, quoting, scheme, number, domain, after }))
+    Ok((input, Field { before, text_mark, scheme, number, domain, after, closing_quote }))
 }
 
 /// `number = signed | country-in-parentheses | unsigned`
@@ -181,31 +178,31 @@ fn separator<'a>() -> impl Rule<'a, Separator<'a>> {
 }
 
 /// `scheme = ( "tel:" | "sms:" | "rcs:" | "whatsapp:" ) blanks`
-fn scheme_token<'a>() -> impl Rule<'a, Scheme<'a>> {
+fn scheme_token<'a>() -> impl Rule<'a, &'a [u8]> {
     // Most fields begin with their number, and one look at that saves trying four names.
     let no_number = not(one_of(Class::DIGIT.or(Class::PLUS)));
     let name = alt((tag_no_case("tel:"), tag_no_case("sms:"), tag_no_case("rcs:"), tag_no_case("whatsapp:")));
-    recognize((no_number, name, blanks())).map(Scheme::new)
+    recognize((no_number, name, blanks()))
 }
 
 /// `domain = "@" ( "s.whatsapp.net" | "c.us" )`
-pub(super) fn domain<'a>() -> impl Rule<'a, Domain<'a>> {
-    recognize((tag("@"), alt((tag_no_case("s.whatsapp.net"), tag_no_case("c.us"))))).map(Domain::new)
+pub(super) fn domain<'a>() -> impl Rule<'a, &'a [u8]> {
+    recognize((tag("@"), alt((tag_no_case("s.whatsapp.net"), tag_no_case("c.us")))))
 }
 
 /// `apostrophe = "'" blanks`
-fn apostrophe<'a>() -> impl Rule<'a, TextMark<'a>> {
-    recognize((tag("'"), blanks())).map(TextMark::new)
+fn apostrophe<'a>() -> impl Rule<'a, &'a [u8]> {
+    recognize((tag("'"), blanks()))
 }
 
 /// `formula-opening = '="' blanks`
-fn formula_opening<'a>() -> impl Rule<'a, TextMark<'a>> {
-    recognize((tag("=\""), blanks())).map(TextMark::new)
+fn formula_opening<'a>() -> impl Rule<'a, &'a [u8]> {
+    recognize((tag("=\""), blanks()))
 }
 
 /// `formula-closing = '"' blanks`
-fn formula_closing<'a>() -> impl Rule<'a, TextMark<'a>> {
-    recognize((tag("\""), blanks())).map(TextMark::new)
+fn formula_closing<'a>() -> impl Rule<'a, &'a [u8]> {
+    recognize((tag("\""), blanks()))
 }
 
 /// `blanks = { SPACE | MARK }`
@@ -230,6 +227,12 @@ trait Required<'a> {
     fn missing(place: &'a [u8]) -> Self;
 }
 
+impl<'a> Required<'a> for &'a [u8] {
+    fn missing(place: &'a [u8]) -> Self {
+        place
+    }
+}
+
 macro_rules! when_missing {
     ($($node:ident: $from_place:expr,)*) => {$(
         impl<'a> Required<'a> for $node<'a> {
@@ -245,7 +248,6 @@ when_missing! {
     Parts: |place| Parts::Joined(Digits::missing(place)),
     Digits: |text| Digits { text, string: DigitString::default(), separators: SeparatorKinds::default() },
     Closing: Closing::new,
-    TextMark: TextMark::new,
 }
 
 /// Runs a rule, and gives its failure the public error type.
@@ -277,9 +279,6 @@ leaf_from_str! {
     Sign: sign(),
     Opening: opening(),
     Closing: closing(),
-    Scheme: scheme_token(),
-    Domain: domain(),
-    TextMark: alt((apostrophe(), formula_opening(), formula_closing())),
 }
 
 /// What a parser of the phone grammar gives: the rest of the input and a `T`, or a [`SyntaxError`].

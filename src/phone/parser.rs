@@ -56,7 +56,7 @@ impl Parser {
     /// With the grammar and these steps inlined, the compiler need not store the tree as a whole.
     #[inline(always)]
     fn read<'a>(&self, field: &Field<'a>, rest: &[u8]) -> Result<Number, Refusal<'a>> {
-        validate(self.reading, field).map_err(Refusal::Spelling)?;
+        validate(self.reading, field)?;
         if !rest.is_empty() {
             return Err(Refusal::Unread);
         }

@@ -3,6 +3,7 @@
 //! The functions are inlined into the parser so that the tree stays in registers.
 
 use super::ast::{Digits, Field, Number, Parts, Separator, Sign};
+use super::error::Refusal;
 use crate::diagnostic::Code;
 use crate::text::{self, Class};
 
@@ -19,16 +20,7 @@ pub enum Reading {
     Loose,
 }
 
-/// Why a tree is not valid.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Misspelling<'a> {
-    /// This text breaks this rule.
-    Forbidden(Code, &'a [u8]),
-    /// A token is missing. [`Field::first_missing`] says which.
-    Missing,
-}
-
-type Validated<'a> = Result<(), Misspelling<'a>>;
+type Validated<'a> = Result<(), Refusal<'a>>;
 
 /// Where a separator stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,19 +57,19 @@ fn separator_rule(reading: Reading, place: Place, kinds: Class, repeated: Class)
 #[inline(always)]
 pub(super) fn validate<'a>(reading: Reading, field: &Field<'a>) -> Validated<'a> {
     separator(reading, Place::Start, field.before)?;
-    if let Some(quoting) = field.quoting {
-        only_loose(reading, Code::SpreadsheetMark, text::trim(quoting.opening.text, text::is_blank))?;
+    if let Some(mark) = field.text_mark {
+        only_loose(reading, Code::SpreadsheetMark, text::trim(mark, text::is_blank))?;
     }
     if let Some(scheme) = field.scheme {
-        only_loose(reading, Code::Scheme, scheme.text)?;
+        only_loose(reading, Code::Scheme, scheme)?;
     }
     number(reading, &field.number)?;
     if let Some(domain) = field.domain {
-        only_loose(reading, Code::EmailAddress, domain.text)?;
+        only_loose(reading, Code::EmailAddress, domain)?;
     }
     separator(reading, Place::End, field.after)?;
-    if let Some(closing) = field.quoting.and_then(|quoting| quoting.closing) {
-        present(closing.text)?;
+    if let Some(quote) = field.closing_quote {
+        present(quote)?;
     }
     if reading == Reading::Strict { strict_alphabet(*field) } else { Ok(()) }
 }
@@ -155,7 +147,7 @@ fn each_character(reading: Reading, place: Place, text: &[u8]) -> Validated<'_> 
     let mut earlier = Class::NONE;
     for (class, character) in text::classes(text) {
         if let Some(code) = separator_rule(reading, place, class, class.and(earlier)) {
-            return Err(Misspelling::Forbidden(code, character));
+            return Err(Refusal::Misspelt(code, character));
         }
         earlier = if class.is(Class::DIGIT) { Class::NONE } else { earlier.or(class) };
     }
@@ -163,11 +155,11 @@ fn each_character(reading: Reading, place: Place, text: &[u8]) -> Validated<'_> 
 }
 
 fn present(leaf: &[u8]) -> Validated<'_> {
-    if leaf.is_empty() { Err(Misspelling::Missing) } else { Ok(()) }
+    if leaf.is_empty() { Err(Refusal::Missing) } else { Ok(()) }
 }
 
 fn only_loose(reading: Reading, code: Code, text: &[u8]) -> Validated<'_> {
-    if reading == Reading::Loose { Ok(()) } else { Err(Misspelling::Forbidden(code, text)) }
+    if reading == Reading::Loose { Ok(()) } else { Err(Refusal::Misspelt(code, text)) }
 }
 
 /// All that the strict reading adds to the default one: ASCII, and no spaces.
@@ -180,5 +172,5 @@ fn strict_alphabet(field: Field<'_>) -> Validated<'_> {
         }
     });
     let Some((class, character)) = first else { return Ok(()) };
-    Err(Misspelling::Forbidden(if class.is(Class::SPACE) { Code::SpaceInNumber } else { Code::NotAscii }, character))
+    Err(Refusal::Misspelt(if class.is(Class::SPACE) { Code::SpaceInNumber } else { Code::NotAscii }, character))
 }

@@ -30,7 +30,7 @@ pub(crate) fn invalid(parser: &Parser, text: &[u8], locate: impl FnOnce(&[u8]) -
         Code::NoDefaultArea => remedies.push(PASS_AREA.to_owned()),
         Code::DestroyedNumber => remedies.push(EXPORT_AGAIN.to_owned()),
         Code::UnknownLength => {
-            remedies.push("check its digits and --country; if it is foreign, write it with `+`".into())
+            remedies.push("check its digits and --country; if it is foreign, write it with `+`".into());
         }
         _ => remedies.extend(parser.correction(text).map(|spelling| format!("write {}", quote(spelling)))),
     }

@@ -63,9 +63,7 @@ impl Printout {
             (CheckFormat::Text, Ok(number)) => write_text(&mut self.out, written, number),
             (CheckFormat::Text, Err(error)) => self.add_diagnostic(error, style.painter),
             (CheckFormat::Json, _) => json::line(&mut self.out, &Record::new(written, &result))?,
-            (CheckFormat::Csv, _) => {
-                csv::write(&mut self.out, false, [CsvRecord::new(&Record::new(written, &result))])?
-            }
+            (CheckFormat::Csv, _) => write_csv(&mut self.out, &Record::new(written, &result))?,
         }
         Ok(())
     }
@@ -78,7 +76,7 @@ impl Printout {
     pub fn print(&self, needs_header: &mut bool, console: &mut Console) -> io::Result<()> {
         console.warned |= self.warned;
         if std::mem::take(needs_header) {
-            console.out.write_all(&csv::header::<CsvRecord<'_>>()?)?;
+            console.out.write_all(CSV_HEADER.as_bytes())?;
         }
         // Results and diagnostics keep their order where both go to one place.
         let mut printed = 0;
@@ -161,43 +159,27 @@ impl<'a> From<&'a Diagnostic> for ErrorRecord<'a> {
     }
 }
 
-/// The same record with its error in four columns, since CSV cannot nest.
-#[derive(Default, Serialize)]
-struct CsvRecord<'a> {
-    input: Text<'a>,
-    valid: bool,
-    complete: Option<&'a str>,
-    e164: Option<Text<'a>>,
-    country: Option<&'a str>,
-    area: Option<&'a str>,
-    local: Option<&'a str>,
-    filled: String,
-    error_code: Option<&'a str>,
-    error_message: Option<Text<'a>>,
-    error_column: Option<usize>,
-    error_help: Option<Text<'a>>,
-    possible: bool,
-    region: Option<&'a str>,
-}
+const CSV_HEADER: &str = "input,valid,complete,e164,country,area,local,filled,\
+    error_code,error_message,error_column,error_help,possible,region\n";
 
-impl<'a> CsvRecord<'a> {
-    fn new(record: &'a Record<'_>) -> Self {
-        let error = record.error.as_ref();
-        Self {
-            input: Text::from(&*record.input),
-            valid: record.valid,
-            complete: record.complete.as_deref(),
-            e164: record.e164.as_deref().map(Text::from),
-            country: record.country.as_deref(),
-            area: record.area.as_deref(),
-            local: record.local.as_deref(),
-            filled: record.filled.join(" "),
-            error_code: error.map(|error| error.code),
-            error_message: error.map(|error| error.message.into()),
-            error_column: error.map(|error| error.column),
-            error_help: error.and_then(|error| error.help).map(Text::from),
-            possible: record.possible,
-            region: record.region,
-        }
-    }
+/// Writes a record with its error in four columns, since CSV cannot nest.
+fn write_csv(out: &mut Vec<u8>, record: &Record<'_>) -> io::Result<()> {
+    let error = record.error.as_ref();
+    let cells: [&str; 14] = [
+        &record.input,
+        &record.valid.to_string(),
+        record.complete.as_deref().unwrap_or(""),
+        record.e164.as_deref().unwrap_or(""),
+        record.country.as_deref().unwrap_or(""),
+        record.area.as_deref().unwrap_or(""),
+        record.local.as_deref().unwrap_or(""),
+        &record.filled.join(" "),
+        error.map_or("", |error| error.code),
+        error.map_or("", |error| error.message),
+        &error.map_or(String::new(), |error| error.column.to_string()),
+        error.and_then(|error| error.help).unwrap_or(""),
+        &record.possible.to_string(),
+        record.region.unwrap_or(""),
+    ];
+    csv::write(out, false, [cells.map(Text::from)])
 }

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::io::{self, Write};
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::numbers::{CheckFormat, ErrorRecord};
 use crate::app::check::{Event, Row};
@@ -51,7 +51,7 @@ impl TableWriter {
         let mut taken = if row.extra.is_empty() { HashSet::new() } else { self.taken.clone() };
         let extra: Vec<_> = row.extra.iter().map(|(key, cell)| (unique(key.clone(), &mut taken), cell)).collect();
         let cells = self.names.iter().zip(&row.cells).chain(extra.iter().map(|(key, cell)| (key, *cell)));
-        json::line(out, &Object { cells: Cells(cells.collect()), added: Added::new(row) })
+        json::line(out, &Object { cells: cells.collect(), added: Added::new(row) })
     }
 }
 
@@ -104,17 +104,12 @@ impl<'a> Added<'a> {
 /// A row as a JSON object.
 #[derive(Serialize)]
 struct Object<'a> {
-    #[serde(flatten)]
-    cells: Cells<'a>,
+    #[serde(flatten, serialize_with = "as_map")]
+    cells: Vec<(&'a String, &'a String)>,
     #[serde(flatten)]
     added: Added<'a>,
 }
 
-/// Names and cells, which are serialized as a map in their own order.
-struct Cells<'a>(Vec<(&'a String, &'a String)>);
-
-impl Serialize for Cells<'_> {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().copied())
-    }
+fn as_map<S: Serializer>(pairs: &[(&String, &String)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().copied())
 }

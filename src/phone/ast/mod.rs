@@ -21,6 +21,4 @@ mod tokens;
 pub(super) mod tree;
 
 pub use tokens::{Token, TokenKind};
-pub use tree::{
-    Area, Closing, Country, Digits, Domain, Field, Number, Opening, Parts, Quoting, Scheme, Separator, Sign, TextMark,
-};
+pub use tree::{Area, Closing, Country, Digits, Field, Number, Opening, Parts, Separator, Sign};

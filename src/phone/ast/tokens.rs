@@ -96,19 +96,19 @@ impl<'a> Field<'a> {
 
     pub(in crate::phone) fn each_leaf(&self, visit: Visit<'_, 'a>) {
         visit(TokenKind::Separator, self.before.text);
-        if let Some(quoting) = self.quoting {
-            visit(TokenKind::TextMark, quoting.opening.text);
+        if let Some(mark) = self.text_mark {
+            visit(TokenKind::TextMark, mark);
         }
         if let Some(scheme) = self.scheme {
-            visit(TokenKind::Scheme, scheme.text);
+            visit(TokenKind::Scheme, scheme);
         }
         self.number.each_leaf(visit);
         if let Some(domain) = self.domain {
-            visit(TokenKind::Domain, domain.text);
+            visit(TokenKind::Domain, domain);
         }
         visit(TokenKind::Separator, self.after.text);
-        if let Some(closing) = self.quoting.and_then(|quoting| quoting.closing) {
-            visit(TokenKind::TextMark, closing.text);
+        if let Some(quote) = self.closing_quote {
+            visit(TokenKind::TextMark, quote);
         }
     }
 }

@@ -8,31 +8,21 @@ use crate::text::{self, Class};
 
 /// All of a cell, line or argument that holds one number: the number, and what surrounds it.
 ///
-/// To build one, start [`from`](From) a [`Number`].
+/// [`tokens`](Self::tokens) shows what surrounds it. To build one, start [`from`](From) a [`Number`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Field<'a> {
-    /// What stands before all else.
-    pub before: Separator<'a>,
-    /// A spreadsheet's marks around the rest.
-    pub quoting: Option<Quoting<'a>>,
-    /// The channel's prefix.
-    pub scheme: Option<Scheme<'a>>,
+    pub(in crate::phone) before: Separator<'a>,
+    /// The `'` or `="` by which a spreadsheet marks a cell as text, and the blanks after it.
+    pub(in crate::phone) text_mark: Option<&'a [u8]>,
+    /// A channel's prefix, such as `tel:`, and the blanks after it.
+    pub(in crate::phone) scheme: Option<&'a [u8]>,
     /// The number itself.
     pub number: Number<'a>,
-    /// The end of a chat address.
-    pub domain: Option<Domain<'a>>,
-    /// What stands after the number, and before a formula's closing quote.
-    pub after: Separator<'a>,
-}
-
-/// How a spreadsheet marks a cell as text.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Quoting<'a> {
-    /// `'` or `="`.
-    pub opening: TextMark<'a>,
-    /// The `"` that ends a formula.
-    pub closing: Option<TextMark<'a>>,
+    /// `@s.whatsapp.net` or `@c.us`, which make a chat address of an international number.
+    pub(in crate::phone) domain: Option<&'a [u8]>,
+    pub(in crate::phone) after: Separator<'a>,
+    /// The `"` that ends a formula, and the blanks after it.
+    pub(in crate::phone) closing_quote: Option<&'a [u8]>,
 }
 
 /// A phone number, by how it begins.
@@ -101,14 +91,8 @@ pub struct Area<'a> {
 
 impl<'a> From<Number<'a>> for Field<'a> {
     fn from(number: Number<'a>) -> Self {
-        Self {
-            before: Separator::default(),
-            quoting: None,
-            scheme: None,
-            number,
-            domain: None,
-            after: Separator::default(),
-        }
+        let (before, after) = (Separator::default(), Separator::default());
+        Self { before, text_mark: None, scheme: None, number, domain: None, after, closing_quote: None }
     }
 }
 
@@ -242,15 +226,6 @@ text_leaves! {
 
     /// `)`, and the separators on both sides of it.
     Closing
-
-    /// A channel's prefix, such as `tel:`, and the blanks after it.
-    Scheme
-
-    /// `@s.whatsapp.net` or `@c.us`, which make a chat address of an international number.
-    Domain
-
-    /// One of the marks that make a spreadsheet's cell text, and the blanks after it.
-    TextMark
 }
 
 impl<'a> Sign<'a> {
@@ -288,13 +263,6 @@ impl<'a> Closing<'a> {
     #[inline(always)]
     pub(in crate::phone) fn outside(&self) -> Separator<'a> {
         Separator::new(after_first(text::skip(Class::SEPARATOR, self.text)))
-    }
-}
-
-impl TextMark<'_> {
-    /// Whether it is `="`, which a closing quote must follow.
-    pub(in crate::phone) fn opens_formula(self) -> bool {
-        self.text.starts_with(b"=")
     }
 }
 
