@@ -18,12 +18,18 @@ const MAX_KEPT_LEN: usize = 1 << 16;
 /// The text that has been read and not yet consumed.
 pub(crate) struct Window<'r, 'a> {
     pub reader: &'r mut Reader<'a>,
+    /// Whether a run of blank lines may be shortened, so that a flood of them takes no memory. Only
+    /// [`spot`](Self::spot) counts the lines that were left out.
+    pub shortens_blank_runs: bool,
+    /// The line before which some were left out, and how many.
+    omitted: Vec<(u64, u64)>,
     block: Block,
     /// Where the text begins in the block.
     start: usize,
     /// The line on which the text begins.
     line: u64,
     has_ended: bool,
+    is_complete: bool,
     /// Why no more can be read, unless the input has simply ended. The records before that place still stand.
     failure: Cell<Option<ReadError>>,
 }
@@ -32,7 +38,17 @@ impl<'r, 'a> Window<'r, 'a> {
     /// An empty window, before all that `reader` has left.
     pub fn new(reader: &'r mut Reader<'a>) -> Self {
         let block = Block { file: reader.file().clone(), first_line: 1, ..Block::default() };
-        Self { reader, block, start: 0, line: 1, has_ended: false, failure: Cell::new(None) }
+        Self {
+            reader,
+            shortens_blank_runs: false,
+            omitted: Vec::new(),
+            block,
+            start: 0,
+            line: 1,
+            has_ended: false,
+            is_complete: false,
+            failure: Cell::new(None),
+        }
     }
 
     /// Whole lines or whole words, according to the reader's unit.
@@ -58,6 +74,11 @@ impl<'r, 'a> Window<'r, 'a> {
     /// Whether no more can be read, because the input has ended or reading has failed.
     pub fn has_ended(&self) -> bool {
         self.has_ended
+    }
+
+    /// Whether the end of the text is the end of the input.
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
     }
 
     /// Fails if reading stopped before the end of the input. The failure is given only once.
@@ -93,13 +114,25 @@ impl<'r, 'a> Window<'r, 'a> {
             Ok(Some(next)) if self.block.bytes.is_empty() => {
                 self.line = next.first_line;
                 self.block = next;
+                self.omitted.clear();
+            }
+            Ok(Some(next)) if self.shortens_blank_runs && self.continues_blank_run(&next) => {
+                self.omitted.push((self.line + self.line_count(), next.lines as u64));
             }
             Ok(Some(next)) => self.block.append(&next),
             ended => {
                 self.has_ended = true;
+                self.is_complete = ended.is_ok();
                 self.failure.set(ended.err());
             }
         }
+    }
+
+    /// Whether the text ends in a blank line, and `next` has only blank lines.
+    fn continues_blank_run(&self, next: &Block) -> bool {
+        let is_blank = |lines: &[u8]| text::trim(lines, text::is_blank).is_empty();
+        let Some(text) = self.text().strip_suffix(b"\n") else { return false };
+        next.bytes.ends_with(b"\n") && is_blank(&next.bytes) && is_blank(self.line_of(&text[text.len()..]))
     }
 
     fn release_consumed(&mut self) {
@@ -117,7 +150,10 @@ impl<'r, 'a> Window<'r, 'a> {
 
     /// The place of `part`, a slice of the text.
     pub fn spot(&self, part: &[u8]) -> Spot {
-        self.block.spot(part)
+        let mut spot = self.block.spot(part);
+        let omitted = self.omitted.iter().filter(|(before, _)| *before <= spot.line);
+        spot.line += omitted.map(|(_, lines)| lines).sum::<u64>();
+        spot
     }
 
     /// The line in which `part` begins, without its line end.

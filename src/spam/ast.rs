@@ -8,6 +8,7 @@
 use std::fmt;
 use std::ops::Range;
 
+use super::graph::Index;
 use crate::text;
 
 /// A whole file.
@@ -68,7 +69,7 @@ impl<'a> Contest<'a> {
     /// A file of these groups, with its final `0`.
     #[must_use]
     pub fn new(groups: Vec<Group<'a>>) -> Self {
-        Self { gap: b"", groups, end: Some(End::default()) }
+        Self { gap: b"", groups, end: Some(End { zero: 0.into(), ignored: Vec::new() }) }
     }
 }
 
@@ -92,9 +93,19 @@ impl<'a> Group<'a> {
         between(self.count.span(&source)?, self.names.last()?.span(&source)?)
     }
 
+    /// The index of the person with this number, if the group has one.
+    pub(crate) fn person(&self, number: &Number<'_>) -> Option<Index> {
+        let index = number.size().checked_sub(1)?;
+        if index < self.friend_lists.len() { index.try_into().ok() } else { None }
+    }
+
+    pub(crate) fn attributes(&self) -> impl Iterator<Item = &Word<'a>> + Clone {
+        self.messages.iter().flat_map(|message| &message.attributes)
+    }
+
     /// Its attributes and names.
     pub(crate) fn words(&self) -> impl Iterator<Item = &Word<'a>> {
-        self.messages.iter().flat_map(|message| &message.attributes).chain(&self.names)
+        self.attributes().chain(&self.names)
     }
 }
 
@@ -128,12 +139,6 @@ impl End<'_> {
     }
 }
 
-impl Default for End<'_> {
-    fn default() -> Self {
-        Self { zero: 0.into(), ignored: Vec::new() }
-    }
-}
-
 impl PartialEq for Contest<'_> {
     fn eq(&self, other: &Self) -> bool {
         self.groups == other.groups && self.end == other.end
@@ -147,7 +152,7 @@ impl PartialEq for Group<'_> {
 }
 
 fn between(first: Range<usize>, last: Range<usize>) -> Option<Range<usize>> {
-    (first.start <= last.start).then_some(first.start..last.end)
+    if first.start <= last.start { Some(first.start..last.end) } else { None }
 }
 
 /// A name, an attribute, or any other run of characters between white space.
@@ -163,7 +168,7 @@ impl<'a> Word<'a> {
     #[must_use]
     pub fn new(text: &'a str) -> Option<Self> {
         let is_word = text.starts_with(|c| !text::is_blank(c)) && !text.contains(char::is_whitespace);
-        is_word.then_some(Self { text: text.as_bytes(), gap: None })
+        if is_word { Some(Self { text: text.as_bytes(), gap: None }) } else { None }
     }
 
     /// The word as it was written. The grammar does not check that it is UTF-8; validation does.
@@ -172,16 +177,19 @@ impl<'a> Word<'a> {
         self.text
     }
 
-    /// The white space that was written after it.
-    #[must_use]
-    pub fn gap(&self) -> &'a [u8] {
-        self.gap.unwrap_or_default()
-    }
-
     /// Its bytes in `source`, if it was parsed from there.
     #[must_use]
     pub fn span(&self, source: impl AsRef<[u8]>) -> Option<Range<usize>> {
         span(self.text, source.as_ref())
+    }
+
+    pub(crate) fn is_built(&self) -> bool {
+        self.gap.is_none()
+    }
+
+    /// The white space that was written after it.
+    pub(crate) fn gap(&self) -> &'a [u8] {
+        self.gap.unwrap_or_default()
     }
 
     /// Whether the input ends right after it, without a line end.
@@ -229,21 +237,13 @@ impl<'a> Number<'a> {
         self.value
     }
 
-    /// How it was written, if it was parsed.
-    #[must_use]
-    pub fn written(&self) -> Option<Word<'a>> {
-        self.word.gap.map(|_| self.word)
-    }
-
     /// Its bytes in `source`, if it was parsed from there.
     #[must_use]
     pub fn span(&self, source: impl AsRef<[u8]>) -> Option<Range<usize>> {
-        self.written()?.span(source)
+        if self.word.is_built() { None } else { self.word.span(source) }
     }
 
-    /// Whether it is `0`, which ends a list.
-    #[must_use]
-    pub fn is_zero(&self) -> bool {
+    pub(crate) fn is_zero(&self) -> bool {
         self.value == Some(0)
     }
 

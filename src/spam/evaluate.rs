@@ -39,10 +39,11 @@ impl<'g> Message<'g> {
     #[must_use]
     pub fn acquired(&self, reached: bool, friends: usize) -> Acquired<'g> {
         let t = if reached { friends as u64 } else { 0 };
-        let band = match self.thresholds.map(|threshold| i128::from(t) >= threshold.into()) {
-            [false, _] => Band::Low,
-            [true, false] => Band::Middle,
-            [true, true] => Band::High,
+        let [t1, t2] = self.thresholds.map(i128::from);
+        let band = match i128::from(t) {
+            t if t < t1 => Band::Low,
+            t if t < t2 => Band::Middle,
+            _ => Band::High,
         };
         Acquired { reached, t, band, attribute: self.attributes[band as usize] }
     }
@@ -113,7 +114,7 @@ impl<'g> Spread<'g> {
         let mut summaries: Vec<_> = self.messages.iter().map(Summary::empty).collect();
         let degrees = DegreeHistogram::new(&self.condensation, &self.group.friends);
         self.condensation.propagate(&self.origins(), |component, batch| {
-            for at in batch.messages() {
+            for at in batch {
                 for &(friends, people) in degrees.of(component) {
                     summaries[at].add(self.messages[at].acquired(true, friends as usize), people.into());
                 }

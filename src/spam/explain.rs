@@ -1,6 +1,6 @@
 //! Why someone has their attributes: a shortest chain of forwarding for each message.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::evaluate::Acquired;
 use super::graph::{Graph, Index, ShortestPaths};
@@ -53,9 +53,7 @@ impl<'g> Explainer<'g> {
     /// Prepares to explain about this many `people` of `group`, which decides from which end it searches.
     #[must_use]
     pub fn new(group: &'g Group, people: usize) -> Self {
-        let mut origins: Vec<_> = group.messages().map(|message| message.origin.index).collect();
-        origins.sort_unstable();
-        origins.dedup();
+        let origins: HashSet<_> = group.messages().map(|message| message.origin.index).collect();
         let searches = if people > MAX_SEARCHES && origins.len() <= MAX_SEARCHES {
             Searches::Forward(
                 origins.into_iter().map(|origin| (origin, ShortestPaths::new(&group.friends, origin))).collect(),
@@ -69,13 +67,14 @@ impl<'g> Explainer<'g> {
     /// The explanation for `person`, unless they are of another group.
     #[must_use]
     pub fn explain(&self, person: Person<'g>) -> Option<Explanation<'_, 'g>> {
-        std::ptr::eq(person.group, self.group).then(|| Explanation {
-            person,
-            paths: match &self.searches {
-                Searches::Backward { senders } => Paths::ToPerson(ShortestPaths::new(senders, person.index)),
-                Searches::Forward(searches) => Paths::FromOrigins(searches),
-            },
-        })
+        if !std::ptr::eq(person.group, self.group) {
+            return None;
+        }
+        let paths = match &self.searches {
+            Searches::Backward { senders } => Paths::ToPerson(ShortestPaths::new(senders, person.index)),
+            Searches::Forward(searches) => Paths::FromOrigins(searches),
+        };
+        Some(Explanation { person, paths })
     }
 }
 
@@ -95,14 +94,14 @@ impl<'g> Explanation<'_, 'g> {
     }
 
     fn chain(&self, origin: Index) -> Vec<Person<'g>> {
-        let person = |index| Person { index, ..self.person };
+        let mut path;
         match &self.paths {
-            Paths::ToPerson(search) => search.path_to_root(origin).map(person).collect(),
+            Paths::ToPerson(search) => path = search.path_to_root(origin),
             Paths::FromOrigins(searches) => {
-                let mut chain: Vec<_> = searches[&origin].path_to_root(self.person.index).map(person).collect();
-                chain.reverse();
-                chain
+                path = searches[&origin].path_to_root(self.person.index);
+                path.reverse();
             }
         }
+        path.into_iter().map(|index| Person { index, ..self.person }).collect()
     }
 }

@@ -1,14 +1,8 @@
 //! The friend graph as an adjacency array, and breadth-first search in it.
 
-#[cfg(not(feature = "files"))]
-use std::collections::HashMap;
-use std::collections::VecDeque;
 use std::collections::hash_map::Entry;
-use std::iter;
+use std::collections::{HashMap, VecDeque};
 use std::ops::Range;
-
-#[cfg(feature = "files")]
-use foldhash::HashMap;
 
 /// A person's place in their group, from 0.
 pub(crate) type Index = u32;
@@ -19,7 +13,7 @@ pub(crate) const MAX_PEOPLE: u32 = u32::MAX - 2;
 /// Every person's friends in one array (compressed sparse rows), which takes four bytes a friendship.
 #[derive(Clone, Debug)]
 pub(crate) struct Graph {
-    friends: Vec<Index>,
+    pub friends: Vec<Index>,
     /// Where each person's friends begin, and where the last one's end.
     bounds: Vec<usize>,
 }
@@ -31,18 +25,9 @@ impl Default for Graph {
 }
 
 impl Graph {
-    /// The graph with these lists of friends, one for each person, and room for so many `edges`.
-    pub fn from_lists(lists: impl Iterator<Item = impl Iterator<Item = Index>>, edges: usize) -> Self {
-        let mut graph =
-            Self { friends: Vec::with_capacity(edges), bounds: Vec::with_capacity(lists.size_hint().0 + 1) };
-        graph.bounds.push(0);
-        lists.for_each(|list| graph.push(list));
-        graph
-    }
-
     /// Adds a person with these friends.
     pub fn push(&mut self, friends: impl Iterator<Item = Index>) {
-        friends.for_each(|friend| self.friends.push(friend));
+        self.friends.extend(friends);
         self.bounds.push(self.friends.len());
     }
 
@@ -51,11 +36,10 @@ impl Graph {
         // A counting sort by sender, which fills each list from its end.
         let mut bounds = vec![0; people + 1];
         edges.clone().for_each(|[from, _]| bounds[from as usize] += 1);
-        let total = bounds.iter_mut().fold(0, |before, bound| {
-            *bound += before;
-            *bound
-        });
-        let mut friends = vec![0; total];
+        for person in 0..people {
+            bounds[person + 1] += bounds[person];
+        }
+        let mut friends = vec![0; bounds[people]];
         edges.clone().for_each(|[from, to]| {
             bounds[from as usize] -= 1;
             friends[bounds[from as usize]] = to;
@@ -92,10 +76,6 @@ impl Graph {
     pub fn neighbours(&self, person: Index) -> &[Index] {
         &self.friends[self.bounds[person as usize]..self.bounds[person as usize + 1]]
     }
-
-    pub fn edge_count(&self) -> usize {
-        self.friends.len()
-    }
 }
 
 /// The shortest paths from a root. They are kept in a map, so that people who are not reached cost nothing.
@@ -125,8 +105,15 @@ impl ShortestPaths {
     }
 
     /// The path from `person` back to the root, both included; empty if there is none.
-    pub fn path_to_root(&self, person: Index) -> impl Iterator<Item = Index> {
-        let step = |person: &Index| self.previous.get(person).copied().filter(|previous| previous != person);
-        iter::successors(self.reaches(person).then_some(person), step)
+    pub fn path_to_root(&self, mut person: Index) -> Vec<Index> {
+        let mut path = Vec::new();
+        while let Some(&previous) = self.previous.get(&person) {
+            path.push(person);
+            if previous == person {
+                break;
+            }
+            person = previous;
+        }
+        path
     }
 }

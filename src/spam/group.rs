@@ -1,6 +1,5 @@
 //! People, friendships and messages that are known to be valid, whichever format they came from.
 
-use std::ops::Range;
 use std::{fmt, ptr};
 
 use super::graph::{Graph, Index};
@@ -54,13 +53,6 @@ impl Group {
             attributes: [0, 1, 2].map(|band| self.attributes.get(3 * at + band)),
         })
     }
-
-    /// About how many bytes it holds, for a caller that keeps groups within a budget.
-    #[must_use]
-    pub fn size(&self) -> usize {
-        let friends = size_of::<Index>() * self.friends.edge_count();
-        size_of::<Self>() + self.names.size() + friends + size_of_val(&self.messages[..]) + self.attributes.size()
-    }
 }
 
 impl<'g> Person<'g> {
@@ -100,35 +92,25 @@ impl fmt::Debug for Person<'_> {
 /// Many short strings in one allocation.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Words {
-    text: String,
-    spans: Vec<Range<usize>>,
+    pub text: String,
+    /// Where each word ends in the text.
+    pub ends: Vec<usize>,
 }
 
 impl Words {
-    /// The words at these `spans` of `text`.
-    pub fn within(text: &str, spans: Vec<Range<usize>>) -> Self {
-        Self { text: text.into(), spans }
-    }
-
-    pub fn push(&mut self, word: &str) {
-        self.spans.push(self.text.len()..self.text.len() + word.len());
-        self.text.push_str(word);
-    }
-
-    pub fn len(&self) -> usize {
-        self.spans.len()
+    /// Copies `words`. If they are not UTF-8, which validation reports, there are none.
+    pub fn new<'w>(words: impl Iterator<Item = &'w [u8]> + Clone) -> Self {
+        let mut bytes = Vec::with_capacity(words.clone().map(<[u8]>::len).sum());
+        let mut ends = Vec::with_capacity(words.size_hint().0);
+        for word in words {
+            bytes.extend_from_slice(word);
+            ends.push(bytes.len());
+        }
+        String::from_utf8(bytes).map(|text| Self { text, ends }).unwrap_or_default()
     }
 
     pub fn get(&self, index: usize) -> &str {
-        &self.text[self.spans[index].clone()]
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = &str> + Clone {
-        self.spans.iter().map(|span| &self.text[span.clone()])
-    }
-
-    /// About how many bytes it holds.
-    pub fn size(&self) -> usize {
-        self.text.len() + size_of_val(&self.spans[..])
+        let start = if index == 0 { 0 } else { self.ends[index - 1] };
+        &self.text[start..self.ends[index]]
     }
 }

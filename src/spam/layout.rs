@@ -39,13 +39,13 @@ impl<'a> Field<'a> {
 
     /// Whether the line that it was written on ends here though its record does not, or the other way round.
     pub fn is_misaligned(&self) -> bool {
-        self.word.gap.is_some() && self.word.ends_line() != self.ends_record
+        !self.word.is_built() && self.word.ends_line() != self.ends_record
     }
 }
 
 impl<'a> Group<'a> {
     pub(crate) fn fields(&self) -> impl Iterator<Item = Field<'a>> {
-        once(Field::number(self.count, Record::Count, true))
+        once(Field::number(self.count(), Record::Count, true))
             .chain(self.friend_lists.iter().flat_map(FriendList::fields))
             .chain(self.messages.iter().flat_map(Message::fields))
             .chain([Field::number(self.zero, Record::Zero, true)])
@@ -70,7 +70,7 @@ impl<'a> Message<'a> {
 }
 
 impl<'a> End<'a> {
-    pub(crate) fn fields(&self) -> impl Iterator<Item = Field<'a>> {
+    fn fields(&self) -> impl Iterator<Item = Field<'a>> {
         let ignored = self.ignored.iter().map(|&word| Field::word(word, Record::Name, true));
         once(Field::number(self.zero, Record::Zero, true)).chain(ignored)
     }
@@ -80,21 +80,12 @@ impl Contest<'_> {
     /// The file's text. Unlike `to_string`, this keeps words that are not UTF-8.
     #[must_use]
     pub fn to_bytes(&self) -> Vec<u8> {
-        let fields = self.groups.iter().flat_map(fields_as_counted).chain(self.end.iter().flat_map(End::fields));
-        [self.gap, &text(fields)].concat()
+        let fields = self.groups.iter().flat_map(Group::fields).chain(self.end.iter().flat_map(End::fields));
+        [self.gap, &print(fields)].concat()
     }
 }
 
-/// A group's fields, with the count brought up to date in case the group was changed after parsing.
-fn fields_as_counted<'a>(group: &Group<'a>) -> impl Iterator<Item = Field<'a>> {
-    let count = group.count();
-    group.fields().map(move |field| match field.record {
-        Record::Count => Field { word: count.word, number: Some(count), ..field },
-        _ => field,
-    })
-}
-
-fn text<'a>(fields: impl Iterator<Item = Field<'a>>) -> Vec<u8> {
+fn print<'a>(fields: impl Iterator<Item = Field<'a>>) -> Vec<u8> {
     let mut text = Vec::new();
     let mut fields = fields.peekable();
     while let Some(Field { word, number, ends_record, .. }) = fields.next() {
@@ -124,25 +115,7 @@ impl fmt::Display for Contest<'_> {
 
 impl fmt::Display for Group<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        show(&text(fields_as_counted(self)), f)
-    }
-}
-
-impl fmt::Display for FriendList<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        show(&text(self.fields()), f)
-    }
-}
-
-impl fmt::Display for Message<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        show(&text(self.fields()), f)
-    }
-}
-
-impl fmt::Display for End<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        show(&text(self.fields()), f)
+        show(&print(self.fields()), f)
     }
 }
 
@@ -156,8 +129,8 @@ impl fmt::Display for Word<'_> {
 /// The number alone, without the white space after it.
 impl fmt::Display for Number<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.written(), self.value) {
-            (None, Some(value)) => value.fmt(f),
+        match self.value {
+            Some(value) if self.word.is_built() => value.fmt(f),
             _ => self.word.fmt(f),
         }
     }

@@ -8,31 +8,32 @@
 //!
 //! With the feature `files`, `read_groups` takes contest files of any size through the first two
 //! steps, and `read_network` does so for an edge list and its messages.
-//!
-#![cfg_attr(feature = "files", doc = include_str!("../../docs/library-spam.md"))]
 
+// From text to a tree, and back.
 pub mod ast;
-pub(crate) mod evaluate;
-pub(crate) mod explain;
-pub(crate) mod fault;
 pub mod grammar;
-pub(crate) mod graph;
-pub(crate) mod group;
 pub(crate) mod layout;
-pub(crate) mod options;
-pub(crate) mod reachability;
-pub(crate) mod resolve;
-pub(crate) mod syntax_error;
+mod syntax_error;
+
+// From a tree to a valid group.
+pub(crate) mod group;
 pub mod validate;
+
+// From a group to attributes.
+mod evaluate;
+mod explain;
+pub(crate) mod graph;
+mod reachability;
 
 pub use evaluate::{Acquired, Band, Spread, Summary};
 pub use explain::{Explainer, Explanation, Reason};
 pub use group::{Group, Message, Person};
-pub use options::Options;
 
 #[cfg(feature = "files")]
 pub use crate::app::{
-    chain_mail::{NameSearch, read_groups, take_groups},
+    chain_mail::{NameSearch, Options, read_groups, take_groups},
     network::read_network,
     table::Column,
 };
+#[cfg(not(feature = "files"))]
+pub use validate::Options;

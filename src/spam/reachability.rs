@@ -4,7 +4,7 @@
 //! components are found once, and messages are followed from component to component, 64 at a time.
 
 use std::collections::BinaryHeap;
-use std::{iter, mem};
+use std::mem;
 
 use super::graph::{Graph, Index};
 
@@ -26,7 +26,6 @@ pub(crate) struct Condensation {
 }
 
 /// A set of messages out of one batch.
-#[derive(Clone, Copy)]
 pub(crate) struct Batch {
     number: usize,
     bits: u64,
@@ -35,11 +34,11 @@ pub(crate) struct Batch {
 impl Condensation {
     pub fn new(friends: &Graph) -> Self {
         let (components, members) = strongly_connected_components(friends);
-        let successors = members.people().map(|component| {
+        let mut successors = Graph::default();
+        for component in members.people() {
             let friends = members.neighbours(component).iter().flat_map(|&member| friends.neighbours(member));
-            friends.map(|&friend| components[friend as usize]).filter(move |&other| other != component)
-        });
-        let successors = Graph::from_lists(successors, 0);
+            successors.push(friends.map(|&friend| components[friend as usize]).filter(|&other| other != component));
+        }
         Self { components, members, successors }
     }
 
@@ -62,7 +61,9 @@ impl Condensation {
             // No more mail can come to the highest component that is waiting, so each is visited once.
             while let Some(component) = frontier.waiting.pop() {
                 let bits = mem::take(&mut frontier.arrived[component as usize]);
-                self.successors.neighbours(component).iter().for_each(|&next| frontier.send(next, bits));
+                for &next in self.successors.neighbours(component) {
+                    frontier.send(next, bits);
+                }
                 visit(component, Batch { number, bits });
             }
         }
@@ -84,12 +85,17 @@ impl Frontier {
     }
 }
 
-impl Batch {
-    /// The index of each message.
-    pub fn messages(self) -> impl Iterator<Item = usize> {
-        let without_lowest = |bits: &u64| Some(bits & bits.wrapping_sub(1));
-        let rests = iter::successors(Some(self.bits), without_lowest).take_while(|&bits| bits != 0);
-        rests.map(move |bits| self.number * BATCH + bits.trailing_zeros() as usize)
+/// Gives the index of each message.
+impl Iterator for Batch {
+    type Item = usize;
+
+    fn next(&mut self) -> Option<usize> {
+        if self.bits == 0 {
+            return None;
+        }
+        let bit = self.bits.trailing_zeros();
+        self.bits ^= 1 << bit;
+        Some(self.number * BATCH + bit as usize)
     }
 }
 
@@ -106,32 +112,33 @@ fn strongly_connected_components(graph: &Graph) -> (Vec<Component>, Graph) {
     let mut stack: Vec<Index> = Vec::new();
     // The lowest position in that stack that each person is known to reach.
     let mut low_link = vec![UNVISITED; graph.people().len()];
-    let mut calls = Vec::new();
+    // Each call has a person, and those of their friends whose low links it has yet to take.
+    let mut calls: Vec<(Index, &[Index])> = Vec::new();
 
     for root in graph.people() {
-        let mut next = Some(root).filter(|&root| low_link[root as usize] == UNVISITED);
-        loop {
-            if let Some(person) = next {
-                let position = u32::try_from(stack.len()).unwrap_or(ASSIGNED);
-                low_link[person as usize] = position;
+        if low_link[root as usize] == UNVISITED {
+            calls.push((root, graph.neighbours(root)));
+        }
+        while let Some(&mut (person, ref mut friends)) = calls.last_mut() {
+            if low_link[person as usize] == UNVISITED {
+                low_link[person as usize] = u32::try_from(stack.len()).unwrap_or(ASSIGNED);
                 stack.push(person);
-                calls.push((person, position, graph.neighbours(person)));
             }
-            let Some((person, position, friends)) = calls.last_mut() else { break };
-            // An unvisited friend stays in the list, so that their low link is taken when their call returns.
-            let mut lowest = low_link[*person as usize];
+            let mut lowest = low_link[person as usize];
             while let [friend, rest @ ..] = *friends
                 && low_link[*friend as usize] != UNVISITED
             {
                 lowest = lowest.min(low_link[*friend as usize]);
                 *friends = rest;
             }
-            low_link[*person as usize] = lowest;
-            next = friends.first().copied();
-            if next.is_some() {
+            low_link[person as usize] = lowest;
+            if let Some(&unvisited) = friends.first() {
+                calls.push((unvisited, graph.neighbours(unvisited)));
                 continue;
             }
-            if lowest == *position {
+            calls.pop();
+            // Someone who reaches nobody lower in the stack forms a component with all who stand above them.
+            if stack[lowest as usize] == person {
                 // Members are sorted so that their friend lists are later read in the order of memory.
                 stack[lowest as usize..].sort_unstable();
                 for &member in &stack[lowest as usize..] {
@@ -140,7 +147,6 @@ fn strongly_connected_components(graph: &Graph) -> (Vec<Component>, Graph) {
                 }
                 members.push(stack.drain(lowest as usize..));
             }
-            calls.pop();
         }
     }
     (components, members)

@@ -8,7 +8,7 @@ use nom::{IResult, Parser};
 
 use super::ast::span;
 use crate::diagnostic::quote;
-use crate::text;
+use crate::text::{self, Class};
 
 /// The result of every parser here.
 pub type Parsed<'a, T> = IResult<&'a [u8], T, SyntaxError<'a>>;
@@ -16,7 +16,7 @@ pub type Parsed<'a, T> = IResult<&'a [u8], T, SyntaxError<'a>>;
 /// What the grammar wanted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-#[repr(u64)] // As a single byte it makes every parser's result slow to copy, and a run takes half as long again.
+#[repr(u64)] // As a single byte it makes every parser's result slow to copy, and a run takes 50% longer.
 pub enum Expected {
     /// The count that begins a group, or the final `0`.
     Count,
@@ -37,8 +37,9 @@ pub enum Expected {
 /// A word that does not fit the grammar, or an end that comes too soon.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct SyntaxError<'a> {
-    rest: &'a [u8],
-    expected: Expected,
+    /// The input from here on.
+    pub(crate) rest: &'a [u8],
+    pub(crate) expected: Expected,
 }
 
 impl<'a> SyntaxError<'a> {
@@ -51,19 +52,13 @@ impl<'a> SyntaxError<'a> {
     /// The word that stands here instead; empty at the end of the input.
     #[must_use]
     pub fn found(&self) -> &'a [u8] {
-        text::taken(self.rest, text::skip_solid(self.rest))
+        text::taken(self.rest, text::skip(Class::SOLID, self.rest))
     }
 
     /// The bytes of that word in `source`, if that is the text which was parsed.
     #[must_use]
     pub fn span(&self, source: impl AsRef<[u8]>) -> Option<Range<usize>> {
         span(self.found(), source.as_ref())
-    }
-
-    /// The input from here on.
-    #[must_use]
-    pub fn rest(&self) -> &'a [u8] {
-        self.rest
     }
 }
 

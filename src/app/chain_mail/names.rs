@@ -1,14 +1,10 @@
 //! Finds people by their names, or else the nearest name, to suggest it.
 
 use std::borrow::Cow;
-use std::collections::BinaryHeap;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::app::error::Error;
-use crate::app::findings::Findings;
-use crate::diagnostic::Spot;
-use crate::spam::fault::SpamFault;
+use crate::diagnostic::{Code, Diagnostic, Spot, quote};
 use crate::spam::group::{Group, Person};
 
 /// Looks for everyone of one name, in one group after another.
@@ -33,24 +29,23 @@ impl NameSearch {
         let people: Vec<_> = group.people().filter(|person| canonical(person.name()) == name).collect();
         self.is_found |= !people.is_empty();
         if !self.is_found {
-            let names = self.nearest.as_deref().into_iter().chain(group.names.iter());
+            let names = self.nearest.as_deref().into_iter().chain(group.people().map(Person::name));
             self.nearest = nearest(&name, names).map(String::from);
         }
         people
     }
 
-    /// Ends the search. `spot` is where the name was given.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Invalid`] if nobody had the name. The error, with the nearest name, is added to `findings`.
-    pub fn finish(self, spot: Spot, findings: &mut Findings) -> Result<(), Error> {
-        if self.is_found {
-            return Ok(());
-        }
-        findings
-            .error(|| SpamFault::UnknownPerson { name: &self.name, nearest: self.nearest.as_deref() }.diagnostic(spot));
-        Err(Error::Invalid)
+    /// Ends the search, with an error if nobody had the name. `spot` is where the name was given.
+    pub(crate) fn finish(self, spot: Spot) -> Result<(), Diagnostic> {
+        if self.is_found { Ok(()) } else { Err(unknown_person(&self.name, self.nearest.as_deref(), spot)) }
+    }
+}
+
+pub(crate) fn unknown_person(name: &str, nearest: Option<&str>, spot: Spot) -> Diagnostic {
+    let error = Code::UnknownPerson.at(spot).with_message(format!("nobody is called {}", quote(name)));
+    match nearest {
+        Some(nearest) => error.with_help(format!("the nearest label is {}", quote(nearest))),
+        None => error,
     }
 }
 
@@ -63,30 +58,14 @@ pub(crate) fn canonical(name: &str) -> Cow<'_, str> {
     }
 }
 
-/// The name that is fewest edits away from `wanted`, not counting case; of several, the first.
-///
-/// An edit distance costs the product of the two lengths. So it is computed on the first 64 characters, and only
-/// for the thousand names that differ from `wanted` over the shortest stretch.
+/// The name that differs from `wanted` over the shortest stretch; of several, the first.
 pub(crate) fn nearest<'a>(wanted: &str, names: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    const CANDIDATES: usize = 1000;
-    let mut candidates = BinaryHeap::new();
-    for (order, name) in names.enumerate() {
-        let candidate = (differing_stretch(wanted.as_bytes(), name.as_bytes()), order, name);
-        if candidates.len() < CANDIDATES {
-            candidates.push(candidate);
-        } else if let Some(mut worst) = candidates.peek_mut().filter(|worst| candidate.0 < worst.0) {
-            *worst = candidate;
-        }
-    }
-    let short = |name: &str| name.chars().take(64).flat_map(char::to_lowercase).collect::<String>();
-    let wanted = short(wanted);
-    let distance = |&(_, order, name): &(usize, usize, &str)| (strsim::osa_distance(&wanted, &short(name)), order);
-    candidates.into_iter().min_by_key(distance).map(|(.., name)| name)
+    names.min_by_key(|name| differing_stretch(wanted.as_bytes(), name.as_bytes()))
 }
 
 /// How many bytes of the longer text are left between the beginning and the end that both share.
 fn differing_stretch(one: &[u8], other: &[u8]) -> usize {
-    let is_same = |(one, other): &(&u8, &u8)| one == other || one.eq_ignore_ascii_case(other);
+    let is_same = |(one, other): &(&u8, &u8)| one.eq_ignore_ascii_case(other);
     let start = one.iter().zip(other).take_while(is_same).count();
     let end = one[start..].iter().rev().zip(other[start..].iter().rev()).take_while(is_same).count();
     one.len().max(other.len()) - start - end

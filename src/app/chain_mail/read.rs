@@ -1,28 +1,27 @@
 //! Takes a contest file through the grammar and the validator one group at a time.
 //!
-//! The grammar knows nothing of streaming. When it runs out of text, the buffer grows and the group
-//! is parsed again.
+//! The steps are those of [`grammar::contest`] and [`validate::contest`], which need the whole file at once.
 
 use std::io;
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::combinator::{eof, opt, peek, verify};
+use nom::combinator::{eof, peek, verify};
 
-use super::buffer::Buffer;
-use super::diagnose::Diagnoser;
+use super::diagnose::{Diagnoser, Stop};
+use super::options::Options;
 use crate::app::error::{Error, ReadError};
 use crate::app::findings::Findings;
 use crate::app::input::{Reader, Source, Unit};
-use crate::spam::ast::{self, End, Number};
-use crate::spam::fault::{Fault, SpamFault};
-use crate::spam::grammar::{self, Expected, Parsed, SyntaxError, as_number};
+use crate::app::window::Window;
+use crate::spam::ast::{self, Number};
+use crate::spam::grammar::{self, Expected, expect};
 use crate::spam::group::Group;
-use crate::spam::options::Options;
-use crate::spam::resolve;
-use crate::spam::syntax_error::expect;
-use crate::spam::validate::{self, misalignment};
-use crate::text;
+use crate::spam::validate::{self, slips};
+use crate::text::{self, span_of};
+
+/// A group of up to this many bytes is answered as soon as the word after it has come.
+const PROMPT_LEN: usize = 1 << 16;
 
 /// Reads contest files, and gives each group to `report` as soon as it is known to be whole.
 ///
@@ -55,9 +54,9 @@ pub fn take_groups(
     for source in sources {
         findings.begin_input();
         let reader = Reader::open(source, Unit::Word, options.strict);
-        let Some(mut buffer) = findings.record_fault(reader)?.map(Buffer::new) else { continue };
-        let read = read_file(&mut buffer, options, findings, &mut report);
-        if let Some(warning) = buffer.reader.mixed_line_ends() {
+        let Some(mut reader) = findings.record_fault(reader)? else { continue };
+        let read = read_file(&mut reader, options.strict, findings, &mut report);
+        if let Some(warning) = reader.mixed_line_ends() {
             findings.warn_once(warning);
         }
         findings.record_fault(read)?;
@@ -67,114 +66,115 @@ pub fn take_groups(
 
 /// Parses, validates and reports each group of one file.
 fn read_file(
-    buffer: &mut Buffer<'_>,
-    options: &Options,
+    reader: &mut Reader<'_>,
+    strict: bool,
     findings: &mut Findings,
     report: &mut dyn FnMut(Group) -> io::Result<()>,
 ) -> Result<(), ReadError> {
-    let blanks = leading_blanks(buffer)?;
-    let mut diagnoser = Diagnoser::new(&buffer.text()[blanks..], options, findings);
-    diagnoser.record(validate::start(&buffer.text()[..blanks], options), buffer);
-    buffer.consume(blanks);
+    let window = &mut Window::new(reader);
+    window.shortens_blank_runs = true;
+    let gap_len = await_first_word(window)?;
+    let (gap, words) = window.text().split_at(gap_len);
+    let mut diagnoser = Diagnoser::new(words, strict, findings);
+    diagnoser.record(Vec::from_iter(validate::start(gap, words.is_empty(), strict)), window.text(), window);
+    if words.is_empty() {
+        return Ok(());
+    }
+    window.consume(gap_len);
 
-    while grammar::zero(buffer.text()).is_err() {
-        let text = buffer.text();
-        let (rest, group, next) = match confirmed_group(text, buffer.is_complete()) {
+    while grammar::zero(window.text()).is_err() {
+        let text = as_written(window);
+        let ParsedGroup { tree, next, rest } = match confirmed_group(text, window.is_complete()) {
             Ok(parsed) => parsed,
-            Err(error) if error.is_end_of_text() && !buffer.has_ended => {
-                buffer.grow();
+            Err(stop) if stop.is_end_of_text() && !window.has_ended() => {
+                window.grow(PROMPT_LEN);
                 continue;
             }
-            Err(error) => {
-                let is_end_of_text = error.is_end_of_text();
-                let diagnostic = diagnoser.stop(error, buffer);
-                return Err(buffer.failure.take_if(|_| is_end_of_text).unwrap_or(diagnostic.into()));
+            Err(stop) => {
+                let error = diagnoser.stop(stop, text, window);
+                if stop.is_end_of_text() {
+                    window.take_failure()?;
+                }
+                return Err(error.into());
             }
         };
-        let faults =
-            validate::group_in(text, &group, options).into_iter().chain(misalignment::at_boundary(&group, next));
-        diagnoser.record(faults, buffer);
+        let (group, mut faults) = validate::group(&tree, strict);
+        faults.extend(slips::at_boundary(&tree, next));
+        diagnoser.record(faults, text, window);
         if !diagnoser.findings.has_errors() {
-            report(resolve::group(&group, text)).map_err(Error::Report)?;
+            report(group).map_err(Error::Report)?;
         }
         if next.is_none() {
-            diagnoser.record([validate::missing_end(&group, options)], buffer);
+            diagnoser.record(vec![validate::missing_end(&tree, strict)], text, window);
             return Ok(());
         }
-        buffer.consume(text.len() - rest.len());
+        window.consume(text.len() - rest.len());
     }
-    read_end(buffer, options, &mut diagnoser)
+    read_end(window, &mut diagnoser)
 }
 
-/// Reads up to the first word, of which there must be one, and returns how many bytes stand before it.
-fn leading_blanks(buffer: &mut Buffer<'_>) -> Result<usize, ReadError> {
+/// Reads up to the first word or the end of the input, and returns how many bytes stand before it.
+fn await_first_word(window: &mut Window<'_, '_>) -> Result<usize, ReadError> {
     loop {
-        match grammar::blanks(buffer.text()) {
-            Ok(([_, ..], blanks)) => return Ok(blanks.len()),
-            _ if buffer.has_ended => return Err(buffer.failure.take().unwrap_or_else(|| buffer.reader.empty().into())),
-            _ => buffer.grow(),
+        match grammar::blanks(window.text()) {
+            Ok(([_, ..], gap)) => return Ok(gap.len()),
+            _ if window.has_ended() => return window.take_failure().map(|()| window.text().len()),
+            _ => window.grow(PROMPT_LEN),
         }
     }
 }
 
 /// Reads on from the final `0` to the first word that does not belong there, or to the end.
-fn read_end(buffer: &mut Buffer<'_>, options: &Options, diagnoser: &mut Diagnoser<'_>) -> Result<(), ReadError> {
+fn read_end(window: &mut Window<'_, '_>, diagnoser: &mut Diagnoser<'_>) -> Result<(), ReadError> {
     loop {
-        let text = buffer.text();
-        let Ok((rest, (zero, next))) = (grammar::zero, peek(opt(grammar::word))).parse(text) else { return Ok(()) };
-        let faults = validate::end(&End { zero, ignored: Vec::from_iter(next) }, options);
-        match next {
-            None if !buffer.has_ended => buffer.grow(),
-            // The next word is a further zero, which passes. There may be any number of them.
-            Some(_) if faults.is_empty() => buffer.consume(text.len() - rest.len()),
-            _ => {
-                let is_at_end = next.is_none();
-                diagnoser.record(faults, buffer);
-                return buffer.failure.take_if(|_| is_at_end).map_or(Ok(()), Err);
-            }
+        let text = as_written(window);
+        let Ok((_, end)) = grammar::end(text) else { return Ok(()) };
+        let faults = validate::end(&end, diagnoser.strict);
+        let has_stray_word = !end.ignored.is_empty() && !faults.is_empty();
+        if has_stray_word || window.has_ended() {
+            diagnoser.record(faults, text, window);
+            return if has_stray_word { Ok(()) } else { window.take_failure() };
         }
+        // There may be any number of further zeros, so only the last is kept.
+        window.consume(end.ignored.last().map_or(0, |zero| span_of(text, zero.text).start));
+        window.grow(PROMPT_LEN);
     }
 }
 
-/// A parsed group: the text after it, its tree, and the count or final `0` that this text begins with.
-type ParsedGroup<'a> = (&'a [u8], ast::Group<'a>, Option<Number<'a>>);
+/// The window's text, without a line end that the reader supplied right after the last word. That word may be cut.
+fn as_written<'w>(window: &'w Window<'_, '_>) -> &'w [u8] {
+    match window.text().strip_suffix(b"\n") {
+        Some(text) if window.is_unterminated() && text::trim(text, char::is_whitespace).len() == text.len() => text,
+        _ => window.text(),
+    }
+}
+
+struct ParsedGroup<'a> {
+    tree: ast::Group<'a>,
+    /// The count or the final `0` that `rest` begins with, unless the input ends.
+    next: Option<Number<'a>>,
+    rest: &'a [u8],
+}
 
 /// The group that `text` begins with, if what follows confirms that it ends where it seems to.
 /// `is_complete` says whether the end of the text is the end of the input.
-fn confirmed_group(text: &[u8], is_complete: bool) -> Result<ParsedGroup<'_>, Fault<'_>> {
-    let (rest, group, next) = group_and_next(text, is_complete)?;
-    if next.is_some_and(|next| !next.is_zero()) && misalignment::runs_into_next_count(&group) {
+fn confirmed_group(text: &[u8], is_complete: bool) -> Result<ParsedGroup<'_>, Stop<'_>> {
+    let group = parse_group(text, is_complete)?;
+    if group.next.is_some_and(|next| !next.is_zero()) && slips::runs_into_next_count(&group.tree) {
         // The next count may really be a word of this group, so its own group must parse too.
-        group_and_next(rest, is_complete)?;
+        parse_group(group.rest, is_complete)?;
     }
-    Ok((rest, group, next))
+    Ok(group)
 }
 
-fn group_and_next(text: &[u8], is_complete: bool) -> Result<ParsedGroup<'_>, Fault<'_>> {
-    let next = |input| -> Parsed<'_, _> {
-        alt((grammar::count.map(Some), grammar::zero.map(Some), verify(eof, |_: &[u8]| is_complete).map(|_| None)))
-            .parse(input)
-    };
-    let (rest, (group, next)) = (expect(Expected::Count, grammar::group), peek(expect(Expected::Count, next)))
+fn parse_group(text: &[u8], is_complete: bool) -> Result<ParsedGroup<'_>, Stop<'_>> {
+    let end_of_input = verify(eof, |_: &[u8]| is_complete);
+    let next = alt((grammar::count.map(Some), grammar::zero.map(Some), end_of_input.map(|_| None)));
+    let (rest, (tree, next)) = (expect(Expected::Count, grammar::group), peek(expect(Expected::Count, next)))
         .parse(text)
-        .map_err(|error| syntax_fault(error.into(), text))?;
-    match misalignment::at_boundary(&group, next) {
-        Some(error) if error.is_error() => Err(error),
-        _ => Ok((rest, group, next)),
+        .map_err(|error| Stop::Syntax(error.into()))?;
+    match slips::at_boundary(&tree, next) {
+        Some(fault) if fault.is_error() => Err(Stop::Boundary(fault)),
+        _ => Ok(ParsedGroup { tree, next, rest }),
     }
-}
-
-fn syntax_fault<'a>(error: SyntaxError<'a>, text: &'a [u8]) -> Fault<'a> {
-    let word = error.found();
-    if word.is_empty() {
-        let words = text::trim(text, text::is_blank);
-        return Fault::error(SpamFault::EndsInGroup(error), &words[words.len()..]);
-    }
-    let is_negative = text::first_char(word).map(text::to_ascii) == Some('-');
-    let kind = match error.expected() {
-        Expected::Count if as_number(word).is_some() && !is_negative => SpamFault::TooManyPeople,
-        Expected::Count => SpamFault::ExpectedCount(error),
-        _ => SpamFault::ExpectedNumber(error),
-    };
-    Fault::error(kind, word)
 }

@@ -1,22 +1,20 @@
 //! Reads an edge list into labels and a graph: `grammar-notes/edge-list.md`.
 
-use std::thread;
-
-use super::fault::{FurtherCells, NetworkFault};
 use super::labels::Labels;
-use super::layout::{self, ARROWS, Layout};
+use super::layout::{self, Layout};
+use super::other_formats::{ARROWS, NAME_THE_ENDS, not_edge_list, other_format};
 use super::preamble::Preamble;
-use super::rows::{self, EdgeChunk, TEXT};
+use super::rows::{EdgeChunk, EdgeReader, TEXT};
+use crate::app::chain_mail::Options;
+use crate::app::chain_mail::diagnose::too_many_people;
 use crate::app::error::ReadError;
 use crate::app::findings::Findings;
 use crate::app::input::Source;
 use crate::app::occurrences::Occurrences;
 use crate::app::parallel::Threads;
-use crate::app::table::{Dialect, Header, Opened, Selection, Table, Tables};
-use crate::diagnostic::{Code, Spot};
-use crate::spam::fault::SpamFault;
+use crate::app::table::{Cells, Dialect, Header, Opened, Selection, Table, TableOutcome, read_tables};
+use crate::diagnostic::{Code, Diagnostic, Spot, pluralize, quote};
 use crate::spam::graph::{Graph, Index};
-use crate::spam::options::Options;
 
 /// Repeats are removed whenever a list has doubled, but not before it is this long.
 const MIN_DEDUP_LEN: usize = 1 << 24;
@@ -31,43 +29,45 @@ pub(super) fn read(
     let (opened, threads) = (Opened::new(&mut source, None)?, Threads::start(options.threads)?);
     let (is_text, is_package) = (matches!(opened, Opened::Lines(_)), matches!(opened, Opened::Package(..)));
     let mut network = Network::default();
-    let read = thread::scope(|scope| {
-        let mut tables = Tables::open(scope, opened, selection)?;
-        while let Some(mut table) = tables.next().transpose()? {
-            let mut preamble = Preamble::default();
-            table.skip_lines(|line, block| preamble.take(line, block))?;
-            let mut header = layout::find_header(&mut table.head, &preamble, options);
-            match Layout::new(&mut header, &preamble, options, findings) {
-                Ok(layout) if is_text || layout.is_named => {
-                    network.undirected = options.undirected || (preamble.undirected && !options.directed);
-                    let listed = network.read_table(table, &header, &layout, &threads, findings)?;
-                    if let Some(size) = preamble.size.filter(|_| !findings.has_errors()) {
-                        size.check(listed, &network.labels, findings)?;
-                    }
-                }
-                // Any two columns of a workbook's notes would pass for edges.
-                Ok(_) => tables.pass_over(table, &header, NetworkFault::UnnamedEnds.at(header.spot.clone())),
-                Err(why) if matches!(why.code(), Code::NotEdgeList | Code::MissingColumn) => {
-                    tables.pass_over(table, &header, why);
-                }
-                Err(fault) => return Err(fault.into()),
+    let read = read_tables(opened, selection, findings, |mut table, findings| {
+        let mut preamble = Preamble::default();
+        table.skip_lines(|line, block| preamble.take(line, block))?;
+        let mut header = layout::find_header(&mut table.head, &preamble, options);
+        let layout = match Layout::new(&mut header, &preamble, options, findings) {
+            Ok(layout) if is_text || layout.is_named => layout,
+            // Any two columns of a workbook's notes would pass for edges.
+            Ok(_) => {
+                let why = not_edge_list("a table without known names for the two ends", header.spot.clone());
+                return Ok(table.pass_over(&header, why.with_help(format!("if it holds edges, {NAME_THE_ENDS}"))));
             }
+            Err(why) if matches!(why.code(), Code::NotEdgeList | Code::MissingColumn) => {
+                return Ok(table.pass_over(&header, why));
+            }
+            Err(fault) => return Err(fault.into()),
+        };
+        network.undirected = options.undirected || (preamble.undirected && !options.directed);
+        let listed_before = network.listed;
+        let outcome = network.read_table(table, &header, &layout, &threads, findings)?;
+        if let Some(size) = preamble.size
+            && !findings.has_errors()
+        {
+            size.check(network.listed - listed_before, &network.labels, findings)?;
         }
-        tables.finish(findings)?.finish(findings);
-        Ok(())
+        Ok(outcome)
     });
-    match read {
+    let omissions = match read {
         // GraphML, GEXF and the JSON of nodes and links are no tables.
         Err(ReadError::Fault(fault))
             if !is_text && !is_package && matches!(fault.code(), Code::OtherFormat | Code::BrokenFile) =>
         {
-            return Err(NetworkFault::OtherFormat.at(fault.spot().clone()).with_note(fault.message()).into());
+            return Err(other_format(fault.spot().clone()).with_note(fault.message()).into());
         }
         other => other?,
-    }
+    };
+    omissions.finish(findings);
     let first = network.first.take().unwrap_or_else(|| Spot::of_line(&source.name, 1));
     if network.listed == 0 && !findings.has_errors() {
-        return Err(NetworkFault::NoEdges.at(first).into());
+        return Err(Code::EmptyInput.at(first).with_message("this edge list has no edges").into());
     }
     Ok(network.finish(first, findings))
 }
@@ -82,6 +82,8 @@ struct Network {
     /// How many edges were listed, and how many of those are self-loops.
     listed: u64,
     loops: u64,
+    /// The first label that is one of the [`ARROWS`].
+    arrow: Option<&'static str>,
     /// The first header or edge.
     first: Option<Spot>,
 }
@@ -102,7 +104,6 @@ impl Edges {
 }
 
 impl Network {
-    /// Adds the edges of one table, and says how many it lists.
     fn read_table(
         &mut self,
         table: Table<'_>,
@@ -110,40 +111,49 @@ impl Network {
         layout: &Layout,
         threads: &Threads,
         findings: &mut Findings,
-    ) -> Result<u64, ReadError> {
+    ) -> Result<TableOutcome, ReadError> {
         self.first.get_or_insert_with(|| header.spot.clone());
-        let (before, mut further_cells) = (self.listed, Occurrences::default());
-        let read = |chunk| rows::read(&chunk, header, layout);
-        threads.stream(header.chunks(table), read, |chunk| {
-            self.add(&chunk).ok_or_else(|| SpamFault::TooManyPeople.diagnostic(header.spot.clone()))?;
-            further_cells.merge(chunk.further_cells);
-            findings.merge(chunk.findings);
-            chunk.fault.map_or(Ok(()), |fault| Err(fault.into()))
-        })?;
+        let mut further_cells = Occurrences::default();
+        let outcome = table.read_chunks(
+            header,
+            threads,
+            |most_rows| (EdgeReader::new(header, layout, most_rows), Cells::default()),
+            |(reader, cells), row| {
+                reader.add_row(row, cells);
+                Ok(())
+            },
+            |(EdgeReader { found, .. }, _)| {
+                self.add(&found).ok_or_else(|| too_many_people(header.spot.clone()))?;
+                further_cells.merge(found.further_cells);
+                findings.merge(found.findings);
+                Ok(())
+            },
+        )?;
 
-        let arrow = ARROWS.iter().find(|arrow| self.labels.find(arrow).is_some());
-        if let Some(arrow) = arrow.filter(|_| layout.known_width.is_some() && !findings.has_errors()) {
-            findings.warn_once(NetworkFault::ArrowAsPerson(arrow).at(header.spot.clone()));
+        if let Some(arrow) = self.arrow
+            && layout.known_width.is_some()
+            && !findings.has_errors()
+        {
+            findings.warn_once(
+                Code::NotEdgeList
+                    .at(header.spot.clone())
+                    .with_message(format!("{} is read as a person", quote(arrow)))
+                    .with_label("in this edge list")
+                    .with_help(format!("write each edge as two labels; if this is one, {NAME_THE_ENDS}")),
+            );
         }
         if let Some((rows, spot)) = further_cells.found() {
-            let kind = match header.dialect {
-                _ if header.is_written && !header.is_named => FurtherCells::UnderUnknownHeader,
-                Dialect::Parsed(_) => FurtherCells::Spaced,
-                _ => FurtherCells::Delimited,
-            };
-            let spot = if matches!(kind, FurtherCells::UnderUnknownHeader) { header.spot.clone() } else { spot };
-            findings.warn_once(NetworkFault::FurtherCells { rows, ends: layout.ends, layout: kind }.at(spot));
+            findings.warn_once(further_cells_warning(header, layout, rows, spot));
         }
-        Ok(self.listed - before)
+        Ok(outcome)
     }
 
     /// `None` if there are too many people.
     fn add(&mut self, chunk: &EdgeChunk) -> Option<()> {
-        let mut texts = chunk.texts.iter();
-        for (at, labels) in chunk.edges.iter().enumerate() {
-            let mut ends = *labels;
+        let mut texts = (0..).map(|index| chunk.texts.get(index));
+        for (at, mut ends) in chunk.edges.iter().copied().enumerate() {
             for end in &mut ends {
-                *end = if *end == TEXT { self.labels.intern(texts.next()?) } else { self.labels.intern_number(*end) }?;
+                *end = if *end == TEXT { self.intern(texts.next()?)? } else { self.labels.intern_number(*end)? };
             }
             let [from, to] = ends;
             if from == to {
@@ -163,6 +173,15 @@ impl Network {
         Some(())
     }
 
+    fn intern(&mut self, label: &str) -> Option<Index> {
+        let people = self.labels.len();
+        let person = self.labels.intern(label)?;
+        if self.labels.len() > people && self.arrow.is_none() {
+            self.arrow = ARROWS.into_iter().find(|&arrow| arrow == label);
+        }
+        Some(person)
+    }
+
     fn finish(mut self, first: Spot, findings: &mut Findings) -> (Labels, Graph) {
         let is_mixed = !self.one_way.list.is_empty();
         if is_mixed {
@@ -170,13 +189,33 @@ impl Network {
         }
         let (one_way, two_way) = (self.one_way.list.iter().copied(), self.two_way.list.iter().copied());
         let edges = one_way.chain(two_way.flat_map(|[from, to]| [[from, to], [to, from]]));
-        let graph = Graph::from_edges(self.labels.names.len(), &edges);
+        let graph = Graph::from_edges(self.labels.len(), &edges);
 
-        let pairs = if is_mixed { self.two_way.list.len() } else { graph.edge_count() / 2 };
-        let (repeats, loops) = (self.listed - self.loops - (graph.edge_count() - pairs) as u64, self.loops);
+        let pairs = if is_mixed { self.two_way.list.len() } else { graph.friends.len() / 2 };
+        let (repeats, loops) = (self.listed - self.loops - (graph.friends.len() - pairs) as u64, self.loops);
         if repeats + loops > 0 {
-            findings.warn_once(NetworkFault::DroppedEdges { repeats, loops }.at(first));
+            let message =
+                format!("dropped {} and {}", pluralize(repeats, "repeated edge"), pluralize(loops, "self-loop"));
+            findings.warn_once(Code::DroppedEdges.at(first).with_message(message));
         }
         (self.labels, graph)
     }
+}
+
+/// The warning that so many `rows` have more cells than are read. The first such cell is at `spot`.
+fn further_cells_warning(header: &Header, layout: &Layout, rows: u64, spot: Spot) -> Diagnostic {
+    let warning = match header.dialect {
+        _ if header.is_written && !header.is_named => {
+            Code::UnknownHeader.at(header.spot.clone()).with_label("names that are not known")
+        }
+        Dialect::Parsed(_) => Code::DroppedWords.at(spot).with_label("not read"),
+        _ => Code::AdjacencyList.at(spot).with_label("not read"),
+    };
+    let ([source, target], rows) = (layout.ends.map(|end| end + 1), pluralize(rows, "row"));
+    warning
+        .with_message(format!(
+            "columns {source} and {target} were taken as the ends, and the further cells of {rows} are not read"
+        ))
+        .with_note("a list may begin with a time, name several friends in a row, or have separators in its labels")
+        .with_help(format!("{NAME_THE_ENDS}, by their names or positions"))
 }

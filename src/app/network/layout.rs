@@ -1,13 +1,13 @@
-//! Which columns of a table are the two ends of its edges, and whether it is an edge list at all.
+//! Which columns of a table are the two ends of its edges.
 
-use super::fault::NetworkFault;
-use super::grammar::{self, comment, is_two_integers, split_words, words};
+use super::grammar::{comment, is_two_integers, split_words, words};
+use super::other_formats::{NAME_THE_ENDS, refuse_arrows, refuse_other_format, refuse_other_table};
 use super::preamble::Preamble;
+use crate::app::chain_mail::Options;
 use crate::app::findings::Findings;
-use crate::app::table::{Column, Delimited, Dialect, Head, Header, Keys, Row, TableFault, Wanted, fold, is_figure};
-use crate::diagnostic::Diagnostic;
-use crate::spam::grammar::as_number;
-use crate::spam::options::Options;
+use crate::app::table::{Column, Delimited, Dialect, Head, Header, Keys, Row, Wanted, fold, is_figure};
+use crate::diagnostic::{Code, Diagnostic, join_list, quote};
+use crate::spam::grammar::{as_number, gap};
 
 /// The names of the two ends that are known in any position. The first pair that is there counts.
 const KNOWN: [[&str; 2]; 9] = [
@@ -25,12 +25,6 @@ const KNOWN: [[&str; 2]; 9] = [
 /// Words that name a column more often than a person.
 const ROLES: &str = "person friend user member name id node vertex v col column ego alter follower followee followed \
     following contact parent child manager employee caller callee sender receiver recipient origin destination actor";
-
-/// What people draw between the two ends of an edge.
-pub(super) const ARROWS: [&str; 22] = [
-    "->", "-->", "=>", "==>", ">", "→", "⇒", "<-", "<--", "<=", "<", "←", "<->", "<-->", "<=>", "↔", "-", "--", "–",
-    "—", ":", "|",
-];
 
 /// How the rows of one table are read as edges.
 pub(super) struct Layout {
@@ -84,7 +78,7 @@ pub(super) fn find_header(head: &mut Head, preamble: &Preamble, options: &Option
     {
         // Under a header, `#vote,bob` is an edge.
         delimited.is_comment = Some(|line, separator| {
-            comment(line).is_ok_and(|(_, text)| crate::spam::grammar::gap(text).is_ok() || !text.contains(&separator))
+            comment(line).is_ok_and(|(_, text)| gap(text).is_ok() || !text.contains(&separator))
         });
     }
     header
@@ -124,14 +118,14 @@ fn has_row_numbers(header: &Header) -> bool {
 
 /// The columns that each end's name fits, if the row with these `names` is a known or a named header.
 fn named_ends(names: &[String], options: &Options) -> Option<[Vec<usize>; 2]> {
-    let among = |name: &str| Column::Named(name.into()).among(names);
-    let known = KNOWN.iter().map(|pair| pair.map(among)).find(|ends| ends.iter().all(|end| !end.is_empty()));
+    let columns_named = |name: &str| Column::Named(name.into()).among(names);
+    let known = KNOWN.iter().map(|pair| pair.map(columns_named)).find(|ends| ends.iter().all(|end| !end.is_empty()));
     let columns = [&options.source_column, &options.target_column];
     let by_name = || columns.iter().filter(|column| matches!(column, Column::Named(_)));
     if (known.is_none() && by_name().count() == 0) || by_name().any(|column| column.among(names).is_empty()) {
         return None;
     }
-    let alone = |end: usize| KNOWN.iter().map(|pair| among(pair[end])).find(|found| !found.is_empty());
+    let alone = |end: usize| KNOWN.iter().map(|pair| columns_named(pair[end])).find(|found| !found.is_empty());
     Some([0, 1].map(|end| match columns[end] {
         Column::Detect => known.as_ref().map(|known| known[end].clone()).or_else(|| alone(end)).unwrap_or(vec![end]),
         Column::At(position) => vec![position.get() - 1],
@@ -151,15 +145,15 @@ impl Layout {
         let is_certain = columns != [&Column::Detect; 2] || preamble.is_declared;
         let skipped = usize::from(has_row_numbers(header));
         header.cells.splice(..0, vec![String::new(); skipped]);
-        let refuse = |fault: NetworkFault<'_>| Err(fault.at(header.spot.clone()));
+        let unclear = |code: Code, message| code.at(header.spot.clone()).with_message(message).with_help(NAME_THE_ENDS);
         refuse_other_format(header)?;
         if let Some(row) = header.titles().find(|row| row.filled() > 1) {
-            return Err(TableFault::RowAboveHeader { header: &header.spot }.at(row.whole()));
+            return Err(header.row_above_fault(row.whole()));
         }
 
         let by_header = named_ends(&header.cells, options).filter(|_| header.is_named);
         if by_header.is_none() && columns.iter().any(|column| matches!(column, Column::Named(_))) {
-            return refuse(NetworkFault::MissingEnds(columns));
+            return Err(missing_ends(header, columns));
         }
         let by_comment = commented_ends(header, preamble, options).filter(|_| by_header.is_none());
         let has_names = by_header.is_some() || by_comment.is_some();
@@ -167,8 +161,8 @@ impl Layout {
         let ends = by_header.or(by_comment).unwrap_or([0, 1].map(|end| vec![position(end)]));
         let ends = match ends.each_ref().map(Vec::as_slice) {
             [&[source], &[target]] if source != target => [source, target],
-            [[_], [_]] => return refuse(NetworkFault::SameColumn),
-            _ => return refuse(NetworkFault::AmbiguousEnd),
+            [[_], [_]] => return Err(unclear(Code::EdgeColumns, "source and target are the same column")),
+            _ => return Err(unclear(Code::AmbiguousColumn, "two columns have the name of one end of the edges")),
         };
         if !has_names && columns == [&Column::Detect; 2] {
             refuse_arrows(header)?;
@@ -176,23 +170,34 @@ impl Layout {
         if !has_names && !is_certain {
             refuse_other_table(header)?;
             if !header.is_written && may_be_header(header) {
-                findings.warn_once(NetworkFault::MaybeHeader.at(header.spot.clone()));
+                findings.warn_once(unclear(Code::UnknownHeader, "this row is read as an edge, but could be a header"));
             }
         }
         let has_types = header.is_named && !options.directed && !options.undirected;
         let is_uv = header.is_written && header.cells.first().is_some_and(|name| name.eq_ignore_ascii_case("u"));
+        let known_width = match (has_names || is_uv, is_certain) {
+            (true, _) => Some(header.cells.len()),
+            (false, false) => Some(2 + skipped),
+            (false, true) => None,
+        };
         Ok(Self {
             ends,
             is_named: has_names || is_certain,
-            known_width: if has_names || is_uv {
-                Some(header.cells.len())
-            } else {
-                (!is_certain).then_some(2 + skipped)
-            },
+            known_width,
             type_column: Column::Named("type".into()).among(&header.cells).pop().filter(|_| has_types),
             is_declared: preamble.is_declared,
         })
     }
+}
+
+fn missing_ends(header: &Header, columns: [&Column; 2]) -> Diagnostic {
+    let names = columns.iter().filter_map(|end| if let Column::Named(name) = end { Some(quote(name)) } else { None });
+    Code::MissingColumn
+        .at(header.spot.clone())
+        .with_message(format!("no header has {} among its columns", join_list(names, "and", 2)))
+        .with_note("an edge list needs a column of sources and a column of targets")
+        .with_label("the first row")
+        .with_help("give the names as the header has them, or positions from 1")
 }
 
 /// The ends by a header that is written as a comment, such as `# id,source,target`.
@@ -225,73 +230,4 @@ fn may_be_header(header: &Header) -> bool {
     let names_one_end =
         first.cells().any(is_end) && !labels.clone().any(|label| first.cells().any(|name| name == label));
     labels.peek().is_some() && (are_roles || names_one_end)
-}
-
-/// Refuses GML, Graphviz, Pajek and their like, whose lines would pass for edges.
-fn refuse_other_format(header: &Header) -> Result<(), Diagnostic> {
-    // DIMACS's comments begin with `c`.
-    let rows = header.sample_rows().skip_while(|row| words(row.text).next() == Some(b"c"));
-    let text: Vec<u8> =
-        rows.clone().flat_map(|row| row.text.iter().chain(b"\n")).take(1024).map(u8::to_ascii_lowercase).collect();
-    match rows.clone().next() {
-        Some(row) if !header.is_keyed() && grammar::other_format(&text).is_ok() => {
-            Err(NetworkFault::OtherFormat.at(row.whole()))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// Refuses edges that are drawn as `1 -> 2`. Between separators, a dash here and there is only a missing value.
-fn refuse_arrows(header: &Header) -> Result<(), Diagnostic> {
-    let is_drawn = |row: &Row<'_>| row.filled() > 2 && ARROWS.iter().any(|arrow| arrow.as_bytes() == row.cell(1));
-    match header.sample_rows().find(is_drawn) {
-        Some(row) if matches!(header.dialect, Dialect::Parsed(_)) || header.sample_rows().all(|row| is_drawn(&row)) => {
-            Err(NetworkFault::Arrow(row.cell(1)).at(row.whole()))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// Refuses Gephi's table of nodes, and an adjacency matrix with or without labels around it.
-fn refuse_other_table(header: &Header) -> Result<(), Diagnostic> {
-    let rows: Vec<Vec<&[u8]>> = header.sample_rows().map(|row| row.cells().take(row.filled()).collect()).collect();
-    // Of a large matrix the sample holds only the first rows.
-    let is_square = |rows: usize, size: usize| rows == size || (header.is_sampled() && (1..size).contains(&rows));
-    let fault = match &header.cells[..] {
-        [id, label, ..]
-            if ["id", "node", "nodeid"].contains(&&*fold(id)) && ["label", "name"].contains(&&*fold(label)) =>
-        {
-            NetworkFault::NodeTable
-        }
-        _ if is_labelled_matrix(&rows, is_square) || is_plain_matrix(&rows, is_square) => NetworkFault::Matrix,
-        _ => return Ok(()),
-    };
-    Err(fault.at(header.spot.clone()))
-}
-
-fn is_labelled_matrix(rows: &[Vec<&[u8]>], is_square: impl Fn(usize, usize) -> bool) -> bool {
-    let [first, below @ ..] = rows else { return false };
-    let size = below.first().map_or(0, |row| row.len() - 1);
-    let labels = match &first[..] {
-        labels if labels.len() == size => labels,
-        [corner, labels @ ..] if labels.len() == size && !is_figure(corner) => labels,
-        _ => return false,
-    };
-    let fits = |(row, label): (&Vec<&[u8]>, &&[u8])| {
-        row.len() == size + 1 && row[0] == *label && row[1..].iter().all(|cell| is_figure(cell))
-    };
-    size >= 2 && is_square(below.len(), size) && below.iter().zip(labels).all(fits)
-}
-
-/// A few weighted edges can be square too, so a small matrix must show another sign.
-fn is_plain_matrix(rows: &[Vec<&[u8]>], is_square: impl Fn(usize, usize) -> bool) -> bool {
-    let size = rows.first().map_or(0, Vec::len);
-    let value = |cell: &[u8]| str::from_utf8(cell).ok()?.parse::<f64>().ok();
-    size >= 3
-        && is_square(rows.len(), size)
-        && rows.iter().all(|row| row.len() == size && row.iter().all(|cell| is_figure(cell)))
-        && (size > 4
-            || rows.iter().enumerate().all(|(index, row)| value(row[index]) == Some(0.0))
-            || rows.iter().flatten().all(|cell| matches!(cell, [b'0' | b'1']))
-            || rows.iter().all(|row| row[0].contains(&b'.') && value(row[0]).is_some()))
 }

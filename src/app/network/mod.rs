@@ -1,20 +1,21 @@
 //! A real network: an edge list, and the messages that start in it.
 
 mod edges;
-pub(crate) mod fault;
 mod grammar;
 mod labels;
 mod layout;
 mod messages;
+mod other_formats;
 mod preamble;
 mod rows;
 
+use self::messages::MessageReader;
+use crate::app::chain_mail::Options;
 use crate::app::error::Error;
 use crate::app::findings::Findings;
 use crate::app::input::Source;
 use crate::app::table::Column;
-use crate::spam::group::Group;
-use crate::spam::options::Options;
+use crate::spam::group::{Group, Words};
 
 /// Reads an edge list and message lists into one group. Errors and warnings are added to `findings`.
 ///
@@ -39,11 +40,12 @@ pub fn read_network(
     // With edges missing, originators would be called unknown who are not.
     findings.to_result()?;
 
-    let mut group = Group { friends, ..Group::default() };
+    let group = Group { names: Words::new(labels.iter()), friends, ..Group::default() };
+    let mut reader = MessageReader { group, labels };
     for source in messages {
-        let read = messages::read(source, &labels, &mut group, findings);
+        let read = reader.read(source, findings);
         findings.record_fault(read)?;
     }
     findings.to_result()?;
-    Ok(Group { names: labels.names, ..group })
+    Ok(reader.group)
 }

@@ -1,12 +1,12 @@
 //! What stands above the first row of an edge list: comments, and what they declare.
 
-use super::fault::NetworkFault;
 use super::grammar::{Declaration, comment, declaration, is_empty_row, size_line};
 use super::labels::Labels;
+use super::other_formats::{not_edge_list, other_format};
 use crate::app::findings::Findings;
 use crate::app::input::Block;
 use crate::app::table::separator_line;
-use crate::diagnostic::{Diagnostic, Spot};
+use crate::diagnostic::{Code, Diagnostic, Spot, pluralize, quote};
 
 #[derive(Default)]
 pub(super) struct Preamble {
@@ -42,7 +42,7 @@ impl Preamble {
             } else if let Ok((_, declaration)) = declaration(&line.to_ascii_lowercase())
                 && !self.is_declared
             {
-                self.declare(declaration, line).map_err(|fault| fault.at(block.spot(line)))?;
+                self.declare(declaration, line, block.spot(line))?;
             }
         } else if let Some(separator) = separator_line(line) {
             self.separator = Some(separator);
@@ -51,7 +51,7 @@ impl Preamble {
         {
             let spot = block.spot(line);
             if rows != columns {
-                return Err(NetworkFault::Bipartite(&format!("a matrix of {rows} rows and {columns} columns")).at(spot));
+                return Err(bipartite(&format!("a matrix of {rows} rows and {columns} columns"), spot));
             }
             self.size = Some(DeclaredSize { edges: entries.size() as u64, rows: Some(rows.size()), spot });
             self.awaited = None;
@@ -61,23 +61,34 @@ impl Preamble {
         Ok(true)
     }
 
-    fn declare(&mut self, declaration: Declaration, line: &[u8]) -> Result<(), NetworkFault<'static>> {
+    fn declare(&mut self, declaration: Declaration, line: &[u8], spot: Spot) -> Result<(), Diagnostic> {
         match declaration {
             Declaration::Graph { undirected } => {
                 self.undirected = undirected;
-                self.awaited = line.trim_ascii().starts_with(b"%").then_some(SizePlace::Comment);
+                let is_konect = line.trim_ascii().starts_with(b"%");
+                self.awaited = if is_konect { Some(SizePlace::Comment) } else { None };
             }
             Declaration::SparseMatrix { undirected } => {
                 self.undirected = undirected;
                 self.awaited = Some(SizePlace::Line);
             }
-            Declaration::Bipartite => return Err(NetworkFault::Bipartite("a KONECT network of the kind `bip`")),
-            Declaration::DenseMatrix => return Err(NetworkFault::OtherFormat),
-            Declaration::Dynamic => return Err(NetworkFault::DynamicNetwork),
+            Declaration::Bipartite => return Err(bipartite("a KONECT network of the kind `bip`", spot)),
+            Declaration::DenseMatrix => return Err(other_format(spot)),
+            Declaration::Dynamic => {
+                return Err(not_edge_list("a dynamic KONECT network, in which rows also remove edges", spot)
+                    .with_help("keep the edges of one moment, and remove `dynamic` from this line"));
+            }
         }
         self.is_declared = true;
         Ok(())
     }
+}
+
+fn bipartite(what: &str, spot: Spot) -> Diagnostic {
+    Code::Bipartite
+        .at(spot)
+        .with_message(format!("this is bipartite: {what}"))
+        .with_help("give the two sides different labels, such as `u1` and `v1`, and remove the lines above the edges")
 }
 
 /// Matrix Market's size line, or KONECT's.
@@ -91,19 +102,34 @@ pub(super) struct DeclaredSize {
 impl DeclaredSize {
     /// Compares it with the `listed` edges between these `labels`.
     pub fn check(self, listed: u64, labels: &Labels, findings: &mut Findings) -> Result<(), Diagnostic> {
-        if listed != self.edges {
-            let fault = NetworkFault::WrongEdgeCount { declared: self.edges, listed }.at(self.spot.clone());
+        let mismatch = format!("the size line declares {}, but the file has {listed}", pluralize(self.edges, "edge"));
+        if listed < self.edges {
+            return Err(self.fault(Code::CutShort, mismatch, "the file may be cut short"));
+        }
+        if listed > self.edges {
+            let fault = self.fault(Code::CountMismatch, mismatch, "the size line counts the rows below it");
             // KONECT's size is only a comment, which whoever adds an edge may well leave as it is.
-            if listed < self.edges || self.rows.is_some() {
+            if self.rows.is_some() {
                 return Err(fault);
             }
             findings.warn_once(fault);
         }
         let Some(rows) = self.rows else { return Ok(()) };
-        let is_outside = |label: &&str| !label.parse().is_ok_and(|index: usize| (1..=rows).contains(&index));
-        match labels.names.iter().find(is_outside) {
-            Some(label) => Err(NetworkFault::OutsideMatrix { label, rows }.at(self.spot)),
-            None => Ok(()),
+        for label in labels.iter() {
+            if !String::from_utf8_lossy(label).parse().is_ok_and(|index: usize| (1..=rows).contains(&index)) {
+                let message =
+                    format!("an entry has the index {}, outside this matrix of {rows} by {rows}", quote(label));
+                return Err(self.fault(Code::PersonOutOfRange, message, "rows and columns are numbered from 1"));
+            }
         }
+        Ok(())
+    }
+
+    fn fault(&self, code: Code, message: String, note: &str) -> Diagnostic {
+        code.at(self.spot.clone())
+            .with_message(message)
+            .with_note(note)
+            .with_label("the declared size")
+            .with_help("fetch the file again; or, if it was changed on purpose, correct this line")
     }
 }

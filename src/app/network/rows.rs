@@ -1,14 +1,13 @@
 //! The edges of one chunk of rows, before their labels are numbered. Any thread can read a chunk.
 
-use super::fault::NetworkFault;
 use super::grammar::{is_empty_row, is_two_integers, split_words, words};
 use super::labels::{small_number, text};
 use super::layout::Layout;
 use crate::app::chain_mail::names::canonical;
 use crate::app::findings::Findings;
 use crate::app::occurrences::Occurrences;
-use crate::app::table::{Cells, Chunk, Dialect, Header, Mark, Row, TableFault, is_figure};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::app::table::{Cells, Dialect, Header, Mark, Row, is_figure};
+use crate::diagnostic::{Code, Severity};
 use crate::spam::grammar::as_number;
 use crate::spam::group::Words;
 use crate::text::span_of;
@@ -16,7 +15,6 @@ use crate::text::span_of;
 /// Stands for the next of a chunk's labels that are not small numbers.
 pub(super) const TEXT: u32 = u32::MAX;
 
-/// What a chunk holds.
 #[derive(Default)]
 pub(super) struct EdgeChunk {
     /// Each label is a small number, or [`TEXT`].
@@ -27,41 +25,38 @@ pub(super) struct EdgeChunk {
     /// The rows with cells that nothing accounts for.
     pub further_cells: Occurrences,
     pub findings: Findings,
-    /// Why no more rows can be read reliably.
-    pub fault: Option<Diagnostic>,
 }
 
-pub(super) fn read(chunk: &Chunk, header: &Header, layout: &Layout) -> EdgeChunk {
-    let found = EdgeChunk { edges: Vec::with_capacity(chunk.most_rows()), ..EdgeChunk::default() };
-    let (mut reader, mut rows, mut cells) =
-        (EdgeReader { header, layout, found }, header.rows(chunk), Cells::default());
-    let is_tabbed = header.separator() == Some(b'\t') && !header.is_written && layout.ends == [0, 1];
-    let mut read_all = || {
-        while let Some(row) = rows.next()? {
-            match header.dialect {
-                Dialect::Parsed(_) => reader.spaced(&row),
-                _ if is_tabbed => reader.tabbed(&row, &mut cells),
-                _ => reader.delimited(&row),
-            }
-        }
-        Ok(())
-    };
-    let fault = read_all().err();
-    EdgeChunk { fault, ..reader.found }
-}
-
-struct EdgeReader<'a> {
+pub(super) struct EdgeReader<'a> {
     header: &'a Header,
     layout: &'a Layout,
-    found: EdgeChunk,
+    /// Whether tabs separate the columns of a list that has no header.
+    is_tabbed: bool,
+    pub found: EdgeChunk,
 }
 
-impl EdgeReader<'_> {
+impl<'a> EdgeReader<'a> {
+    pub fn new(header: &'a Header, layout: &'a Layout, most_rows: usize) -> Self {
+        let is_tabbed = header.separator() == Some(b'\t') && !header.is_written && layout.ends == [0, 1];
+        let found = EdgeChunk { edges: Vec::with_capacity(most_rows), ..EdgeChunk::default() };
+        Self { header, layout, is_tabbed, found }
+    }
+
+    /// `cells` is room to split the row again.
+    #[inline]
+    pub fn add_row(&mut self, row: &Row<'_>, cells: &mut Cells) {
+        match self.header.dialect {
+            Dialect::Parsed(_) => self.spaced(row),
+            _ if self.is_tabbed => self.tabbed(row, cells),
+            _ => self.delimited(row),
+        }
+    }
+
     #[inline]
     fn spaced(&mut self, row: &Row<'_>) {
-        let texts = self.found.texts.len();
+        let texts = self.found.texts.ends.len();
         self.edge(row, self.layout.ends);
-        if self.found.texts.len() > texts && is_split_wrongly(row) {
+        if self.found.texts.ends.len() > texts && is_split_wrongly(row) {
             self.warn_of_split(row);
         }
     }
@@ -110,8 +105,7 @@ impl EdgeReader<'_> {
             && !matches!(self.header.dialect, Dialect::Sheet)
             && !(row.filled()..=row.len()).contains(&width)
         {
-            let fault = TableFault::RowWidth { cells: row.filled(), width, header: &self.header.spot };
-            self.found.findings.error(|| fault.at(row.whole()));
+            self.found.findings.error(|| self.header.width_fault(row.filled(), row.whole()));
         }
         if let Some(column) = self.layout.type_column {
             let kinds = [("directed", false), ("undirected", true), ("mutual", true)];
@@ -132,7 +126,7 @@ impl EdgeReader<'_> {
         if ends.iter().any(|&end| row.is_blank(end)) {
             if !row.cells().all(is_empty_row) && matches!(self.header.mark(row, &ends), Mark::Data | Mark::OtherHeader)
             {
-                self.found.findings.error(|| NetworkFault::IncompleteEdge.at(row.whole()));
+                self.found.findings.error(|| Code::IncompleteEdge.at(row.whole()));
             }
             return false;
         }
@@ -144,30 +138,53 @@ impl EdgeReader<'_> {
             }
             // Single letters could as well be people.
             if ends.iter().all(|&end| name(end).len() > 1) {
-                self.found.findings.error(|| TableFault::OtherHeader { first: &self.header.spot }.at(row.whole()));
+                self.found.findings.error(|| self.header.other_header_fault(row));
                 return false;
             }
         }
         for end in ends.into_iter().filter(|&end| small_number(row.cell(end)).is_none()) {
-            if row.cell(end).contains(&b'\n') {
-                self.found.findings.error(|| NetworkFault::LineBreakInLabel.at(row.spot(end)));
-            }
-            if row.is_nested(end) {
-                self.found.findings.error(|| NetworkFault::NestedLabel.at(row.spot(end)));
-            }
-            if row.is_rounded(end) {
-                self.found.findings.error(|| NetworkFault::RoundedLabel.at(row.spot(end)));
-            }
+            check_label(row, end, &mut self.found.findings);
             self.found.texts.push(&canonical(text(row.cell(end), || row.spot(end), &mut self.found.findings)));
         }
         true
     }
 
     fn warn_of_split(&mut self, row: &Row<'_>) {
-        let keeps_quotes = pair(row).contains(&b'"') && !row.text.iter().any(|byte| b",;\t".contains(byte));
-        self.found
-            .findings
-            .add(Severity::Warning, || NetworkFault::SplitAtSpace { keeps_quotes }.at(row.locate(0, pair(row))));
+        self.found.findings.add(Severity::Warning, || {
+            let warning = Code::MixedSeparators
+                .at(row.locate(0, pair(row)))
+                .with_help("for labels with spaces, separate the columns with commas");
+            if !pair(row).contains(&b'"') || row.text.iter().any(|byte| b",;\t".contains(byte)) {
+                return warning;
+            }
+            warning
+                .with_message("this edge is split at white space, and its quotes are kept in the labels")
+                .with_note("quotes are read only where the first rows have some, and one space between all cells")
+        });
+    }
+}
+
+/// Refuses a cell that cannot be one person's whole label.
+fn check_label(row: &Row<'_>, column: usize, findings: &mut Findings) {
+    if row.cell(column).contains(&b'\n') {
+        findings.error(|| Code::BrokenQuote.at(row.spot(column)).with_message("this label goes on over a line end"));
+    }
+    if row.is_nested(column) {
+        findings.error(|| {
+            Code::NotEdgeList
+                .at(row.spot(column))
+                .with_message("this end of an edge is an array or an object, not one label")
+                .with_help("write one object for each edge, or name a nested key such as `target.id`")
+        });
+    }
+    if row.is_rounded(column) {
+        findings.error(|| {
+            Code::DestroyedNumber
+                .at(row.spot(column))
+                .with_message("a spreadsheet has kept only 15 digits of this label")
+                .with_note("two people could have become one")
+                .with_help("go back to the original export, or format the column as text before you fill it")
+        });
     }
 }
 

@@ -2,11 +2,11 @@
 
 use std::io;
 
-use crate::spam::Spread;
 use serde::Serialize;
 
 use crate::cli::console::Out;
 use crate::cli::report::csv::{self, Text};
+use crate::spam::Spread;
 
 #[derive(Default, Serialize)]
 struct PersonRow<'a> {

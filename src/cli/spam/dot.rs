@@ -2,10 +2,9 @@
 
 use std::io::{self, Write};
 
-use crate::spam::{Acquired, Group, Person};
-
 use crate::cli::console::Out;
-use crate::cli::report::text::escape_controls;
+use crate::diagnostic::escape_controls;
+use crate::spam::{Acquired, Group, Person};
 
 /// Fills for those who are reached, by attribute: light to dark, so they differ without colour too.
 const FILLS: [&str; 3] = ["#fff3d6", "#fdcc8a", "#fc8d59"];

@@ -2,10 +2,9 @@
 
 use std::io;
 
-use crate::spam::{Explanation, Person, Reason, Spread};
-
 use crate::cli::console::Out;
 use crate::cli::report::json::{Array, line, object};
+use crate::spam::{Explanation, Person, Reason, Spread};
 
 pub fn people(out: &mut Out, number: u64, spread: &Spread<'_>) -> io::Result<()> {
     let people = spread.people().enumerate().map(|(index, (name, acquired))| {
@@ -26,7 +25,7 @@ pub fn summary(out: &mut Out, group: u64, spread: &Spread<'_>) -> io::Result<()>
 }
 
 pub fn explanation(out: &mut Out, group: u64, explanation: &Explanation<'_, '_>) -> io::Result<()> {
-    let messages = (1_u64..).zip(explanation.reasons()).map(|(number, Reason { message, chain, acquired, .. })| {
+    let messages = (1_u64..).zip(explanation.reasons()).map(|(number, Reason { message, chain, acquired })| {
         object!(
             message: number,
             origin: message.origin.name(),

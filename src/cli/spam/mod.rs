@@ -9,16 +9,19 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use crate::app::error::Error;
-use crate::app::findings::Findings;
-use crate::app::parallel::Threads;
-use crate::diagnostic::{Spot, pluralize};
-use crate::spam::{self, Column, Explainer, Explanation, Group, NameSearch, Options, Spread};
 use clap::{Args, ValueEnum};
 
 use super::console::{Console, Out};
 use super::inputs::{self, Inputs};
 use super::options::Files;
+use crate::app::chain_mail::{NameSearch, Options, take_groups};
+use crate::app::error::Error;
+use crate::app::findings::Findings;
+use crate::app::network::read_network;
+use crate::app::parallel::Threads;
+use crate::app::table::Column;
+use crate::diagnostic::{Spot, pluralize};
+use crate::spam::{Explainer, Explanation, Group, Spread};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
@@ -107,14 +110,14 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Error> {
 
     let read = if arguments.network.graph.is_some() {
         let edges = sources.remove(0);
-        spam::read_network(edges, sources, &options, &mut findings)
+        read_network(edges, sources, &options, &mut findings)
             .and_then(|group| printer.print(&group).map_err(Error::Report))
     } else {
         // Reading must not run ahead if someone waits for each result, or if --message may stop it at some group.
         let threads = if interactive || arguments.message.is_some() { NonZeroUsize::MIN } else { options.threads };
         Threads::start(threads)?.pipeline(
-            |send| spam::take_groups(sources, &options, &mut findings, send),
-            Group::size,
+            |send| take_groups(sources, &options, &mut findings, send),
+            approximate_size,
             |group| printer.print(&group),
         )
     };
@@ -122,17 +125,24 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Error> {
     console.conclude(result, &findings)
 }
 
+/// About how many bytes a group holds, so that only so many groups wait to be printed.
+fn approximate_size(group: &Group) -> usize {
+    let Group { names, friends, messages, attributes } = group;
+    let numbers = 2 * names.ends.len() + friends.friends.len() + 6 * messages.len();
+    size_of::<Group>() + names.text.len() + attributes.text.len() + numbers * size_of::<usize>()
+}
+
 impl Arguments {
     fn options(&self) -> Options {
-        let mut options = Options::default();
-        options.strict = self.strict;
-        options.threads = self.files.threads();
-        options.directed = self.network.directed;
-        options.undirected = self.network.undirected;
-        options.sheet.clone_from(&self.network.sheet);
-        options.source_column = self.network.source_column.clone().unwrap_or_default();
-        options.target_column = self.network.target_column.clone().unwrap_or_default();
-        options
+        Options {
+            strict: self.strict,
+            threads: self.files.threads(),
+            directed: self.network.directed,
+            undirected: self.network.undirected,
+            sheet: self.network.sheet.clone(),
+            source_column: self.network.source_column.clone().unwrap_or_default(),
+            target_column: self.network.target_column.clone().unwrap_or_default(),
+        }
     }
 
     fn check(&self) -> Result<(), Error> {
@@ -184,7 +194,7 @@ impl<'a> Printer<'a> {
             (Format::Chart, ..) => text::chart(out, number, group),
             (Format::Dot, ..) => match message.map(NonZeroUsize::get) {
                 Some(message) if message > group.messages().len() => {
-                    let messages = pluralize(group.messages().len() as u64, "message");
+                    let messages = pluralize(group.messages().len(), "message");
                     self.usage_error = Some(format!("--message {message}: group {number} has {messages}"));
                     Err(io::ErrorKind::InvalidInput.into())
                 }
@@ -200,10 +210,12 @@ impl<'a> Printer<'a> {
             return Err(Error::Usage(message));
         }
         read?;
-        match (self.search, &self.arguments.explain) {
-            (Some(search), Some(name)) => search.finish(Spot::on_command_line("--explain", name), findings),
-            _ => Ok(()),
+        if let (Some(search), Some(name)) = (self.search, &self.arguments.explain)
+            && let Err(unknown) = search.finish(Spot::on_command_line("--explain", name))
+        {
+            findings.error(|| unknown);
         }
+        findings.to_result()
     }
 }
 

@@ -3,16 +3,15 @@
 use std::borrow::Cow;
 use std::io::{self, Write};
 
-use crate::diagnostic::pluralize;
-use crate::spam::{Band, Explanation, Group, Message, Reason, Spread};
-
 use crate::cli::console::Out;
 use crate::cli::report::chart::bars;
-use crate::cli::report::text::{escape_controls, is_printable_ascii};
+use crate::cli::report::text::is_printable_ascii;
+use crate::diagnostic::{escape_controls, pluralize};
+use crate::spam::{Band, Explanation, Group, Message, Reason, Spread};
 
 pub fn people(out: &mut Out, spread: &Spread<'_>) -> io::Result<()> {
     let attributes = Attributes::new(spread.messages());
-    let mut line = attributes.line();
+    let mut line = vec![0; attributes.text.len()];
     for (name, acquired) in spread.people() {
         let line = attributes.join(acquired.map(|got| got.band), &mut line);
         [escape_controls(name).as_bytes(), b": ", line, b"\n"].iter().try_for_each(|part| out.write_all(part))?;
@@ -56,12 +55,7 @@ impl Attributes {
         Self { bounds: bounds.collect(), text }
     }
 
-    /// A buffer that is long enough for any line.
-    fn line(&self) -> Vec<u8> {
-        vec![0; self.text.len()]
-    }
-
-    /// The attribute in each message's band, each followed by a space.
+    /// The attribute in each message's band, each followed by a space. `line` is as long as the text.
     fn join<'l>(&self, bands: impl Iterator<Item = Band>, line: &'l mut [u8]) -> &'l [u8] {
         let mut length = 0;
         for (bounds, band) in self.bounds.iter().zip(bands) {
@@ -112,9 +106,9 @@ pub fn chart(out: &mut Out, number: u64, group: &Group) -> io::Result<()> {
 
 pub fn explanation(out: &mut Out, group: u64, explanation: &Explanation<'_, '_>) -> io::Result<()> {
     let person = explanation.person();
-    let friends = pluralize(person.friends().len() as u64, "friend");
+    let friends = pluralize(person.friends().len(), "friend");
     writeln!(out, "{} (group {group}, person {}) has {friends}", escape_controls(person.name()), person.number())?;
-    for (number, Reason { message, chain, acquired, .. }) in (1..).zip(explanation.reasons()) {
+    for (number, Reason { message, chain, acquired }) in (1..).zip(explanation.reasons()) {
         let names: Vec<_> = chain.iter().map(|link| escape_controls(link.name())).collect();
         let chain = if acquired.reached { names.join(" -> ") } else { "never reached".into() };
         writeln!(out, "  message {number} from {}: {chain}", escape_controls(message.origin.name()))?;

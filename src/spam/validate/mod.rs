@@ -12,122 +12,183 @@
 //! # Ok::<(), grammar::SyntaxError>(())
 //! ```
 
-pub(crate) mod misalignment;
+pub(crate) mod fault;
+pub(crate) mod slips;
 mod strict;
 
-use super::ast::{Contest, End, Group, Number};
-pub use super::fault::Fault;
-use super::fault::SpamFault;
+pub use self::fault::Fault;
+use self::fault::Kind;
+use super::ast::{self, Contest, End, Number};
 use super::grammar::as_number;
-use super::graph::MAX_PEOPLE;
-use super::options::Options;
-use super::resolve::{self, Friend};
+use super::graph::{Graph, Index, MAX_PEOPLE};
+use super::group::{Group, Words};
+
+/// Which rules apply. Start from [`Options::default`].
+#[derive(Clone, Copy, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// Whether a file must keep to the contest's limits and layout.
+    pub strict: bool,
+}
+
+impl From<&Self> for Options {
+    fn from(options: &Self) -> Self {
+        *options
+    }
+}
 
 /// The errors and warnings of a whole file, group by group.
 #[must_use]
-pub fn contest<'a>(contest: &Contest<'a>, options: &Options) -> Vec<Fault<'a>> {
-    let mut faults = Vec::from_iter(start(contest.gap, options));
-    for (index, this) in contest.groups.iter().enumerate() {
-        let next_count = contest.groups.get(index + 1).map(|next| next.count);
-        faults.extend(group(this, options));
-        faults.extend(misalignment::at_boundary(this, next_count.or(contest.end.as_ref().map(|end| end.zero))));
+pub fn contest<'a>(contest: &Contest<'a>, options: impl Into<Options>) -> Vec<Fault<'a>> {
+    let Options { strict } = options.into();
+    let Contest { gap, groups, end: final_zero } = contest;
+    let mut faults = Vec::from_iter(start(gap, groups.is_empty() && final_zero.is_none(), strict));
+    for (index, tree) in groups.iter().enumerate() {
+        let next = match groups.get(index + 1) {
+            Some(next) => Some(next.count),
+            None => final_zero.as_ref().map(|end| end.zero),
+        };
+        faults.extend(group(tree, strict).1);
+        faults.extend(slips::at_boundary(tree, next));
+        if next.is_none() {
+            faults.push(missing_end(tree, strict));
+        }
     }
-    match (&contest.end, contest.groups.last()) {
-        (Some(zero), _) => faults.extend(end(zero, options)),
-        (None, Some(last)) => faults.push(missing_end(last, options)),
-        (None, None) => faults.push(Fault::error(SpamFault::Empty, contest.gap)),
+    if let Some(final_zero) = final_zero {
+        faults.extend(end(final_zero, strict));
     }
     faults
-}
-
-/// The errors and warnings of one group.
-#[must_use]
-pub fn group<'a>(group: &Group<'a>, options: &Options) -> Vec<Fault<'a>> {
-    group_in(b"", group, options)
-}
-
-/// The same, for a group that may have been parsed from `source` and not changed since.
-pub(crate) fn group_in<'a>(source: &[u8], group: &Group<'a>, options: &Options) -> Vec<Fault<'a>> {
-    let mut faults = Vec::new();
-    if options.strict {
-        strict::count_and_spelling(group, &mut faults);
-    }
-    numbers(group, options, &mut faults);
-    if options.strict {
-        strict::messages_and_words(group, &mut faults);
-        strict::spacing(group, &mut faults);
-    } else {
-        // One look at the whole text, in place of one at each word, saves a tenth of a run on contest groups.
-        if !group.span(source).is_some_and(|span| source[span].is_ascii()) {
-            let not_text = group.words().filter(|word| resolve::text(word.text).is_none());
-            faults.extend(not_text.map(|word| Fault::error(SpamFault::NotUtf8, word.text)));
-        }
-        faults.extend(misalignment::warning(group));
-    }
-
-    // Only a group that was built or changed in code can have these faults.
-    let people = group.friend_lists.len();
-    if people == 0 || people > MAX_PEOPLE as usize {
-        faults.push(Fault::error(SpamFault::ImpossibleCount, group.count.word.text));
-    }
-    if group.names.len() != people {
-        faults.push(Fault::error(SpamFault::WrongNumberOfNames, group.count.word.text));
-    }
-    faults
-}
-
-/// Friends and originators are people of the group, and thresholds are in order.
-fn numbers<'a>(group: &Group<'a>, options: &Options, faults: &mut Vec<Fault<'a>>) {
-    let people = group.friend_lists.len();
-    let nobody = |&number: &Number<'a>| Fault::error(SpamFault::NoSuchPerson { number, people }, number.word.text);
-    for (owner, list) in (0..).zip(&group.friend_lists) {
-        for (number, friend) in resolve::friends(list, owner, people) {
-            faults.push(match friend {
-                Friend::New(_) => continue,
-                Friend::Nobody => nobody(number),
-                Friend::Owner => Fault::error_if(options.strict, SpamFault::OwnFriend, number.word.text),
-                Friend::Repeated => Fault::error_if(options.strict, SpamFault::RepeatedFriend, number.word.text),
-            });
-        }
-    }
-    for message in &group.messages {
-        if resolve::person(&message.originator, people).is_none() {
-            faults.push(nobody(&message.originator));
-        }
-        if let Err(fault) = resolve::thresholds(&message.thresholds) {
-            faults.push(fault);
-        }
-    }
-}
-
-/// A strict file begins with a word, so the `gap` before that word must be empty.
-pub(crate) fn start<'a>(gap: &'a [u8], options: &Options) -> Option<Fault<'a>> {
-    (options.strict && !gap.is_empty()).then(|| Fault::error(SpamFault::LeadingSpace, &gap[..0]))
-}
-
-/// Nothing follows the final `0`. By default further zeros pass, because the published sample has one.
-pub(crate) fn end<'a>(end: &End<'a>, options: &Options) -> Vec<Fault<'a>> {
-    if options.strict {
-        return strict::end(end);
-    }
-    let extra = end.ignored.iter().find(|word| !as_number(word.text).is_some_and(|number| number.is_zero()));
-    Vec::from_iter(extra.map(|word| Fault::warning(SpamFault::TextAfterEnd, word.text)))
-}
-
-/// The fault of a file that ends with its `last` group.
-pub(crate) fn missing_end<'a>(last: &Group<'a>, options: &Options) -> Fault<'a> {
-    Fault::error_if(options.strict, SpamFault::MissingEnd, last.names.last().unwrap_or(&last.count.word).end())
 }
 
 /// Validates by the default reading, and fails with the first error. Warnings are passed over: a
 /// friend who is listed twice counts once, and nobody is their own friend.
-impl<'a> TryFrom<&Group<'a>> for super::group::Group {
+impl<'a> TryFrom<&ast::Group<'a>> for Group {
     type Error = Fault<'a>;
 
-    fn try_from(tree: &Group<'a>) -> Result<Self, Fault<'a>> {
-        match group(tree, &Options::default()).into_iter().find(Fault::is_error) {
-            Some(error) => Err(error),
-            None => Ok(resolve::group(tree, b"")),
+    fn try_from(tree: &ast::Group<'a>) -> Result<Self, Fault<'a>> {
+        let (group, faults) = group(tree, false);
+        faults.into_iter().find(Fault::is_error).map_or(Ok(group), Err)
+    }
+}
+
+/// A file has a word, and in a strict file no `gap` stands before it.
+pub(crate) fn start(gap: &[u8], is_empty: bool, strict: bool) -> Option<Fault<'_>> {
+    if is_empty {
+        Some(Fault::error(Kind::Empty, &gap[..0]))
+    } else if strict && !gap.is_empty() {
+        Some(Fault::error(Kind::LeadingSpace, &gap[..0]))
+    } else {
+        None
+    }
+}
+
+/// What a group means, and its faults. If one of those is an error, the meaning must not be used.
+pub(crate) fn group<'a>(tree: &ast::Group<'a>, strict: bool) -> (Group, Vec<Fault<'a>>) {
+    let mut faults = Vec::new();
+    if strict {
+        strict::count_and_spelling(tree, &mut faults);
+    }
+    let friends = friends(tree, strict, &mut faults);
+    let messages = messages(tree, &mut faults);
+    if strict {
+        strict::messages(tree, &friends, &mut faults);
+        strict::words(tree, &mut faults);
+        strict::spacing(tree, &mut faults);
+    } else {
+        let not_ascii = tree.words().filter(|word| !word.text.is_ascii());
+        faults.extend(not_ascii.filter_map(|word| text(word.text).err()));
+        faults.extend(slips::warning(tree));
+    }
+
+    // Only a group that was built or changed in code can have these faults.
+    let people = tree.friend_lists.len();
+    if people == 0 || people > MAX_PEOPLE as usize {
+        faults.push(Fault::error(Kind::ImpossibleCount, tree.count.word.text));
+    }
+    if tree.names.len() != people {
+        faults.push(Fault::error(Kind::WrongNumberOfNames, tree.count.word.text));
+    }
+
+    let names = Words::new(tree.names.iter().map(|name| name.text));
+    let attributes = Words::new(tree.attributes().map(|attribute| attribute.text));
+    (Group { names, friends, messages, attributes }, faults)
+}
+
+/// Each friend is another person of the group, and is listed once. Any other is left out of the graph.
+fn friends<'a>(tree: &ast::Group<'a>, strict: bool, faults: &mut Vec<Fault<'a>>) -> Graph {
+    let mut graph = Graph::default();
+    let mut last_listed_by = vec![None; tree.friend_lists.len()];
+    let mut friends = Vec::new();
+    for (owner, list) in (0..).zip(&tree.friend_lists) {
+        for number in &list.friends {
+            match tree.person(number) {
+                None => faults.push(no_such_person(tree, number)),
+                Some(friend) if friend == owner => {
+                    faults.push(Fault::error_if(strict, Kind::OwnFriend, number.word.text));
+                }
+                Some(friend) if last_listed_by[friend as usize] == Some(owner) => {
+                    faults.push(Fault::error_if(strict, Kind::RepeatedFriend, number.word.text));
+                }
+                Some(friend) => {
+                    last_listed_by[friend as usize] = Some(owner);
+                    friends.push(friend);
+                }
+            }
+        }
+        graph.push(friends.drain(..));
+    }
+    graph
+}
+
+/// Each message starts at a person of the group, and has valid thresholds.
+fn messages<'a>(tree: &ast::Group<'a>, faults: &mut Vec<Fault<'a>>) -> Vec<(Index, [i64; 2])> {
+    let mut messages = Vec::with_capacity(tree.messages.len());
+    for message in &tree.messages {
+        let origin = tree.person(&message.originator);
+        if origin.is_none() {
+            faults.push(no_such_person(tree, &message.originator));
+        }
+        match thresholds(&message.thresholds) {
+            Ok(thresholds) => messages.push((origin.unwrap_or_default(), thresholds)),
+            Err(fault) => faults.push(fault),
         }
     }
+    messages
+}
+
+fn no_such_person<'a>(tree: &ast::Group<'a>, &number: &Number<'a>) -> Fault<'a> {
+    Fault::error(Kind::NoSuchPerson { number, people: tree.friend_lists.len() }, number.word.text)
+}
+
+/// `T1` and `T2` fit in 64 bits, and are in order.
+pub(crate) fn thresholds<'a>([t1, t2]: &[Number<'a>; 2]) -> Result<[i64; 2], Fault<'a>> {
+    let fault = match (t1.value, t2.value) {
+        (Some(first), Some(second)) if first <= second => return Ok([first, second]),
+        (Some(first), Some(second)) => Fault::error(Kind::ThresholdOrder(first, second), t1.word.text),
+        (None, _) => Fault::error(Kind::ThresholdTooLarge, t1.word.text),
+        (_, None) => Fault::error(Kind::ThresholdTooLarge, t2.word.text),
+    };
+    Err(fault.seen_after(&t2.word))
+}
+
+/// A word is UTF-8. U+FFFD is refused like broken UTF-8, because two damaged names could become one.
+pub(crate) fn text(word: &[u8]) -> Result<&str, Fault<'_>> {
+    match str::from_utf8(word) {
+        Ok(text) if !text.contains(char::REPLACEMENT_CHARACTER) => Ok(text),
+        _ => Err(Fault::error(Kind::NotUtf8, word)),
+    }
+}
+
+/// Nothing follows the final `0`. By default further zeros pass, because the published sample has one.
+pub(crate) fn end<'a>(end: &End<'a>, strict: bool) -> Vec<Fault<'a>> {
+    if strict {
+        return strict::end(end);
+    }
+    let extra = end.ignored.iter().find(|word| !as_number(word.text).is_some_and(|number| number.is_zero()));
+    Vec::from_iter(extra.map(|word| Fault::warning(Kind::TextAfterEnd, word.text)))
+}
+
+/// The fault of a file that ends with its `last` group.
+pub(crate) fn missing_end<'a>(last: &ast::Group<'a>, strict: bool) -> Fault<'a> {
+    Fault::error_if(strict, Kind::MissingEnd, last.names.last().unwrap_or(&last.count.word).end())
 }

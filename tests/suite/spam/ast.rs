@@ -96,7 +96,11 @@ fn what_is_built_and_printed_parses_to_the_same_and_has_the_same_faults() {
         for (parsed, built) in parsed.groups.iter().zip(&built.groups) {
             let mut strict = Options::default();
             strict.strict = true;
-            let codes = |group| validate::group(group, &strict).iter().map(validate::Fault::code).collect::<Vec<_>>();
+            // Only a written name can be mistaken for the next count.
+            let codes = |group: &Group<'_>| {
+                let faults = validate::contest(&Contest::new(vec![group.clone()]), &strict);
+                faults.iter().map(validate::Fault::code).filter(|&code| code != Code::MissingName).collect::<Vec<_>>()
+            };
             assert_eq!(codes(parsed), codes(built));
             assert_eq!(
                 (text[parsed.span(&text).unwrap()].to_owned() + "\n", built.span(&text)),

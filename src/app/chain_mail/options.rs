@@ -2,8 +2,8 @@
 
 use std::num::NonZeroUsize;
 
-#[cfg(feature = "files")]
 use crate::app::table::Column;
+use crate::spam::validate;
 
 /// How to read groups and networks. Start from [`Options::default`].
 #[derive(Clone, Debug)]
@@ -16,10 +16,8 @@ pub struct Options {
     /// Whether each edge goes one way, whatever the file says. A file that does not say is read so anyway.
     pub directed: bool,
     /// The column of those who forward; by default `source` or its like, or else the first.
-    #[cfg(feature = "files")]
     pub source_column: Column,
     /// The column of their friends; by default `target` or its like, or else the second.
-    #[cfg(feature = "files")]
     pub target_column: Column,
     /// The one sheet of a workbook to read; by default each whose header names the two ends.
     pub sheet: Option<String>,
@@ -33,12 +31,16 @@ impl Default for Options {
             strict: false,
             undirected: false,
             directed: false,
-            #[cfg(feature = "files")]
             source_column: Column::Detect,
-            #[cfg(feature = "files")]
             target_column: Column::Detect,
             sheet: None,
             threads: NonZeroUsize::MIN,
         }
+    }
+}
+
+impl From<&Options> for validate::Options {
+    fn from(options: &Options) -> Self {
+        Self { strict: options.strict }
     }
 }

@@ -4,8 +4,8 @@
 //! far away. But most files do have one record a line, so the slip is at the first misaligned word:
 //! the one whose line ends though its record does not, or the other way round.
 
+use super::fault::{Fault, Kind};
 use crate::spam::ast::{Group, Number, Word};
-use crate::spam::fault::{Fault, SpamFault};
 use crate::spam::grammar::as_number;
 use crate::spam::layout::{Field, Record};
 
@@ -17,21 +17,8 @@ pub(crate) fn likely_slip<'a>(fields: impl Iterator<Item = Field<'a>>) -> Option
     let mut misaligned = fields.filter(Field::is_misaligned);
     let first = misaligned.next()?;
     let allowed = if first.record == Record::Count { 0 } else { MAX_FURTHER_MISALIGNED };
-    misaligned.filter(|field| field.record != Record::Name).nth(allowed).is_none().then_some(first)
-}
-
-/// What a slip at this field would be.
-pub(crate) fn kind(slip: &Field<'_>) -> SpamFault<'static> {
-    SpamFault::Misaligned { record: slip.record, ends_record: slip.ends_record }
-}
-
-/// Whether an earlier slip can be the cause of this `error`.
-pub(crate) fn can_cause(error: &Fault<'_>) -> bool {
-    use SpamFault::{EndsInGroup, ExpectedCount, ExpectedNumber, LastNameMayBeCut, NumberForName, TextAfterEnd};
-    matches!(
-        error.kind,
-        ExpectedCount(_) | ExpectedNumber(_) | EndsInGroup(_) | NumberForName | LastNameMayBeCut | TextAfterEnd
-    )
+    let mut further = misaligned.filter(|field| field.record != Record::Name);
+    if further.nth(allowed).is_some() { None } else { Some(first) }
 }
 
 /// The slips after which a group can still parse: a name with a space in it, and a missing count,
@@ -42,8 +29,8 @@ pub(super) fn warning<'a>(group: &Group<'a>) -> Option<Fault<'a>> {
     }
     let slip = likely_slip(group.fields())?;
     let kind = match slip.record {
-        Record::Name => SpamFault::NamesShareLine,
-        Record::Count => kind(&slip),
+        Record::Name => Kind::NamesShareLine,
+        Record::Count => Kind::Misaligned { record: slip.record, ends_record: slip.ends_record },
         _ => return None,
     };
     Some(Fault::warning(kind, slip.word.text).seen_after(&slip.word))
@@ -53,18 +40,18 @@ pub(super) fn warning<'a>(group: &Group<'a>) -> Option<Fault<'a>> {
 ///
 /// After an error here, it is not known where the next group begins.
 pub(crate) fn at_boundary<'a>(group: &Group<'a>, next: Option<Number<'a>>) -> Option<Fault<'a>> {
-    let name = group.names.last().filter(|name| name.gap.is_some())?;
+    let name = group.names.last().filter(|name| !name.is_built())?;
     let is_number = |name: &Word<'_>| as_number(name.text).is_some();
     // A missing name makes the next count the last name.
     if is_number(name) && (name.text == b"0" || !group.names.iter().all(is_number)) {
         let could_be_meant = name.text != b"0" && name.ends_line() && next.is_some_and(|next| next.word.ends_line());
-        return Some(Fault::error_if(!could_be_meant, SpamFault::NumberForName, name.text));
+        return Some(Fault::error_if(!could_be_meant, Kind::NumberForName, name.text));
     }
     match next {
-        None if name.ends_input() => Some(Fault::error(SpamFault::LastNameMayBeCut, name.end())),
+        None if name.ends_input() => Some(Fault::error(Kind::LastNameMayBeCut, name.end())),
         // The `0` is in the middle of a line, so it is more likely a word of the group than the end of the file.
         Some(zero) if zero.is_zero() && !zero.word.ends_line() && runs_into_next_count(group) => {
-            Some(Fault::error(SpamFault::TextAfterEnd, zero.word.text))
+            Some(Fault::error(Kind::TextAfterEnd, zero.word.text))
         }
         _ => None,
     }
