@@ -5,15 +5,16 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use crate::text::to_ascii;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take_while_m_n, take_while1};
 use nom::character::complete::{anychar, char, one_of, satisfy};
 use nom::combinator::{iterator, not, opt, peek, recognize, value, verify};
 use nom::multi::{many0_count, many1_count};
 use nom::sequence::{preceded, terminated};
-use nom::{IResult, Offset, Parser};
+use nom::{IResult, Parser};
 use unicode_width::UnicodeWidthChar;
+
+use crate::text::{span_of, to_ascii};
 
 /// What stands in place of anything that is hidden, whatever its length.
 pub const MASK: &str = "••••";
@@ -25,13 +26,15 @@ pub fn redact(text: &str) -> String {
     if !text.contains(['@', '＠', '%']) && text.matches(char::is_numeric).count() < MIN_SECRET_DIGITS {
         return text.into();
     }
-    [addresses, numbers].into_iter().fold(text.into(), |text: String, find| {
-        let mut characters: Vec<_> = text.chars().collect();
-        for secret in find(&characters.iter().copied().map(shape).collect::<String>()).into_iter().rev() {
+    let mut characters: Vec<_> = text.chars().collect();
+    for find_secrets in [addresses, numbers] {
+        // A shape has one byte for each character, so its spans are spans of `characters`.
+        let shape: String = characters.iter().copied().map(shape).collect();
+        for secret in find_secrets(&shape).into_iter().rev() {
             characters.splice(secret, MASK.chars());
         }
-        characters.into_iter().collect()
-    })
+    }
+    characters.into_iter().collect()
 }
 
 /// The ASCII character that plays the same part in the grammar: a digit, a letter, a comma or a separator.
@@ -56,19 +59,18 @@ fn addresses(shape: &str) -> Vec<Range<usize>> {
         halves.is_some_and(|(user, domain)| !user.is_empty() && domain.contains(char::is_alphabetic))
     };
     let words = shape.split(|c: char| !c.is_ascii_alphanumeric() && !"@._%+-~".contains(c));
-    words.filter(is_address).map(|word| span(shape, word)).collect()
+    words.filter(is_address).map(|word| span_of(shape.as_bytes(), word.as_bytes())).collect()
 }
 
 /// text = { moment | number | CHARACTER }
 fn numbers(shape: &str) -> Vec<Range<usize>> {
     let piece = alt((value(None, moment), recognize(number).map(Some), value(None, anychar)));
     let is_long = |number: &&str| number.bytes().filter(u8::is_ascii_digit).count() >= MIN_SECRET_DIGITS;
-    iterator(shape, piece).flatten().filter(is_long).map(|number| span(shape, number)).collect()
-}
-
-fn span(whole: &str, part: &str) -> Range<usize> {
-    let start = whole.offset(part);
-    start..start + part.len()
+    iterator(shape, piece)
+        .flatten()
+        .filter(is_long)
+        .map(|number| span_of(shape.as_bytes(), number.as_bytes()))
+        .collect()
 }
 
 type Parsed<'a, T = ()> = IResult<&'a str, T, ()>;

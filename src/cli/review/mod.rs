@@ -1,31 +1,34 @@
 //! `tallygram review`
 
-mod case;
-mod command;
-mod json;
+mod audience;
 mod report;
+mod setup;
 mod text;
-mod user_text;
 mod words;
 
-use std::env;
 use std::io::{self, Write};
+use std::mem;
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 
-use crate::app::error::Error;
-use crate::app::review::announced::{Announcement, AnnouncementFault, Claim};
 use anyhow::bail;
 use clap::{Args, ValueEnum};
+use serde::Serialize;
 
-use self::case::Case;
-use self::command::CommandLine;
+use self::report::CommandLine;
+use self::setup::{Role, Setup};
+use crate::app::error::Error;
+use crate::app::findings::Findings;
+use crate::app::recount::Ledger;
+use crate::app::review::Review;
+use crate::app::review::announced::Announced;
+use crate::app::review::json::object;
 use crate::cli::console::Console;
 use crate::cli::output::Output;
-use crate::cli::poll::arguments::PollOptions;
-use crate::cli::poll::arguments::Resolved;
+use crate::cli::poll::arguments::{PollOptions, Resolved};
 use crate::cli::poll::audit::AuditFile;
-use crate::cli::report::json::line;
+use crate::cli::poll::print;
+use crate::cli::report::json;
 
 /// The exit status if the announced result does not match the count.
 const DIFFERS: u8 = 3;
@@ -50,52 +53,62 @@ pub struct Arguments {
 
     /// How to print the review
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: ReviewFormat,
 
     #[command(flatten)]
     poll: PollOptions,
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-enum Format {
+enum ReviewFormat {
     Text,
     Json,
 }
 
 pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<ExitCode> {
     // Whatever can be wrong with the command is found before the inputs are read.
-    let resolved = arguments.poll.resolve(console)?;
-    let claim = arguments.claim(&resolved)?;
+    let mut resolved = arguments.poll.resolve(console)?;
+    let announced = arguments.announced(&resolved)?;
     let paths = resolved.paths();
     let (mut report, mut audit) = arguments.create_files(&paths)?;
 
-    let case = Case::read(resolved, claim, console)?;
-    if let Some((file, audit)) = audit.as_mut().zip(case.ledger.audit(&case.rules)) {
+    let rules = &resolved.rules;
+    let mut findings = Findings::default();
+    let ledger = Ledger::read(mem::take(&mut resolved.inputs), rules, resolved.run, &mut findings);
+    // The findings are shown even if the reading failed.
+    let concluded = console.conclude(Ok(()), &findings);
+    let ledger = ledger?;
+    concluded?;
+
+    let setup = Setup::new(&resolved, &ledger);
+    let mut review = Review::new(&ledger, rules, announced);
+    for (name, file) in review.input_names.iter_mut().zip(&setup.files) {
+        name.clone_from(&file.path);
+    }
+    if let Some((file, audit)) = audit.as_mut().zip(ledger.audit(rules)) {
         file.add(1, &audit)?;
     }
     if let Some(file) = &mut report {
-        file.write(report::render(&case, &command_line(&paths, &case))?.as_bytes())?;
+        let command = CommandLine::as_typed(&Arguments::augment_args(clap::Command::new("review")), &paths, &ledger);
+        file.write(report::render(&review, &setup, &findings, &command)?.as_bytes())?;
     }
-    print(&case, arguments.format, console)?;
+    print(&review, &setup, arguments.format, console)?;
 
     // The files get their names last, so that a run that fails leaves none.
     audit.map_or(Ok(()), AuditFile::commit)?;
     report.map_or(Ok(()), Output::commit)?;
-    let differs = case.review.announced.is_some_and(|comparison| !comparison.matches());
-    Ok(if differs { DIFFERS.into() } else { ExitCode::SUCCESS })
+    Ok(if review.announcement_differs() { DIFFERS.into() } else { ExitCode::SUCCESS })
 }
 
 impl Arguments {
     /// What the flag, or else the rules file, says was announced.
-    fn claim(&self, resolved: &Resolved) -> Result<Option<Claim>, Error> {
-        let Resolved { settings, rules, .. } = resolved;
+    fn announced(&self, Resolved { settings, rules, .. }: &Resolved) -> Result<Option<Announced>, Error> {
         let Some(text) = self.announced.as_ref().or(settings.announced.as_ref()) else { return Ok(None) };
-        let cutoff = rules.outcome.unwrap_or_default();
-        let claim = Announcement::parse(text).and_then(|announcement| announcement.resolve_for(&rules.choices, cutoff));
-        claim.map(Some).map_err(|fault| {
-            let message = format!("{fault}; {}", AnnouncementFault::FORMS);
-            if self.announced.is_some() { Error::Usage(message) } else { settings.blame("announced", message) }
-        })
+        match Announced::read(text, rules) {
+            Ok(announced) => Ok(Some(announced)),
+            Err(message) if self.announced.is_some() => Err(Error::Usage(message)),
+            Err(message) => Err(settings.blame("announced", message)),
+        }
     }
 
     /// The report and the audit that were asked for, neither of which may be one of the `inputs`.
@@ -116,19 +129,35 @@ fn location(path: &Path) -> Option<PathBuf> {
     Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
 }
 
-fn command_line(read: &[PathBuf], case: &Case) -> CommandLine {
-    let typed = env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-    CommandLine::new(typed, &Arguments::augment_args(clap::Command::new("review")), read, &case.ledger)
-}
-
-fn print(case: &Case, format: Format, console: &mut Console) -> Result<(), Error> {
+fn print(review: &Review<'_>, setup: &Setup, format: ReviewFormat, console: &mut Console) -> Result<(), Error> {
     let printed = match format {
-        Format::Text => text::write(&mut console.out, case),
-        Format::Json => line(&mut console.out, &json::of(case)),
+        ReviewFormat::Text => text::write(&mut console.out, review, setup),
+        ReviewFormat::Json => json::line(&mut console.out, &as_json(review, setup)),
     };
     match printed.and_then(|()| console.out.flush()) {
         // A reader who has seen enough must neither lose the files nor turn a mismatch into a success.
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         printed => printed.map_err(Error::Report),
+    }
+}
+
+/// The fields of `poll`, those of the review, and the files that were read.
+fn as_json(review: &Review<'_>, setup: &Setup) -> impl Serialize {
+    let inputs = setup.files.iter().zip(review.ledger.inputs()).map(|(file, input)| {
+        object! { file: &file.path, sha256: file.digest.to_string(), messages: input.messages, bytes: file.digest.size() }
+    });
+    let file = |role: Role| {
+        let file = setup.files.iter().find(|file| file.role == role)?;
+        Some(object! { file: &file.path, sha256: file.digest.to_string(), bytes: file.digest.size() })
+    };
+    object! {
+        #[serde(flatten)] poll: print::Json::new(1, review.rules, review.ledger.outcome()),
+        title: &setup.title,
+        #[serde(flatten)] review: review,
+        inputs: inputs.collect::<Vec<_>>(),
+        rules_file: file(Role::Rules),
+        barred_file: file(Role::Barred),
+        roll_file: file(Role::Roll),
+        version: env!("CARGO_PKG_VERSION"),
     }
 }

@@ -4,14 +4,18 @@ use std::io::{self, Write};
 
 use unicode_width::UnicodeWidthStr;
 
-use super::case::Case;
-use super::user_text::{Audience, plain};
+use super::audience::{Audience, plain};
+use super::setup::Setup;
+use super::words::phrase::figure;
 use super::words::table::{Note, Table};
-use super::words::{self, View, amount, announced, doubts, facts, outcome, signs};
+use super::words::view::View;
+use super::words::{self, announced, doubts, facts, outcome, signs};
+use crate::app::review::Review;
+use crate::diagnostic::pluralize;
 
-pub fn write(out: &mut impl Write, case: &Case) -> io::Result<()> {
-    let view = &View::new(case, Audience::Private);
-    let mut page = Page::default();
+pub fn write(out: &mut impl Write, review: &Review<'_>, setup: &Setup) -> io::Result<()> {
+    let view = &View::new(review, setup, Audience::Private);
+    let mut page = TextPage::default();
     verdict(&mut page, view);
 
     page.section("Result");
@@ -47,16 +51,15 @@ pub fn write(out: &mut impl Write, case: &Case) -> io::Result<()> {
     other_facts(&mut page, view);
 
     page.section("Inputs, with their SHA-256");
-    page.lines(
-        "  ",
-        case.files.iter().map(|file| format!("{}  {}", file.digest, file.path.show(view.audience, usize::MAX))),
-    );
+    for file in &setup.files {
+        page.line(format!("  {}  {}", file.digest, view.audience.show(&file.path, usize::MAX)));
+    }
     page.0.iter().try_for_each(|line| writeln!(out, "{}", plain(line).trim_end()))
 }
 
-fn verdict(page: &mut Page, view: &View<'_>) {
-    if let Some(title) = &view.case.title {
-        page.line(title.show(view.audience, usize::MAX));
+fn verdict(page: &mut TextPage, view: &View<'_>) {
+    if let Some(title) = &view.setup.title {
+        page.line(view.audience.show(title, usize::MAX));
         page.line("");
     }
     page.line(outcome::headline(view) + ".");
@@ -68,7 +71,7 @@ fn verdict(page: &mut Page, view: &View<'_>) {
     }
 }
 
-fn coordination(page: &mut Page, view: &View<'_>) {
+fn coordination(page: &mut TextPage, view: &View<'_>) {
     const MAX_SIGNS: usize = 20;
     page.lines("", signs::introduction(view));
     let Some(table) = signs::table(view) else { return };
@@ -79,7 +82,7 @@ fn coordination(page: &mut Page, view: &View<'_>) {
         page.lines("    ", signs::particulars(view, sign));
     }
     if found.len() > MAX_SIGNS {
-        let rest = amount((found.len() - MAX_SIGNS) as u64, "smaller sign");
+        let rest = pluralize(figure(found.len() - MAX_SIGNS), "smaller sign");
         page.line("");
         page.line(format!("  That leaves out {rest}; --format json lists them all."));
     }
@@ -89,9 +92,11 @@ fn coordination(page: &mut Page, view: &View<'_>) {
     page.lines("", signs::caution(view));
 }
 
-fn other_facts(page: &mut Page, view: &View<'_>) {
-    let mut facts = Page::default();
-    facts::support(view).inspect(|table| facts.table(table));
+fn other_facts(page: &mut TextPage, view: &View<'_>) {
+    let mut facts = TextPage::default();
+    if let Some(support) = facts::support(view) {
+        facts.table(&support);
+    }
     facts.lines("", facts::busiest_minute(view));
     if let Some(texts) = facts::texts(view) {
         facts.line("These are the commonest texts that name no choice.");
@@ -106,9 +111,9 @@ fn other_facts(page: &mut Page, view: &View<'_>) {
 
 /// The lines so far.
 #[derive(Default)]
-struct Page(Vec<String>);
+struct TextPage(Vec<String>);
 
-impl Page {
+impl TextPage {
     fn section(&mut self, title: &str) {
         self.0.extend([String::new(), title.into(), "-".repeat(title.len())]);
     }
@@ -148,7 +153,10 @@ impl Page {
 fn add_column(lines: &mut [String], title: &str, cells: impl Iterator<Item = String>, is_figure: bool) {
     let cells: Vec<_> = [plain(title)].into_iter().chain(cells.map(|cell| plain(&cell))).collect();
     let widest = cells.iter().map(|cell| cell.width()).max().unwrap_or(0);
-    for (line, cell) in lines.iter_mut().zip(&cells).filter(|_| widest > 0) {
+    if widest == 0 {
+        return;
+    }
+    for (line, cell) in lines.iter_mut().zip(&cells) {
         let padding = " ".repeat(widest - cell.width());
         line.extend(if is_figure { ["  ", &padding, cell] } else { ["  ", cell, &padding] });
     }

@@ -5,16 +5,17 @@ use std::fs;
 use jiff::Timestamp;
 use proptest::collection::vec;
 use proptest::sample::select;
-use serde_json::json;
-use tallygram::review::Standing;
-use tallygram::review::announced::{Announcement, Claim, Winner};
+use serde_json::{Value, json};
+use tallygram::poll::Rules;
+use tallygram::review::Review;
 
 use crate::support::ebnf::Grammar;
-use crate::support::votes::{BASE, START, Vote, assert_says, json, votes};
+use crate::support::votes::{BASE, START, Vote, assert_says, json, ledger, votes};
 use crate::support::{for_all, project, run};
 
-fn claim(text: &str) -> Claim {
-    Announcement::parse(text).unwrap().resolve(&"a,b,c".parse().unwrap()).unwrap()
+/// How what was `announced` compares with so many votes for `a`, `b` and `c`.
+fn comparison(votes: &[usize], announced: &str) -> Value {
+    Vote::counting(votes).review(&format!("--choices a,b,c --announced '{announced}'"))["announced"].take()
 }
 
 #[test]
@@ -22,7 +23,13 @@ fn the_grammar_is_that_of_its_page() {
     let grammar = Grammar::of(&["announced"]).terminal("DIGIT", "07۵").terminal("BLANK", " \u{200F}").any("CHARACTER");
     let grammar = grammar.terminal("letters of a label", "aب");
     grammar.assert_quoted("src/app/review/announced/grammar.rs");
-    grammar.assert_parser("announcement", 400, |text| Announcement::parse(text).is_ok());
+    let (ledger, rules) = (ledger("6616:1\n"), Rules::default());
+    let is_unreadable = |message: String| {
+        ["cannot be read", "is empty"].iter().any(|cause| message.starts_with(&format!("the announced result {cause}")))
+    };
+    grammar.assert_parser("announcement", 400, |text| {
+        !Review::of(&ledger, &rules, Some(text)).is_err_and(|error| is_unreadable(error.to_string()))
+    });
 }
 
 #[test]
@@ -52,68 +59,67 @@ fn the_examples_of_its_page_hold() {
 #[test]
 fn a_fault_is_shown_where_the_form_that_got_furthest_stopped() {
     for (announced, rest) in [("a=1,b=2>c", ">c"), ("a>b=3", "=3"), ("1%,2%,c=", "=")] {
-        let fault = Announcement::parse(announced).unwrap_err().to_string();
-        assert_eq!(fault, format!("the announced result cannot be read at `{rest}`"));
+        let ran = Vote::of(&["1"]).run(&format!("review --announced '{announced}'"));
+        assert_says(&ran.err, &[&format!("the announced result cannot be read at `{rest}`;")]);
     }
 }
 
 #[test]
 fn percentages_are_all_rounded_or_all_cut() {
     // 16.66…, 16.66… and 66.66…; then 12.5, 0 and 87.5.
-    let (sixths, eighths) = (Standing::from(vec![1, 1, 4]), Standing::from(vec![1, 0, 7]));
+    let (sixths, eighths) = ([1, 1, 4], [1, 0, 7]);
     let cases = [
         (&sixths, "17%,17%,67%", vec![]),
         (&sixths, "16%,16%,66%", vec![]),
-        (&sixths, "17%,17%,66%", vec![2]),
-        (&sixths, "17%,16%,66%", vec![0]),
+        (&sixths, "17%,17%,66%", vec!["c"]),
+        (&sixths, "17%,16%,66%", vec!["a"]),
         (&sixths, "16.7%,16.67%,66.666666667%", vec![]),
-        (&sixths, "c=66.8%,a=15%", vec![2, 0]),
+        (&sixths, "c=66.8%,a=15%", vec!["c", "a"]),
         (&eighths, "13%,0%,88%", vec![]),
         (&eighths, "12%,0%,87%", vec![]),
         (&eighths, "12.50%,0.0%,87.5%", vec![]),
-        (&eighths, "12.4%", vec![0]),
-        (&Standing::from(vec![0, 0, 0]), "0%,0%,1%", vec![2]),
+        (&eighths, "12.4%", vec!["a"]),
+        (&[0, 0, 0], "0%,0%,1%", vec!["c"]),
     ];
-    for (standing, announced, differing) in cases {
-        assert_eq!(claim(announced).differing(standing), differing, "{announced}");
+    for (votes, announced, differing) in cases {
+        assert_eq!(comparison(votes, announced)["differing"], json!(differing), "{announced}");
     }
 }
 
 #[test]
 fn the_winner_differs_only_where_the_announcement_says_so() {
     let cases = [
-        ([5, 9, 1], "b", true, Winner::Same),
-        ([5, 9, 1], "a", false, Winner::Differs),
-        ([5, 9, 1], "b>c>a", false, Winner::Same),
-        ([5, 9, 1], "a>b", false, Winner::Differs),
-        ([5, 9, 1], "a>c", true, Winner::Unsaid),
-        ([5, 9, 1], "a=5,b=8", false, Winner::Same),
-        ([5, 9, 1], "a=9,b=9", false, Winner::Differs),
-        ([5, 9, 1], "a=50", false, Winner::Unsaid),
-        ([5, 9, 1], "a=45%", false, Winner::Unsaid),
-        ([5, 9, 1], "a=45%,c=20%", false, Winner::Differs),
-        ([5, 9, 1], "a=51%", false, Winner::Differs),
-        ([5, 9, 1], "45%,45%,10%", false, Winner::Same),
-        ([500, 501, 0], "50%,50%", true, Winner::Same),
-        ([4, 4, 1], "a", false, Winner::Differs),
-        ([4, 4, 1], "a>b", false, Winner::Differs),
-        ([4, 4, 1], "a=3,b=3", false, Winner::Same),
-        ([4, 4, 1], "a=5,b=4", false, Winner::Differs),
-        ([0, 0, 0], "a", false, Winner::Differs),
-        ([0, 0, 0], "a=1,b=0", false, Winner::Differs),
+        ([5, 9, 1], "b", true, "same"),
+        ([5, 9, 1], "a", false, "differs"),
+        ([5, 9, 1], "b>c>a", false, "same"),
+        ([5, 9, 1], "a>b", false, "differs"),
+        ([5, 9, 1], "a>c", true, "unsaid"),
+        ([5, 9, 1], "a=5,b=8", false, "same"),
+        ([5, 9, 1], "a=9,b=9", false, "differs"),
+        ([5, 9, 1], "a=50", false, "unsaid"),
+        ([5, 9, 1], "a=45%", false, "unsaid"),
+        ([5, 9, 1], "a=45%,c=20%", false, "differs"),
+        ([5, 9, 1], "a=51%", false, "differs"),
+        ([5, 9, 1], "45%,45%,10%", false, "same"),
+        ([500, 501, 0], "50%,50%", true, "same"),
+        ([4, 4, 1], "a", false, "differs"),
+        ([4, 4, 1], "a>b", false, "differs"),
+        ([4, 4, 1], "a=3,b=3", false, "same"),
+        ([4, 4, 1], "a=5,b=4", false, "differs"),
+        ([0, 0, 0], "a", false, "differs"),
+        ([0, 0, 0], "a=1,b=0", false, "differs"),
     ];
     for (votes, announced, matches, winner) in cases {
-        let (claim, standing) = (claim(announced), Standing::from(votes.to_vec()));
-        assert_eq!((claim.matches(&standing), claim.winner(&standing)), (matches, winner), "{announced} of {votes:?}");
+        assert_eq!(comparison(&votes, announced)["matches"], matches, "{announced} of {votes:?}");
+        assert_eq!(Vote::counting(&votes).winner("a,b,c", announced), winner, "{announced} of {votes:?}");
     }
 }
 
 /// 40%, 11% and 11% are at least 39.5%, 10.5% and 10.5%, which leaves the fourth choice just enough for a tie.
 #[test]
 fn a_choice_that_is_left_out_loses_only_if_too_little_is_left_for_it() {
-    for (announced, winner) in [("a=40%,c=11%,d=11%", Winner::Unsaid), ("a=40%,c=11%,d=12%", Winner::Differs)] {
-        let claim = Announcement::parse(announced).unwrap().resolve(&"a,b,c,d".parse().unwrap()).unwrap();
-        assert_eq!(claim.winner(&Standing::from(vec![5, 9, 1, 1])), winner, "{announced}");
+    for (announced, winner) in [("a=40%,c=11%,d=11%", "unsaid"), ("a=40%,c=11%,d=12%", "differs")] {
+        assert_eq!(Vote::counting(&[5, 9, 1, 1]).winner("a,b,c,d", announced), winner, "{announced}");
     }
 }
 
@@ -255,9 +261,8 @@ fn the_closing_times_are_those_at_which_poll_gives_the_announcement() {
 
         let figures = format!("1={},2={},3={}", announced[0], announced[1], announced[2]);
         let review = vote.review(&format!("{rules} --until {} --announced {figures}", START + real.0));
-        let second = |time: &serde_json::Value| {
-            time.as_str().unwrap().parse::<Timestamp>().unwrap().as_second().cast_unsigned() - START
-        };
+        let second =
+            |time: &Value| time.as_str().unwrap().parse::<Timestamp>().unwrap().as_second().cast_unsigned() - START;
         let spans = review["announced"]["held"].as_array().unwrap().iter();
         let listed = spans.flat_map(|span| {
             second(&span["from"])..=if span["or_later"] == true { LAST } else { second(&span["until"]) }

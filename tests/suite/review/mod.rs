@@ -4,7 +4,6 @@ mod announced;
 mod doubts;
 mod outcome;
 mod privacy;
-mod race;
 mod report;
 mod shows;
 mod signs;

@@ -1,8 +1,6 @@
 //! `--outcome`: every answer tests the line that the vote decides.
 
 use serde_json::json;
-use tallygram::review::Standing;
-use tallygram::review::announced::{Announcement, Winner};
 
 use crate::support::votes::{BASE, Vote, assert_says};
 
@@ -78,28 +76,29 @@ fn an_announcement_of_names_claims_the_selected_set() {
 #[test]
 fn the_outcome_differs_only_where_the_announcement_says_so() {
     let cases = [
-        ([9, 2, 5, 1], "b,d", false, Winner::Unsaid),
-        ([9, 2, 5, 1], "c,d", true, Winner::Unsaid),
-        ([9, 2, 5, 1], "a,d", true, Winner::Differs),
-        ([9, 5, 5, 1], "b,d", true, Winner::Unsaid),
-        ([9, 2, 5, 1], "a=5,b=1,c=9,d=2", false, Winner::Differs),
-        ([9, 2, 5, 1], "a=9,b=6,c=5,d=1", true, Winner::Same),
-        ([9, 2, 5, 1], "b=4,c=4", true, Winner::Unsaid),
-        ([9, 2, 5, 1], "b=20%,c=20%", false, Winner::Unsaid),
-        ([9, 2, 5, 1], "d>b", false, Winner::Unsaid),
-        ([9, 2, 5, 1], "d>c", true, Winner::Unsaid),
-        ([9, 5, 5, 1], "a>c>b>d", true, Winner::Same),
-        ([9, 5, 5, 1], "a=8,b=4,c=4,d=1", false, Winner::Same),
+        ([9, 2, 5, 1], "b,d", false, "unsaid"),
+        ([9, 2, 5, 1], "c,d", true, "unsaid"),
+        ([9, 2, 5, 1], "a,d", true, "differs"),
+        ([9, 5, 5, 1], "b,d", true, "unsaid"),
+        ([9, 2, 5, 1], "a=5,b=1,c=9,d=2", false, "differs"),
+        ([9, 2, 5, 1], "a=9,b=6,c=5,d=1", true, "same"),
+        ([9, 2, 5, 1], "b=4,c=4", true, "unsaid"),
+        ([9, 2, 5, 1], "b=20%,c=20%", false, "unsaid"),
+        ([9, 2, 5, 1], "d>b", false, "unsaid"),
+        ([9, 2, 5, 1], "d>c", true, "unsaid"),
+        ([9, 5, 5, 1], "a>c>b>d", true, "same"),
+        ([9, 5, 5, 1], "a=8,b=4,c=4,d=1", false, "same"),
     ];
-    let cutoff = "bottom-2".parse().unwrap();
     for (votes, announced, differs, winner) in cases {
-        let claim = Announcement::parse(announced).unwrap().resolve_for(&"a,b,c,d".parse().unwrap(), cutoff).unwrap();
-        let standing = Standing::from(votes.to_vec());
-        assert_eq!(
-            (claim.outcome_differs(&standing, cutoff), claim.winner(&standing)),
-            (differs, winner),
-            "{announced}"
-        );
+        let vote = Vote::counting(&votes);
+        let found =
+            &vote.review(&format!("--choices a,b,c,d --outcome bottom-2 --announced '{announced}'"))["announced"];
+        assert_eq!(found["outcome_differs"], differs, "{announced}");
+        assert_eq!(found["winner_differs"], winner == "differs", "{announced}");
+        // Only a review of who comes first says that the winner is left out, and that takes no list of names.
+        if announced.contains(['=', '>']) {
+            assert_eq!(vote.winner("a,b,c,d", announced), winner, "{announced}");
+        }
     }
 }
 

@@ -1,12 +1,10 @@
 //! Signs of coordination: planted ones are found, and what only looks like one is not.
 
 use serde_json::{Value, json};
-use tallygram::Source;
-use tallygram::diagnostic::Findings;
-use tallygram::poll::{Ledger, Rules, Run};
-use tallygram::review::signs::Signs;
+use tallygram::poll::Rules;
+use tallygram::review::Review;
 
-use crate::support::votes::{BASE, Dice, Vote, assert_says, json, votes};
+use crate::support::votes::{BASE, Dice, Vote, assert_says, json, ledger, votes};
 use crate::support::{Folder, run};
 
 /// Where no honest sender is.
@@ -97,11 +95,9 @@ fn raises_a_sign(dice: &mut Dice, percent: u64, neighbours: u64, chain: u64) -> 
     let numbers = (0..neighbours).map(|n| if n < below { FREE - 1000 * (n + 1) } else { FREE + 10_000 + 1000 * n });
     let vote = |number| format!("+{number}:{}\n", if dice.below(100) < percent { 1 } else { 2 });
     let log: String = numbers.chain(FREE..FREE + chain).map(vote).collect();
-    let rules = Rules::default();
-    let inputs = vec![Source::new("vote.log", log.as_bytes()).into()];
-    let signs = Signs::of(&Ledger::read(inputs, &rules, Run::default(), &mut Findings::default()).unwrap(), &rules);
-    assert_eq!(signs.blocks_untested, None);
-    !signs.found.is_empty()
+    let review = serde_json::to_value(Review::of(&ledger(&log), &Rules::default(), None).unwrap()).unwrap();
+    assert_eq!(review["not_tested"]["block"], Value::Null);
+    review["signs"] != json!([])
 }
 
 /// The error rate is 0.001, so more than 2 signs among 1,000 such polls would be unlikely.

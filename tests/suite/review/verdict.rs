@@ -4,8 +4,10 @@ use std::fs;
 
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
+use tallygram::poll::Rules;
+use tallygram::review::Review;
 
-use crate::support::votes::{BASE, Dice, Vote, assert_says, json, votes};
+use crate::support::votes::{BASE, Dice, Vote, assert_says, json, ledger, votes};
 use crate::support::{Folder, project, run};
 
 fn sha256(bytes: impl AsRef<[u8]>) -> String {
@@ -243,4 +245,16 @@ fn users_text_cannot_steer_the_terminal() {
     let text = Vote::of(&["a\u{1b}[2J", "a\u{202E}b\u{2069}\nNo winner"]).run("review --choices 'a\u{1b}[2J,z'").out;
     assert!(!text.contains(['\u{1b}', '\u{202E}', '\u{2068}', '\u{2069}']) && !text.contains("\nNo winner"), "{text}");
     assert_says(&text, &[r"a\u{1b}[2J", r"\u{202e}b"]);
+}
+
+#[test]
+fn the_library_gives_the_programs_fields_from_winner_to_facts() {
+    let log = "6616:1\n7070:1\n8080:2\n7070:2\n9090:x\n";
+    let (ledger, rules) = (ledger(log), Rules::default());
+    let review = serde_json::to_string(&Review::of(&ledger, &rules, Some("2>1")).unwrap()).unwrap();
+    let fields = review.strip_prefix('{').unwrap().strip_suffix('}').unwrap();
+    assert_says(
+        &run("review --announced '2>1' --format json", log).out,
+        &[&format!("\"title\":null,{fields},\"inputs\":")],
+    );
 }

@@ -4,6 +4,9 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 
 use serde_json::Value;
+use tallygram::Source;
+use tallygram::diagnostic::Findings;
+use tallygram::poll::{Ledger, Rules, Run};
 
 use crate::support::{Ran, run};
 
@@ -55,6 +58,24 @@ impl Vote {
         Self((0..).zip(texts).map(|(turn, text)| (turn, BASE + 1000 * turn, (*text).into())).collect())
     }
 
+    /// So many votes for `a`, `b`, `c` and so on, each from a sender of its own.
+    pub fn counting(votes: &[usize]) -> Self {
+        let texts = ["a", "b", "c", "d"].into_iter().zip(votes).flat_map(|(text, &votes)| vec![text; votes]);
+        Self::of(&texts.collect::<Vec<_>>())
+    }
+
+    /// Whether the `announced` winner among these choices is the `same` as the count's, `differs`, or is `unsaid`.
+    pub fn winner(&self, choices: &str, announced: &str) -> &'static str {
+        let flags = format!("--choices {choices} --announced '{announced}'");
+        let is_unsaid = self.run(&format!("review {flags}")).out.contains(", with the most votes.");
+        match (self.review(&flags)["announced"]["winner_differs"].as_bool().unwrap(), is_unsaid) {
+            (false, false) => "same",
+            (false, true) => "unsaid",
+            (true, false) => "differs",
+            (true, true) => "differs and is unsaid",
+        }
+    }
+
     pub fn add(&mut self, second: u64, number: u64, text: impl ToString + Copy) {
         self.0.push((second, number, text.to_string()));
     }
@@ -76,6 +97,12 @@ impl Vote {
     pub fn review(&self, flags: &str) -> Value {
         json(&self.run(&format!("review --format json {flags}")))
     }
+}
+
+/// Reads a log of `number:text` lines under the default rules.
+pub fn ledger(log: &str) -> Ledger {
+    let inputs = vec![Source::new("vote.log", log.as_bytes()).into()];
+    Ledger::read(inputs, &Rules::default(), Run::default(), &mut Findings::default()).unwrap()
 }
 
 #[track_caller]

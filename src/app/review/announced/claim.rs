@@ -5,9 +5,20 @@ use std::fmt;
 use crate::app::recount::Cutoff;
 use crate::app::review::standing::{Share, Standing};
 
-/// What an announcement claims. A choice is given as its index among the poll's labels, and any may be left out.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+/// An announcement whose names have been found among a poll's choices.
+pub struct Announced {
+    pub claim: Claim,
+    pub participants: Option<u64>,
+}
+
+impl Announced {
+    pub fn matches(&self, standing: &Standing, participants: u64) -> bool {
+        self.participants.is_none_or(|announced| announced == participants) && self.claim.matches(standing)
+    }
+}
+
+/// What it claims of the votes. A choice is given as its index among the poll's labels, and any may be left out.
+#[derive(Debug)]
 pub enum Claim {
     /// These choices have exactly so many votes.
     Counts(Vec<(usize, u64)>),
@@ -19,16 +30,11 @@ pub enum Claim {
     Winner(usize),
     /// The cutoff selects just these choices.
     Selection(Cutoff, Vec<usize>),
-    /// The claim holds, and so many senders took part. A [`Standing`] has no participants, so the methods here judge
-    /// the inner claim alone; a [`Comparison`](super::Comparison) judges both.
-    WithParticipants(Box<Self>, u64),
 }
 
 /// How the winner of an announcement compares with the winner of the count.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Winner {
-    /// They are the same.
     Same,
     /// They differ, or only one of the two is a tie.
     Differs,
@@ -37,17 +43,14 @@ pub enum Winner {
 }
 
 impl Claim {
-    /// Whether all that it claims about the votes is true.
-    #[must_use]
     pub fn matches(&self, standing: &Standing) -> bool {
         self.differing(standing).is_empty()
     }
 
     /// The choices about which it claims something false. Percentages are taken as rounded or as truncated, whichever
     /// fits more of them.
-    #[must_use]
     pub fn differing(&self, standing: &Standing) -> Vec<usize> {
-        let votes = |choice| standing.votes_for(choice);
+        let votes = |choice: usize| standing.votes[choice];
         match self {
             Self::Counts(counts) => choices(counts.iter().filter(|&&(choice, count)| votes(choice) != count)),
             Self::Percentages(shares) => {
@@ -63,50 +66,45 @@ impl Claim {
                 differing.dedup();
                 differing
             }
-            Self::Winner(winner) => [*winner].into_iter().filter(|&winner| standing.winner() != Some(winner)).collect(),
+            Self::Winner(winner) if standing.winner() == Some(*winner) => Vec::new(),
+            Self::Winner(winner) => vec![*winner],
             Self::Selection(cutoff, selected) => {
-                // A choice is surely selected if fewer than that many others do as well as it does.
-                let rivals = |choice: usize| {
+                // A choice is surely selected if no more choices than are selected, itself included, do as well as it does.
+                let as_good = |choice: usize| {
                     let does_as_well =
                         |&&other: &&u64| if is_top(*cutoff) { other >= votes(choice) } else { other <= votes(choice) };
-                    standing.votes().iter().filter(does_as_well).count()
+                    standing.votes.iter().filter(does_as_well).count()
                 };
-                selected.iter().copied().filter(|&choice| rivals(choice) > cutoff.count()).collect()
+                selected.iter().copied().filter(|&choice| as_good(choice) > cutoff.count()).collect()
             }
-            Self::WithParticipants(claim, _) => claim.differing(standing),
         }
     }
 
     /// Whether it gives percentages of which each is the true share rounded up or down. That is less than a match:
     /// figures that were made to add up to 100% are often rounded in different ways.
-    #[must_use]
     pub fn is_within_rounding(&self, standing: &Standing) -> bool {
-        let Self::Percentages(shares) = self.about_votes() else { return false };
-        shares.iter().all(|&(choice, share)| share.is_next_to(standing.votes_for(choice), standing.total()))
+        let Self::Percentages(shares) = self else { return false };
+        shares.iter().all(|&(choice, share)| share.is_next_to(standing.votes[choice], standing.total()))
     }
 
     /// What its counts would claim if each had a percent sign. `None` if it has no counts, or one over 100.
-    #[must_use]
     pub fn as_percentages(&self) -> Option<Self> {
-        let Self::Counts(counts) = self.about_votes() else { return None };
+        let Self::Counts(counts) = self else { return None };
         let shares = counts.iter().map(|&(choice, count)| Some((choice, Percentage::new(count, 0)?)));
         shares.collect::<Option<_>>().map(Self::Percentages)
     }
 
     /// The choices that it names, in its own order.
-    #[must_use]
     pub fn named(&self) -> Vec<usize> {
         match self {
             Self::Counts(counts) => choices(counts),
             Self::Percentages(shares) => choices(shares),
             Self::Ranking(choices) | Self::Selection(_, choices) => choices.clone(),
             Self::Winner(winner) => vec![*winner],
-            Self::WithParticipants(claim, _) => claim.named(),
         }
     }
 
     /// The choices that it puts ahead of the others that it names. There are several if their figures are equal.
-    #[must_use]
     pub fn leaders(&self) -> Vec<usize> {
         let scores = self.scores();
         let highest = scores.iter().map(|&(_, score)| score).max().filter(|&highest| highest > 0);
@@ -114,13 +112,12 @@ impl Claim {
     }
 
     /// Whether it has the count's winner. In doubt, it is not said to differ.
-    #[must_use]
     pub fn winner(&self, standing: &Standing) -> Winner {
         let leaders = standing.leaders();
         let named = self.named();
         if let Self::Selection(cutoff, _) = self {
             let above_line: Vec<_> =
-                (0..standing.votes().len()).filter(|choice| named.contains(choice) == is_top(*cutoff)).collect();
+                (0..standing.votes.len()).filter(|choice| named.contains(choice) == is_top(*cutoff)).collect();
             return match above_line[..] {
                 _ if above_line == leaders => Winner::Same,
                 [_, _, ..] if leaders.iter().any(|leader| above_line.contains(leader)) => Winner::Unsaid,
@@ -143,37 +140,32 @@ impl Claim {
     }
 
     /// Whether it contradicts what the count decides under `cutoff`. In doubt, it is not said to.
-    #[must_use]
     pub fn outcome_differs(&self, standing: &Standing, cutoff: Cutoff) -> bool {
         if cutoff == Cutoff::default() {
             return self.winner(standing) == Winner::Differs;
         }
-        if self.matches(standing) || matches!(self, Self::Selection(..)) {
-            return !self.matches(standing);
+        if self.matches(standing) {
+            return false;
+        }
+        if let Self::Selection(..) = self {
+            return true;
         }
         let mut scores = self.scores();
-        let Some(selected) = standing.decide(cutoff).choices else {
+        let Some(selected) = cutoff.decide(&standing.votes).choices else {
             // The count is undecided, which only a claim about every choice can contradict.
             scores.sort_unstable();
             let scores: Vec<_> = scores.into_iter().map(|(_, score)| score).collect();
-            return scores.len() == standing.votes().len() && cutoff.decide(&scores).choices.is_some();
+            return scores.len() == standing.votes.len() && cutoff.decide(&scores).choices.is_some();
         };
         let (above, below): (Vec<_>, Vec<_>) =
             scores.into_iter().partition(|(choice, _)| selected.contains(choice) == is_top(cutoff));
-        let lowest_above = above.into_iter().map(|(_, score)| score).min();
-        let highest_below = below.into_iter().map(|(_, score)| score).max();
-        lowest_above
-            .zip(highest_below)
-            .is_some_and(|(above, below)| above < below || (above == below && !self.is_approximate()))
-    }
-
-    /// The claim without its participants.
-    fn about_votes(&self) -> &Self {
-        if let Self::WithParticipants(claim, _) = self { claim.about_votes() } else { self }
+        let Some(lowest_above) = above.into_iter().map(|(_, score)| score).min() else { return false };
+        let Some(highest_below) = below.into_iter().map(|(_, score)| score).max() else { return false };
+        lowest_above < highest_below || (lowest_above == highest_below && !self.is_approximate())
     }
 
     fn is_approximate(&self) -> bool {
-        matches!(self.about_votes(), Self::Percentages(_))
+        matches!(self, Self::Percentages(_))
     }
 
     /// The choices that it puts in an order, each with a number that is higher for a better place.
@@ -184,19 +176,18 @@ impl Claim {
             Self::Ranking(ranking) => ranking.iter().copied().zip((1..=ranking.len() as u64).rev()).collect(),
             Self::Winner(winner) => vec![(*winner, 1)],
             Self::Selection(..) => Vec::new(),
-            Self::WithParticipants(claim, _) => claim.scores(),
         }
     }
 
     /// Whether it has one winner, however many votes the choices that it leaves out may have.
     fn implies_a_winner(&self) -> bool {
-        match self.about_votes() {
+        match self {
             Self::Percentages(shares) => {
                 let least = shares.iter().map(|(_, share)| share.billionths().saturating_sub(share.last_place() / 2));
                 let left_over = Percentage::WHOLE.saturating_sub(least.clone().sum());
                 self.leaders().len() == 1 && least.max() > Some(left_over)
             }
-            claim => matches!(claim, Self::Winner(_)),
+            _ => matches!(self, Self::Winner(_)),
         }
     }
 }
@@ -210,7 +201,7 @@ fn choices<'a, T: 'a>(figures: impl IntoIterator<Item = &'a (usize, T)>) -> Vec<
 }
 
 /// A percentage from 0 to 100, with the decimals that were announced. It prints as `31.60%`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug)]
 pub struct Percentage {
     /// The figure without its point.
     digits: u64,
@@ -231,13 +222,13 @@ impl Percentage {
     const WHOLE: u64 = 100 * 10_u64.pow(Self::MAX_DECIMALS);
 
     /// `31.6%` is `new(316, 1)`. `None` if that is over 100, or has more than nine decimals.
-    #[must_use]
     pub fn new(digits: u64, decimals: u32) -> Option<Self> {
-        (decimals <= Self::MAX_DECIMALS && digits <= 100 * 10_u64.pow(decimals)).then_some(Self { digits, decimals })
+        if decimals > Self::MAX_DECIMALS || digits > 100 * 10_u64.pow(decimals) {
+            return None;
+        }
+        Some(Self { digits, decimals })
     }
 
-    /// The figure to a tenth of a percent.
-    #[must_use]
     pub fn share(self) -> Share {
         Share::of(self.billionths(), Self::WHOLE)
     }

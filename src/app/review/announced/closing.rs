@@ -2,14 +2,13 @@
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::claim::Claim;
-use crate::app::recount::{Effect, Fate, Ledger, Rules, RunningBallot};
+use super::claim::Announced;
+use crate::app::recount::{Decided, Effect, Fate, Ledger, Rules, RunningBallot};
 use crate::app::review::readings::Change;
 use crate::app::review::standing::Standing;
 
 /// A span of closing times, with both ends included.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Debug)]
 pub struct Closings {
     /// The earliest, or `None` if every earlier one will do, because no opening time is set and no vote comes before.
     pub from: Option<Timestamp>,
@@ -46,16 +45,10 @@ impl Event {
     }
 }
 
-/// The spans of closing times at which `claim` matches the count, in order. To close later is to move `until` and the
+/// The spans of closing times at which what was `announced` matches the count, in order. To close later is to move `until` and the
 /// end of the last window. All the other rules stay as they are.
-/// There are none in a poll without times.
-#[must_use]
-pub fn held(claim: &Claim, ledger: &Ledger, rules: &Rules) -> Vec<Closings> {
-    let claimed_participants = if let Claim::WithParticipants(_, count) = claim { Some(*count) } else { None };
-    let holds = |standing: &Standing, participants: u64| {
-        claimed_participants.is_none_or(|claimed| claimed == participants) && claim.matches(standing)
-    };
-    let events = events(ledger, rules, claimed_participants.is_some());
+pub fn held(announced: &Announced, ledger: &Ledger, rules: &Rules) -> Vec<Closings> {
+    let events = events(ledger, rules, announced.participants.is_some());
     let tick = resolution(&events);
     let just_after = |time: Timestamp| time.checked_add(tick).unwrap_or(time);
 
@@ -64,29 +57,31 @@ pub fn held(claim: &Claim, ledger: &Ledger, rules: &Rules) -> Vec<Closings> {
     let mut spans = Vec::new();
     // Closing at the time of the first event leaves it out. So does any earlier closing after voting has opened.
     let opening = rules.spans().first().map(|span| span.start).filter(|&start| start != Timestamp::MIN);
-    let mut open_span = events
-        .first()
-        .map(Event::time)
-        .filter(|&first| opening < Some(first) && holds(&standing, participants))
-        .map(|first| Closings { from: opening.map(|opening| just_after(opening).min(first)), until: None });
+    let mut open_span = None;
+    if let Some(first) = events.first().map(Event::time)
+        && opening.is_none_or(|opening| opening < first)
+        && announced.matches(&standing, participants)
+    {
+        open_span = Some(Closings { from: opening.map(|opening| just_after(opening).min(first)), until: None });
+    }
     for simultaneous in events.chunk_by(|one, next| one.instant() == next.instant()) {
         for event in simultaneous {
             match event.kind {
                 EventKind::NewParticipant => participants += 1,
-                EventKind::Vote { choice, .. } => standing.add_vote(choice.into()),
+                EventKind::Vote { choice, .. } => standing.votes[usize::from(choice)] += 1,
             }
         }
         // Simultaneous events are in no order, so a vote is removed only after all have been added.
         for event in simultaneous {
             if let EventKind::Vote { replaces: Some(replaced), .. } = event.kind {
-                standing.remove_vote(replaced.into());
+                standing.votes[usize::from(replaced)] -= 1;
             }
         }
         let time = simultaneous[0].time();
-        if holds(&standing, participants) {
+        if announced.matches(&standing, participants) {
             open_span.get_or_insert(Closings { from: Some(just_after(time)), until: None });
-        } else {
-            spans.extend(open_span.take().map(|span| Closings { until: Some(time), ..span }));
+        } else if let Some(span) = open_span.take() {
+            spans.push(Closings { until: Some(time), ..span });
         }
     }
     spans.extend(open_span);
@@ -103,19 +98,24 @@ fn events(ledger: &Ledger, rules: &Rules, with_participants: bool) -> Vec<Event>
             events.extend(first.and_then(|first| first.time).map(|time| Event::new(time, EventKind::NewParticipant)));
         }
         ballot.clear();
-        let valid = messages.iter().filter(|message| matches!(message.fate, Fate::Counted | Fate::Repeat));
-        events.extend(valid.filter_map(|message| {
-            let replaces = match ballot.add(message.choice?, message.cap_group) {
-                Effect::Ignored => return None,
-                Effect::Counted => None,
-                Effect::Replaces(choice) => choice.try_into().ok(),
-            };
-            Some(Event::new(message.time?, EventKind::Vote { choice: message.choice?.try_into().ok()?, replaces }))
-        }));
+        for message in messages.iter().filter(|message| matches!(message.fate, Fate::Counted | Fate::Repeat)) {
+            events.extend(cast(message, ballot));
+        }
     });
     let mut events: Vec<_> = shards.into_iter().flat_map(|(events, _)| events).collect();
     events.sort_unstable_by_key(Event::instant);
     events
+}
+
+/// Adds a valid message to its sender's `ballot`. `None` if that changes no count.
+fn cast(message: &Decided, ballot: &mut RunningBallot) -> Option<Event> {
+    let choice = message.choice?;
+    let replaces = match ballot.add(choice, message.cap_group) {
+        Effect::Ignored => return None,
+        Effect::Counted => None,
+        Effect::Replaces(earlier) => earlier.try_into().ok(),
+    };
+    Some(Event::new(message.time?, EventKind::Vote { choice: choice.try_into().ok()?, replaces }))
 }
 
 /// The coarsest unit that all the times fit: a second, a millisecond, a microsecond or a nanosecond.

@@ -9,14 +9,13 @@ use nom::multi::separated_list1;
 use nom::sequence::{delimited, preceded, separated_pair, terminated};
 use nom::{IResult, Parser};
 
-use super::ast::{Announcement, Decimal, Digits, Name};
+use super::ast::{Announcement, Decimal, Digits, Form, Name};
 use crate::text;
 
 /// The error of this grammar: the input that was left where the form that got furthest stopped.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Unread<'a>(pub &'a str);
+pub struct Unparsed<'a>(pub &'a str);
 
-impl<'a> ParseError<&'a str> for Unread<'a> {
+impl<'a> ParseError<&'a str> for Unparsed<'a> {
     fn from_error_kind(rest: &'a str, _: ErrorKind) -> Self {
         Self(rest)
     }
@@ -30,24 +29,19 @@ impl<'a> ParseError<&'a str> for Unread<'a> {
     }
 }
 
-type Parsed<'a, T> = IResult<&'a str, T, Unread<'a>>;
+type Parsed<'a, T> = IResult<&'a str, T, Unparsed<'a>>;
 
 /// announcement = figures | ranking | selection
-///
-/// # Errors
-/// If the whole of `input` has none of these forms.
 pub fn announcement(input: &str) -> Parsed<'_, Announcement<'_>> {
-    alt((figures, all_consuming(ranking), all_consuming(selection))).parse(input)
+    let names = alt((all_consuming(ranking), all_consuming(selection)));
+    alt((figures, names.map(|form| Announcement { form, participants: None }))).parse(input)
 }
 
 /// figures = ( counts | shares | percentages ) [ comma participants ]
 fn figures(input: &str) -> Parsed<'_, Announcement<'_>> {
     let ending = || all_consuming(opt(preceded(comma, participants)));
     alt(((counts, ending()), (shares, ending()), (percentages, ending())))
-        .map(|(figures, participants)| match participants {
-            Some(participants) => Announcement::WithParticipants(Box::new(figures), participants),
-            None => figures,
-        })
+        .map(|(form, participants)| Announcement { form, participants })
         .parse(input)
 }
 
@@ -57,30 +51,30 @@ fn participants(input: &str) -> Parsed<'_, Digits<'_>> {
 }
 
 /// counts = name "=" count { comma name "=" count }
-fn counts(input: &str) -> Parsed<'_, Announcement<'_>> {
+fn counts(input: &str) -> Parsed<'_, Form<'_>> {
     // The participants at the end look just like another count.
     let separator = terminated(comma, not(all_consuming(participants)));
-    separated_list1(separator, separated_pair(name, char('='), count)).map(Announcement::Counts).parse(input)
+    separated_list1(separator, separated_pair(name, char('='), count)).map(Form::Counts).parse(input)
 }
 
 /// shares = name "=" percentage { comma name "=" percentage }
-fn shares(input: &str) -> Parsed<'_, Announcement<'_>> {
-    separated_list1(comma, separated_pair(name, char('='), percentage)).map(Announcement::Shares).parse(input)
+fn shares(input: &str) -> Parsed<'_, Form<'_>> {
+    separated_list1(comma, separated_pair(name, char('='), percentage)).map(Form::Shares).parse(input)
 }
 
 /// percentages = percentage { comma percentage }
-fn percentages(input: &str) -> Parsed<'_, Announcement<'_>> {
-    separated_list1(comma, percentage).map(Announcement::Percentages).parse(input)
+fn percentages(input: &str) -> Parsed<'_, Form<'_>> {
+    separated_list1(comma, percentage).map(Form::Percentages).parse(input)
 }
 
 /// ranking = name { ">" name }
-fn ranking(input: &str) -> Parsed<'_, Announcement<'_>> {
-    separated_list1(char('>'), name).map(Announcement::Ranking).parse(input)
+fn ranking(input: &str) -> Parsed<'_, Form<'_>> {
+    separated_list1(char('>'), name).map(Form::Ranking).parse(input)
 }
 
 /// selection = name comma name { comma name }
-fn selection(input: &str) -> Parsed<'_, Announcement<'_>> {
-    verify(separated_list1(comma, name), |names: &[_]| names.len() > 1).map(Announcement::Selection).parse(input)
+fn selection(input: &str) -> Parsed<'_, Form<'_>> {
+    verify(separated_list1(comma, name), |names: &[_]| names.len() > 1).map(Form::Selection).parse(input)
 }
 
 /// count = blanks digits blanks

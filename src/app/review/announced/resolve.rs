@@ -1,101 +1,106 @@
 //! From an announcement as it was written to what it says of a poll's choices.
+//!
+//! Each error here is the rest of a sentence that begins "the announced result".
 
 use nom::Finish;
 
-use super::ast::{Announcement, Decimal, Digits, Name};
-use super::claim::{Claim, Percentage};
-use super::fault::AnnouncementFault;
-use super::grammar::{self, Unread};
-use crate::app::recount::{Choices, Cutoff};
+use super::ast::{Announcement, Decimal, Digits, Form, Name};
+use super::claim::{Announced, Claim, Percentage};
+use super::grammar::{self, Unparsed};
+use crate::app::recount::{Choices, Cutoff, Rules};
+use crate::diagnostic::{pluralize, quote};
 use crate::text;
 
-impl<'a> Announcement<'a> {
-    /// Reads one of the forms in `grammar-notes/announced.md`.
-    ///
-    /// # Errors
-    /// If `text` has none of them.
-    pub fn parse(text: &'a str) -> Result<Self, AnnouncementFault> {
-        let fault = |Unread(rest)| match (text.trim(), rest) {
-            ("", _) => AnnouncementFault::Empty,
-            (whole, "") => AnnouncementFault::Unreadable(whole.into()),
-            (_, rest) => AnnouncementFault::Unreadable(rest.into()),
-        };
-        grammar::announcement(text).finish().map(|(_, announcement)| announcement).map_err(fault)
-    }
+const FORMS: &str = "give counts (`Amira=4561,Ben=5417`, without thousands separators), percentages \
+    (`Amira=31.6%,Ben=37.5%`, or `31%,37%` in the order of the choices), a ranking (`Ben>Amira`), a winner (`Ben`), \
+    or the choices that --outcome selects (`Cy,Dee`)";
 
-    /// Looks its names up among `choices`, for a vote that selects the choice with the most votes.
-    ///
-    /// # Errors
-    /// As [`Announcement::resolve_for`].
-    pub fn resolve(&self, choices: &Choices) -> Result<Claim, AnnouncementFault> {
-        self.resolve_for(choices, Cutoff::default())
-    }
-
-    /// Looks its names up among `choices`, for a vote that decides `cutoff`.
-    ///
-    /// # Errors
-    /// If it names an unknown choice, or one choice twice; if a figure is impossible; or if it lists more or fewer
-    /// names than the cutoff selects.
-    pub fn resolve_for(&self, choices: &Choices, cutoff: Cutoff) -> Result<Claim, AnnouncementFault> {
-        let claim = self.claim(choices, cutoff)?;
-        let named = claim.named();
-        match (0..named.len()).find(|&index| named[..index].contains(&named[index])) {
-            Some(index) => Err(AnnouncementFault::NamedTwice(choices.labels()[named[index]].clone())),
-            None if named.is_empty() => Err(AnnouncementFault::Empty),
-            None => Ok(claim),
-        }
-    }
-
-    fn claim(&self, choices: &Choices, cutoff: Cutoff) -> Result<Claim, AnnouncementFault> {
-        let labels = choices.labels();
-        let choice = |&Name(name): &Name<'_>| {
-            let unknown = || AnnouncementFault::UnknownChoice { name: name.into(), labels: labels.into() };
-            choices.find(name).ok_or_else(unknown)
-        };
-        Ok(match self {
-            Self::Counts(counts) => Claim::Counts(each(counts, |(name, digits)| Ok((choice(name)?, count(*digits)?)))?),
-            Self::Shares(shares) => {
-                Claim::Percentages(each(shares, |(name, decimal)| Ok((choice(name)?, percentage(decimal)?)))?)
-            }
-            Self::Percentages(figures) if figures.len() > labels.len() => {
-                return Err(AnnouncementFault::TooMany(labels.len()));
-            }
-            Self::Percentages(figures) => Claim::Percentages((0..).zip(each(figures, percentage)?).collect()),
-            Self::Ranking(names) if names.len() > 1 => Claim::Ranking(each(names, choice)?),
-            Self::Ranking(names) | Self::Selection(names) => match &names[..] {
-                _ if names.len() != cutoff.count() => {
-                    return Err(AnnouncementFault::WrongNumberOfNames { names: names.len(), cutoff });
-                }
-                [winner] if cutoff == Cutoff::default() => Claim::Winner(choice(winner)?),
-                _ => Claim::Selection(cutoff, each(names, choice)?),
-            },
-            Self::WithParticipants(figures, digits) => {
-                match (figures.claim(choices, cutoff)?, choices.find("participants")) {
-                    // A poll may have a choice of that name.
-                    (Claim::Counts(counts), Some(choice)) => {
-                        Claim::Counts([counts, vec![(choice, count(*digits)?)]].concat())
-                    }
-                    (claim, _) => Claim::WithParticipants(Box::new(claim), count(*digits)?),
-                }
-            }
-        })
+impl Announced {
+    /// Reads `text` as the result of a poll with these `rules`. The error is a whole message for whoever wrote it.
+    pub fn read(text: &str, rules: &Rules) -> Result<Self, String> {
+        let announced = parse(text).and_then(|announcement| resolve(&announcement, rules));
+        announced.map_err(|fault| format!("the announced result {fault}; {FORMS}"))
     }
 }
 
-fn each<T, U>(items: &[T], resolve: impl Fn(&T) -> Result<U, AnnouncementFault>) -> Result<Vec<U>, AnnouncementFault> {
+fn parse(text: &str) -> Result<Announcement<'_>, String> {
+    match grammar::announcement(text).finish() {
+        Ok((_, announcement)) => Ok(announcement),
+        Err(_) if text.trim().is_empty() => Err("is empty".into()),
+        Err(Unparsed(rest)) => {
+            Err(format!("cannot be read at {}", quote(if rest.is_empty() { text.trim() } else { rest })))
+        }
+    }
+}
+
+fn resolve(announcement: &Announcement<'_>, rules: &Rules) -> Result<Announced, String> {
+    let mut claim = claim(&announcement.form, &rules.choices, rules.outcome.unwrap_or_default())?;
+    let mut participants = announcement.participants.map(count).transpose()?;
+    // If the poll has a choice called `participants`, the last figure is that choice's count.
+    if let Claim::Counts(counts) = &mut claim
+        && let Some(choice) = rules.choices.find("participants")
+        && let Some(count) = participants.take()
+    {
+        counts.push((choice, count));
+    }
+
+    let named = claim.named();
+    for (index, choice) in named.iter().enumerate() {
+        if named[..index].contains(choice) {
+            return Err(format!("names {} twice", quote(&rules.choices.labels()[*choice])));
+        }
+    }
+    Ok(Announced { claim, participants })
+}
+
+fn claim(form: &Form<'_>, choices: &Choices, cutoff: Cutoff) -> Result<Claim, String> {
+    let labels = choices.labels();
+    let choice = |&Name(name): &Name<'_>| {
+        choices.find(name).ok_or_else(|| {
+            let labels: Vec<_> = labels.iter().map(quote).collect();
+            format!("names {}, which is none of the choices {}", quote(name), labels.join(", "))
+        })
+    };
+    Ok(match form {
+        Form::Counts(counts) => Claim::Counts(each(counts, |(name, digits)| Ok((choice(name)?, count(*digits)?)))?),
+        Form::Shares(shares) => {
+            Claim::Percentages(each(shares, |(name, decimal)| Ok((choice(name)?, percentage(decimal)?)))?)
+        }
+        Form::Percentages(figures) if figures.len() > labels.len() => {
+            return Err(format!("has more percentages than the poll has choices ({})", labels.len()));
+        }
+        Form::Percentages(figures) => Claim::Percentages((0..).zip(each(figures, percentage)?).collect()),
+        Form::Ranking(names) if names.len() > 1 => Claim::Ranking(each(names, choice)?),
+        Form::Ranking(names) | Form::Selection(names) => match &names[..] {
+            _ if names.len() != cutoff.count() => {
+                let names = pluralize(names.len(), "name");
+                return Err(format!("lists {names}, but --outcome {cutoff} selects {}", cutoff.count()));
+            }
+            [winner] if cutoff == Cutoff::default() => Claim::Winner(choice(winner)?),
+            _ => Claim::Selection(cutoff, each(names, choice)?),
+        },
+    })
+}
+
+fn each<T, U>(items: &[T], resolve: impl Fn(&T) -> Result<U, String>) -> Result<Vec<U>, String> {
     items.iter().map(resolve).collect()
 }
 
-fn count(Digits(digits): Digits<'_>) -> Result<u64, AnnouncementFault> {
-    ascii(digits).parse().map_err(|_| AnnouncementFault::Count(digits.into()))
+fn count(Digits(digits): Digits<'_>) -> Result<u64, String> {
+    ascii(digits).parse().map_err(|_| format!("has the count {}, which is too large", quote(digits)))
 }
 
-fn percentage(decimal: &Decimal<'_>) -> Result<Percentage, AnnouncementFault> {
+fn percentage(decimal: &Decimal<'_>) -> Result<Percentage, String> {
     let whole = ascii(decimal.whole.0);
     let fraction = decimal.fraction.map(|digits| ascii(digits.0)).unwrap_or_default();
-    let read = || Percentage::new(format!("{whole}{fraction}").parse().ok()?, fraction.len().try_into().ok()?);
+    if let Ok(digits) = format!("{whole}{fraction}").parse()
+        && let Ok(decimals) = fraction.len().try_into()
+        && let Some(percentage) = Percentage::new(digits, decimals)
+    {
+        return Ok(percentage);
+    }
     let point = if fraction.is_empty() { "" } else { "." };
-    read().ok_or_else(|| AnnouncementFault::Percentage(format!("{whole}{point}{fraction}%")))
+    Err(format!("has {}, which is over 100% or has over nine decimals", quote(format!("{whole}{point}{fraction}%"))))
 }
 
 fn ascii(digits: &str) -> String {

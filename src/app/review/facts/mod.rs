@@ -7,19 +7,17 @@ pub(super) mod timeline;
 pub use self::race::Race;
 use self::texts::UncountedMessages;
 pub use self::texts::UncountedText;
-use self::timeline::{Arrival, Timeline, Traffic};
+use self::timeline::{Arrival, MessageCounts, Timeline};
 pub use self::timeline::{Minute, Peak};
+use super::standing::add_each;
 use crate::app::recount::{Decided, Fate, Ledger, Rules, VoteLimit};
 
-/// What is shown of a poll without a verdict.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Debug)]
 pub struct Facts {
     /// For each choice, its voters.
     pub support: Vec<Support>,
     /// The minutes in which a message of this poll came, in order.
     pub minutes: Vec<Minute>,
-    /// The busiest minute inside the voting window, among the sources that give a time of day.
     pub peak: Option<Peak>,
     /// Whether the messages have dates, and none has a time of day.
     pub has_only_dates: bool,
@@ -34,13 +32,13 @@ pub struct Facts {
     pub(super) timelines: Vec<Timeline>,
 }
 
+/// How many messages of one file, sheet or member of an archive met each fate, indexed by `fate as usize`.
+pub type PartFates = [u64; Fate::ALL.len()];
+
 /// The senders who voted for one choice. A sender who split their votes is a voter for each choice that got one.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Support {
-    /// How many they are.
     pub voters: u64,
-    /// Their counted votes for it.
     pub votes: u64,
     /// How many of them reached a cap that kept them from voting for it once more. Where the caps start afresh in
     /// each group, one group is enough.
@@ -48,48 +46,27 @@ pub struct Support {
 }
 
 impl Support {
-    /// The mean number of their votes for it, or 0 without voters.
-    #[must_use]
     #[expect(clippy::cast_precision_loss, reason = "counts of messages are far below 2^53")]
     pub fn votes_per_voter(&self) -> f64 {
         self.votes as f64 / self.voters.max(1) as f64
     }
 }
 
-/// What became of the messages of one file, sheet or member of an archive.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct PartFates([u64; Fate::ALL.len()]);
-
-impl PartFates {
-    /// How many met this fate.
-    #[must_use]
-    pub fn messages(&self, fate: Fate) -> u64 {
-        self.0[fate as usize]
-    }
-
-    /// How many there are.
-    #[must_use]
-    pub fn total(&self) -> u64 {
-        self.0.iter().sum()
-    }
-}
-
 impl Facts {
-    /// The facts of `ledger` under `rules`, gathered in one pass.
-    #[must_use]
+    /// Gathers them all in one pass over the ledger.
     pub fn of(ledger: &Ledger, rules: &Rules) -> Self {
         let start = || Shard::new(ledger, rules);
-        let traffic = Traffic::new(ledger);
+        let counts = MessageCounts::new(ledger);
         let shards = ledger.fold(rules, start, |shard, messages| {
             shard.add_sender(messages, ledger, rules);
             if shard.arrivals.len() >= Arrival::BATCH {
-                traffic.add(&mut shard.arrivals);
+                counts.add(&mut shard.arrivals);
             }
         });
         let Shard { support, parts, senders, unusable_votes, uncounted, mut arrivals, .. } =
             shards.into_iter().fold(start(), Shard::merged);
-        traffic.add(&mut arrivals);
-        let timelines = traffic.into_timelines(ledger);
+        counts.add(&mut arrivals);
+        let timelines = counts.into_timelines(ledger);
         Self {
             support,
             minutes: timeline::minutes(&timelines),
@@ -139,16 +116,16 @@ impl Shard {
         self.inputs.clear();
         for message in messages {
             let part = &ledger.parts()[message.part];
-            self.parts[message.part].0[message.fate as usize] += 1;
+            self.parts[message.part][message.fate as usize] += 1;
             self.unusable_votes += u64::from(message.fate == Fate::InvalidSender && message.choice.is_some());
             self.arrivals.extend(Arrival::of(message, part.source()));
-            if self.inputs.last() != Some(&part.input()) {
-                self.inputs.push(part.input());
-            }
+            self.inputs.push(part.input());
         }
         self.inputs.sort_unstable();
         self.inputs.dedup();
-        self.inputs.iter().for_each(|&input| self.senders[input] += 1);
+        for &input in &self.inputs {
+            self.senders[input] += 1;
+        }
     }
 
     fn add_support(&mut self, messages: &[Decided], rules: &Rules) {
@@ -181,7 +158,7 @@ impl Shard {
             support.at_cap += more.at_cap;
         }
         for (part, more) in self.parts.iter_mut().zip(other.parts) {
-            add_each(&mut part.0, &more.0);
+            add_each(part, &more);
         }
         add_each(&mut self.senders, &other.senders);
         self.unusable_votes += other.unusable_votes;
@@ -189,8 +166,4 @@ impl Shard {
         self.arrivals.extend(other.arrivals);
         self
     }
-}
-
-fn add_each(counts: &mut [u64], more: &[u64]) {
-    counts.iter_mut().zip(more).for_each(|(count, more)| *count += more);
 }

@@ -38,7 +38,7 @@ pub(super) struct Chains<'a> {
 }
 
 impl<'a> Chains<'a> {
-    pub fn among(voters: &'a [Voter], ledger: &Ledger) -> Self {
+    pub fn find(voters: &'a [Voter], ledger: &Ledger) -> Self {
         let by_gap = ledger.in_parallel(GAPS, |gap| {
             let is_chain = |members: &[Voter]| {
                 members.len() >= MIN_CHAIN
@@ -153,12 +153,15 @@ impl<'a> Chains<'a> {
     }
 
     /// Groups each block with the nearby blocks and runs of consecutive numbers that have the same choice.
-    fn with_nearby_runs(&self, found: Vec<Segment>) -> Vec<Vec<Segment>> {
-        let consecutive = runs(self.voters, 1).filter(|run| run.len() >= MIN_RUN).filter_map(|indices| {
-            let (choice, agreeing) = commonest(self.voters[indices.clone()].iter().map(|voter| voter.choice))?;
-            is_nine_tenths(agreeing as f64, indices.len() as f64).then_some(Segment { indices, choice, ln_p: 0.0 })
-        });
-        let segments = union(found.into_iter().chain(consecutive).collect());
+    fn with_nearby_runs(&self, mut segments: Vec<Segment>) -> Vec<Vec<Segment>> {
+        for indices in runs(self.voters, 1).filter(|run| run.len() >= MIN_RUN) {
+            if let Some((choice, agreeing)) = commonest(self.voters[indices.clone()].iter().map(|voter| voter.choice))
+                && is_nine_tenths(agreeing as f64, indices.len() as f64)
+            {
+                segments.push(Segment { indices, choice, ln_p: 0.0 });
+            }
+        }
+        let segments = union(segments);
         let is_near = |one: &Segment, next: &Segment| {
             one.choice == next.choice
                 && distance(&self.voters[one.indices.end - 1], &self.voters[next.indices.start]) <= MAX_RUN_DISTANCE
@@ -218,14 +221,15 @@ impl Sample {
     /// The one-sided binomial test against `rate`. `None` if the share is not above that.
     fn ln_binomial(self, rate: f64) -> Option<f64> {
         let binomial = Binomial::new(rate, self.size).ok()?;
-        (self.share() > rate).then(|| ln_upper_tail(&binomial, self.agreeing..=self.size))
+        if self.share() > rate { Some(ln_upper_tail(&binomial, self.agreeing..=self.size)) } else { None }
     }
 
     /// Fisher's one-sided exact test against `other`. `None` if the share is not above that of `other`.
     fn ln_fisher(self, other: Self) -> Option<f64> {
         let agreeing = self.agreeing + other.agreeing;
         let hypergeometric = Hypergeometric::new(self.size + other.size, agreeing, self.size).ok()?;
-        (self.share() > other.share()).then(|| ln_upper_tail(&hypergeometric, self.agreeing..=agreeing.min(self.size)))
+        let as_many_or_more = self.agreeing..=agreeing.min(self.size);
+        if self.share() > other.share() { Some(ln_upper_tail(&hypergeometric, as_many_or_more)) } else { None }
     }
 }
 

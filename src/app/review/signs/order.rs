@@ -1,4 +1,4 @@
-//! The test for numbers that start voting in numerical order. The API and the JSON call such a sequence a *march*.
+//! The test for numbers that start voting in numerical order. The JSON calls such a sequence a *march*.
 //!
 //! Among one choice's voters, sorted by number, it counts the *rises*: the adjacent pairs in which the higher number
 //! began later. In a random order, about half of the pairs are rises.
@@ -8,7 +8,7 @@ use std::ops::{Range, RangeInclusive};
 
 use super::voter::{Segment, Voter, overlapping, union};
 
-/// Only every so-manieth voter is compared, since delays in the network shuffle those who send in the same second.
+/// Every 1st, 4th, 16th and 64th voter is compared, since delays in the network shuffle those who send close together.
 const STEPS: [usize; 4] = [1, 4, 16, 64];
 /// How many of those voters are in one window of the test.
 const WINDOW_SIZES: [usize; 2] = [32, 128];
@@ -37,7 +37,7 @@ impl March {
     /// When it went on: the middle half of its members' times, stretched to twice its length. The very first and last
     /// times are not used, because they may be those of bystanders.
     fn period(&self, voters: &[Voter]) -> RangeInclusive<i64> {
-        let (early, late) = quartiles(self.members.iter().map(|&index| voters[index].time).collect());
+        let (early, late) = quartiles(self.members.iter().map(|&index| voters[index].microsecond).collect());
         let quarter = (late - early) / 2;
         early - quarter..=late + quarter
     }
@@ -78,12 +78,14 @@ impl<'a> Supporters<'a> {
         let mut found = Vec::new();
         for step in STEPS {
             let rises = self.rises(step, upwards);
-            let test = |(start, size): (usize, usize)| {
-                let ln_p = ln_p_bound(count(&rises[start..start + size - 1]), size);
-                let indices = start * step..(start + size - 1) * step + 1;
-                (ln_p <= ln_level).then_some(Segment { indices, choice: self.choice, ln_p })
-            };
-            let significant: Vec<_> = windows(self.indices.len().div_ceil(step)).filter_map(test).collect();
+            let mut significant = Vec::new();
+            for (start, size) in windows(self.indices.len().div_ceil(step)) {
+                let last = start + size - 1;
+                let ln_p = ln_p_bound(count(&rises[start..last]), size);
+                if ln_p <= ln_level {
+                    significant.push(Segment { indices: start * step..last * step + 1, choice: self.choice, ln_p });
+                }
+            }
             // A coarse window reaches far past a march's ends, so it is ignored where a finer one was significant.
             let new = significant.iter().filter(|window| overlapping(&found, window).is_empty()).cloned().collect();
             found.extend(union(new).into_iter().map(|march| without_unordered_ends(&march, &rises, step)));
@@ -130,7 +132,7 @@ impl<'a> Supporters<'a> {
 
     /// A march without the supporters at its ends who began far in time from the next supporter.
     fn without_bystanders(&self, march: Range<usize>) -> Range<usize> {
-        let times: Vec<_> = self.indices[march.clone()].iter().map(|&index| self.voters[index].time).collect();
+        let times: Vec<_> = self.indices[march.clone()].iter().map(|&index| self.voters[index].microsecond).collect();
         let (early, late) = quartiles(times.clone());
         let is_close: Vec<_> =
             times.windows(2).map(|pair| pair[0].abs_diff(pair[1]) <= late.abs_diff(early) / 4).collect();
@@ -143,7 +145,7 @@ impl<'a> Supporters<'a> {
     fn time_key(&self, at: usize, upwards: bool) -> (i64, u64) {
         let voter = &self.voters[self.indices[at]];
         let hash = split_mix(voter.number);
-        if upwards { (voter.time, hash) } else { (!voter.time, !hash) }
+        if upwards { (voter.microsecond, hash) } else { (!voter.microsecond, !hash) }
     }
 }
 
@@ -169,13 +171,15 @@ pub(super) fn with_decoys(
             continue;
         }
         let period = march.period(voters);
-        let is_candidate = |index: usize| !is_taken[index] && period.contains(&voters[index].time);
+        let is_candidate = |index: usize| !is_taken[index] && period.contains(&voters[index].microsecond);
         let others = all.iter().filter(|supporters| supporters.choice != march.choice);
         let decoys: Vec<_> = others
             .flat_map(|supporters| supporters.subset(first..=last, is_candidate).marches(march.upwards, ln_level))
             .collect();
         for march in [march].into_iter().chain(decoys) {
-            march.members.iter().for_each(|&index| is_taken[index] = true);
+            for &index in &march.members {
+                is_taken[index] = true;
+            }
             found.push(march);
         }
     }
@@ -194,15 +198,20 @@ fn without_unordered_ends(march: &Segment, rises: &[bool], step: usize) -> Segme
 /// How many trials to cut from each end, so that what is cut falls furthest short of `min_rate` successes.
 /// An end is cut only if it falls short by more than `leeway`.
 fn weak_ends(trials: &[bool], min_rate: f64, leeway: f64) -> (usize, usize) {
-    let weak_prefix = |trials: &mut dyn Iterator<Item = &bool>| {
-        let sums = trials.scan(0.0, |sum, &success| {
-            *sum += f64::from(success) - min_rate;
-            Some(*sum)
-        });
-        (1..).zip(sums).fold((0, -leeway), |lowest, sum| if sum.1 < lowest.1 { sum } else { lowest }).0
-    };
-    let below = weak_prefix(&mut trials.iter());
-    (below, weak_prefix(&mut trials[below..].iter().rev()))
+    let below = weak_prefix(trials.iter(), min_rate, leeway);
+    (below, weak_prefix(trials[below..].iter().rev(), min_rate, leeway))
+}
+
+fn weak_prefix<'a>(trials: impl Iterator<Item = &'a bool>, min_rate: f64, leeway: f64) -> usize {
+    let (mut cut, mut lowest) = (0, -leeway);
+    let mut surplus = 0.0;
+    for (length, &success) in (1..).zip(trials) {
+        surplus += f64::from(success) - min_rate;
+        if surplus < lowest {
+            (cut, lowest) = (length, surplus);
+        }
+    }
+    cut
 }
 
 fn rate(trials: &[bool]) -> f64 {

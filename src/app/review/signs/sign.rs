@@ -5,12 +5,9 @@ use std::f64::consts::LN_10;
 use super::voter::{Segment, Voter};
 
 /// A pattern among the voters for one choice that chance does not explain. It shows coordination, not fraud.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
+#[derive(Debug)]
 pub struct Sign {
-    /// Which test found it.
     pub pattern: Pattern,
-    /// The choice that it favours.
     pub choice: usize,
     /// Where it lies, in order of number. There are several ranges if nearby runs belong to a block, or if voters who
     /// began at other times stand between numbers that voted in order.
@@ -19,26 +16,19 @@ pub struct Sign {
     pub log10_p: f64,
 }
 
-/// What a sign shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Pattern {
     /// Close numbers agree more than their neighbours do.
     Block,
     /// Numbers start voting in numerical order.
-    March {
-        /// Whether the lowest number is first.
-        upwards: bool,
-    },
+    March { upwards: bool },
 }
 
 /// A range of numbers. The senders in it are flagged if their commonest choice is that of the sign.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Clone, Copy, Debug)]
 pub struct NumberRange {
-    /// The lowest flagged number.
+    /// The lowest and the highest flagged number.
     pub first: u64,
-    /// The highest.
     pub last: u64,
     /// How many senders are flagged.
     pub senders: u64,
@@ -49,8 +39,6 @@ pub struct NumberRange {
 }
 
 impl Pattern {
-    /// The stable name: `block` or `march`.
-    #[must_use]
     pub fn name(self) -> &'static str {
         match self {
             Self::Block => "block",
@@ -83,7 +71,6 @@ impl Sign {
     }
 
     /// All its ranges as one: from the first number of the first to the last of the last, with their counts added.
-    #[must_use]
     pub fn whole(&self) -> NumberRange {
         let sum = |count: fn(&NumberRange) -> u64| self.ranges.iter().map(count).sum();
         NumberRange {
@@ -96,9 +83,8 @@ impl Sign {
     }
 
     /// Whether `voter` is one of its senders.
-    #[must_use]
     pub fn flags(&self, voter: &Voter) -> bool {
         let range = self.ranges.get(self.ranges.partition_point(|range| range.last < voter.number));
-        voter.choice() == self.choice && range.is_some_and(|range| range.first <= voter.number)
+        usize::from(voter.choice) == self.choice && range.is_some_and(|range| range.first <= voter.number)
     }
 }

@@ -7,64 +7,56 @@ use jiff::Timestamp;
 use crate::app::recount::{Decided, Fate};
 
 /// A sender with a phone number and at least one counted vote.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Debug)]
 pub struct Voter {
-    pub(super) number: u64,
-    /// In microseconds since 1970.
-    pub(super) time: i64,
-    pub(super) votes: u32,
-    pub(super) choice: u8,
+    /// The digits of their number's complete form.
+    pub number: u64,
+    /// When their first valid message came, counted from 1970; or 0 in a poll without times.
+    pub microsecond: i64,
+    pub votes: u32,
+    /// The choice that got most of their counted votes.
+    pub choice: u8,
     is_timed: bool,
 }
 
 impl Voter {
     /// The voter who sent these messages, if the sender has a phone number and a counted vote.
-    pub(super) fn of(messages: &[Decided]) -> Option<Self> {
+    pub fn of(messages: &[Decided]) -> Option<Self> {
         let first = messages.iter().find(|message| matches!(message.fate, Fate::Counted | Fate::Repeat))?;
         let votes = messages.iter().filter(|message| message.fate == Fate::Counted);
         let choices = votes.filter_map(|vote| u8::try_from(vote.choice?).ok());
         Some(Self {
             number: first.sender?.into(),
-            time: first.time.map_or(0, Timestamp::as_microsecond),
+            microsecond: first.time.map_or(0, Timestamp::as_microsecond),
             votes: choices.clone().count().try_into().unwrap_or(u32::MAX),
             choice: commonest(choices)?.0,
             is_timed: first.time.is_some(),
         })
     }
 
-    /// The digits of their number's complete form.
-    #[must_use]
-    pub fn number(&self) -> u64 {
-        self.number
-    }
-
-    /// When their first valid message came.
-    #[must_use]
     pub fn time(&self) -> Option<Timestamp> {
-        Timestamp::from_microsecond(self.time).ok().filter(|_| self.is_timed)
-    }
-
-    /// The choice that got most of their counted votes. In a tie, it is the one that reached that count first.
-    #[must_use]
-    pub fn choice(&self) -> usize {
-        self.choice.into()
+        if self.is_timed { Timestamp::from_microsecond(self.microsecond).ok() } else { None }
     }
 }
 
 /// The commonest of some choices, and how often it occurs. In a tie, it is the one that reached that count first.
-pub(super) fn commonest(choices: impl Iterator<Item = u8>) -> Option<(u8, usize)> {
+pub fn commonest(choices: impl Iterator<Item = u8>) -> Option<(u8, usize)> {
     // A poll has at most 99 choices.
     let mut counts = [0_u32; 100];
-    choices.fold(None, |best, choice| {
+    let (mut leader, mut most) = (None, 0);
+    for choice in choices {
         let count = counts.get_mut(usize::from(choice))?;
         *count += 1;
-        best.filter(|&(_, most)| most >= *count as usize).or(Some((choice, *count as usize)))
-    })
+        if *count > most {
+            (leader, most) = (Some(choice), *count);
+        }
+    }
+    Some((leader?, most as usize))
 }
 
 /// Voters who are adjacent in order of number, of whom a test flags those with one choice.
-#[derive(Clone, Debug, PartialEq)]
-pub(super) struct Segment {
+#[derive(Clone)]
+pub struct Segment {
     /// Their indices in the list of voters.
     pub indices: Range<usize>,
     pub choice: u8,
@@ -81,7 +73,7 @@ impl Segment {
 }
 
 /// Joins overlapping segments that have the same choice. The result is sorted by choice, and then by index.
-pub(super) fn union(mut segments: Vec<Segment>) -> Vec<Segment> {
+pub fn union(mut segments: Vec<Segment>) -> Vec<Segment> {
     segments.sort_by_key(|segment| (segment.choice, segment.indices.start));
     segments.dedup_by(|next, kept| {
         let overlaps = next.choice == kept.choice && next.indices.start < kept.indices.end;
@@ -94,7 +86,7 @@ pub(super) fn union(mut segments: Vec<Segment>) -> Vec<Segment> {
 }
 
 /// The segments of `sorted`, which is a result of [`union`], that overlap `other` and have its choice.
-pub(super) fn overlapping<'a>(sorted: &'a [Segment], other: &Segment) -> &'a [Segment] {
+pub fn overlapping<'a>(sorted: &'a [Segment], other: &Segment) -> &'a [Segment] {
     let start = sorted.partition_point(|one| (one.choice, one.indices.end) <= (other.choice, other.indices.start));
     let end = sorted.partition_point(|one| (one.choice, one.indices.start) < (other.choice, other.indices.end));
     &sorted[start..end]

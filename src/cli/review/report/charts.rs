@@ -1,16 +1,18 @@
-//! The report's charts: the race, the traffic, and the senders of each sign.
+//! The report's charts: the race, the messages over time, and the senders of each sign.
 
 use std::collections::BTreeSet;
-use std::num::NonZeroU32;
 
-use crate::app::review::facts::Race;
-use crate::app::review::signs::{Sign, Voter};
 use jiff::{RoundMode, SignedDuration, Timestamp, TimestampRound, Unit};
 
 use super::plot::{Axis, CountScale, MINUTE, Plot, Point, Position, Series, Tick, TimeScale, abbreviate, round_step};
+use crate::app::review::facts::Race;
+use crate::app::review::signs::{Sign, Voter};
 use crate::cli::review::words::clock::length;
+use crate::cli::review::words::phrase::figure;
 use crate::cli::review::words::table::{Row, Table};
-use crate::cli::review::words::{View, amount, announced, facts, figure, outcome};
+use crate::cli::review::words::view::View;
+use crate::cli::review::words::{announced, facts, outcome};
+use crate::diagnostic::pluralize;
 
 /// A disc, a square, two triangles and a diamond, and the first three again, which the style sheet draws hollow.
 const MARKERS: [&str; 8] = [DISC, SQUARE, TRIANGLE, "M0-6 5 0 0 6-5 0Z", "M0 5-5-4H5Z", DISC, SQUARE, TRIANGLE];
@@ -32,38 +34,38 @@ pub struct Chart {
 /// Each choice's votes over time. `None` if no vote counts.
 pub fn race(view: &View<'_>, scale: &TimeScale) -> Option<Chart> {
     let standing = &view.review.standing;
-    let step = NonZeroU32::new(scale.step(CHART_STEPS, 1).try_into().ok()?)?;
-    let steps = scale.length().unsigned_abs().div_ceil(step.get().into()).try_into().ok()?;
-    let race = Race::of(&view.case.ledger, &view.case.rules, scale.start(), step, steps);
-    let counts = CountScale::up_to(standing.votes_for(*standing.leaders().first()?), 6);
+    let step = scale.step(CHART_STEPS, 1);
+    let steps = scale.length().unsigned_abs().div_ceil(step.unsigned_abs()).try_into().ok()?;
+    let race = Race::of(view.review.ledger, view.review.rules, scale.start(), step, steps);
+    let counts = CountScale::up_to(standing.votes[*standing.leaders().first()?], 6);
     let room = if view.labels.len() > MARKERS.len() { MARKERS.len() - 2 } else { MARKERS.len() };
     let named = outcome::nearest_choices(view, room, &[]);
 
     let line = |choice: usize, every: usize| {
         let stages = race.stages.iter().step_by(every).chain(race.stages.last());
-        stages
-            .map(|(time, so_far)| (scale.clamped(*time), counts.position(so_far.votes_for(choice))))
-            .collect::<Vec<_>>()
+        stages.map(|(time, so_far)| (scale.clamped(*time), counts.position(so_far.votes[choice]))).collect::<Vec<_>>()
     };
     let named_line = |(index, &choice): (usize, &usize)| {
         let points = line(choice, 1);
         // The markers are staggered, so that they stay apart where lines run together.
         let marked = [18, 28, 38].map(|fortieths| points[(points.len() - 1) * (fortieths - index) / 40]).into();
-        let name = format!("{}: {}", view.labels[choice], figure(standing.votes_for(choice)));
+        let name = format!("{}: {}", view.labels[choice], figure(standing.votes[choice]));
         Series { marker: MARKERS[index], marked, ..Series::lines(&format!("s{index}"), name, [points]) }
     };
     let others: Vec<_> = (0..view.labels.len()).filter(|choice| !named.contains(choice)).collect();
-    let other_lines = (!others.is_empty()).then(|| {
-        Series::lines("rest", amount(others.len() as u64, "other choice"), others.iter().map(|&choice| line(choice, 5)))
-    });
-
-    let background = closed(view, scale).into_iter().chain(announcement(view, scale)).chain(other_lines);
+    let mut series = Vec::from_iter(closed(view, scale));
+    series.extend(announcement(view, scale));
+    if !others.is_empty() {
+        let lines = others.iter().map(|&choice| line(choice, 5));
+        series.push(Series::lines("rest", pluralize(figure(others.len()), "other choice"), lines));
+    }
+    series.extend(named.iter().enumerate().rev().map(named_line));
     let plot = Plot {
         class: "tall",
         description: "Line chart of each choice's counted votes over time. Its figures follow in a table.",
         x: scale.axis(&view.clock),
         y: counts.axis("Counted votes so far".into()),
-        series: background.chain(named.iter().enumerate().rev().map(named_line)).collect(),
+        series,
     };
     let method = "Each line adds up the votes that count, by the time at which they came.";
     let caption = overtaking(view, &race).into_iter().chain([method.into()]).collect();
@@ -87,11 +89,11 @@ fn race_figures(view: &View<'_>, scale: &TimeScale, race: &Race, named: &[usize]
     let edges = scale.edges(scale.step(TABLE_ROWS, MINUTE));
     let mut stages: Vec<_> =
         edges[1..].iter().filter_map(|edge| race.stages.iter().find(|(time, _)| time >= edge)).collect();
-    stages.dedup();
+    stages.dedup_by_key(|&mut (time, standing)| (time, &standing.votes));
     let rows = stages.into_iter().map(|(time, so_far)| {
         Row::new(
             format!("Before {}", view.clock.short(*time)),
-            named.iter().map(|&choice| figure(so_far.votes_for(choice))),
+            named.iter().map(|&choice| figure(so_far.votes[choice])),
         )
     });
     let mut table = Table::new("Votes", named.iter().map(|&choice| &view.labels[choice]), rows);
@@ -110,14 +112,14 @@ fn announcement(view: &View<'_>, scale: &TimeScale) -> Option<Series> {
 
 /// The parts of the frame in which voting was closed, if there are any.
 fn closed(view: &View<'_>, scale: &TimeScale) -> Option<Series> {
-    let open = &view.case.open;
+    let open = view.review.rules.spans();
     let starts = [Timestamp::MIN].into_iter().chain(open.iter().map(|span| span.end));
     let ends = open.iter().map(|span| span.start).chain([Timestamp::MAX]);
     let bands = starts.zip(ends).map(|(start, end)| (scale.clamped(start), scale.clamped(end)));
     let [top, bottom] = [0.0, 1.0].map(Position);
     let outline = |(left, right)| vec![(left, top), (right, top), (right, bottom), (left, bottom)];
     let outlines: Vec<_> = bands.filter(|(left, right)| right.0 - left.0 > 0.001).map(outline).collect();
-    (!outlines.is_empty()).then(|| Series::areas("closed", "Voting was closed".into(), outlines))
+    if outlines.is_empty() { None } else { Some(Series::areas("closed", "Voting was closed".into(), outlines)) }
 }
 
 /// The messages of one stretch of time.
@@ -128,10 +130,12 @@ struct Bin {
 }
 
 /// The messages over time. `None` if they all fall in one step, which makes no chart.
-pub fn traffic(view: &View<'_>, scale: &TimeScale) -> Option<Chart> {
+pub fn messages(view: &View<'_>, scale: &TimeScale) -> Option<Chart> {
     let step = scale.step(CHART_STEPS, MINUTE);
     let columns = bins(view, &scale.edges(step));
-    columns.iter().filter(|bin| bin.messages > 0).nth(1)?;
+    if columns.iter().filter(|bin| bin.messages > 0).count() < 2 {
+        return None;
+    }
     let counts = CountScale::up_to(columns.iter().map(|bin| bin.messages).max()?, 4);
     let outline = |height: fn(&Bin) -> u64| {
         let tops =
@@ -139,31 +143,36 @@ pub fn traffic(view: &View<'_>, scale: &TimeScale) -> Option<Chart> {
         let [left, right] = [0.0, 1.0].map(|x| (Position(x), Position(1.0)));
         [[left].into_iter().chain(tops).chain([right]).collect::<Vec<Point>>()]
     };
-    let uncounted = columns.iter().any(|bin| bin.messages > bin.counted);
-    let uncounted = uncounted.then(|| Series::areas("all", "Not counted".into(), outline(|bin| bin.messages)));
-    let counted = Series::areas("counted", "Counted".into(), outline(|bin| bin.counted));
+    let mut series = Vec::from_iter(closed(view, scale));
+    if columns.iter().any(|bin| bin.messages > bin.counted) {
+        series.push(Series::areas("all", "Not counted".into(), outline(|bin| bin.messages)));
+    }
+    series.push(Series::areas("counted", "Counted".into(), outline(|bin| bin.counted)));
     let plot = Plot {
         class: "low",
         description: "Column chart of the messages over time. Its figures follow in a table.",
         x: scale.axis(&view.clock),
         y: counts.axis(format!("Messages every {}", length(SignedDuration::from_secs(step)).trim_start_matches("1 "))),
-        series: closed(view, scale).into_iter().chain(uncounted).chain([counted]).collect(),
+        series,
     };
 
     let all: u64 = view.review.facts.minutes.iter().map(|minute| minute.messages).sum();
     let outside = all - columns.iter().map(|bin| bin.messages).sum::<u64>();
-    let caption = [
-        facts::busiest_minute(view),
-        (all < view.review.outcome.total())
-            .then(|| "Rows that were sent, filtered out or duplicates are left out.".into()),
-        (outside > 0)
-            .then(|| format!("The chart leaves out {} far from the others in time.", amount(outside, "message"))),
-    ];
+    let mut caption = Vec::from_iter(facts::busiest_minute(view));
+    if all < view.review.outcome.total() {
+        caption.push("Rows that were sent, filtered out or duplicates are left out.".into());
+    }
+    if outside > 0 {
+        caption.push(format!(
+            "The chart leaves out {} far from the others in time.",
+            pluralize(figure(outside), "message")
+        ));
+    }
     let rows = bins(view, &scale.edges(scale.step(TABLE_ROWS, MINUTE)))
         .into_iter()
         .map(|bin| Row::new(view.clock.short(bin.edges[0]), [bin.messages, bin.counted].map(figure)));
     let figures = Some(Table::new("Period that begins", ["Messages", "Counted"], rows));
-    Some(Chart { plot, caption: caption.into_iter().flatten().collect(), figures })
+    Some(Chart { plot, caption, figures })
 }
 
 /// The messages between each two of these `edges`.
@@ -193,22 +202,24 @@ pub fn scatter(view: &View<'_>, sign: &Sign, scale: Option<&TimeScale>, dots: us
         let x = if let Some((scale, time)) = scale.zip(voter.time()) {
             scale.clamped(time)
         } else {
-            let column = if voter.choice() == sign.choice { 0.25 } else { 0.75 };
-            Position(column + 0.3 * jitter(voter.number() - voters[0].number()))
+            let column = if usize::from(voter.choice) == sign.choice { 0.25 } else { 0.75 };
+            Position(column + 0.3 * jitter(voter.number - voters[0].number))
         };
-        (x, height(voter.number() as f64 - whole.first as f64))
+        (x, height(voter.number as f64 - whole.first as f64))
     };
     // Both kinds are thinned at one rate, so that the picture shows truly how much denser the one is.
     let every = voters.len().div_ceil(dots.max(1)).max(1);
-    let series = |class, noun, voters: Vec<&Voter>| {
+    let mut series = Vec::from_iter(scale.and_then(|scale| closed(view, scale)));
+    let (flagged, others): (Vec<_>, Vec<_>) = voters.iter().partition(|voter| sign.flags(voter));
+    for (class, noun, voters) in [("others", "other voter", others), ("flagged", "flagged sender", flagged)] {
+        if voters.is_empty() {
+            continue;
+        }
         let mut drawn = BTreeSet::new();
         let is_new = |(x, y): &Point| drawn.insert([x.0 * 400.0, y.0 * 200.0].map(|cell| cell.round().to_bits()));
         let points = voters.iter().copied().step_by(every).map(point).filter(is_new);
-        (!voters.is_empty()).then(|| Series::dots(class, amount(voters.len() as u64, noun), points))
-    };
-    let (flagged, others) = voters.iter().partition(|voter| sign.flags(voter));
-    let background = scale.and_then(|scale| closed(view, scale));
-    let series = [background, series("others", "other voter", others), series("flagged", "flagged sender", flagged)];
+        series.push(Series::dots(class, pluralize(figure(voters.len()), noun), points));
+    }
 
     let step = round_step(width, 2);
     let tick = |at, text| Tick { at, text, is_minor: false };
@@ -227,11 +238,14 @@ pub fn scatter(view: &View<'_>, sign: &Sign, scale: Option<&TimeScale>, dots: us
             title: "Phone number, counted from the first flagged one".into(),
             ticks: ticks.filter(|tick| (0.0..=1.0).contains(&tick.at.0)).collect(),
         },
-        series: series.into_iter().flatten().collect(),
+        series,
     };
     let when = if scale.is_some() { ", at the time of their first valid message" } else { "" };
-    let sample = (every > 1).then(|| format!("One in {every} is drawn."));
-    Chart { plot, caption: [format!("Each dot is a sender{when}.")].into_iter().chain(sample).collect(), figures: None }
+    let mut caption = vec![format!("Each dot is a sender{when}.")];
+    if every > 1 {
+        caption.push(format!("One in {every} is drawn."));
+    }
+    Chart { plot, caption, figures: None }
 }
 
 /// A value from -0.5 to 0.5, in no order that the eye could take for a pattern.

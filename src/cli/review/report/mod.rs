@@ -5,23 +5,29 @@
 #![expect(clippy::cast_precision_loss, reason = "a position in a chart needs only three digits")]
 
 mod charts;
+mod command;
 mod plot;
 mod provenance;
 
-use crate::app::review::signs::Sign;
 use askama::Template;
 use askama::filters::HtmlSafe;
 use unicode_width::UnicodeWidthStr;
 
 use self::charts::Chart;
+pub use self::command::CommandLine;
 use self::plot::TimeScale;
 use self::provenance::Provenance;
-use super::case::Case;
-use super::command::CommandLine;
-use super::user_text::{self, Audience};
+use super::audience::{self, Audience};
+use super::setup::Setup;
+use super::words::phrase::{self, distinct};
 use super::words::table::{Note, Table};
-use super::words::{self, View, announced, doubts, facts, outcome, rules, signs};
+use super::words::view::View;
+use super::words::{self, announced, doubts, facts, outcome, rules, signs};
+use crate::app::findings::Findings;
+use crate::app::review::Review;
+use crate::app::review::signs::Sign;
 use crate::cli::output;
+use crate::diagnostic::{Code, Diagnostic};
 
 pub const FILE: output::Kind = output::Kind {
     noun: "report",
@@ -42,30 +48,37 @@ const TITLE_COLUMNS: usize = 300;
 
 #[derive(Template)]
 #[template(path = "page.html", config = "src/cli/review/report/askama.toml")]
-struct Page<'a> {
+struct ReportPage<'a> {
     view: &'a View<'a>,
     title: String,
     race: Option<Chart>,
-    traffic: Option<Chart>,
+    messages: Option<Chart>,
     scatters: Vec<(&'a Sign, Chart)>,
     groups: Option<Table>,
+    /// Each kind of warning that reading the inputs gave.
+    warnings: Vec<Code>,
     provenance: Provenance,
 }
 
-/// The report on `case`, which `command` repeats.
-pub fn render(case: &Case, command: &CommandLine) -> askama::Result<String> {
-    let view = &View::new(case, Audience::Public);
+pub fn render(
+    review: &Review<'_>,
+    setup: &Setup,
+    findings: &Findings,
+    command: &CommandLine,
+) -> askama::Result<String> {
+    let view = &View::new(review, setup, Audience::Public);
     let scale = TimeScale::of(view);
-    let found = &case.review.signs.found;
+    let found = &review.signs.found;
     let dots = MAX_DOTS_EACH.min(MAX_DOTS / found.len().clamp(1, MAX_SIGNS));
     let scatter = |sign| (sign, charts::scatter(view, sign, scale.as_ref(), dots));
-    let mut page = Page {
+    let mut page = ReportPage {
         view,
-        title: case.title.as_ref().map_or("Review of a vote".into(), |title| title.show(view.audience, TITLE_COLUMNS)),
+        title: setup.title.as_ref().map_or("Review of a vote".into(), |title| view.audience.show(title, TITLE_COLUMNS)),
         race: scale.as_ref().and_then(|scale| charts::race(view, scale)),
-        traffic: scale.as_ref().and_then(|scale| charts::traffic(view, scale)),
+        messages: scale.as_ref().and_then(|scale| charts::messages(view, scale)),
         scatters: found.iter().take(MAX_SIGNS).map(scatter).collect(),
         groups: None,
+        warnings: distinct(findings.iter().map(Diagnostic::code)),
         provenance: Provenance::default(),
     };
 
@@ -86,7 +99,7 @@ pub fn render(case: &Case, command: &CommandLine) -> askama::Result<String> {
 #[derive(Template)]
 #[template(
     ext = "html",
-    source = "{% for (ours, theirs) in user_text::pieces(self.0) %}{{ ours }}\
+    source = "{% for (ours, theirs) in audience::pieces(self.0) %}{{ ours }}\
               {% if !theirs.is_empty() %}<bdi>{{ theirs }}</bdi>{% endif %}{% endfor %}"
 )]
 struct Isolated<'a>(&'a str);
@@ -114,7 +127,7 @@ fn fits_across(table: &Table) -> bool {
     const ROOM: usize = 70;
     let longest_word = |index: usize| {
         let cells = table.rows.iter().map(|row| &row.cells[index].text).chain([&table.columns[index].title]);
-        cells.filter_map(|text| user_text::plain(text).split(' ').map(UnicodeWidthStr::width).max()).max().unwrap_or(0)
+        cells.filter_map(|text| audience::plain(text).split(' ').map(UnicodeWidthStr::width).max()).max().unwrap_or(0)
     };
     let words: Vec<_> = (1..table.columns.len()).map(longest_word).collect();
     words.iter().all(|&word| word <= MAX_WORD) && words.iter().map(|word| word + 2).sum::<usize>() <= ROOM

@@ -7,19 +7,20 @@ use std::fmt;
 use std::iter::successors;
 use std::ops::Range;
 
-use crate::app::review::facts::Minute;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
+use crate::app::review::facts::Minute;
 use crate::cli::review::words::clock::Clock;
-use crate::cli::review::words::{View, figure};
+use crate::cli::review::words::phrase::figure;
+use crate::cli::review::words::view::View;
 
 pub const MINUTE: i64 = 60;
 const HOUR: i64 = 60 * MINUTE;
 const DAY: i64 = 24 * HOUR;
 
 /// A fraction of the frame, from its left edge or from its top. It prints as a percentage.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
+#[derive(Clone, Copy)]
 pub struct Position(pub f64);
 
 impl fmt::Display for Position {
@@ -30,7 +31,6 @@ impl fmt::Display for Position {
 
 pub type Point = (Position, Position);
 
-#[derive(Default)]
 pub struct Plot {
     /// Its class in the style sheet, which gives its height.
     pub class: &'static str,
@@ -42,7 +42,6 @@ pub struct Plot {
     pub series: Vec<Series>,
 }
 
-#[derive(Default)]
 pub struct Axis {
     pub title: String,
     pub ticks: Vec<Tick>,
@@ -156,8 +155,8 @@ impl TimeScale {
 
         // An end of the window that is far from every vote would leave the chart nearly empty.
         let reach = (end - start).max(30 * MINUTE);
-        let opening = view.case.open.first().map(|span| span.start.as_second());
-        let closing = view.case.closing().map(Timestamp::as_second);
+        let opening = view.review.rules.spans().first().map(|span| span.start.as_second());
+        let closing = view.review.closing().map(Timestamp::as_second);
         let start = opening.filter(|opening| (start - reach..start).contains(opening)).unwrap_or(start);
         let end = closing.filter(|closing| (end..=end + reach).contains(closing)).unwrap_or(end);
 
@@ -246,16 +245,21 @@ impl TimeScale {
 /// the frame, as a few messages with a wrong date do.
 fn bulk(minutes: &[Minute], count: fn(&Minute) -> u64) -> Option<Range<i64>> {
     let without = |strays: u64| {
-        let first = |minutes: &mut dyn Iterator<Item = &Minute>| {
-            let mut sums = minutes.scan(0, |sum, minute| {
-                *sum += count(minute);
-                Some((*sum, minute.start.as_second()))
-            });
-            sums.find(|&(sum, _)| sum > strays).map(|(_, second)| second)
-        };
-        Some(first(&mut minutes.iter())?..first(&mut minutes.iter().rev())? + MINUTE)
+        Some(first_after(strays, minutes.iter(), count)?..first_after(strays, minutes.iter().rev(), count)? + MINUTE)
     };
     let all = without(0)?;
     let most = without(minutes.iter().map(count).sum::<u64>() / 1000)?;
     Some(if all.end - all.start > 3 * (most.end - most.start) { most } else { all })
+}
+
+/// The start, in seconds since 1970, of the minute in which the sum of `count` exceeds `strays`.
+fn first_after<'a>(strays: u64, minutes: impl Iterator<Item = &'a Minute>, count: fn(&Minute) -> u64) -> Option<i64> {
+    let mut sum = 0;
+    for minute in minutes {
+        sum += count(minute);
+        if sum > strays {
+            return Some(minute.start.as_second());
+        }
+    }
+    None
 }

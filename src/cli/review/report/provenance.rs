@@ -1,9 +1,12 @@
 //! The end of the report: which files were read, and the command that repeats the review.
 
-use crate::cli::review::case::{File, Role};
-use crate::cli::review::command::CommandLine;
-use crate::cli::review::user_text::UserText;
-use crate::cli::review::words::{View, amount};
+use super::command::CommandLine;
+use crate::app::recount::SenderList;
+use crate::cli::review::audience::{Audience, has_secret, is_unprintable};
+use crate::cli::review::setup::Role;
+use crate::cli::review::words::phrase::figure;
+use crate::cli::review::words::view::View;
+use crate::diagnostic::pluralize;
 
 /// A file with fewer distinct senders or entries has no hash on the page, since trying every number would find them.
 const MIN_ENTRIES: u64 = 10;
@@ -28,58 +31,89 @@ pub struct ListedFile {
 impl Provenance {
     /// Lists no more than so many inputs, and as many arguments.
     pub fn new(view: &View<'_>, command: &CommandLine, items: usize) -> Self {
-        let files = view.case.files.iter().zip(&view.files).enumerate();
-        let files = files.filter(|&(index, (file, _))| index < items || !matches!(file.role, Role::Input { .. }));
-
-        let arguments = &command.arguments[..command.arguments.len().min(items)];
-        let left_out = (command.arguments.len() - arguments.len()) as u64;
-        let show = |argument: &UserText, columns| argument.show(view.audience, columns);
-        let shown: Vec<_> = arguments.iter().map(|argument| show(argument, COLUMNS_AN_ITEM * items)).collect();
-        let is_abridged =
-            left_out > 0 || arguments.iter().zip(&shown).any(|(whole, shown)| show(whole, usize::MAX) != *shown);
-        let comment =
-            if left_out > 0 { format!(" # and {}", amount(left_out, "more argument")) } else { String::new() };
-
-        let obstacles = [
-            (
-                command.has_cut_path,
-                "An absolute path is cut to the file's name. Write the file's own path in its place.",
-            ),
-            (command.is_piped, "Some data came from standard input or a pipe. Supply the same bytes in the same way."),
-            (
-                command.has_counted_values || arguments.iter().any(UserText::has_secret),
-                "Something that could identify a person is hidden. Write that name or value in full again.",
-            ),
-            (
-                arguments.iter().any(UserText::is_unprintable),
-                "A name or value has characters that cannot be printed. Write it as it really is.",
-            ),
-            (is_abridged, "It is too long for this page, and is cut. Write it in full again."),
-        ];
-        Self {
-            files: files.map(|(_, (file, name))| listed(view, file, name)).collect(),
-            command: format!("tallygram review {}{comment}", shown.join(" ")),
-            obstacles: obstacles.into_iter().filter_map(|(applies, obstacle)| applies.then_some(obstacle)).collect(),
+        let mut page = Self::default();
+        for (index, file) in view.setup.files.iter().enumerate() {
+            if index < items || file.role != Role::Input {
+                page.files.push(listed_file(view, index));
+            }
         }
+
+        let mut has_secrets = command.has_counted_values;
+        let mut has_unprintable = false;
+        let mut is_abridged = command.arguments.len() > items;
+        let mut arguments = Vec::new();
+        for (argument, audience) in command.arguments.iter().take(items) {
+            let shown = audience.show(argument, COLUMNS_AN_ITEM * items);
+            has_secrets |= *audience == Audience::Public && has_secret(argument);
+            has_unprintable |= is_unprintable(argument);
+            is_abridged |= shown != audience.show(argument, usize::MAX);
+            arguments.push(shown);
+        }
+        let comment = match command.arguments.len() - arguments.len() {
+            0 => String::new(),
+            left_out => format!(" # and {}", pluralize(figure(left_out), "more argument")),
+        };
+        page.command = format!("tallygram review {}{comment}", arguments.join(" "));
+
+        if command.has_cut_path {
+            page.obstacles.push("An absolute path is cut to the file's name. Write the file's own path in its place.");
+        }
+        if command.is_piped {
+            page.obstacles.push("Some data came from standard input or a pipe. Supply the same bytes in the same way.");
+        }
+        if has_secrets {
+            page.obstacles
+                .push("Something that could identify a person is hidden. Write that name or value in full again.");
+        }
+        if has_unprintable {
+            page.obstacles.push("A name or value has characters that cannot be printed. Write it as it really is.");
+        }
+        if is_abridged {
+            page.obstacles.push("It is too long for this page, and is cut. Write it in full again.");
+        }
+        page
     }
 }
 
-fn listed(view: &View<'_>, file: &File, name: &str) -> ListedFile {
-    let too_few = |entries: u64| {
-        (entries < MIN_ENTRIES).then_some("No fingerprint is shown: with so few people in it, one could reveal them.")
+fn listed_file(view: &View<'_>, index: usize) -> ListedFile {
+    const FEW_PEOPLE: &str = "No fingerprint is shown: with so few people in it, one could reveal them.";
+    const HIDDEN_RULES: &str = "No fingerprint is shown: one could reveal what this page hides of the rules.";
+    let (review, file) = (view.review, &view.setup.files[index]);
+    let is_short = |list: &SenderList| (list.len() as u64) < MIN_ENTRIES;
+    let content = match file.role {
+        Role::Input => pluralize(figure(review.ledger.inputs()[index].messages), "message"),
+        Role::Barred => "the barred senders".into(),
+        Role::Roll => "the roll".into(),
+        Role::Rules => "the rules".into(),
     };
-    let (content, withheld) = match file.role {
-        Role::Input { messages, senders } => (amount(messages, "message"), too_few(senders)),
-        Role::Barred => ("the barred senders".into(), too_few(view.case.rules.barred.len() as u64)),
-        Role::Roll => ("the roll".into(), too_few(view.case.rules.roll.as_ref().map_or(0, |roll| roll.len() as u64))),
-        Role::Rules => {
-            let reason = "No fingerprint is shown: one could reveal what this page hides of the rules.";
-            ("the rules".into(), view.case.has_secret_settings().then_some(reason))
-        }
+    let hash = match file.role {
+        Role::Input if review.facts.senders[index] < MIN_ENTRIES => Err(FEW_PEOPLE),
+        Role::Barred if is_short(&review.rules.barred) => Err(FEW_PEOPLE),
+        Role::Roll if review.rules.roll.as_ref().is_none_or(is_short) => Err(FEW_PEOPLE),
+        Role::Rules if has_secret_settings(view) => Err(HIDDEN_RULES),
+        _ => Ok(file.digest.to_string()),
     };
     ListedFile {
-        name: name.into(),
-        about: format!("{content}, {}", amount(file.digest.size(), "byte")),
-        hash: withheld.map_or_else(|| Ok(file.digest.to_string()), Err),
+        name: view.files[index].clone(),
+        about: format!("{content}, {}", pluralize(figure(file.digest.size()), "byte")),
+        hash,
     }
+}
+
+/// Whether the report hides any setting that a rules file may hold.
+fn has_secret_settings(view: &View<'_>) -> bool {
+    let (rules, setup) = (view.review.rules, view.setup);
+    let mut texts = [rules.choices.labels(), rules.choices.keywords(), setup.title.as_slice()].concat();
+    texts.extend(rules.choices.aliases().iter().flatten().cloned());
+    texts.extend(rules.by.iter().chain(&rules.cap_per).map(ToString::to_string));
+    texts.extend(rules.windows.iter().map(|window| window.name.clone()));
+    texts.extend(setup.files.iter().map(|file| view.audience.visible_path(&file.path).into()));
+    for part in view.review.ledger.parts() {
+        texts.push(view.table_name(part.input(), part.name()));
+        texts.push(view.audience.visible_path(part.source_name()).into());
+    }
+    for condition in &setup.conditions {
+        texts.extend(condition.values.iter().chain([&condition.column]).cloned());
+    }
+    setup.conditions.iter().any(|condition| condition.names_senders) || texts.iter().any(|text| has_secret(text))
 }

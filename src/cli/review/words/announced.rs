@@ -1,14 +1,15 @@
 //! Is the announced result right? If not, was it right at some moment?
 
-use crate::app::recount::Cutoff;
-use crate::app::review::announced::{Claim, Closings, Comparison, Winner};
-use crate::app::review::{Share, Standing};
 use jiff::{SignedDuration, Timestamp};
 
 use super::clock::length;
-use super::phrase::{Answer, agreeing, amount, figure};
+use super::phrase::{Answer, agreeing, figure};
 use super::table::{Cell, Note};
 use super::view::View;
+use crate::app::recount::Cutoff;
+use crate::app::review::announced::{Claim, Closings, Comparison, Winner};
+use crate::app::review::standing::{Share, Standing};
+use crate::diagnostic::pluralize;
 
 pub fn answer(view: &View<'_>) -> Option<Answer> {
     let comparison = view.review.announced.as_ref()?;
@@ -18,19 +19,14 @@ pub fn answer(view: &View<'_>) -> Option<Answer> {
     } else {
         "The announced result matches the count.".into()
     };
-    let details = [
-        first_place(view, comparison),
-        differences(view, comparison),
-        participants(view, comparison),
-        near_miss(comparison, &view.review.standing).map(String::from),
-    ];
-    let held = comparison.held.iter().flat_map(|spans| held(view, &comparison.claim, spans));
-    Some(Answer {
-        topic: "Announcement",
-        gist,
-        details: details.into_iter().flatten().chain(held).collect(),
-        is_notable: is_wrong,
-    })
+    let mut details = Vec::from_iter(first_place(view, comparison));
+    details.extend(differences(view, comparison));
+    details.extend(participants(view, comparison));
+    details.extend(near_miss(comparison, &view.review.standing).map(String::from));
+    if let Some(spans) = &comparison.held {
+        details.extend(held(view, &comparison.claim, spans));
+    }
+    Some(Answer { topic: "Announcement", gist, details, is_notable: is_wrong })
 }
 
 fn is_complete(view: &View<'_>, claim: &Claim) -> bool {
@@ -52,12 +48,14 @@ fn consequence(view: &View<'_>, comparison: &Comparison) -> &'static str {
 
 /// Whom it puts first, if that is what the vote decides and it is not the choice with the most votes.
 fn first_place(view: &View<'_>, comparison: &Comparison) -> Option<String> {
+    if view.review.cutoff != Cutoff::default() {
+        return None;
+    }
     let claim = &comparison.claim;
     let is_complete = is_complete(view, claim);
     let subject =
         if is_complete || matches!(claim, Claim::Winner(_)) { "It" } else { "Of the choices that it names, it" };
     Some(match (comparison.winner, &claim.leaders()[..]) {
-        _ if view.review.cutoff != Cutoff::default() => return None,
         (Winner::Differs, []) if is_complete => "It has every choice at zero.".into(),
         (Winner::Differs, []) => {
             let zeros = claim.named();
@@ -69,7 +67,7 @@ fn first_place(view: &View<'_>, comparison: &Comparison) -> Option<String> {
         (Winner::Unsaid, _) => {
             format!("It leaves out {}, with the most votes.", view.names(&view.review.standing.leaders()))
         }
-        _ => return None,
+        (Winner::Same, _) => return None,
     })
 }
 
@@ -89,7 +87,7 @@ fn differences(view: &View<'_>, comparison: &Comparison) -> Option<String> {
 }
 
 fn participants(view: &View<'_>, comparison: &Comparison) -> Option<String> {
-    let announced = amount(comparison.participants?, "participant");
+    let announced = pluralize(figure(comparison.participants?), "participant");
     Some(if comparison.participants_differ {
         format!("It gives {announced}, and the count has {}.", figure(view.review.outcome.participants()))
     } else {
@@ -110,10 +108,12 @@ fn near_miss(comparison: &Comparison, standing: &Standing) -> Option<&'static st
     let shares = comparison.claim.as_percentages().filter(|shares| !shares.leaders().is_empty())?;
     if shares.matches(standing) {
         Some("Its figures were read as counts. As percentages they would match: if they are, write % after each.")
-    } else {
-        shares.is_within_rounding(standing).then_some(
+    } else if shares.is_within_rounding(standing) {
+        Some(
             "Its figures were read as counts. As percentages they would be within rounding: if they are, write % after each.",
         )
+    } else {
+        None
     }
 }
 
@@ -128,20 +128,18 @@ fn held(view: &View<'_>, claim: &Claim, spans: &[Closings]) -> Vec<String> {
     let Some(span) = longest(spans) else {
         return vec!["No other closing time gives these figures either.".into()];
     };
-    let distance = view.case.closing().and_then(|closing| distance(span, closing)).unwrap_or_default();
-    let others = spans.len() as u64 - 1;
+    let distance = view.review.closing().and_then(|closing| distance(span, closing)).unwrap_or_default();
+    let mut sentences = vec![format!("It would have been right had voting closed {}{distance}.", when(view, span))];
+    if let others @ 1.. = spans.len() as u64 - 1 {
+        let verb = agreeing(others, "gives", "give");
+        sentences.push(format!("{} of closing times {verb} it too.", pluralize(figure(others), "other span")));
+    }
     let caution = match claim {
         Claim::Counts(counts) if counts.len() > 1 => "That does not show how the announcement came about.",
         _ => "Such figures can agree by chance, so that does not show how the announcement came about.",
     };
-    let sentences = [
-        Some(format!("It would have been right had voting closed {}{distance}.", when(view, span))),
-        (others > 0).then(|| {
-            format!("{} of closing times {} it too.", amount(others, "other span"), agreeing(others, "gives", "give"))
-        }),
-        Some(caution.into()),
-    ];
-    sentences.into_iter().flatten().collect()
+    sentences.push(caution.into());
+    sentences
 }
 
 /// `, from 1 minute to 55 minutes early`: how far both ends of a span are from the real `closing`.
@@ -187,7 +185,7 @@ pub fn cell(view: &View<'_>, comparison: &Comparison, choice: usize) -> Cell {
     let text = match &comparison.claim {
         Claim::Counts(counts) => {
             let announced = counts[index].1;
-            let votes = view.review.standing.votes_for(choice);
+            let votes = view.review.standing.votes[choice];
             difference =
                 format!("{} {}", figure(announced.abs_diff(votes)), if announced < votes { "fewer" } else { "more" });
             figure(announced)

@@ -1,11 +1,12 @@
 //! Times as the show's own clock gave them.
 
-use crate::app::review::facts::Facts;
 use jiff::civil::{Date, Time};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
-use super::phrase::amount;
+use super::phrase::figure;
+use crate::app::review::facts::Facts;
+use crate::diagnostic::pluralize;
 
 const DATE: &str = "%-d %B %Y";
 
@@ -94,7 +95,7 @@ fn zone_name(time: &ZonedDateTime) -> &'static str {
     if time.strftime("%Z").to_string().starts_with(char::is_alphabetic) { "%Z" } else { "UTC%:z" }
 }
 
-/// `30 minutes` or `about 2 hours`: to the nearest of the largest unit that it has two of.
+/// `30 minutes` or `about 2 hours`: rounded, in the largest unit of which it has two or more, or exactly one.
 pub fn length(duration: SignedDuration) -> String {
     let seconds = duration.as_secs().unsigned_abs();
     let units = [(86_400, "day"), (3600, "hour"), (60, "minute")];
@@ -102,7 +103,7 @@ pub fn length(duration: SignedDuration) -> String {
         units.into_iter().find(|&(unit, _)| seconds >= 2 * unit || seconds == unit).unwrap_or((1, "second"));
     match seconds {
         0 => "less than a second".into(),
-        _ if seconds.is_multiple_of(unit) => amount(seconds / unit, name),
-        _ => format!("about {}", amount((seconds + unit / 2) / unit, name)),
+        _ if seconds.is_multiple_of(unit) => pluralize(figure(seconds / unit), name),
+        _ => format!("about {}", pluralize(figure((seconds + unit / 2) / unit), name)),
     }
 }

@@ -1,12 +1,13 @@
 //! Could a mistake in the settings or the files have changed the outcome?
 
-use crate::app::review::facts::UncountedText;
-use crate::app::review::{Cause, Doubt, UnreadKind};
-
 use super::outcome::question;
-use super::phrase::{Answer, agreeing, amount, at_most, figure, listed};
+use super::phrase::{Answer, agreeing, at_most, figure, listed};
 use super::view::{LONG_COLUMNS, View};
-use crate::cli::review::user_text::{Audience, UserText};
+use crate::app::review::facts::UncountedText;
+use crate::app::review::{Cause, Doubt};
+use crate::app::table::UnreadKind;
+use crate::cli::review::audience::Audience;
+use crate::diagnostic::pluralize;
 
 /// How many doubts one list has room for.
 const MAX_LISTED: usize = 12;
@@ -18,7 +19,7 @@ pub fn answer(view: &View<'_>) -> Option<Answer> {
     let material = view.review.doubts.iter().filter(|doubt| doubt.is_material).count() as u64;
     (material > 0).then(|| Answer {
         topic: "Doubts",
-        gist: format!("{} could change {}.", amount(material, "doubt"), question(view)),
+        gist: format!("{} could change {}.", pluralize(figure(material), "doubt"), question(view)),
         details: list(view, true),
         is_notable: true,
     })
@@ -37,10 +38,10 @@ fn list(view: &View<'_>, is_material: bool) -> Vec<String> {
 /// What may have been lost, how that compares with the margin, and what to check.
 fn describe(view: &View<'_>, doubt: &Doubt) -> String {
     let count = doubt.messages.unwrap_or(0);
-    let messages = amount(count, "message");
+    let messages = pluralize(figure(count), "message");
     let (loss, advice) = match &doubt.cause {
         Cause::UnmatchedText(text) => (
-            format!("{} sent {}", amount(count, "sender"), unmatched(view, text, count)),
+            format!("{} sent {}", pluralize(figure(count), "sender"), unmatched(view, text, count)),
             "Check --choices, --alias and --match.",
         ),
         Cause::UnusableSenders => (
@@ -70,9 +71,8 @@ fn describe(view: &View<'_>, doubt: &Doubt) -> String {
             "Check that no file or page of the export is missing, and when voting was open.",
         ),
         Cause::UnreadInput { input, name, kind, .. } => {
-            unread(&view.case.table_name(*input, name).show(view.audience, LONG_COLUMNS), *kind, count)
+            unread(&view.audience.show(&view.table_name(*input, name), LONG_COLUMNS), *kind, count)
         }
-        cause => (format!("{messages} may be lost ({})", cause.name()), ""),
     };
     let margin = match view.review.decision.margin {
         _ if !doubt.is_material => String::new(),
@@ -91,13 +91,13 @@ fn unread(name: &str, kind: UnreadKind, rows: u64) -> (String, &'static str) {
         UnreadKind::UnmatchedLines => (
             format!(
                 "{name} has {} that only nearly {} the pattern",
-                amount(rows, "line"),
+                pluralize(figure(rows), "line"),
                 agreeing(rows, "matches", "match")
             ),
             "Check --pattern against those lines.",
         ),
         _ => (
-            format!("{name} was passed over, with {}", amount(rows, "row")),
+            format!("{name} was passed over, with {}", pluralize(figure(rows), "row")),
             "If it holds votes, name its columns; if not, choose the right sheet with --sheet.",
         ),
     }
@@ -111,7 +111,7 @@ fn unmatched(view: &View<'_>, text: &str, senders: u64) -> String {
         Audience::Public => UncountedText::mask(text),
         Audience::Private => text.into(),
     };
-    format!("{}, which names no choice", view.quote(&UserText::new(shown)))
+    format!("{}, which names no choice", view.quote(&shown))
 }
 
 fn names(view: &View<'_>, parts: &[usize]) -> String {

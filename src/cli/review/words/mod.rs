@@ -5,14 +5,14 @@ pub mod clock;
 pub mod doubts;
 pub mod facts;
 pub mod outcome;
-mod phrase;
+pub mod phrase;
 pub mod rules;
 pub mod signs;
 pub mod table;
-mod view;
+pub mod view;
 
-pub use phrase::{Answer, amount, capitalised, figure};
-pub use view::View;
+use self::phrase::Answer;
+use self::view::View;
 
 /// The answers below the headline, in the order in which they are read.
 pub fn answers(view: &View<'_>) -> Vec<Answer> {

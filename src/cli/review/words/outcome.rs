@@ -1,13 +1,14 @@
 //! What does the vote decide, and would another reading of the rules change that?
 
-use crate::app::recount::{Cutoff, Keep, Matching};
-use crate::app::review::{Change, Share, Standing};
-
 use super::announced;
-use super::phrase::{Answer, agreeing, amount, capitalised, figure, listed};
+use super::phrase::{Answer, agreeing, capitalised, figure, listed};
 use super::table::{Bar, Cell, Column, Note, Row, Table};
 use super::view::View;
-use crate::cli::review::user_text::Audience;
+use crate::app::recount::{Cutoff, Keep, Matching};
+use crate::app::review::readings::Change;
+use crate::app::review::standing::{Share, Standing};
+use crate::cli::review::audience::Audience;
+use crate::diagnostic::pluralize;
 
 pub const READINGS_INTRODUCTION: &str =
     "Each line is a full recount with one rule changed. The flags repeat it with tallygram poll.";
@@ -23,15 +24,16 @@ pub fn headline(view: &View<'_>) -> String {
 
 /// The sentences that follow the headline.
 pub fn summary(view: &View<'_>) -> Vec<String> {
-    let as_counted = (!view.review.is_settled()).then(|| format!("As counted, {}.", result(view)));
-    as_counted.into_iter().chain([votes_at_the_line(view)]).chain(turnout(view)).collect()
-}
-
-fn turnout(view: &View<'_>) -> Option<String> {
-    let roll = view.case.rules.roll.as_ref()?.len() as u64;
-    let participants = view.review.outcome.participants();
-    let share = Share::of(participants, roll);
-    Some(format!("Of {} on the roll, {} took part: a turnout of {share}.", figure(roll), figure(participants)))
+    let mut sentences = Vec::new();
+    if !view.review.is_settled() {
+        sentences.push(format!("As counted, {}.", result(view)));
+    }
+    sentences.push(votes_at_the_line(view));
+    if let Some((roll, turnout)) = view.review.rules.roll.as_ref().zip(view.review.turnout()) {
+        let (roll, participants) = (figure(roll.len()), figure(view.review.outcome.participants()));
+        sentences.push(format!("Of {roll} on the roll, {participants} took part: a turnout of {turnout}."));
+    }
+    sentences
 }
 
 /// `Ben has the most votes, by a margin of 856`
@@ -42,18 +44,18 @@ fn result(view: &View<'_>) -> String {
         Some(choices) => {
             selected(view, choices, agreeing(choices.len() as u64, "has", "have"), view.review.decision.margin)
         }
-        None => format!("{} are tied{}", view.names(&tied(view, standing)), across_the_line(view)),
+        None => tie(view, standing, "are"),
     }
 }
 
 /// `Amira would have the most votes, by a margin of 344`, for a count that might have been.
 pub fn hypothetical(view: &View<'_>, other: &Standing) -> String {
-    let decision = other.decide(view.review.cutoff);
+    let decision = view.review.cutoff.decide(&other.votes);
     let would = if view.review.outcome_changes(other) { "would" } else { "would still" };
     match &decision.choices {
         _ if other.total() == 0 => "no vote would count".into(),
         Some(choices) => selected(view, choices, &format!("{would} have"), decision.margin),
-        None => format!("{} would be tied{}", view.names(&tied(view, other)), across_the_line(view)),
+        None => tie(view, other, "would be"),
     }
 }
 
@@ -62,29 +64,25 @@ fn selected(view: &View<'_>, choices: &[usize], verb: &str, margin: u64) -> Stri
     if view.labels.len() == 1 { votes } else { format!("{votes}, by a margin of {}", figure(margin)) }
 }
 
-pub fn extreme(cutoff: Cutoff) -> &'static str {
+fn extreme(cutoff: Cutoff) -> &'static str {
     if matches!(cutoff, Cutoff::Top(_)) { "most" } else { "fewest" }
 }
 
-/// `bottom two`, or `None` if the vote selects one choice.
-pub fn selection(cutoff: Cutoff) -> Option<String> {
+/// What the vote selects: `most votes`, or `bottom two` if it selects several choices.
+fn selection(cutoff: Cutoff) -> String {
     const NUMBERS: [&str; 9] = ["two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
-    let number =
-        NUMBERS.get(cutoff.count().checked_sub(2)?).map_or_else(|| cutoff.count().to_string(), |&word| word.into());
-    Some(format!("{} {number}", if matches!(cutoff, Cutoff::Top(_)) { "top" } else { "bottom" }))
+    let end = if matches!(cutoff, Cutoff::Top(_)) { "top" } else { "bottom" };
+    match cutoff.count() {
+        1 => format!("{} votes", extreme(cutoff)),
+        count @ 2..=10 => format!("{end} {}", NUMBERS[count - 2]),
+        count => format!("{end} {count}"),
+    }
 }
 
 /// `who has the most votes` or `who is in the bottom two`
 pub fn question(view: &View<'_>) -> String {
     let cutoff = view.review.cutoff;
-    selection(cutoff)
-        .map_or_else(|| format!("who has the {} votes", extreme(cutoff)), |set| format!("who is in the {set}"))
-}
-
-fn across_the_line(view: &View<'_>) -> String {
-    let cutoff = view.review.cutoff;
-    selection(cutoff)
-        .map_or_else(|| format!(" for the {} votes", extreme(cutoff)), |set| format!(" for a place in the {set}"))
+    format!("who {} the {}", if cutoff.count() == 1 { "has" } else { "is in" }, selection(cutoff))
 }
 
 /// The choices, beginning with those that the cutoff selects, so that its line lies after the first `count()`.
@@ -101,13 +99,14 @@ fn beside_the_line(view: &View<'_>, standing: &Standing) -> Vec<usize> {
     from_the_selected_end(view, standing).into_iter().skip(view.review.cutoff.count() - 1).take(2).collect()
 }
 
-fn level_with(standing: &Standing, choice: usize) -> Vec<usize> {
-    (0..standing.votes().len()).filter(|&other| standing.votes_for(other) == standing.votes_for(choice)).collect()
-}
-
-/// The choices that are tied across the line.
-fn tied(view: &View<'_>, standing: &Standing) -> Vec<usize> {
-    beside_the_line(view, standing).first().map(|&choice| level_with(standing, choice)).unwrap_or_default()
+/// `Bram and Cleo are tied for a place in the bottom two`
+fn tie(view: &View<'_>, standing: &Standing, verb: &str) -> String {
+    let tied = match beside_the_line(view, standing).first() {
+        Some(&choice) => standing.choices_with(standing.votes[choice]),
+        None => Vec::new(),
+    };
+    let place = if view.review.cutoff.count() == 1 { "" } else { "a place in " };
+    format!("{} {verb} tied for {place}the {}", view.names(&tied), selection(view.review.cutoff))
 }
 
 /// The votes on each side of the line.
@@ -115,20 +114,24 @@ fn votes_at_the_line(view: &View<'_>) -> String {
     let standing = &view.review.standing;
     let messages = view.review.outcome.total();
     if standing.total() == 0 {
-        let none = format!("Of {}, none is a vote under these rules.", amount(messages, "message"));
+        let none = format!("Of {}, none is a vote under these rules.", pluralize(figure(messages), "message"));
         return if messages == 0 { "There are no messages.".into() } else { none };
     }
     let mut sides = beside_the_line(view, standing);
-    sides.dedup_by_key(|choice| standing.votes_for(*choice));
+    sides.dedup_by_key(|choice| standing.votes[*choice]);
     let sides = sides.into_iter().map(|choice| {
-        let votes = format!("{} ({})", figure(standing.votes_for(choice)), standing.share(choice));
-        match level_with(standing, choice)[..] {
+        let votes = format!("{} ({})", figure(standing.votes[choice]), standing.share(choice));
+        match standing.choices_with(standing.votes[choice])[..] {
             [_] => format!("{} has {votes}", view.name(choice)),
             ref level => format!("{} have {votes} each", view.names(level)),
         }
     });
     let place = if view.review.cutoff == Cutoff::default() { "Of" } else { "At the line, of" };
-    format!("{place} {}, {}.", amount(standing.total(), "counted vote"), sides.collect::<Vec<_>>().join(", and "))
+    format!(
+        "{place} {}, {}.",
+        pluralize(figure(standing.total()), "counted vote"),
+        sides.collect::<Vec<_>>().join(", and ")
+    )
 }
 
 /// Each choice's votes, beside what was announced.
@@ -138,16 +141,16 @@ pub fn table(view: &View<'_>) -> Table {
     let announced_share = |choice| announced::share(&comparison?.claim, choice, standing);
     let ranking = standing.ranking();
     let shares = ranking.iter().flat_map(|&choice| [Some(standing.share(choice)), announced_share(choice)]);
-    let largest = shares.flatten().max().map_or(0, Share::tenths);
-    let scaled = |share: Share| Share::of(share.tenths().into(), largest.into());
+    let largest = shares.flatten().max().map_or(0, |share| share.tenths);
+    let scaled = |share: Share| Share::of(share.tenths.into(), largest.into());
 
     let row = |&choice: &usize| {
         let is_selected = view.review.decision.choices.as_ref().is_some_and(|choices| choices.contains(&choice));
-        let cutoff = view.review.cutoff;
-        let note = (is_selected && cutoff != Cutoff::default())
-            .then(|| Note::Plain(selection(cutoff).unwrap_or_else(|| format!("{} votes", extreme(cutoff)))));
-        let name = Cell { text: view.long_labels[choice].clone(), note };
-        let mut row = Row::new(name, [figure(standing.votes_for(choice)), standing.share(choice).to_string()]);
+        let mut name = Cell::from(view.long_labels[choice].clone());
+        if is_selected && view.review.cutoff != Cutoff::default() {
+            name.note = Some(Note::Plain(selection(view.review.cutoff)));
+        }
+        let mut row = Row::new(name, [figure(standing.votes[choice]), standing.share(choice).to_string()]);
         row.cells.extend(comparison.map(|comparison| announced::cell(view, comparison, choice)));
         let bar = Bar { length: scaled(standing.share(choice)), mark: announced_share(choice).map(scaled) };
         Row { is_highlighted: is_selected, bar: Some(bar), ..row }
@@ -174,13 +177,11 @@ pub fn nearest_choices(view: &View<'_>, room: usize, others: &[&Standing]) -> Ve
 /// The note for a table that has columns for only these choices.
 pub fn left_out(view: &View<'_>, shown: &[usize]) -> Option<String> {
     let others: Vec<_> = view.review.standing.ranking().into_iter().filter(|choice| !shown.contains(choice)).collect();
-    (!others.is_empty()).then(|| {
-        format!(
-            "This table leaves out {} further from the outcome: {}.",
-            amount(others.len() as u64, "choice"),
-            view.names(&others)
-        )
-    })
+    if others.is_empty() {
+        return None;
+    }
+    let choices = pluralize(figure(others.len()), "choice");
+    Some(format!("This table leaves out {choices} further from the outcome: {}.", view.names(&others)))
 }
 
 /// The true count above some counts that might have been.
@@ -189,7 +190,7 @@ pub fn comparison_table(view: &View<'_>, title: &str, others: Vec<(Cell, &Standi
     let cutoff = view.review.cutoff;
     let shown = nearest_choices(view, ROOM, &others.iter().map(|&(_, other)| other).collect::<Vec<_>>());
     let row = |(name, other): (Cell, &Standing)| {
-        let decision = other.decide(cutoff);
+        let decision = cutoff.decide(&other.votes);
         let (text, margin) = match &decision.choices {
             Some(choices) => {
                 let labels = choices.iter().map(|&choice| view.labels[choice].clone());
@@ -199,13 +200,12 @@ pub fn comparison_table(view: &View<'_>, title: &str, others: Vec<(Cell, &Standi
         };
         let is_highlighted = view.review.outcome_changes(other);
         let note = if is_highlighted { Note::Alert(format!("changed, {margin}")) } else { Note::Plain(margin) };
-        let votes = shown.iter().map(|&choice| figure(other.votes_for(choice)).into());
+        let votes = shown.iter().map(|&choice| figure(other.votes[choice]).into());
         Row { is_highlighted, ..Row::new(name, votes.chain([Cell::with_note(text, note)])) }
     };
     let rows = [(String::from("As counted").into(), &view.review.standing)].into_iter().chain(others).map(row);
     let mut table = Table::new(title, shown.iter().map(|&choice| &view.labels[choice]), rows);
-    let outcome = selection(cutoff).unwrap_or_else(|| format!("{} votes", extreme(cutoff)));
-    table.columns.push(Column { title: capitalised(&outcome), is_figure: false });
+    table.columns.push(Column { title: capitalised(&selection(cutoff)), is_figure: false });
     table.notes.extend(left_out(view, &shown));
     table
 }
@@ -231,9 +231,9 @@ pub fn readings_answer(view: &View<'_>) -> Answer {
 pub fn readings_table(view: &View<'_>) -> Table {
     // The flags for a later closing repeat every window, and so have no bound of their own.
     let flag_columns = if view.audience == Audience::Public { 2000 } else { usize::MAX };
-    let is_hidden = |change| matches!(change, Change::NobodyBarred) && view.hides_barred_votes();
+    let is_hidden = |change| change == Change::NobodyBarred && view.hides_barred_votes();
     let readings = view.review.readings.iter().filter(|reading| !is_hidden(reading.change)).map(|reading| {
-        let flags = Note::Flags(view.case.flags(reading.change).show(view.audience, flag_columns));
+        let flags = Note::Flags(view.audience.show(&reading.flags, flag_columns));
         (Cell::with_note(format!("If {}", supposition(view, reading.change)), flags), &reading.standing)
     });
     let mut table = comparison_table(view, "Reading", readings.collect());
@@ -248,19 +248,18 @@ pub fn readings_table(view: &View<'_>) -> Table {
 fn supposition(view: &View<'_>, change: Change) -> &'static str {
     match change {
         Change::Matching(Matching::Exact) => "only exact texts counted",
-        Change::Matching(Matching::Tidy) if view.case.rules.choices.matching() == Matching::FirstWord => {
+        Change::Matching(Matching::Tidy) if view.review.rules.choices.matching() == Matching::FirstWord => {
             "extra words spoilt a vote"
         }
         Change::Matching(Matching::Tidy) => "stray punctuation were ignored",
         Change::Matching(Matching::FirstWord) => "more words could follow the answer",
-        Change::OneVote if !view.case.cap_per.is_empty() => "the cap were one vote",
+        Change::OneVote if !view.review.rules.cap_per.is_empty() => "the cap were one vote",
         Change::OneVote => "each sender had one vote",
-        Change::NoCap { .. } => "a sender's votes had no cap",
+        Change::NoCap => "a sender's votes had no cap",
         Change::Keep(Keep::First) => "a sender's earliest votes counted",
         Change::Keep(Keep::Last) => "a sender's latest votes counted",
         Change::CloseEarlier(_) => "voting had closed a minute earlier",
         Change::CloseLater(_) => "voting had closed a minute later",
         Change::NobodyBarred => "nobody were barred",
-        _ => "the rules were read otherwise",
     }
 }

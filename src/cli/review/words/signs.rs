@@ -1,15 +1,15 @@
 //! Was the vote coordinated? Wherever a sign is shown, the text also says what it does not show.
 
-use crate::app::review::Share;
-use crate::app::review::signs::{NumberRange, Pattern, Sign, Untested, Voter};
 use jiff::{RoundMode, Timestamp, TimestampRound, Unit};
 
 use super::outcome::{comparison_table, hypothetical, question};
-use super::phrase::{Answer, agreeing, amount, figure};
+use super::phrase::{Answer, agreeing, distinct, figure};
 use super::table::Table;
 use super::view::View;
-use crate::cli::review::case::distinct;
-use crate::cli::review::user_text::Audience;
+use crate::app::review::signs::{NumberRange, Pattern, Sign, Untested, Voter};
+use crate::app::review::standing::Share;
+use crate::cli::review::audience::Audience;
+use crate::diagnostic::pluralize;
 
 const NOT_FRAUD: &str = "A sign shows coordination, not fraud, and never changes the count.";
 const INNOCENT_BLOCK: &str = "A contestant's workmates on one range of numbers look just like a block.";
@@ -23,11 +23,13 @@ pub fn answer(view: &View<'_>) -> Answer {
         [] if is_untested => ("Coordination was not tested.".into(), Vec::new()),
         [] => ("No sign of coordination was found.".into(), vec!["That does not rule it out.".into()]),
         [sign] => ("There is a sign of coordination.".into(), vec![format!("{}.", heading(view, sign))]),
-        found => (format!("There are {} signs of coordination.", figure(found.len() as u64)), vec![flagged(view)]),
+        found => (format!("There are {} signs of coordination.", figure(found.len())), vec![flagged(view)]),
     };
     if let Some(without) = &signs.without {
         details.push(format!("Without these senders, {}.", hypothetical(view, without)));
-        details.extend(view.review.outcome_changes(without).then(|| format!("That changes {}.", question(view))));
+        if view.review.outcome_changes(without) {
+            details.push(format!("That changes {}.", question(view)));
+        }
         details.push(NOT_FRAUD.into());
         details.extend(innocent_causes(view));
     }
@@ -37,7 +39,7 @@ pub fn answer(view: &View<'_>) -> Answer {
 
 fn flagged(view: &View<'_>) -> String {
     let signs = &view.review.signs;
-    let senders = amount(signs.flagged, "sender");
+    let senders = pluralize(figure(signs.flagged), "sender");
     match distinct(signs.found.iter().map(|sign| sign.choice))[..] {
         ref choices @ [largest, _, ..] => format!(
             "They cover {senders}, with {} different commonest choices; the largest sign is for {}.",
@@ -64,7 +66,7 @@ fn untested(view: &View<'_>) -> Vec<String> {
                 "nearly all the numbers are close together, which leaves none to compare them with"
             }
             Untested::NoNumbers => "no voter has a phone number",
-            _ => "too few senders voted",
+            Untested::FewVoters => "too few senders voted",
         };
         format!("{subject} not tested: {reason}.")
     };
@@ -79,8 +81,10 @@ fn untested(view: &View<'_>) -> Vec<String> {
     if signs.voters_with_ids > 0 && signs.blocks_untested != Some(Untested::NoNumbers) {
         let voters = signs.voters_with_ids;
         let with_ids = agreeing(voters, "with an id", "with ids");
-        sentences
-            .push(format!("The tests use phone numbers alone, and leave out {} {with_ids}.", amount(voters, "voter")));
+        sentences.push(format!(
+            "The tests use phone numbers alone, and leave out {} {with_ids}.",
+            pluralize(figure(voters), "voter")
+        ));
     }
     sentences
 }
@@ -118,8 +122,8 @@ pub fn heading(view: &View<'_>, sign: &Sign) -> String {
     let is_unbroken = matches!(sign.ranges[..], [range] if range.last - range.first < range.senders);
     match sign.pattern {
         Pattern::March { .. } => format!("{senders} numbers voted for {name} in numerical order"),
-        _ if is_unbroken => format!("A block of {senders} consecutive numbers voted for {name}"),
-        _ => format!("A block of {senders} close numbers voted for {name}"),
+        Pattern::Block if is_unbroken => format!("A block of {senders} consecutive numbers voted for {name}"),
+        Pattern::Block => format!("A block of {senders} close numbers voted for {name}"),
     }
 }
 
@@ -129,7 +133,7 @@ pub fn particulars(view: &View<'_>, sign: &Sign) -> Vec<String> {
     let name = view.name(sign.choice);
     let (ranges, there, tested) = match sign.ranges.len() {
         1 => (String::new(), "from the first of them to the last", "That"),
-        ranges => (format!("in {} ranges ", figure(ranges as u64)), "in those ranges", "In at least one, that"),
+        ranges => (format!("in {} ranges ", figure(ranges)), "in those ranges", "In at least one, that"),
     };
     let place = match view.audience {
         Audience::Private => format!("between +{} and +{}", whole.first, whole.last),
@@ -144,12 +148,12 @@ pub fn particulars(view: &View<'_>, sign: &Sign) -> Vec<String> {
         format!(
             "The commonest choice is {name} for {part} {} {there}. \
              {tested} is more agreement than chance explains, even among neighbours.",
-            amount(whole.voters, "voter")
+            pluralize(figure(whole.voters), "voter")
         )
     };
     let votes = format!(
         "For all choices together they cast {}, or {} of all that count.",
-        amount(whole.votes, "vote"),
+        pluralize(figure(whole.votes), "vote"),
         Share::of(whole.votes, view.review.standing.total())
     );
     [format!("They lie {ranges}{place}."), pattern].into_iter().chain(times(view, sign)).chain([votes]).collect()
@@ -193,6 +197,6 @@ fn public_whereabouts(range: NumberRange) -> String {
 /// The result without the flagged senders, beside the true one.
 pub fn table(view: &View<'_>) -> Option<Table> {
     let signs = &view.review.signs;
-    let name = format!("Without the {}", amount(signs.flagged, "flagged sender"));
+    let name = format!("Without the {}", pluralize(figure(signs.flagged), "flagged sender"));
     Some(comparison_table(view, "Result", vec![(name.into(), signs.without.as_ref()?)]))
 }

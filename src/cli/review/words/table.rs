@@ -1,8 +1,7 @@
 //! A table, before it is laid out as text or as HTML.
 
-use crate::app::review::Share;
+use crate::app::review::standing::Share;
 
-#[derive(Default)]
 pub struct Table {
     pub columns: Vec<Column>,
     pub rows: Vec<Row>,

@@ -1,12 +1,11 @@
-//! A case as one audience may see it.
-
-use crate::app::review::Review;
-use crate::app::review::facts::UncountedText;
+//! A review as one audience may see it.
 
 use super::clock::Clock;
 use super::phrase::listed;
-use crate::cli::review::case::Case;
-use crate::cli::review::user_text::{Audience, UserText, disambiguate, plain};
+use crate::app::review::Review;
+use crate::app::review::facts::UncountedText;
+use crate::cli::review::audience::{Audience, disambiguate, plain};
+use crate::cli::review::setup::Setup;
 
 /// How many columns of a label, alias or value a sentence has room for.
 pub const NAME_COLUMNS: usize = 40;
@@ -22,10 +21,10 @@ const FUNCTION_WORDS: [&str; 18] = [
     "Us", "We", "Yes", "You",
 ];
 
-/// A case, with the names that its audience sees for the choices, files and parts.
+/// A review, with the names that its audience sees for the choices, files and parts.
 pub struct View<'a> {
-    pub case: &'a Case,
-    pub review: &'a Review,
+    pub review: &'a Review<'a>,
+    pub setup: &'a Setup,
     pub audience: Audience,
     pub clock: Clock,
     /// The choices in a column's title or a chart's legend.
@@ -37,23 +36,31 @@ pub struct View<'a> {
 }
 
 impl<'a> View<'a> {
-    pub fn new(case: &'a Case, audience: Audience) -> Self {
+    pub fn new(review: &'a Review<'a>, setup: &'a Setup, audience: Audience) -> Self {
         let labels = |columns| {
-            let labels = case.choices.iter().map(|choice| as_label(choice.label.show(audience, columns)));
+            let labels = review.rules.choices.labels().iter().map(|label| as_label(audience.show(label, columns)));
             disambiguate(labels.collect(), "choice")
         };
-        let files = case.files.iter().map(|file| file.path.show(audience, LONG_COLUMNS));
-        let parts = case.parts.iter().map(|name| name.show(audience, LONG_COLUMNS));
-        Self {
-            case,
-            review: &case.review,
+        let files = setup.files.iter().map(|file| audience.show(audience.visible_path(&file.path), LONG_COLUMNS));
+        let mut view = Self {
+            review,
+            setup,
             audience,
-            clock: Clock::new(case.rules.time_zone.clone(), &case.review.facts),
+            clock: Clock::new(review.rules.time_zone.clone(), &review.facts),
             labels: labels(NAME_COLUMNS),
             long_labels: labels(LONG_COLUMNS),
             files: disambiguate(files.collect(), "file"),
-            parts: disambiguate(parts.collect(), "source"),
-        }
+            parts: Vec::new(),
+        };
+        let parts = review.ledger.parts().iter().map(|part| view.table_name(part.input(), part.name()));
+        view.parts = disambiguate(parts.map(|name| audience.show(&name, LONG_COLUMNS)).collect(), "source");
+        view
+    }
+
+    /// The visible path of an `input`, and then the sheet or member that the ledger's `name` ends with. It is not redacted.
+    pub fn table_name(&self, input: usize, name: &str) -> String {
+        let (path, member) = self.review.split_table_name(input, name);
+        format!("{}{member}", self.audience.visible_path(path))
     }
 
     /// A choice in a sentence. A label such as `no` or `I` is quoted, or it would be read as part of the sentence.
@@ -71,12 +78,12 @@ impl<'a> View<'a> {
 
     /// Whether the barred list is so short that the public must not see what its senders voted for.
     pub fn hides_barred_votes(&self) -> bool {
-        self.audience == Audience::Public && (1..MIN_PUBLIC_PEOPLE).contains(&(self.case.rules.barred.len() as u64))
+        self.audience == Audience::Public && (1..MIN_PUBLIC_PEOPLE).contains(&(self.review.rules.barred.len() as u64))
     }
 
     /// A short text of the user's in quotation marks.
-    pub fn quote(&self, text: &UserText) -> String {
-        format!("“{}”", text.show(self.audience, NAME_COLUMNS))
+    pub fn quote(&self, text: &str) -> String {
+        format!("“{}”", self.audience.show(text, NAME_COLUMNS))
     }
 }
 

@@ -1,17 +1,20 @@
 //! The command that repeats a review: the one that was typed, less all that cannot change the report.
 
 use std::any::TypeId;
+use std::env;
 use std::path::{Path, PathBuf};
 
-use crate::app::recount::{Filter, Ledger};
-use crate::app::review::announced::Announcement;
 use clap::Arg;
 
-use super::case::names_senders;
-use super::user_text::{UserText, shell_quoted};
-use super::words::amount;
+use crate::app::recount::{Filter, Ledger};
+use crate::app::review::announced::grammar::announcement;
+use crate::app::review::readings::shell_quoted;
 use crate::cli::inputs::is_stdin;
 use crate::cli::redact::MASK;
+use crate::cli::review::audience::{Audience, has_secret};
+use crate::cli::review::setup::names_senders;
+use crate::cli::review::words::phrase::figure;
+use crate::diagnostic::pluralize;
 
 /// These options change how a review is run or where it goes, but nothing that it says.
 const LEFT_OUT: [&str; 6] = ["audit", "color", "deny-warnings", "format", "report", "threads"];
@@ -19,8 +22,8 @@ const REPORT: &str = "--report report.html";
 
 #[derive(Default)]
 pub struct CommandLine {
-    /// Each file, and each option with its value, quoted for a shell.
-    pub arguments: Vec<UserText>,
+    /// Each file, and each option with its value, quoted for a shell, and the audience to show it for.
+    pub arguments: Vec<(String, Audience)>,
     /// Whether an absolute path was cut to the file's name.
     pub has_cut_path: bool,
     /// Whether the values of a filter were replaced by their number.
@@ -30,14 +33,10 @@ pub struct CommandLine {
 }
 
 impl CommandLine {
-    /// `typed` is all that follows the program's name, which clap has accepted by the options in `definition`.
+    /// The program's own arguments, which clap has accepted by the options in `definition`.
     /// `read` is every file that the review read.
-    pub fn new(
-        mut typed: impl Iterator<Item = String>,
-        definition: &clap::Command,
-        read: &[PathBuf],
-        ledger: &Ledger,
-    ) -> Self {
+    pub fn as_typed(definition: &clap::Command, read: &[PathBuf], ledger: &Ledger) -> Self {
+        let mut typed = env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
         let is_piped = read.iter().any(|path| is_stdin(path) || !path.is_file());
         let mut command = Self { is_piped, ..Self::default() };
         let mut is_after_subcommand = false;
@@ -53,14 +52,17 @@ impl CommandLine {
                 None => is_after_subcommand = true,
             }
         }
-        command.arguments.push(UserText::new(if has_double_dash { format!("{REPORT} --") } else { REPORT.into() }));
-        typed.for_each(|file| command.add_file(&file));
+        let report = if has_double_dash { format!("{REPORT} --") } else { REPORT.into() };
+        command.arguments.push((report, Audience::Public));
+        for file in typed {
+            command.add_file(&file);
+        }
         command
     }
 
     fn add_file(&mut self, path: &str) {
         let path = self.without_folders(path);
-        self.arguments.push(UserText::new(shell_quoted(&path)));
+        self.arguments.push((shell_quoted(&path), Audience::Public));
     }
 
     /// Adds `option`, which is a name or `name=value`. If its value stands apart, that is the next word of `rest`.
@@ -89,18 +91,16 @@ impl CommandLine {
             value = self.without_folders(&value);
         }
         if name == "where"
-            && let Some(filter) = value.parse::<Filter>().ok().filter(|filter| names_senders(filter, ledger))
+            && let Ok(filter) = value.parse::<Filter>()
+            && names_senders(&filter, ledger)
         {
-            value = format!("{}={MASK} ({})", filter.column(), amount(filter.values().len() as u64, "value"));
+            value = format!("{}={MASK} ({})", filter.column(), pluralize(figure(filter.values().len()), "value"));
             self.has_counted_values = true;
         }
         let argument = format!("--{name}{joint}{}", if takes_value { shell_quoted(&value) } else { value.clone() });
-        let has_only_figures_to_hide = name == "announced" && has_no_secret_name(&value);
-        self.arguments.push(if has_only_figures_to_hide {
-            UserText::public(argument)
-        } else {
-            UserText::new(argument)
-        });
+        // Announced figures identify nobody, however long they are, so they are not redacted.
+        let is_harmless = name == "announced" && has_no_secret_name(&value);
+        self.arguments.push((argument, if is_harmless { Audience::Private } else { Audience::Public }));
     }
 
     fn without_folders(&mut self, path: &str) -> String {
@@ -111,6 +111,5 @@ impl CommandLine {
 }
 
 fn has_no_secret_name(announced: &str) -> bool {
-    Announcement::parse(announced)
-        .is_ok_and(|announcement| !announcement.names().iter().any(|name| UserText::new(name.0).has_secret()))
+    announcement(announced).is_ok_and(|(_, read)| !read.form.names().iter().any(|name| has_secret(name.0)))
 }
