@@ -1,10 +1,8 @@
 //! Signs of coordination: planted ones are found, and what only looks like one is not.
 
 use serde_json::{Value, json};
-use tallygram::poll::Rules;
-use tallygram::review::Review;
 
-use crate::support::votes::{BASE, Dice, Vote, assert_says, json, ledger, votes};
+use crate::support::votes::{BASE, Dice, Vote, assert_says, json, votes};
 use crate::support::{Folder, run};
 
 /// Where no honest sender is.
@@ -87,32 +85,6 @@ fn a_chain_must_also_differ_from_its_neighbours_by_fishers_test() {
     assert_eq!(with_dissenters(10)[0]["log10_p"], -30.4);
     assert_eq!(with_dissenters(2)[0]["log10_p"], -5.4);
     assert_eq!(with_dissenters(1), json!([]));
-}
-
-/// Whether a sign is raised by a chain and its scattered neighbours who all vote for 1 with the same `percent`.
-fn raises_a_sign(dice: &mut Dice, percent: u64, neighbours: u64, chain: u64) -> bool {
-    let below = dice.below(neighbours + 1);
-    let numbers = (0..neighbours).map(|n| if n < below { FREE - 1000 * (n + 1) } else { FREE + 10_000 + 1000 * n });
-    let vote = |number| format!("+{number}:{}\n", if dice.below(100) < percent { 1 } else { 2 });
-    let log: String = numbers.chain(FREE..FREE + chain).map(vote).collect();
-    let review = serde_json::to_value(Review::of(&ledger(&log), &Rules::default(), None).unwrap()).unwrap();
-    assert_eq!(review["not_tested"]["block"], Value::Null);
-    review["signs"] != json!([])
-}
-
-/// The error rate is 0.001, so more than 2 signs among 1,000 such polls would be unlikely.
-#[test]
-fn electorates_that_draw_from_one_distribution_keep_to_the_error_rate() {
-    let mut dice = Dice(22);
-    let mut signs = 0;
-    for percent in [55, 80, 90, 93, 98] {
-        for neighbours in [10, 20, 50, 200, 1000] {
-            for (chain, polls) in [(30, 10), (100, 12), (500, 12), (3000, 4), (5000, 2)] {
-                signs += (0..polls).filter(|_| raises_a_sign(&mut dice, percent, neighbours, chain)).count();
-            }
-        }
-    }
-    assert!(signs <= 2, "{signs} of 1,000");
 }
 
 /// Half the error rate lies between 0.8^34 and 0.8^35.

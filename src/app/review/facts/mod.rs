@@ -12,7 +12,7 @@ pub use self::timeline::{Minute, Peak};
 use super::standing::add_each;
 use crate::app::recount::{Decided, Fate, Ledger, Rules, VoteLimit};
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Facts {
     /// For each choice, its voters.
     pub support: Vec<Support>,
@@ -55,95 +55,72 @@ impl Support {
 impl Facts {
     /// Gathers them all in one pass over the ledger.
     pub fn of(ledger: &Ledger, rules: &Rules) -> Self {
-        let start = || Shard::new(ledger, rules);
-        let counts = MessageCounts::new(ledger);
-        let shards = ledger.fold(rules, start, |shard, messages| {
-            shard.add_sender(messages, ledger, rules);
-            if shard.arrivals.len() >= Arrival::BATCH {
-                counts.add(&mut shard.arrivals);
-            }
-        });
-        let Shard { support, parts, senders, unusable_votes, uncounted, mut arrivals, .. } =
-            shards.into_iter().fold(start(), Shard::merged);
-        counts.add(&mut arrivals);
-        let timelines = counts.into_timelines(ledger);
-        Self {
-            support,
-            minutes: timeline::minutes(&timelines),
-            peak: timeline::peak(&timelines),
-            has_only_dates: !timelines.is_empty() && !timelines.iter().any(Timeline::has_clock),
-            texts: uncounted.commonest(ledger),
-            parts,
-            senders,
-            unusable_votes,
-            timelines,
-        }
-    }
-}
-
-/// The facts about the senders that one thread has seen.
-struct Shard {
-    support: Vec<Support>,
-    parts: Vec<PartFates>,
-    senders: Vec<u64>,
-    unusable_votes: u64,
-    uncounted: UncountedMessages,
-    arrivals: Vec<Arrival>,
-    /// Buffers that are used again for each sender. A vote is its choice, and the group whose caps it counts against.
-    votes: Vec<(usize, usize)>,
-    votes_in_group: Vec<usize>,
-    inputs: Vec<usize>,
-}
-
-impl Shard {
-    fn new(ledger: &Ledger, rules: &Rules) -> Self {
-        Self {
+        let blank = || Self {
             support: vec![Support::default(); rules.choices.labels().len()],
             parts: vec![PartFates::default(); ledger.parts().len()],
             senders: vec![0; ledger.inputs().len()],
-            unusable_votes: 0,
-            uncounted: UncountedMessages::default(),
-            arrivals: Vec::new(),
-            votes: Vec::new(),
-            votes_in_group: Vec::new(),
-            inputs: Vec::new(),
+            ..Self::default()
+        };
+        let counts = MessageCounts::new(ledger);
+        let start = || (blank(), UncountedMessages::default(), Vec::new());
+        let shards = ledger.fold(rules, start, |(facts, uncounted, arrivals), messages| {
+            facts.add_fates(messages, ledger);
+            facts.add_support(messages, rules);
+            uncounted.add_sender(messages);
+            arrivals.extend(messages.iter().filter_map(|message| Arrival::of(message, ledger)));
+            if arrivals.len() >= Arrival::BATCH {
+                counts.add(arrivals);
+            }
+        });
+
+        let mut facts = blank();
+        let mut all_uncounted = UncountedMessages::default();
+        for (shard, uncounted, mut arrivals) in shards {
+            facts.add_shard(&shard);
+            all_uncounted.merge(uncounted);
+            counts.add(&mut arrivals);
+        }
+        let timelines = counts.into_timelines(ledger);
+        Self {
+            minutes: timeline::minutes(&timelines),
+            peak: timeline::peak(&timelines),
+            has_only_dates: !timelines.is_empty() && !timelines.iter().any(Timeline::has_clock),
+            texts: all_uncounted.commonest(ledger),
+            timelines,
+            ..facts
         }
     }
 
-    fn add_sender(&mut self, messages: &[Decided], ledger: &Ledger, rules: &Rules) {
-        self.add_support(messages, rules);
-        self.uncounted.add_sender(messages);
-        self.inputs.clear();
+    /// Adds one sender's messages to the parts and inputs that they came from.
+    fn add_fates(&mut self, messages: &[Decided], ledger: &Ledger) {
+        let mut inputs = Vec::new();
         for message in messages {
-            let part = &ledger.parts()[message.part];
             self.parts[message.part][message.fate as usize] += 1;
             self.unusable_votes += u64::from(message.fate == Fate::InvalidSender && message.choice.is_some());
-            self.arrivals.extend(Arrival::of(message, part.source()));
-            self.inputs.push(part.input());
+            inputs.push(ledger.parts()[message.part].input());
         }
-        self.inputs.sort_unstable();
-        self.inputs.dedup();
-        for &input in &self.inputs {
+        inputs.sort_unstable();
+        inputs.dedup();
+        for input in inputs {
             self.senders[input] += 1;
         }
     }
 
+    /// Adds one sender to the support of each choice that they voted for.
     fn add_support(&mut self, messages: &[Decided], rules: &Rules) {
-        let reaches = |cap: VoteLimit, votes: usize| cap.get().is_some_and(|cap| votes >= cap.into());
+        // A vote is its choice, and the group whose caps it counts against.
         let counted = messages.iter().filter(|message| message.fate == Fate::Counted);
-        self.votes.clear();
-        self.votes.extend(counted.filter_map(|vote| Some((vote.choice?, vote.cap_group as usize))));
-        self.votes.sort_unstable();
-        self.votes_in_group.clear();
-        for &(_, group) in &self.votes {
-            self.votes_in_group.resize(self.votes_in_group.len().max(group + 1), 0);
-            self.votes_in_group[group] += 1;
+        let mut votes: Vec<_> = counted.filter_map(|vote| Some((vote.choice?, vote.cap_group as usize))).collect();
+        votes.sort_unstable();
+        let mut votes_in_group = vec![0; votes.iter().map(|&(_, group)| group + 1).max().unwrap_or(0)];
+        for &(_, group) in &votes {
+            votes_in_group[group] += 1;
         }
+        let reaches = |cap: VoteLimit, votes: usize| cap.get().is_some_and(|cap| votes >= cap.into());
         let is_capped = |same: &[(usize, usize)]| {
-            reaches(rules.votes_per_sender, self.votes_in_group[same[0].1])
-                || reaches(rules.votes_per_choice, same.len())
+            reaches(rules.votes_per_sender, votes_in_group[same[0].1]) || reaches(rules.votes_per_choice, same.len())
         };
-        for for_choice in self.votes.chunk_by(|one, next| one.0 == next.0) {
+        for for_choice in votes.chunk_by(|one, next| one.0 == next.0) {
             let support = &mut self.support[for_choice[0].0];
             support.voters += 1;
             support.votes += for_choice.len() as u64;
@@ -151,19 +128,17 @@ impl Shard {
         }
     }
 
-    fn merged(mut self, other: Self) -> Self {
-        for (support, more) in self.support.iter_mut().zip(other.support) {
+    /// Adds what another thread counted of other senders.
+    fn add_shard(&mut self, shard: &Self) {
+        for (support, more) in self.support.iter_mut().zip(&shard.support) {
             support.voters += more.voters;
             support.votes += more.votes;
             support.at_cap += more.at_cap;
         }
-        for (part, more) in self.parts.iter_mut().zip(other.parts) {
-            add_each(part, &more);
+        for (part, more) in self.parts.iter_mut().zip(&shard.parts) {
+            add_each(part, more);
         }
-        add_each(&mut self.senders, &other.senders);
-        self.unusable_votes += other.unusable_votes;
-        self.uncounted.merge(other.uncounted);
-        self.arrivals.extend(other.arrivals);
-        self
+        add_each(&mut self.senders, &shard.senders);
+        self.unusable_votes += shard.unusable_votes;
     }
 }

@@ -56,10 +56,11 @@ impl Arrival {
     pub const BATCH: usize = 4096;
 
     /// `None` for a message that has no time, or is none of this poll's.
-    pub fn of(message: &Decided, source: usize) -> Option<Self> {
+    pub fn of(message: &Decided, ledger: &Ledger) -> Option<Self> {
         if matches!(message.fate, Fate::NotReceived | Fate::Filtered) {
             return None;
         }
+        let source = ledger.parts()[message.part].source();
         Some(Self { source, second: message.time?.as_second(), fate: message.fate })
     }
 }

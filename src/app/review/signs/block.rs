@@ -199,10 +199,10 @@ fn is_nine_tenths(agreeing: f64, voters: f64) -> bool {
 
 /// The maximal runs in which adjacent voters' numbers are at most `gap` apart.
 fn runs(voters: &[Voter], gap: u64) -> impl Iterator<Item = Range<usize>> {
-    voters.chunk_by(move |lower, higher| distance(lower, higher) <= gap).scan(0, |start, run| {
-        let indices = *start..*start + run.len();
-        *start = indices.end;
-        Some(indices)
+    let mut end = 0;
+    voters.chunk_by(move |lower, higher| distance(lower, higher) <= gap).map(move |run| {
+        end += run.len();
+        end - run.len()..end
     })
 }
 

@@ -167,3 +167,39 @@ fn count_without(flagged: &HashSet<u64>, ledger: &Ledger, rules: &Rules) -> Stan
     }
     standing
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::app::findings::Findings;
+    use crate::app::recount::Run;
+
+    /// Each poll has a chain and scattered neighbours, who all vote for the first choice with the same probability.
+    /// The error rate is 0.001, so more than 2 signs among 1,000 such polls would be unlikely.
+    #[test]
+    fn electorates_that_draw_from_one_distribution_keep_to_the_error_rate() {
+        const FIRST: u64 = 989_125_200_000;
+        let inputs = vec![crate::Source::new("vote.log", &b"6616:1\n"[..]).into()];
+        let ledger = Ledger::read(inputs, &Rules::default(), Run::default(), &mut Findings::default()).unwrap();
+        let mut dice = (0..).map(order::split_mix);
+        let mut signs = 0;
+        for percent in [55, 80, 90, 93, 98] {
+            for neighbours in [10, 20, 50, 200, 1000] {
+                for chain in [&[30; 10][..], &[100; 12], &[500; 12], &[3000; 4], &[5000; 2]].concat() {
+                    let below = dice.next().unwrap() % (neighbours + 1);
+                    let numbers = (0..below).map(|n| FIRST - 1000 * (below - n)).chain(FIRST..FIRST + chain);
+                    let mut voters = Vec::new();
+                    for number in numbers.chain((below..neighbours).map(|n| FIRST + 10_000 + 1000 * n)) {
+                        let choice = u8::from(dice.next().unwrap() % 100 >= percent);
+                        voters.push(Voter { number, microsecond: 0, votes: 1, choice, is_timed: false });
+                    }
+                    let chains = Chains::find(&voters, &ledger);
+                    let found = significant(&voters, &chains, &[], &ledger);
+                    assert_eq!(why_no_blocks(&voters, &chains, &found), None);
+                    signs += usize::from(!found.is_empty());
+                }
+            }
+        }
+        assert!(signs <= 2, "{signs} of 1,000");
+    }
+}

@@ -16,7 +16,7 @@ pub struct Voter {
     pub votes: u32,
     /// The choice that got most of their counted votes.
     pub choice: u8,
-    is_timed: bool,
+    pub is_timed: bool,
 }
 
 impl Voter {
