@@ -60,7 +60,7 @@ impl Signs {
     /// Runs both tests on the phone numbers whose votes count under `rules`.
     pub fn of(ledger: &Ledger, rules: &Rules) -> Self {
         let (voters, voters_with_ids) = voters(ledger, rules);
-        let mut signs = Self { voters, voters_with_ids, ..Self::default() };
+        let mut signs = Self { voters_with_ids, voters, ..Self::default() };
         if signs.voters.is_empty() && voters_with_ids > 0 {
             signs.blocks_untested = Some(Untested::NoNumbers);
             signs.marches_untested = Some(Untested::NoNumbers);
@@ -169,6 +169,7 @@ fn count_without(flagged: &HashSet<u64>, ledger: &Ledger, rules: &Rules) -> Stan
 }
 
 #[cfg(test)]
+#[allow(clippy::unwrap_used, reason = "a test fails by panicking")]
 mod tests {
     use super::*;
     use crate::app::findings::Findings;
