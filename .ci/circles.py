@@ -8,6 +8,7 @@ from pathlib import Path
 
 SRC = Path(__file__).resolve().parents[1] / "src"
 USE = re.compile(r"^ *(?:pub\S* )?use ([\w\s:{},*]+);", re.MULTILINE)
+ITEM = re.compile(r"^pub\S* (?:struct|enum|trait|fn|type|const) (\w+)", re.MULTILINE)
 Module = tuple[str, ...]
 
 
@@ -50,11 +51,17 @@ def target(path: list[str], own: Module, modules: set[Module]) -> Module | None:
 
 def main() -> None:
     files = {module_of(file): file for file in SRC.rglob("*.rs")}
+    # lib.rs declares the core's folders inline, and re-exports their items. Each item stands for the file that has it.
+    for module, file in list(files.items()):
+        if len(module) > 1 and not (SRC / module[0] / "mod.rs").exists():
+            files[module[:1]] = SRC / "lib.rs"
+            for item in ITEM.findall(file.read_text()):
+                files.setdefault((module[0], item), file)
     imports = {
         str(file.relative_to(SRC)): {
             str(files[found].relative_to(SRC))
             for path in paths(file.read_text())
-            if (found := target(path, own, set(files))) is not None and found != own
+            if (found := target(path, own, set(files))) is not None and files[found] not in (file, SRC / "lib.rs")
         }
         for own, file in files.items()
     }

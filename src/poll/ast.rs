@@ -1,23 +1,21 @@
 //! A contest file or log as it was written.
 //!
 //! The tree borrows its text and keeps every character, so it prints back as it was written. Each
-//! part is a slice of that text, and [`span`] says where. It records syntax only: a count may be
+//! part is a slice of that text. It records syntax only: a count may be
 //! wrong and a sender no number. `poll::evaluate` decides that.
 //!
 //! ```
-//! use tallygram::poll::{ast, grammar};
+//! use tallygram::poll::grammar;
 //!
 //! let text = b"2\n6616:1\n+98(21)7070:hello\n0\n";
 //! let (_, contest) = grammar::contest(text)?;
-//! let second = contest.polls[0].messages().nth(1).unwrap();
+//! let second = contest.polls[0].log.messages().nth(1).unwrap();
 //! assert_eq!(second.content, b"hello");
-//! assert_eq!(ast::span(text, second.sender), 9..20);
 //! assert_eq!(contest.to_string().as_bytes(), text);
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
 use std::fmt;
-use std::ops::Range;
 
 use crate::phone;
 use crate::text;
@@ -91,24 +89,11 @@ pub enum Line<'a> {
     Other(&'a [u8]),
 }
 
-/// Where `part`, a slice of a tree, lies in the `text` that was parsed.
-#[must_use]
-pub fn span(text: &[u8], part: &[u8]) -> Range<usize> {
-    text::span_of(text, part)
-}
-
 impl Contest<'_> {
     /// Whether the file has its final `0`. If not, it may have been cut short between two polls.
     #[must_use]
     pub fn has_end(&self) -> bool {
         !text::trim(self.end.text, text::is_blank).is_empty()
-    }
-}
-
-impl<'a> Poll<'a> {
-    /// Its messages.
-    pub fn messages(&self) -> impl Iterator<Item = MessageLine<'a>> {
-        self.log.messages()
     }
 }
 
@@ -119,31 +104,11 @@ impl<'a> Log<'a> {
     }
 }
 
-impl<'a> FromIterator<MessageLine<'a>> for Log<'a> {
-    fn from_iter<I: IntoIterator<Item = MessageLine<'a>>>(messages: I) -> Self {
-        Self { entries: messages.into_iter().map(Entry::Message).collect() }
-    }
-}
-
 impl<'a> MessageLine<'a> {
     /// The sender's own tree, if it has the syntax of a phone number.
     #[must_use]
     pub fn number(&self) -> Option<phone::ast::Field<'a>> {
         phone::grammar::field(self.sender).ok().filter(|(rest, _)| rest.is_empty()).map(|(_, field)| field)
-    }
-}
-
-impl<'a> Count<'a> {
-    /// The number, or [`u64::MAX`] if it is too large.
-    #[must_use]
-    pub fn value(&self) -> u64 {
-        self.value
-    }
-
-    /// The line as it was written.
-    #[must_use]
-    pub fn text(&self) -> &'a [u8] {
-        self.text
     }
 }
 

@@ -2,7 +2,7 @@
 //! `grammar-notes/poll-contest.md` and `poll-log.md`.
 //!
 //! The parsers read bytes whose lines end in LF. [`contest`] gives the tree of a whole file. The program
-//! takes one [`poll`] at a time, so that it can answer each as it comes, and a log one [`line()`] at a time.
+//! calls its parts, one [`poll`] at a time, so that it can answer each as it comes, and a log one [`line()`] at a time.
 
 #![expect(clippy::missing_errors_doc, reason = "each parser fails where its rule does not match")]
 

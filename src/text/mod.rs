@@ -10,7 +10,7 @@ mod token;
 pub(crate) use chars::{
     chars, columns, first_char, is_blank, is_digit, is_mark, plain, span_of, taken, to_ascii, to_persian, trim,
 };
-pub(crate) use class::{Class, classes, many, one, skip, skip_solid};
+pub(crate) use class::{Class, classes, many, one, skip};
 pub(crate) use natural::{is_canonical, natural};
 pub use token::over_str;
 pub(crate) use token::{one_of, packed_digits, run0, run1};

@@ -11,7 +11,7 @@ use crate::app::findings::Findings;
 use crate::app::input::Source;
 use crate::app::parallel::Threads;
 use crate::app::table::{
-    self, Dialect, LONGEST_TOTAL, Mark, Omissions, Opened, Selection, Table, TableOutcome, is_figure, read_tables,
+    self, Dialect, LONGEST_TOTAL, Omissions, Opened, RowKind, Selection, Table, TableOutcome, is_figure, read_tables,
 };
 use crate::diagnostic::{Code, Severity, Spot};
 use crate::text;
@@ -153,12 +153,12 @@ impl CheckedChunk {
         let cell = written.cell(columns.number);
         let may_be_count = cell.len() <= LONGEST_TOTAL && is_figure(cell);
         if row.number().is_none() || may_be_count {
-            match columns.header.mark(written, &[columns.number]) {
-                Mark::Header => return self.rows.push((None, lines)),
+            match columns.header.row_kind(written, &[columns.number]) {
+                RowKind::Header => return self.rows.push((None, lines)),
                 // These are kept as rows, but hold no number.
-                Mark::Title => row.result = None,
-                Mark::Total(_) if may_be_count => row.result = None,
-                Mark::Total(column) | Mark::Footer(column) if column == columns.number => row.result = None,
+                RowKind::Title => row.result = None,
+                RowKind::Total(_) if may_be_count => row.result = None,
+                RowKind::Total(column) | RowKind::Footer(column) if column == columns.number => row.result = None,
                 _ => {}
             }
         }

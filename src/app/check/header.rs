@@ -8,7 +8,7 @@ use crate::phone::{Parser, Reading};
 /// The header of a table of numbers.
 pub(super) fn find_header(head: &Head, columns: &Columns) -> Header {
     let is_header =
-        |cells: &[String]| matches!(columns.number, Column::Named(_)) && !columns.number.among(cells).is_empty();
+        |cells: &[String]| matches!(columns.number, Column::Named(_)) && !columns.number.find_in(cells).is_empty();
     Header::find(head, Wanted { columns: &[&columns.number], is_header: &is_header, keys: Keys::Numbers })
 }
 

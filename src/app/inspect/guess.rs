@@ -8,7 +8,7 @@ use crate::app::recount::layout::Layout;
 use crate::app::recount::read::KnownColumns;
 use crate::app::recount::sender::SenderKind;
 use crate::app::recount::store::COMMON_FROM;
-use crate::app::table::{Column, Dialect, Header, Holds, Profile, fold};
+use crate::app::table::{Column, ColumnKind, Dialect, Header, Profile, fold};
 use crate::app::time::Likeness;
 
 /// Words in the names of columns that hold a voter's id, a vote, and a message's id.
@@ -27,11 +27,11 @@ pub(super) fn guess_layout(header: &Header, profile: &Profile<'_>, layout: &Layo
 
     let time = guesser.time(known.time, given.time == Column::Detect);
     let direction =
-        guesser.pick(known.direction, &given.direction, |this| this.unassigned_of_kind(Holds::Directions).next());
+        guesser.pick(known.direction, &given.direction, |this| this.unassigned_of_kind(ColumnKind::Directions).next());
     let sender = guesser.pick(known.sender, &given.sender, Guesser::sender)?;
     let senders = profile.column(sender.index);
     let has_ids = layout.sender_kind == SenderKind::Id
-        || (senders.holds() == Holds::Ids
+        || (senders.kind() == ColumnKind::Ids
             && (sender.is_guess || senders.cells().flatten().any(u8::is_ascii_alphabetic)));
     // A column that always says `VOTE` gives way to one with a few values, such as the short code that was texted.
     let says_nothing = |&index: &usize| {
@@ -94,7 +94,7 @@ impl Guesser<'_> {
     /// The column by its name, or by its position if the name would not pick it alone.
     fn column(&self, index: usize) -> Column {
         let named = Column::or_none(&self.names[index]);
-        let picks_it = matches!(named, Column::Named(_)) && named.among(&self.names) == [index];
+        let picks_it = matches!(named, Column::Named(_)) && named.find_in(&self.names) == [index];
         if picks_it && !self.names[index].is_empty() { named } else { position(index) }
     }
 
@@ -102,8 +102,8 @@ impl Guesser<'_> {
         (0..self.names.len()).filter(|&index| !self.taken.contains(&index) && !self.header.is_object(index))
     }
 
-    fn unassigned_of_kind(&self, wanted: Holds) -> impl Iterator<Item = usize> {
-        self.unassigned().filter(move |&index| self.profile.column(index).holds() == wanted)
+    fn unassigned_of_kind(&self, wanted: ColumnKind) -> impl Iterator<Item = usize> {
+        self.unassigned().filter(move |&index| self.profile.column(index).kind() == wanted)
     }
 
     fn distinct(&self, index: usize) -> usize {
@@ -117,7 +117,8 @@ impl Guesser<'_> {
 
     /// The column of times, and that of clocks if the first holds only dates.
     fn time(&mut self, known: Option<(usize, Option<usize>)>, may_guess: bool) -> Vec<ColumnDraft> {
-        let first = |likeness| if may_guess { self.unassigned_of_kind(Holds::Times(likeness)).next() } else { None };
+        let first =
+            |likeness| if may_guess { self.unassigned_of_kind(ColumnKind::Times(likeness)).next() } else { None };
         let guessed_time = first(Likeness::DateAndTime).or(first(Likeness::Date)).or(first(Likeness::Perhaps));
         let guessed_clock = first(Likeness::Clock);
         let known = known.filter(|&(index, _)| !may_guess || !self.header.is_object(index));
@@ -127,7 +128,7 @@ impl Guesser<'_> {
             (None, Some(time)) => self.take(time, true),
             (None, None) => return Vec::new(),
         };
-        let is_date = self.profile.column(time.index).holds() == Holds::Times(Likeness::Date);
+        let is_date = self.profile.column(time.index).kind() == ColumnKind::Times(Likeness::Date);
         match guessed_clock {
             Some(clock) if is_date => vec![time, self.take(clock, true)],
             _ => vec![time],
@@ -136,10 +137,12 @@ impl Guesser<'_> {
 
     /// The numbers that differ most; or else the ids that seem to be people's.
     fn sender(&self) -> Option<usize> {
-        let numbers = best(self.unassigned_of_kind(Holds::PhoneNumbers), |index| self.distinct(index));
+        let numbers = best(self.unassigned_of_kind(ColumnKind::PhoneNumbers), |index| self.distinct(index));
         let repeats = |index| self.distinct(index) < self.profile.column(index).len();
         numbers.or_else(|| {
-            best(self.unassigned_of_kind(Holds::Ids), |index| (self.name_contains(index, VOTER_WORDS), repeats(index)))
+            best(self.unassigned_of_kind(ColumnKind::Ids), |index| {
+                (self.name_contains(index, VOTER_WORDS), repeats(index))
+            })
         })
     }
 
@@ -149,7 +152,7 @@ impl Guesser<'_> {
             let column = self.profile.column(index);
             let is_few =
                 (2..=10.max(column.len() * 2 / 3)).contains(&column.distinct()) || self.profile.rows.len() < 10;
-            is_few && !matches!(column.holds(), Holds::Nothing | Holds::Times(_) | Holds::Directions)
+            is_few && !matches!(column.kind(), ColumnKind::Nothing | ColumnKind::Times(_) | ColumnKind::Directions)
         };
         best(self.unassigned().filter(has_few_values), |index| {
             (
@@ -162,7 +165,7 @@ impl Guesser<'_> {
 
     /// An id of the voter would make every further vote a duplicate, so the name must suggest a message's id.
     fn message_id(&self) -> Option<usize> {
-        self.unassigned_of_kind(Holds::Ids).find(|&index| {
+        self.unassigned_of_kind(ColumnKind::Ids).find(|&index| {
             let is_unique = 10 * self.distinct(index) >= 9 * self.profile.rows.len();
             is_unique && self.name_contains(index, MESSAGE_ID_WORDS) && !self.name_contains(index, VOTER_WORDS)
         })
@@ -170,7 +173,7 @@ impl Guesser<'_> {
 
     fn unused(&self, index: usize, sender: usize) -> UnusedColumn {
         let mut senders = BTreeMap::<_, HashSet<_>>::new();
-        if self.profile.column(index).holds() == Holds::FewTexts {
+        if self.profile.column(index).kind() == ColumnKind::FewTexts {
             for row in &self.profile.rows {
                 senders.entry(row.cell(index)).or_default().insert(row.cell(sender));
             }

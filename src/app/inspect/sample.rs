@@ -11,7 +11,9 @@ use crate::app::recount::read::{Recognised, find_header, recognise};
 use crate::app::recount::sender::SenderKind;
 use crate::app::recount::settings::LayoutSettings;
 use crate::app::recount::vote::Choices;
-use crate::app::table::{CellKind, Header, Holds, Opened, Selection, for_each_head, has_three_digits, is_phone_number};
+use crate::app::table::{
+    CellKind, ColumnKind, Header, Opened, Selection, for_each_head, has_three_digits, is_phone_number,
+};
 use crate::diagnostic::Code;
 use crate::phone::{Parser, Reading};
 
@@ -113,7 +115,7 @@ fn first_row_is_data(header: &Header) -> bool {
     let profile = header.profile(None);
     first.cells().enumerate().any(|(index, cell)| {
         let column = profile.column(index);
-        let is_id = column.holds() == Holds::Ids && cell.iter().any(|&byte| byte == b'@' || byte.is_ascii_digit());
+        let is_id = column.kind() == ColumnKind::Ids && cell.iter().any(|&byte| byte == b'@' || byte.is_ascii_digit());
         is_id || has_three_digits(cell) || CellKind::of(cell).is_time() || column.cells().any(|other| other == cell)
     })
 }

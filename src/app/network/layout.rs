@@ -118,18 +118,18 @@ fn has_row_numbers(header: &Header) -> bool {
 
 /// The columns that each end's name fits, if the row with these `names` is a known or a named header.
 fn named_ends(names: &[String], options: &Options) -> Option<[Vec<usize>; 2]> {
-    let columns_named = |name: &str| Column::Named(name.into()).among(names);
+    let columns_named = |name: &str| Column::Named(name.into()).find_in(names);
     let known = KNOWN.iter().map(|pair| pair.map(columns_named)).find(|ends| ends.iter().all(|end| !end.is_empty()));
     let columns = [&options.source_column, &options.target_column];
     let by_name = || columns.iter().filter(|column| matches!(column, Column::Named(_)));
-    if (known.is_none() && by_name().count() == 0) || by_name().any(|column| column.among(names).is_empty()) {
+    if (known.is_none() && by_name().count() == 0) || by_name().any(|column| column.find_in(names).is_empty()) {
         return None;
     }
     let alone = |end: usize| KNOWN.iter().map(|pair| columns_named(pair[end])).find(|found| !found.is_empty());
     Some([0, 1].map(|end| match columns[end] {
         Column::Detect => known.as_ref().map(|known| known[end].clone()).or_else(|| alone(end)).unwrap_or(vec![end]),
         Column::At(position) => vec![position.get() - 1],
-        column => column.among(names),
+        column => column.find_in(names),
     }))
 }
 
@@ -184,7 +184,7 @@ impl Layout {
             ends,
             is_named: has_names || is_certain,
             known_width,
-            type_column: Column::Named("type".into()).among(&header.cells).pop().filter(|_| has_types),
+            type_column: Column::Named("type".into()).find_in(&header.cells).pop().filter(|_| has_types),
             is_declared: preamble.is_declared,
         })
     }

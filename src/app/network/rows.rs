@@ -6,7 +6,7 @@ use super::layout::Layout;
 use crate::app::chain_mail::names::canonical;
 use crate::app::findings::Findings;
 use crate::app::occurrences::Occurrences;
-use crate::app::table::{Cells, Dialect, Header, Mark, Row, is_figure};
+use crate::app::table::{Cells, Dialect, Header, Row, RowKind, is_figure};
 use crate::diagnostic::{Code, Severity};
 use crate::spam::grammar::as_number;
 use crate::spam::group::Words;
@@ -124,7 +124,8 @@ impl<'a> EdgeReader<'a> {
     /// a title or a total, since a person may be called Sum.
     fn add_texts(&mut self, row: &Row<'_>, ends: [usize; 2]) -> bool {
         if ends.iter().any(|&end| row.is_blank(end)) {
-            if !row.cells().all(is_empty_row) && matches!(self.header.mark(row, &ends), Mark::Data | Mark::OtherHeader)
+            if !row.cells().all(is_empty_row)
+                && matches!(self.header.row_kind(row, &ends), RowKind::Data | RowKind::OtherHeader)
             {
                 self.found.findings.error(|| Code::IncompleteEdge.at(row.whole()));
             }
@@ -132,7 +133,8 @@ impl<'a> EdgeReader<'a> {
         }
         if let Some(mark) = self.header.recurrence(row, &ends) {
             let name = |end: usize| self.header.cells.get(end).map_or("", String::as_str);
-            if mark == Mark::Header || ends.iter().all(|&end| row.cell(end).eq_ignore_ascii_case(name(end).as_bytes()))
+            if mark == RowKind::Header
+                || ends.iter().all(|&end| row.cell(end).eq_ignore_ascii_case(name(end).as_bytes()))
             {
                 return false;
             }

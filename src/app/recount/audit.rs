@@ -8,14 +8,14 @@ use std::sync::atomic::{AtomicU8, AtomicU32};
 use jiff::fmt::temporal::DateTimePrinter;
 
 use super::counter::{Count, Counter};
-use super::message::Choice;
-use super::outcome::Fate;
 use super::sender::Sender;
 use super::store::{MessageStore, Part, Spooled};
 use crate::app::error::Error;
 use crate::app::parallel::Threads;
 use crate::app::time::{self, Instant};
 use crate::phone::CompleteForm;
+use crate::poll::outcome::Choice;
+use crate::poll::outcome::Fate;
 
 /// An audit with fewer messages than this is written on one thread.
 const MIN_PARALLEL_LEN: u32 = 1 << 14;
@@ -27,7 +27,7 @@ pub struct Record<'a> {
     /// The name of its input, with `#` and its sheet or member.
     pub file: &'a str,
     /// The index of its input.
-    pub input: usize,
+    pub(crate) input: usize,
     /// The line on which it begins, or its row in a sheet.
     pub line: u64,
     /// Its time in RFC 3339 and UTC; as written if that could mean more than one instant, or none.
@@ -45,7 +45,7 @@ pub struct Record<'a> {
     /// What became of it.
     pub fate: Fate,
     /// Whether it is a repeat because its sender had reached the cap for this choice.
-    pub is_over_choice_cap: bool,
+    pub(crate) is_over_choice_cap: bool,
     /// For a repeat, the file and line of a message that counted instead.
     pub counted_instead: Option<(&'a str, u64)>,
     /// For a duplicate, the file and line of the message that it copies.
@@ -100,7 +100,7 @@ pub struct Audit<'a> {
 }
 
 /// Some consecutive records of an [`Audit`].
-pub struct Page<'a> {
+pub(crate) struct RecordBatch<'a> {
     audit: &'a Audit<'a>,
     /// The index of the first message in `bytes`.
     index: u32,
@@ -116,34 +116,26 @@ impl Audit<'_> {
     pub fn for_each(&self, mut take: impl FnMut(Record<'_>) -> io::Result<()>) -> Result<(), Error> {
         self.store.written_pages().try_for_each(|page| {
             let (index, bytes) = page.map_err(Error::Spool)?;
-            Page { audit: self, index, bytes: &bytes }.for_each(&mut take).map_err(Error::Report)
+            RecordBatch { audit: self, index, bytes: &bytes }.for_each(&mut take).map_err(Error::Report)
         })
     }
 
-    /// Lets `write` make something of each page on any thread, such as its rows of CSV, and gives those
-    /// to `take` in order.
-    ///
-    /// # Errors
-    ///
-    /// As [`Audit::for_each`].
-    pub fn pages<T: Send>(
+    /// Lets `write` make something of each batch on any thread, such as its rows of CSV, and gives those to `take` in
+    /// order.
+    pub(crate) fn batches<T: Send>(
         &self,
-        write: impl Fn(Page<'_>) -> T + Sync,
+        write: impl Fn(RecordBatch<'_>) -> T + Sync,
         mut take: impl FnMut(T) -> io::Result<()>,
     ) -> Result<(), Error> {
         let pages = self.store.written_pages().map(|page| page.map_err(Error::Spool));
-        let write = |(index, bytes): (u32, Vec<u8>)| write(Page { audit: self, index, bytes: &bytes });
+        let write = |(index, bytes): (u32, Vec<u8>)| write(RecordBatch { audit: self, index, bytes: &bytes });
         let threads = if self.store.len < MIN_PARALLEL_LEN { &Threads::default() } else { self.threads };
         threads.stream(pages, write, |page| take(page).map_err(Error::Report))
     }
 }
 
-impl Page<'_> {
+impl RecordBatch<'_> {
     /// Gives `take` each record, up to its first failure.
-    ///
-    /// # Errors
-    ///
-    /// That of `take`.
     pub fn for_each<E>(mut self, mut take: impl FnMut(Record<'_>) -> Result<(), E>) -> Result<(), E> {
         let Audit { store, labels, rulings, .. } = self.audit;
         let mut time = TimeText::default();
@@ -155,11 +147,11 @@ impl Page<'_> {
             let fate = Fate::ALL[usize::from(marked_fate & !Rulings::OVER_CHOICE_CAP)];
             let other = || {
                 let other = rulings.others[index as usize].load(Relaxed);
-                (store.part(other).name(), store.line(other))
+                (&*store.part(other).name, store.line(other))
             };
             take(Record {
-                file: part.name(),
-                input: part.input(),
+                file: &part.name,
+                input: part.input,
                 line: store.line(index),
                 time: store.is_timed.then(|| time.of(&message, part, index)),
                 sender: message.written_sender,
@@ -207,11 +199,5 @@ impl TimeText {
 impl fmt::Debug for Audit<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Audit").field("messages", &self.store.len).finish_non_exhaustive()
-    }
-}
-
-impl fmt::Debug for Page<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Page").field("first", &self.index).finish_non_exhaustive()
     }
 }

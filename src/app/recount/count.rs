@@ -7,7 +7,6 @@ use super::audit::{Audit, Rulings};
 use super::counter::Counter;
 use super::layout::Input;
 use super::losses::warn_of_idle_lists;
-use super::outcome::Outcome;
 use super::read::{self, AmbiguousDates, Messages, ReadPoll};
 use super::rules::Rules;
 use super::store::{MessageStore, Retention};
@@ -15,6 +14,7 @@ use crate::app::error::Error;
 use crate::app::findings::Findings;
 use crate::app::parallel::Threads;
 use crate::diagnostic::Diagnostic;
+use crate::poll::outcome::Outcome;
 
 /// With more tables than this whose order of day and month is unknown, their combinations are not tried.
 const MAX_AMBIGUOUS_TABLES: usize = 4;
@@ -96,7 +96,7 @@ fn check_dates(
     }
     let decide = |store: &MessageStore| Rulings::record(&Counter::new(store, rules, threads).with_groups());
     let (count, rulings) = decide(store);
-    // This is a Gray code: each step swaps one table, and so every combination is met once.
+    // The steps are a Gray code: each swaps one table, and every combination is met once.
     for step in 1..1_usize << tables.len() {
         let table = &mut tables[step.trailing_zeros() as usize];
         mem::swap(&mut store.parts[table.part].times, &mut table.other);
@@ -108,4 +108,8 @@ fn check_dates(
     // The code ends with only the last table swapped.
     mem::swap(&mut store.parts[tables[last].part].times, &mut tables[last].other);
     Ok(())
+}
+
+pub(super) fn several_polls() -> Error {
+    Error::Usage("these contest files hold several polls, and only one can be taken".into())
 }

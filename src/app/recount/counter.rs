@@ -5,19 +5,20 @@ use std::mem;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
-use super::decide::{Ballot, Criteria, Facts};
 use super::duplicates::{self, Pair};
-use super::fault::{Misuse, PollFault, Suspicion};
+use super::fault::{PollFault, Suspicion};
 use super::groups::{GroupNumbers, Grouping, Key};
-use super::message::Choice;
-use super::outcome::{Fate, Outcome};
-use super::rules::{Keep, Rules, instants};
+use super::rules::{Rules, Spans, instants};
 use super::store::{Entry, MessageStore, SenderKey, SortBuffer};
 use crate::app::error::Error;
 use crate::app::findings::Findings;
 use crate::app::occurrences::Occurrences;
 use crate::app::parallel::Threads;
 use crate::app::time::Instant;
+use crate::poll::decide::Keep;
+use crate::poll::decide::{Ballot, Criteria, Facts};
+use crate::poll::outcome::Choice;
+use crate::poll::outcome::{Fate, Outcome};
 
 /// How many shards one task takes, so that they share their buffers.
 const SHARDS_PER_TASK: usize = 8;
@@ -55,7 +56,8 @@ pub(crate) struct Counter<'a> {
     store: &'a MessageStore,
     rules: &'a Rules,
     threads: &'a Threads,
-    criteria: Criteria<'a>,
+    criteria: Criteria,
+    open_times: Spans,
     /// Each part's own time for voting, unless no part has one.
     source_spans: Option<Vec<Range<Instant>>>,
     cap_per: Option<Grouping<'a>>,
@@ -81,7 +83,8 @@ impl<'a> Counter<'a> {
             store,
             rules,
             threads,
-            criteria: Criteria::new(rules),
+            criteria: rules.criteria(),
+            open_times: Spans::new(rules.spans()),
             source_spans: is_narrowed.then(|| store.parts.iter().map(|part| instants(&part.span())).collect()),
             cap_per: Grouping::new(&rules.cap_per, store, rules),
             by: None,
@@ -101,6 +104,14 @@ impl<'a> Counter<'a> {
 
     pub fn store(&self) -> &'a MessageStore {
         self.store
+    }
+
+    /// Whether both the poll and the message's own source took votes when it came.
+    #[inline]
+    fn is_in_time(&self, entry: &Entry) -> bool {
+        let Some(time) = entry.time() else { return true };
+        let is_source_open = |spans: &Vec<Range<_>>| spans[self.store.part_index(entry.index)].contains(&time);
+        self.open_times.contains(time) && self.source_spans.as_ref().is_none_or(is_source_open)
     }
 
     pub fn count(&self) -> Count {
@@ -142,7 +153,7 @@ impl<'a> Counter<'a> {
 
 impl Count {
     fn empty(rules: &Rules) -> Self {
-        let outcome = Outcome::empty(rules.choices.labels().len());
+        let outcome = Outcome::empty(rules.choices.len());
         Self { outcome, groups: BTreeMap::new(), has_too_many_groups: false, suspects: BTreeMap::new() }
     }
 
@@ -170,7 +181,9 @@ impl Count {
     /// The outcome, with the warnings of this count added to `findings`.
     pub fn conclude(self, store: &MessageStore, rules: &Rules, findings: &mut Findings) -> Result<Outcome, Error> {
         if self.has_too_many_groups {
-            return Err(rules.places.blame("by", Misuse::TooManyGroups { max: MAX_GROUPS }));
+            return Err(rules
+                .places
+                .blame("by", format!("--by gives more than {MAX_GROUPS} groups; choose coarser dimensions")));
         }
         for (kind, suspects) in self.suspects {
             if let Some((messages, [copy, original])) = suspects.found() {
@@ -289,7 +302,7 @@ impl<'a> Task<'a> {
 
     /// Casts a ballot of its own for each group of the sender's messages.
     fn cast_by_group(&mut self, entries: &[Entry]) -> bool {
-        // These are taken out for the while, because casting borrows the whole task.
+        // These are moved out until the end, because casting borrows the whole task.
         let mut positions = mem::take(&mut self.positions);
         let groups = mem::take(&mut self.cap_groups.of_shard);
         let own_groups = &groups[self.start..];
@@ -314,27 +327,25 @@ impl<'a> Task<'a> {
     /// `position` gives them in the order of time.
     #[inline]
     fn cast(&mut self, entries: &[Entry], len: usize, position: impl Fn(usize) -> usize) -> bool {
-        let Counter { store, rules, criteria, source_spans, .. } = self.counter;
-        let sender = store.sender(entries[0].packed.sender());
+        let Counter { store, rules, criteria, .. } = self.counter;
+        let sender = rules.eligibility(store.sender(entries[0].packed.sender()));
         let mut first_vote = 0;
         let mut takes_part = false;
         self.ballot.clear();
         for step in 0..len {
             let position = position(if rules.keep == Keep::Last { len - 1 - step } else { step });
             let (entry, ruling) = (&entries[position], &mut self.rulings[position]);
-            let is_closed = |(spans, time): (&Vec<Range<_>>, _)| !spans[store.part_index(entry.index)].contains(&time);
             let facts = Facts {
                 status: entry.packed.status(),
                 is_duplicate: ruling.fate == Fate::Duplicate,
-                is_source_closed: source_spans.as_ref().zip(entry.time()).is_some_and(is_closed),
-                time: entry.time(),
+                is_in_time: self.counter.is_in_time(entry),
                 sender,
                 choice: ruling.choice,
             };
-            ruling.fate = self.ballot.cast(criteria, facts);
+            ruling.fate = self.ballot.cast(*criteria, facts);
             match (ruling.fate, ruling.choice) {
                 (Fate::Counted, Some(choice)) => {
-                    if self.ballot.votes() == 1 {
+                    if self.ballot.votes == 1 {
                         first_vote = position;
                     }
                     if self.ballot.votes_for(choice) == 1 {
@@ -342,7 +353,7 @@ impl<'a> Task<'a> {
                     }
                 }
                 (Fate::Repeat, Some(choice)) => {
-                    ruling.is_over_choice_cap = self.ballot.is_full_for(criteria, choice);
+                    ruling.is_over_choice_cap = self.ballot.is_full_for(*criteria, choice);
                     ruling.point_to(if ruling.is_over_choice_cap { self.vote_for[choice.index()] } else { first_vote });
                 }
                 _ => {}
@@ -361,7 +372,7 @@ impl<'a> Task<'a> {
                 return;
             }
             if group == self.by_outcomes.len() {
-                self.by_outcomes.push((Outcome::empty(self.vote_for.len()), None));
+                self.by_outcomes.push((Outcome::empty(self.counter.criteria.choices), None));
             }
             let (outcome, latest_participant) = &mut self.by_outcomes[group];
             outcome.record(ruling.fate, ruling.choice);

@@ -37,8 +37,7 @@ pub struct Decision {
 
 impl Cutoff {
     /// How many choices it selects.
-    #[must_use]
-    pub fn count(self) -> usize {
+    pub(crate) fn count(self) -> usize {
         let (Self::Top(count) | Self::Bottom(count)) = self;
         count.get().into()
     }

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use super::message::Status;
 use super::store::{Entry, MessageStore};
+use crate::poll::decide::Status;
 
 /// The positions of a message and of an earlier one that it is like.
 #[derive(Clone, Copy, Debug)]

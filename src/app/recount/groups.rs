@@ -1,14 +1,13 @@
 //! Sorts messages into groups by their values in some dimensions, for `--by` and `--cap-per` alike.
 
 use std::collections::BTreeMap;
-use std::ops::Range;
 
 use foldhash::HashMap;
 
-use super::outcome::{Group, Outcome};
-use super::rules::{Dimension, Rules, instants};
+use super::rules::{Dimension, Rules, Spans};
 use super::store::{Entry, MessageStore, NO_VALUE, StoredColumn};
-use crate::app::time::{self, Instant};
+use crate::app::time::{self};
+use crate::poll::outcome::{Group, Outcome};
 
 /// A group's value in each dimension, as a number that sorts in the order in which groups are listed.
 pub(crate) type Key = Box<[u32]>;
@@ -17,7 +16,7 @@ pub(crate) type Key = Box<[u32]>;
 enum Axis<'a> {
     /// For each part, the index of the first part whose source has the same name.
     Source(Vec<u32>),
-    Window(Vec<Range<Instant>>),
+    Window(Spans),
     Day,
     Country,
     /// `None` if the store was filled under rules that did not name this column.
@@ -40,9 +39,7 @@ impl<'a> Grouping<'a> {
                 let parts = store.parts.iter().zip(0..);
                 Axis::Source(parts.map(|(part, at)| *first_parts.entry(part.source_name()).or_insert(at)).collect())
             }
-            Dimension::Window => {
-                Axis::Window(rules.windows.iter().map(|window| instants(&(window.from..window.until))).collect())
-            }
+            Dimension::Window => Axis::Window(Spans::new(rules.windows.iter().map(|window| window.from..window.until))),
             Dimension::Day => Axis::Day,
             Dimension::Country => Axis::Country,
             Dimension::Column(name) => Axis::Column(store.columns.iter().find(|column| column.name == *name)),
@@ -54,10 +51,7 @@ impl<'a> Grouping<'a> {
     fn value(&self, axis: &Axis<'_>, entry: &Entry) -> Option<u32> {
         match axis {
             Axis::Source(first_parts) => Some(first_parts[self.store.part_index(entry.index)]),
-            Axis::Window(windows) => {
-                let time = entry.time()?;
-                windows.iter().position(|window| window.contains(&time))?.try_into().ok()
-            }
+            Axis::Window(windows) => windows.position(entry.time()?)?.try_into().ok(),
             Axis::Day => {
                 let date = self.rules.time_zone.to_datetime(time::timestamp(entry.time()?)).date();
                 (i32::from(date.year()) * 10_000 + i32::from(date.month()) * 100 + i32::from(date.day()))

@@ -104,7 +104,7 @@ pub enum Kind {
 
 impl Kind {
     /// The names that it is parsed from.
-    pub const NAMES: &[(&str, Self)] = &[
+    pub(crate) const NAMES: &[(&str, Self)] = &[
         ("contest", Self::Contest),
         ("log", Self::Log),
         ("table", Self::Table),
@@ -165,33 +165,17 @@ pub struct Columns {
 /// Case does not matter. Filters on one column add to its values; those on several must all hold.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Filter {
-    column: String,
-    values: Vec<String>,
+    /// A name, or a position from 1.
+    pub(crate) column: String,
+    pub(crate) values: Vec<String>,
 }
 
 impl Filter {
-    /// `column` is a name, or a position from 1.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Usage`] if there is no value.
-    pub fn new(column: &str, values: Vec<String>) -> Result<Self, Error> {
+    pub(crate) fn new(column: &str, values: Vec<String>) -> Result<Self, Error> {
         if values.is_empty() {
             return Err(Error::Usage(format!("give the values that {} must have", quote(column))));
         }
         Ok(Self { column: column.trim().into(), values })
-    }
-
-    /// The column's name or position.
-    #[must_use]
-    pub fn column(&self) -> &str {
-        &self.column
-    }
-
-    /// The values that count.
-    #[must_use]
-    pub fn values(&self) -> &[String] {
-        &self.values
     }
 }
 

@@ -5,13 +5,10 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::audit::{Audit, Rulings};
-use super::count::Run;
+use super::count::{Run, several_polls};
 use super::counter::Counter;
-use super::fault::{self, Misuse};
 use super::layout::Input;
 use super::losses::{Losses, SilentSource, UnmatchedText, warn_of_idle_lists};
-use super::message::Choice;
-use super::outcome::{Fate, Outcome};
 use super::read::{self, Messages};
 use super::rules::Rules;
 use super::store::{MessageStore, Part, Retention};
@@ -22,6 +19,8 @@ use crate::app::parallel::Threads;
 use crate::app::table::Unread;
 use crate::app::time;
 use crate::phone::CompleteForm;
+use crate::poll::outcome::Choice;
+use crate::poll::outcome::{Fate, Outcome};
 
 /// Every message of one poll, in 32 bytes each, with each distinct text once.
 ///
@@ -52,9 +51,7 @@ pub struct Ledger {
 
 /// What was read of one input.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Receipt {
-    /// Its name.
+pub(crate) struct Receipt {
     pub name: Arc<str>,
     /// The size and SHA-256 of its bytes, before any unpacking.
     pub digest: Digest,
@@ -69,15 +66,15 @@ pub struct Decided {
     /// The sender, if that is a valid number.
     pub sender: Option<CompleteForm>,
     /// The sender, if that is a usable id.
-    pub id: Option<SenderId>,
+    pub(crate) id: Option<SenderId>,
     /// When it came. In a timed poll, only a message that cannot count may lack that.
     pub time: Option<Timestamp>,
     /// The index of the choice that its text names, whether or not it counted.
     pub choice: Option<usize>,
     /// The index of its text in [`Ledger::text`].
-    pub text: usize,
+    pub(crate) text: usize,
     /// The index of its part in [`Ledger::parts`].
-    pub part: usize,
+    pub(crate) part: usize,
     /// What became of it.
     pub fate: Fate,
     /// In which of its sender's groups it counts against the caps, from 0.
@@ -86,7 +83,7 @@ pub struct Decided {
 
 /// A sender that is an id, whose text [`Ledger::id`] gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SenderId(u32);
+pub(crate) struct SenderId(u32);
 
 impl Ledger {
     /// Reads one poll. `rules` say which warnings apply, whether an invalid sender is an error, and which
@@ -107,10 +104,13 @@ impl Ledger {
         read::polls(inputs, rules, &threads, retention, findings, &mut |poll, _| {
             let Messages::Stored(store, ambiguous_dates) = poll.messages else { return Ok(()) };
             if let Some(table) = ambiguous_dates.into_iter().next() {
-                return Err(fault::needing_times(table.fault).into());
+                return Err(table
+                    .fault
+                    .with_message("day and month could be swapped, and the times of this poll depend on which is which")
+                    .into());
             }
             let earlier = only_poll.replace((*store, poll.losses, poll.unread));
-            earlier.map_or(Ok(()), |_| Err(Error::from(Misuse::SeveralPolls).into()))
+            earlier.map_or(Ok(()), |_| Err(several_polls().into()))
         })?;
         // A contest file may have no poll at all.
         let (mut store, losses, unread) = only_poll
@@ -125,7 +125,7 @@ impl Ledger {
         let mut inputs: Vec<_> =
             hashers.into_iter().map(|(name, hasher)| Receipt { name, digest: hasher.digest(), messages: 0 }).collect();
         for part in &store.parts {
-            inputs[part.input()].messages += part.messages();
+            inputs[part.input].messages += part.messages();
         }
         Ok(Self { store, outcome, silent_sources, unmatched_texts, unread, inputs, threads, has_audit: run.audit })
     }
@@ -177,39 +177,33 @@ impl Ledger {
     }
 
     /// Every message with its fate under `rules`, if the ledger was read with [`Run::audit`].
-    #[must_use]
-    pub fn audit<'a>(&'a self, rules: &'a Rules) -> Option<Audit<'a>> {
+    pub(crate) fn audit<'a>(&'a self, rules: &'a Rules) -> Option<Audit<'a>> {
         let (_, rulings) = self.has_audit.then(|| self.with_counter(rules, Rulings::record))?;
         Some(Audit { store: &self.store, rulings, labels: rules.choices.labels(), threads: &self.threads })
     }
 
     /// The distinct texts without the blanks around them, in the order in which they were first read.
-    #[must_use]
-    pub fn texts(&self) -> impl ExactSizeIterator<Item = &[u8]> {
+    pub(crate) fn texts(&self) -> impl ExactSizeIterator<Item = &[u8]> {
         self.store.texts.iter().map(|(text, ())| text)
     }
 
     /// The text with this index among [`Ledger::texts`]; empty if there is none.
-    #[must_use]
-    pub fn text(&self, index: usize) -> &[u8] {
+    pub(crate) fn text(&self, index: usize) -> &[u8] {
         index.try_into().ok().and_then(|number| self.store.texts.get(number)).unwrap_or_default()
     }
 
     /// A sender's id as it is compared; empty if this ledger has no such sender.
-    #[must_use]
-    pub fn id(&self, sender: SenderId) -> &[u8] {
+    pub(crate) fn id(&self, sender: SenderId) -> &[u8] {
         self.store.ids.get(sender.0).unwrap_or_default()
     }
 
     /// Whether its messages have times.
-    #[must_use]
-    pub fn is_timed(&self) -> bool {
+    pub(crate) fn is_timed(&self) -> bool {
         self.store.is_timed
     }
 
     /// Its logs and tables, in the order in which they were read.
-    #[must_use]
-    pub fn parts(&self) -> &[Part] {
+    pub(crate) fn parts(&self) -> &[Part] {
         &self.store.parts
     }
 
@@ -219,8 +213,7 @@ impl Ledger {
     }
 
     /// Its inputs, in the order in which they were given.
-    #[must_use]
-    pub fn inputs(&self) -> &[Receipt] {
+    pub(crate) fn inputs(&self) -> &[Receipt] {
         &self.inputs
     }
 
@@ -252,5 +245,69 @@ impl Ledger {
             texts.map(|text| rules.choices.choice(self.text(text))).collect::<Vec<_>>()
         });
         work(&Counter::new(&self.store, rules, &self.threads).with_choices(&choices.concat()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #![expect(clippy::unwrap_used, reason = "a test fails by panicking")]
+
+    use std::io::Write;
+
+    use flate2::write::GzEncoder;
+
+    use super::*;
+    use crate::app::input::Source;
+
+    fn gzip(bytes: &[u8]) -> Vec<u8> {
+        let mut encoder = GzEncoder::new(Vec::new(), flate2::Compression::fast());
+        encoder.write_all(bytes).unwrap();
+        encoder.finish().unwrap()
+    }
+
+    #[test]
+    fn a_ledger_has_each_inputs_digest_and_each_senders_messages_in_order() {
+        let (first, second) =
+            (gzip(b"phone,text,time\n661,2,1773430862\n661, 1 ,1773430861\n"), b"phone,text,time\n661,1,1773430860\n");
+        let inputs = vec![Source::new("a", &first[..]).into(), Source::opened_by("b", || Ok(&second[..])).into()];
+        let (rules, mut findings) = (Rules::default(), Findings::default());
+        let ledger = Ledger::read(inputs, &rules, Run::default(), &mut findings).unwrap();
+        let receipts: Vec<_> =
+            ledger.inputs().iter().map(|input| (&*input.name, input.digest, input.messages)).collect();
+        assert_eq!(receipts, [("a", Digest::of(&first), 2), ("b", Digest::of(second), 1)]);
+        let messages = ledger.fold(&rules, Vec::new, Vec::extend_from_slice).concat();
+        let seen: Vec<_> = messages
+            .iter()
+            .map(|one| {
+                (
+                    one.time.unwrap().as_second() % 10,
+                    ledger.text(one.text),
+                    ledger.parts()[one.part].name.as_ref(),
+                    one.fate,
+                )
+            })
+            .collect();
+        assert_eq!(
+            seen,
+            [(0, &b"1"[..], "b", Fate::Counted), (1, b"1", "a", Fate::Repeat), (2, b"2", "a", Fate::Repeat)]
+        );
+        assert!(
+            ledger.is_timed()
+                && ledger.texts().len() == 2
+                && ledger.text(2).is_empty()
+                && ledger.audit(&rules).is_none()
+        );
+
+        let contest = format!("1\n661:1\n0\n{}", "after the end\n".repeat(9000));
+        let read = |text: &str| {
+            Ledger::read(
+                vec![Source::new("c", text.as_bytes()).into()],
+                &rules,
+                Run::default(),
+                &mut Findings::default(),
+            )
+        };
+        assert_eq!(read(&contest).unwrap().inputs()[0].digest, Digest::of(contest.as_bytes()));
+        assert!(read("1\n661:1\n1\n661:1\n0\n").is_err() && read("phone,text,time\n661,1,03/04/2026 20:00\n").is_err());
     }
 }

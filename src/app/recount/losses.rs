@@ -10,7 +10,6 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::fault::PollFault;
-use super::outcome::{Fate, Outcome};
 use super::rules::Rules;
 use super::sender::{Sender, SenderList};
 use super::store::{Interner, Part, fingerprint};
@@ -19,6 +18,7 @@ use crate::app::findings::Findings;
 use crate::app::occurrences::Occurrences;
 use crate::app::time::{self, Instant};
 use crate::diagnostic::{Diagnostic, Spot};
+use crate::poll::outcome::{Fate, Outcome};
 use crate::text;
 
 /// How many of the commonest unmatched texts are reported.
@@ -70,7 +70,7 @@ struct Example {
 
 /// How far the messages of some lines or rows came towards being votes.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Traffic {
+pub(crate) struct MessageCounts {
     /// The messages that were received and passed the filters.
     pub received: u64,
     /// Those of them that came in time from a usable sender.
@@ -79,7 +79,7 @@ pub(crate) struct Traffic {
     pub unmatched: Occurrences,
 }
 
-impl Traffic {
+impl MessageCounts {
     fn merge(&mut self, later: Self) {
         self.received += later.received;
         self.texts += later.texts;
@@ -127,27 +127,27 @@ struct TextMessages {
 }
 
 #[derive(Debug)]
-struct PartTraffic {
+struct PartCounts {
     name: Arc<str>,
     input: usize,
     pattern: Option<usize>,
-    traffic: Traffic,
+    counts: MessageCounts,
     extent: Option<[Instant; 2]>,
 }
 
 /// The losses of one poll.
 #[derive(Debug, Default)]
 pub(crate) struct Losses {
-    parts: Vec<PartTraffic>,
-    /// The traffic of the part that is being read.
-    current: Traffic,
+    parts: Vec<PartCounts>,
+    /// The counts of the part that is being read.
+    current: MessageCounts,
     texts: Interner<TextMessages>,
 }
 
 impl Losses {
     /// Adds the chunk that comes next in the input.
-    pub fn add(&mut self, traffic: Traffic, chunk: &UnmatchedChunk) {
-        self.current.merge(traffic);
+    pub fn add(&mut self, counts: MessageCounts, chunk: &UnmatchedChunk) {
+        self.current.merge(counts);
         if self.texts.len() >= MAX_TEXTS {
             self.forget_rare_texts();
         }
@@ -169,8 +169,8 @@ impl Losses {
 
     /// Says which part the chunks since the last call came from, and its earliest and latest time.
     pub fn end_part(&mut self, part: &Part, extent: Option<[Instant; 2]>) {
-        let (name, traffic) = (Arc::clone(&part.name), mem::take(&mut self.current));
-        self.parts.push(PartTraffic { name, input: part.input, pattern: part.origin.pattern, traffic, extent });
+        let (name, counts) = (Arc::clone(&part.name), mem::take(&mut self.current));
+        self.parts.push(PartCounts { name, input: part.input, pattern: part.origin.pattern, counts, extent });
     }
 
     /// Keeps the commoner half of the texts, so that memory does not grow where every text differs. A text
@@ -193,10 +193,10 @@ impl Losses {
         }
         let if_silent = |indices: Vec<usize>| {
             let parts = || indices.iter().map(|&index| &self.parts[index]);
-            let traffic = total(parts());
+            let counts = total(parts());
             let ends = || parts().filter_map(|part| part.extent).flatten().map(time::timestamp);
             let times = ends().min().zip(ends().max()).map(Into::into);
-            traffic.is_silent().then_some(SilentSource { parts: indices, messages: traffic.received, times })
+            counts.is_silent().then_some(SilentSource { parts: indices, messages: counts.received, times })
         };
         sources.into_values().filter_map(if_silent).collect()
     }
@@ -228,20 +228,20 @@ impl Losses {
 
     /// The warning that a quarter of the texts match no choice, in the whole poll or in some of its inputs.
     pub fn many_unmatched(&self, rules: &Rules) -> Option<Diagnostic> {
-        let mut traffic = total(self.parts.iter());
-        let is_whole_poll = traffic.is_quarter_unmatched();
+        let mut counts = total(self.parts.iter());
+        let is_whole_poll = counts.is_quarter_unmatched();
         if !is_whole_poll {
-            let is_bad = |input: &Traffic| input.texts >= MIN_TEXTS_OF_INPUT && input.is_quarter_unmatched();
+            let is_bad = |input: &MessageCounts| input.texts >= MIN_TEXTS_OF_INPUT && input.is_quarter_unmatched();
             let inputs = self.parts.chunk_by(|one, next| one.input == next.input).map(|parts| total(parts.iter()));
-            traffic = Traffic::default();
-            inputs.filter(is_bad).for_each(|input| traffic.merge(input));
+            counts = MessageCounts::default();
+            inputs.filter(is_bad).for_each(|input| counts.merge(input));
         }
-        let (unmatched, first) = traffic.unmatched.found()?;
+        let (unmatched, first) = counts.unmatched.found()?;
         let mut texts: Vec<_> = self.texts.iter().collect();
         texts.sort_by_key(|(_, messages)| Reverse(messages.count));
         let commonest = texts.iter().take(COMMONEST).map(|(text, _)| text.to_vec()).collect();
         let matching = rules.choices.matching();
-        Some(PollFault::ManyUnmatched { unmatched, texts: traffic.texts, is_whole_poll, commonest, matching }.at(first))
+        Some(PollFault::ManyUnmatched { unmatched, texts: counts.texts, is_whole_poll, commonest, matching }.at(first))
     }
 
     /// Adds the warnings of a count with this outcome. A review shows the same as doubts.
@@ -278,8 +278,8 @@ pub(crate) fn warn_of_idle_lists(outcome: &Outcome, rules: &Rules, findings: &mu
     }
 }
 
-fn total<'a>(parts: impl Iterator<Item = &'a PartTraffic>) -> Traffic {
-    let mut total = Traffic::default();
-    parts.for_each(|part| total.merge(part.traffic.clone()));
+fn total<'a>(parts: impl Iterator<Item = &'a PartCounts>) -> MessageCounts {
+    let mut total = MessageCounts::default();
+    parts.for_each(|part| total.merge(part.counts.clone()));
     total
 }

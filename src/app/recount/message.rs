@@ -1,44 +1,8 @@
 //! A message as every reader gives it, whatever the format of its input.
 
-use std::num::NonZeroU8;
-
 use super::sender::Sender;
 use crate::app::time::Instant;
-
-/// One of the choices, numbered from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Choice(pub NonZeroU8);
-
-impl Choice {
-    pub fn at(index: usize) -> Option<Self> {
-        NonZeroU8::new(u8::try_from(index + 1).ok()?).map(Self)
-    }
-
-    #[inline]
-    pub fn index(self) -> usize {
-        usize::from(self.0.get()) - 1
-    }
-
-    /// A choice or none in one byte: 0 is none.
-    #[inline]
-    pub fn to_byte(choice: Option<Self>) -> u8 {
-        choice.map_or(0, |choice| choice.0.get())
-    }
-
-    #[inline]
-    pub fn from_byte(byte: u8) -> Option<Self> {
-        NonZeroU8::new(byte).map(Self)
-    }
-}
-
-/// What a row's other columns say of its message.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Status {
-    Received,
-    NotReceived,
-    /// It was received, but lacks a value that a filter asks for.
-    Filtered,
-}
+use crate::poll::decide::Status;
 
 /// A message with its line, and its texts as they were written.
 #[derive(Clone, Copy, Debug)]

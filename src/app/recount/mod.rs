@@ -4,44 +4,41 @@ mod audit;
 mod count;
 mod counter;
 mod cutoff;
-mod decide;
 mod duplicates;
-mod evaluate;
 pub(crate) mod fault;
 mod groups;
 pub(crate) mod layout;
 mod ledger;
 mod losses;
 pub(crate) mod message;
-mod outcome;
+mod places;
 pub(crate) mod read;
 mod recount;
 pub(crate) mod rules;
+mod running;
 pub(crate) mod sender;
 pub(crate) mod settings;
 pub(crate) mod store;
-mod validate;
 pub(crate) mod vote;
 
+pub(crate) use {
+    crate::poll::decide::Keep,
+    crate::poll::outcome::{Fate, Group, Outcome},
+    audit::RecordBatch,
+    losses::is_material,
+    read::ListLayout,
+    running::{Effect, RunningBallot},
+    store::Part,
+};
 pub use {
-    crate::app::table::{Column, Pattern},
-    crate::app::time::{Moment, TimeFormat, Zone},
-    audit::{Audit, Page, Record},
+    audit::{Audit, Record},
     count::{Run, count},
     cutoff::{Cutoff, Decision},
-    evaluate::{InvalidPoll, evaluate, evaluate_log},
     layout::{Columns, Filter, Input, Kind, Layout, Origin},
-    ledger::{Decided, Ledger, Receipt, SenderId},
-    outcome::{Fate, Group, Outcome},
-    read::ListLayout,
+    ledger::{Decided, Ledger},
     recount::{Event, Options, Recount, RecountError, recount},
-    rules::{Dimension, Keep, Rules, VoteLimit, Window, Windows},
+    rules::{Dimension, Rules, VoteLimit, Window},
     sender::{SenderKind, SenderList},
-    settings::{LayoutSettings, Plan, Settings, WindowSetting},
-    store::Part,
-    vote::{Alias, Choices, Matching},
-};
-pub(crate) use {
-    decide::{Effect, RunningBallot},
-    losses::is_material,
+    settings::{LayoutSettings, Plan, Settings},
+    vote::{Choices, Matching},
 };

@@ -5,11 +5,9 @@ use std::path::Path;
 use std::{fmt, io};
 
 use super::audit::Record;
-use super::count::{Run, count};
-use super::fault::Misuse;
+use super::count::{Run, count, several_polls};
 use super::layout::{Columns, Input, Kind, Layout};
-use super::outcome::Outcome;
-use super::rules::{Keep, Rules, VoteLimit};
+use super::rules::{Rules, VoteLimit};
 use super::settings::Settings;
 use super::vote::Choices;
 use crate::app::error::Error;
@@ -18,6 +16,8 @@ use crate::app::input::{Source, UnchangedFile};
 use crate::app::time::{Moment, TimeFormat, Zone};
 use crate::diagnostic::Severity;
 use crate::phone;
+use crate::poll::decide::Keep;
+use crate::poll::outcome::Outcome;
 
 /// The result of the poll that a rules file describes.
 #[derive(Debug)]
@@ -61,17 +61,18 @@ fn count_rules_file(path: &Path, findings: &mut Findings) -> Result<(Rules, Outc
         let path = path.to_owned();
         Source::opened_by(&path.display().to_string(), move || UnchangedFile::open(&path))
     };
+    let no_poll = || Error::Usage("the rules file names no poll: give it a `[[source]]` with `files`".into());
     let (settings, _) = Settings::open(path)?;
     let plan = settings.resolve(&[], findings)?;
     let inputs: Vec<_> = plan.files.iter().map(|(path, layout)| layout.input(open(path))).collect::<Result<_, _>>()?;
     if inputs.is_empty() {
-        return Err(Misuse::NoPoll.into());
+        return Err(no_poll());
     }
     let mut only_poll = None;
     count(inputs, &plan.rules, Run::default(), findings, |outcome, _| {
-        only_poll.replace(outcome.clone()).map_or(Ok(()), |_| Err(Misuse::SeveralPolls.into()))
+        only_poll.replace(outcome.clone()).map_or(Ok(()), |_| Err(several_polls()))
     })?;
-    Ok((plan.rules, only_poll.ok_or(Misuse::NoPoll)?))
+    Ok((plan.rules, only_poll.ok_or_else(no_poll)?))
 }
 
 /// For invalid input, this shows the first error with its place.

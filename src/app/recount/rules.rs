@@ -2,19 +2,23 @@
 
 use std::collections::HashSet;
 use std::fmt;
-use std::ops::{Deref, Range};
+use std::ops::Range;
 use std::str::FromStr;
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
 use super::cutoff::Cutoff;
-use super::fault::{Misuse, Places};
-use super::sender::SenderList;
+use super::places::Places;
+use super::sender::{Sender, SenderList};
 use super::vote::Choices;
 use crate::app::error::Error;
-use crate::app::time::{self, Instant};
-use crate::diagnostic::Spot;
+use crate::app::time::{self, Instant, Likeness, likeness};
+use crate::diagnostic::{Spot, pluralize, quote};
+use crate::phone::CompleteForm;
+use crate::poll::ast::MessageLine;
+use crate::poll::decide::{Criteria, Eligibility, Keep};
+use crate::poll::rules::Ruleset;
 
 /// Which messages count. Start from [`Rules::default`], which gives the contest's rules.
 #[derive(Clone, Debug)]
@@ -34,8 +38,9 @@ pub struct Rules {
     pub from: Option<Timestamp>,
     /// The first moment after voting.
     pub until: Option<Timestamp>,
-    /// If there are any, a message must fall in one of them, and also obey `from` and `until`.
-    pub windows: Windows,
+    /// If there are any, a message must fall in one of them, and also obey `from` and `until`. They must be in the
+    /// order of time, and may not overlap.
+    pub windows: Vec<Window>,
     /// The zone in which [`Dimension::Day`] is reckoned; by default UTC.
     pub time_zone: TimeZone,
     /// Who may not vote.
@@ -84,7 +89,7 @@ impl Default for Rules {
             keep: Keep::default(),
             from: None,
             until: None,
-            windows: Windows::default(),
+            windows: Vec::new(),
             time_zone: TimeZone::UTC,
             barred: SenderList::default(),
             roll: None,
@@ -101,8 +106,7 @@ impl Default for Rules {
 impl Rules {
     /// The stretches of time in which voting is open, in order: the windows, cut by `from` and `until`.
     /// An open end is [`Timestamp::MIN`] or [`Timestamp::MAX`].
-    #[must_use]
-    pub fn spans(&self) -> Vec<Range<Timestamp>> {
+    pub(crate) fn spans(&self) -> Vec<Range<Timestamp>> {
         let whole = span(self.from, self.until);
         let cut = |window: &Window| window.from.max(whole.start)..window.until.min(whole.end);
         let mut spans: Vec<_> = self.windows.iter().map(cut).collect();
@@ -119,16 +123,117 @@ impl Rules {
         by.chain(self.cap_per.iter().map(|dimension| ("cap-per", dimension)))
     }
 
+    pub(crate) fn criteria(&self) -> Criteria {
+        Criteria {
+            choices: self.choices.len(),
+            votes_per_sender: self.votes_per_sender.get(),
+            votes_per_choice: self.votes_per_choice.get(),
+            keep: self.keep,
+            skip_invalid: self.skip_invalid,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn eligibility(&self, sender: Option<Sender<'_>>) -> Eligibility {
+        let Some(sender) = sender else { return Eligibility::Invalid };
+        let is_on_roll = self.roll.as_ref().is_none_or(|roll| roll.includes(sender));
+        Eligibility::by_lists(!self.barred.is_empty() && self.barred.includes(sender), is_on_roll)
+    }
+
     /// Checks that the rules fit each other.
     pub(crate) fn check(&self) -> Result<(), Error> {
+        self.check_windows()?;
         let choices = self.choices.labels().len();
         if let Some(cutoff) = self.outcome.filter(|cutoff| cutoff.count() >= choices) {
-            return Err(self.places.blame("outcome", Misuse::OutcomeOutOfRange { cutoff, choices }));
+            let needed = pluralize(cutoff.count(), "choice");
+            let why = format!("--outcome {cutoff} needs more than {needed}, and the poll has {choices}");
+            return Err(self.places.blame("outcome", why));
         }
         match self.dimensions().find(|(_, dimension)| **dimension == Dimension::Window) {
-            Some((key, _)) if self.windows.is_empty() => Err(self.places.blame(key, Misuse::NoWindows { key })),
+            Some((key, _)) if self.windows.is_empty() => {
+                let why =
+                    format!("--{key} window needs --window; for a column of that name, pass --{key} column:window");
+                Err(self.places.blame(key, why))
+            }
             _ => Ok(()),
         }
+    }
+
+    fn check_windows(&self) -> Result<(), Error> {
+        let blame = |name: &str, why: &str| {
+            Err(self.places.blame_entry("window", name, format!("--window {} {why}", quote(name))))
+        };
+        let mut names = HashSet::new();
+        for Window { name, from, until } in &self.windows {
+            if from >= until {
+                return blame(name, "must begin before it ends");
+            }
+            if !names.insert(name) {
+                return blame(name, "is given twice; name each differently");
+            }
+        }
+        match self.windows.windows(2).find(|pair| pair[0].until > pair[1].from) {
+            Some([one, next]) => {
+                blame(&next.name, &format!("begins before {} ends; windows may not overlap", quote(&one.name)))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+impl Ruleset for Rules {
+    fn caps(&self) -> Option<Criteria> {
+        self.dimensions().next().is_none().then(|| self.criteria())
+    }
+
+    fn vote(&self, content: &[u8]) -> Option<usize> {
+        self.choices.vote(content)
+    }
+
+    #[inline]
+    fn is_barred(&self, sender: CompleteForm) -> bool {
+        !self.barred.is_empty() && self.barred.includes(Sender::Number(sender))
+    }
+
+    #[inline]
+    fn is_on_roll(&self, sender: CompleteForm) -> bool {
+        self.roll.as_ref().is_none_or(|roll| roll.includes(Sender::Number(sender)))
+    }
+
+    #[inline]
+    fn begins_with_time(&self, message: MessageLine<'_>) -> bool {
+        is_time(message)
+    }
+}
+
+/// Whether a line's first colon is that of a clock after a date, which the loose reading would take for a number.
+#[inline]
+pub(crate) fn is_time(message: MessageLine<'_>) -> bool {
+    let ends_in_hour = matches!(message.sender, [.., b' ' | b'T', _, _] | [.., b' ', _]);
+    let &[tens @ b'0'..=b'5', ones @ b'0'..=b'9', ..] = message.content else { return false };
+    ends_in_hour
+        && matches!(likeness(&[message.sender, &[b':', tens, ones]].concat()), Likeness::Date | Likeness::DateAndTime)
+}
+
+/// Stretches of time that do not overlap, in order.
+#[derive(Clone, Debug)]
+pub(crate) struct Spans(Vec<Range<Instant>>);
+
+impl Spans {
+    pub fn new(spans: impl IntoIterator<Item = Range<Timestamp>>) -> Self {
+        Self(spans.into_iter().map(|span| instants(&span)).collect())
+    }
+
+    /// The index of the stretch in which `time` lies.
+    #[inline]
+    pub fn position(&self, time: Instant) -> Option<usize> {
+        let index = self.0.partition_point(|span| span.end <= time);
+        self.0.get(index).filter(|span| span.start <= time).map(|_| index)
+    }
+
+    #[inline]
+    pub fn contains(&self, time: Instant) -> bool {
+        self.position(time).is_some()
     }
 }
 
@@ -153,48 +258,6 @@ pub struct Window {
     pub from: Timestamp,
     /// The first moment after it.
     pub until: Timestamp,
-}
-
-/// Windows that do not overlap, in the order of time. By default there are none.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Windows(Vec<Window>);
-
-impl Windows {
-    /// These windows, given in any order.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Usage`] if one is empty, or two overlap or have one name.
-    pub fn new(windows: Vec<Window>) -> Result<Self, Error> {
-        Self::stated_at(windows, &Places::default())
-    }
-
-    /// The same, with an error that shows the window's line in a rules file.
-    pub(crate) fn stated_at(mut windows: Vec<Window>, places: &Places) -> Result<Self, Error> {
-        let blame = |name: &str, why| Err(places.blame_entry("window", name, why));
-        let mut names = HashSet::new();
-        for Window { name, from, until } in &windows {
-            if from >= until {
-                return blame(name, Misuse::EmptyWindow(name.clone()));
-            }
-            if !names.insert(name) {
-                return blame(name, Misuse::RepeatedWindow(name.clone()));
-            }
-        }
-        windows.sort_by_key(|window| window.from);
-        match windows.windows(2).find(|pair| pair[0].until > pair[1].from) {
-            Some([one, next]) => blame(&next.name, Misuse::OverlappingWindows(one.name.clone(), next.name.clone())),
-            _ => Ok(Self(windows)),
-        }
-    }
-}
-
-impl Deref for Windows {
-    type Target = [Window];
-
-    fn deref(&self) -> &[Window] {
-        &self.0
-    }
 }
 
 /// A property by which messages are grouped: parsed from `source`, `window`, `day`, `country`, or the
@@ -247,17 +310,6 @@ impl fmt::Display for Dimension {
     }
 }
 
-/// Which of a sender's valid messages count, when not all do: parsed from `first` or `last`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Keep {
-    /// The earliest.
-    #[default]
-    First,
-    /// The latest.
-    Last,
-}
-
 impl FromStr for Keep {
     type Err = Error;
 
@@ -288,8 +340,7 @@ impl VoteLimit {
     pub(crate) const MOST: u16 = 10_000;
 
     /// The cap, if there is one.
-    #[must_use]
-    pub fn get(self) -> Option<u16> {
+    pub(crate) fn get(self) -> Option<u16> {
         self.0
     }
 }

@@ -106,15 +106,7 @@ pub(crate) fn looks_like_id(sender: &[u8]) -> bool {
 
 /// A set of senders: those who are barred, or those on the roll. By default it is empty.
 ///
-/// ```
-/// use tallygram::poll::SenderList;
-///
-/// let number = tallygram::phone::Parser::default().parse("+12025550101")?.complete();
-/// let list = SenderList::from_iter([number]).with_ids(["Ann@example.org", "u-17"]);
-/// assert!(list.contains(number) && list.contains_id("ann@EXAMPLE.org") && !list.contains_id("U-17"));
-/// assert_eq!(list.len(), 3);
-/// # Ok::<(), tallygram::phone::Error>(())
-/// ```
+/// It is collected from complete forms.
 #[derive(Clone, Debug, Default)]
 pub struct SenderList(Arc<Entries>);
 
@@ -138,28 +130,13 @@ impl SenderList {
         self
     }
 
-    /// Whether this number is on the list.
-    #[must_use]
-    #[inline]
-    pub fn contains(&self, sender: CompleteForm) -> bool {
-        self.includes(Sender::Number(sender))
-    }
-
-    /// Whether this id is on the list.
-    pub fn contains_id(&self, id: impl AsRef<[u8]>) -> bool {
-        canonical_id(id.as_ref()).is_some_and(|id| self.includes(Sender::Id(&id)))
-    }
-
     /// How many distinct entries it has.
-    #[must_use]
-    pub fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.0.len
     }
 
-    /// Whether it has none.
-    #[must_use]
     #[inline]
-    pub fn is_empty(&self) -> bool {
+    pub(crate) fn is_empty(&self) -> bool {
         self.0.len == 0
     }
 

@@ -93,7 +93,7 @@ impl DoubtFields {
             ..Self::default()
         };
         let table = |input, name: &str| <[_; 2]>::from(review.split_table_name(input, name)).concat();
-        let part = |&index: &usize| table(review.ledger.parts()[index].input(), review.ledger.parts()[index].name());
+        let part = |&index: &usize| table(review.ledger.parts()[index].input, &review.ledger.parts()[index].name);
         let names = |parts: &[usize]| parts.iter().map(part).collect();
         match &doubt.cause {
             Cause::UnmatchedText(text) => Self { text: Some(text.clone()), ..common },

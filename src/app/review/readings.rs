@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp};
 
 use super::standing::Standing;
-use crate::app::recount::{Keep, Ledger, Matching, Rules, SenderList, VoteLimit, Windows};
+use crate::app::recount::{Keep, Ledger, Matching, Rules, SenderList, VoteLimit};
 
 /// The count after one change to the rules.
 #[derive(Debug)]
@@ -82,7 +82,7 @@ impl Change {
                 if let Some(last) = windows.last_mut() {
                     last.until = last.until.max(until);
                 }
-                rules.windows = Windows::new(windows).ok()?;
+                rules.windows = windows;
             }
             Self::NobodyBarred => rules.barred = SenderList::default(),
         }

@@ -29,7 +29,7 @@ impl Column {
     }
 
     /// The indices of the columns that this names, among those with these `names`.
-    pub(crate) fn among(&self, names: &[String]) -> Vec<usize> {
+    pub(crate) fn find_in(&self, names: &[String]) -> Vec<usize> {
         match self {
             Self::Named(name) => {
                 let name = fold(name);

@@ -7,7 +7,7 @@ use super::chunks::{Head, Table};
 use super::header::Header;
 use super::open::{Opened, Selection};
 use super::row::Row;
-use super::row_kind::Mark;
+use super::row_kind::RowKind;
 use super::rows::{Chunk, Unmatched};
 use super::tables::{Omissions, Tables};
 use crate::app::error::ReadError;
@@ -121,7 +121,7 @@ impl Table<'_> {
         if !self.is_whole_input {
             // What is not read need not be well formed, so a fault only ends the counting.
             let _ = self.read_rows(header, |row| {
-                rows += u64::from(header.mark(row, &[]) == Mark::Data);
+                rows += u64::from(header.row_kind(row, &[]) == RowKind::Data);
                 Ok(())
             });
         }

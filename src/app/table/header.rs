@@ -137,7 +137,7 @@ impl Header {
 
     /// The one column that `wanted` picks. The option `flag` picks the column of the `noun`.
     pub fn column(&self, wanted: &Column, noun: &str, flag: &str) -> Result<usize, Diagnostic> {
-        match wanted.among(&self.names())[..] {
+        match wanted.find_in(&self.names())[..] {
             [only] => Ok(only),
             ref fitting => Err(self.column_fault(wanted, fitting, noun, flag)),
         }

@@ -27,7 +27,7 @@
 //! a pattern did not match. [`for_each_head`] is the same walk for a caller that needs only each table's first rows.
 //!
 //! A header also says what each column of the first rows holds ([`Header::profile`]) and whether a row is data
-//! ([`Header::mark`]). It words the faults that several readers find: [`Header::column_fault`],
+//! ([`Header::row_kind`]). It words the faults that several readers find: [`Header::column_fault`],
 //! [`Header::row_above_fault`], [`Header::other_header_fault`] and [`Header::width_fault`].
 
 // From an input to chunks of rows.
@@ -62,15 +62,14 @@ pub use column::Column;
 pub(crate) use column::fold;
 pub(crate) use csv::{Delimited, separator_line};
 pub(crate) use driver::{TableOutcome, for_each_head, read_tables};
-pub(crate) use fault::TableFault;
 pub(crate) use header::{Header, Keys, Wanted};
 pub(crate) use open::{Format, Opened, Selection};
 pub use pattern::Pattern;
 pub(crate) use profile::{
-    CellKind, ColumnProfile, Holds, Profile, has_three_digits, is_figure, is_phone_number, is_received,
+    CellKind, ColumnKind, ColumnProfile, Profile, has_three_digits, is_figure, is_phone_number, is_received,
 };
 pub(crate) use row::{Cells, Row};
-pub(crate) use row_kind::{LONGEST_TOTAL, Mark};
-pub(crate) use rows::{Chunk, Dialect, Unmatched};
-pub use tables::UnreadKind;
-pub(crate) use tables::{Omissions, Tables, Unread};
+pub(crate) use row_kind::{LONGEST_TOTAL, RowKind};
+pub(crate) use rows::Dialect;
+pub(crate) use tables::UnreadKind;
+pub(crate) use tables::{Omissions, Unread};

@@ -39,7 +39,7 @@ impl CellKind {
 
 /// What most of a column holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Holds {
+pub(crate) enum ColumnKind {
     Nothing,
     PhoneNumbers,
     Times(Likeness),
@@ -84,8 +84,8 @@ impl<'a> Profile<'a> {
         self.columns.get(index).unwrap_or(&self.blank)
     }
 
-    pub fn holding(&self, wanted: Holds) -> impl Iterator<Item = usize> {
-        (0..self.width()).filter(move |&index| self.column(index).holds() == wanted)
+    pub fn holding(&self, wanted: ColumnKind) -> impl Iterator<Item = usize> {
+        (0..self.width()).filter(move |&index| self.column(index).kind() == wanted)
     }
 }
 
@@ -123,29 +123,29 @@ impl<'a> ColumnProfile<'a> {
         self.len() > 0 && self.cells().all(is_figure)
     }
 
-    pub fn holds(&self) -> Holds {
+    pub fn kind(&self) -> ColumnKind {
         use Likeness::{Clock, Date, DateAndTime, Perhaps};
         let is_most = |count: usize| 2 * count > self.len();
         let mostly = |wanted| is_most(self.count(|kind| kind == wanted));
         let is_token = |cell: &&[u8]| cell.len() >= 4 && !cell.contains(&b' ');
         if self.cells.is_empty() {
-            return Holds::Nothing;
+            return ColumnKind::Nothing;
         }
         if mostly(CellKind::PhoneNumber) {
-            return Holds::PhoneNumbers;
+            return ColumnKind::PhoneNumbers;
         }
         if let Some(likeness) = [DateAndTime, Date, Clock, Perhaps].into_iter().find(|&one| mostly(CellKind::Time(one)))
         {
-            return Holds::Times(likeness);
+            return ColumnKind::Times(likeness);
         }
         if mostly(CellKind::Direction) {
-            return Holds::Directions;
+            return ColumnKind::Directions;
         }
         if 3 * self.distinct() > self.len() && is_most(self.cells().filter(is_token).count()) {
-            return Holds::Ids;
+            return ColumnKind::Ids;
         }
         let are_short = is_most(self.cells().filter(|cell| cell.len() <= 30).count());
-        if are_short && self.distinct() <= 10.max(self.len() / 2) { Holds::FewTexts } else { Holds::Other }
+        if are_short && self.distinct() <= 10.max(self.len() / 2) { ColumnKind::FewTexts } else { ColumnKind::Other }
     }
 }
 

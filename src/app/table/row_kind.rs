@@ -21,7 +21,7 @@ const FOOTERS: &str = "total |rows in set|row in set|trailer|generated|exported|
 
 /// What a row below the header is. Each reader decides what to do with it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mark {
+pub(crate) enum RowKind {
     Data,
     Blank,
     /// A title again, a `sep=` line or a rule of dashes.
@@ -40,7 +40,7 @@ impl Header {
     /// The profile of the sample's data. If some rows have a number in column `key`, the others are taken for remarks.
     pub fn profile(&self, key: Option<usize>) -> Profile<'_> {
         let first_line = self.first_line();
-        let is_data = |row: &Row<'_>| row.line >= first_line && self.mark(row, key.as_slice()) == Mark::Data;
+        let is_data = |row: &Row<'_>| row.line >= first_line && self.row_kind(row, key.as_slice()) == RowKind::Data;
         let mut rows: Vec<_> = self.sample_rows().filter(is_data).collect();
         let has_number = |row: &Row<'_>| key.is_some_and(|key| has_three_digits(row.cell(key)));
         if rows.iter().any(has_number) {
@@ -51,19 +51,19 @@ impl Header {
 
     /// What a row is, where `keys` are the columns that the reader needs. This is slow, so a reader asks only about
     /// rows that are not plainly data.
-    pub fn mark(&self, row: &Row<'_>, keys: &[usize]) -> Mark {
+    pub fn row_kind(&self, row: &Row<'_>, keys: &[usize]) -> RowKind {
         let Some((column, first)) = row.cells().enumerate().find(|(_, cell)| !cell.is_empty()) else {
-            return if row.unlisted().next().is_none() { Mark::Blank } else { Mark::Data };
+            return if row.unlisted().next().is_none() { RowKind::Blank } else { RowKind::Data };
         };
         if row.cells().any(is_phone_number) {
-            return Mark::Data;
+            return RowKind::Data;
         }
         let is_rule = row.text.len() > 4 && row.cells().flatten().all(|byte| b"-=+ ".contains(byte));
         if is_rule
             || separator_line(row.text).is_some()
             || self.titles().any(|title| trim_cell(title.text) == trim_cell(row.text))
         {
-            return Mark::Title;
+            return RowKind::Title;
         }
         if let Some(mark) = self.recurrence(row, keys) {
             return mark;
@@ -73,16 +73,16 @@ impl Header {
             first.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).map(fold).collect();
         let words = words.join(" ");
         if TOTALS.split('|').any(|total| total == words) {
-            Mark::Total(column)
+            RowKind::Total(column)
         } else if first.starts_with("# ") || FOOTERS.split('|').any(|start| words.starts_with(start)) {
-            Mark::Footer(column)
+            RowKind::Footer(column)
         } else {
-            Mark::Data
+            RowKind::Data
         }
     }
 
     /// The kind of header that `row` is, if it has the names of all the columns `keys`.
-    pub fn recurrence(&self, row: &Row<'_>, keys: &[usize]) -> Option<Mark> {
+    pub fn recurrence(&self, row: &Row<'_>, keys: &[usize]) -> Option<RowKind> {
         let is_name = |cell: &[u8], column: usize| {
             let name = self.cells.get(column).map_or("", String::as_str);
             folded(&String::from_utf8_lossy(trim_cell(cell))).eq(folded(name))
@@ -96,7 +96,7 @@ impl Header {
         let is_second_row = matches!(self.dialect, Dialect::Sheet)
             && row.line == self.first_line()
             && keys.iter().all(|&key| is_name(row.cell(key), key));
-        Some(if repeats_header || is_second_row { Mark::Header } else { Mark::OtherHeader })
+        Some(if repeats_header || is_second_row { RowKind::Header } else { RowKind::OtherHeader })
     }
 }
 

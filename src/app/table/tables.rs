@@ -9,7 +9,7 @@ use super::archive;
 use super::chunks::Table;
 use super::header::Header;
 use super::open::{Opened, Selection};
-use super::row_kind::Mark;
+use super::row_kind::RowKind;
 use super::rows::Unmatched;
 use super::sink::{Event, Paging, Sink};
 use crate::app::error::{Error, ReadError};
@@ -80,7 +80,7 @@ impl<'a> Tables<'a> {
         for chunk in header.chunks(table).map_while(Result::ok) {
             let mut rows = header.rows(&chunk);
             while let Ok(Some(row)) = rows.next() {
-                count += u64::from(header.mark(&row, &[]) == Mark::Data);
+                count += u64::from(header.row_kind(&row, &[]) == RowKind::Data);
             }
         }
         self.omissions.add(&header.table, UnreadKind::PassedOver, count);

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::app::error::Error;
-use crate::app::recount::{Audit, Page, Record};
+use crate::app::recount::{Audit, Record, RecordBatch};
 
 use crate::cli::output::{self, Output};
 use crate::cli::report::csv::Text;
@@ -29,15 +29,15 @@ impl AuditFile {
 
     /// Adds the rows of the poll with this number, which are spelt out on all threads.
     pub fn add(&mut self, poll: u64, audit: &Audit<'_>) -> anyhow::Result<()> {
-        let spell = |page: Page<'_>| {
+        let spell = |batch: RecordBatch<'_>| {
             let mut rows = Vec::with_capacity(1 << 19);
-            let Ok(()) = page.for_each(|record| {
+            let Ok(()) = batch.for_each(|record| {
                 write_row(&mut rows, poll, &record);
                 Ok::<_, Infallible>(())
             });
             rows
         };
-        audit.pages(spell, |rows| self.0.write(&rows).map_err(io::Error::other)).map_err(|error| match error {
+        audit.batches(spell, |rows| self.0.write(&rows).map_err(io::Error::other)).map_err(|error| match error {
             Error::Report(cause) => cause.into(),
             other => other.into(),
         })

@@ -3,11 +3,10 @@
 use std::io::{self, Write};
 
 use crate::app::error::Error;
-use crate::app::recount::{Audit, Fate, Keep, Layout, Record, Rules, SenderList, VoteLimit};
+use crate::app::recount::sender::Sender;
+use crate::app::recount::{Audit, Fate, Input, Keep, Layout, ListLayout, Record, Rules, SenderList, VoteLimit};
 use crate::diagnostic::{escape, pluralize, quote};
 use jiff::Timestamp;
-
-use super::arguments::Resolved;
 
 pub struct Explanation {
     /// The sender as it was typed, and in every form that it matches.
@@ -20,13 +19,13 @@ pub struct Explanation {
 }
 
 impl Explanation {
-    pub fn new(sender: &str, resolved: &Resolved) -> Self {
+    pub fn new(sender: &str, list_layout: &ListLayout, inputs: &[Input<'_>]) -> Self {
         // The audit writes `id:` before an id.
-        let named = sender.strip_prefix("id:").filter(|_| resolved.list_layout.has_ids).unwrap_or(sender);
+        let named = sender.strip_prefix("id:").filter(|_| list_layout.has_ids).unwrap_or(sender);
         Self {
             typed: sender.trim().into(),
-            sender: resolved.list_layout.list_of(named),
-            layouts: resolved.inputs.iter().map(|input| input.layout.clone()).collect(),
+            sender: list_layout.list_of(named),
+            layouts: inputs.iter().map(|input| input.layout.clone()).collect(),
             messages: Vec::new(),
         }
     }
@@ -46,8 +45,8 @@ impl Explanation {
     /// A sender that is unusable, such as a name, is found by how it is written.
     fn is_from_sender(&self, record: &Record<'_>) -> bool {
         match (record.complete, record.id) {
-            (Some(number), _) => self.sender.contains(number),
-            (_, Some(id)) => self.sender.contains_id(id),
+            (Some(number), _) => self.sender.includes(Sender::Number(number)),
+            (_, Some(id)) => self.sender.includes(Sender::Id(id)),
             _ => record.sender.trim_ascii() == self.typed.as_bytes(),
         }
     }
@@ -60,12 +59,7 @@ impl Explanation {
             return writeln!(out, "No message came from {sender}{remark}.");
         }
         let votes = self.messages.iter().filter(|(_, _, is_vote)| *is_vote).count();
-        writeln!(
-            out,
-            "{sender}: {}, {}",
-            pluralize(self.messages.len() as u64, "message"),
-            pluralize(votes as u64, "vote")
-        )?;
+        writeln!(out, "{sender}: {}, {}", pluralize(self.messages.len(), "message"), pluralize(votes, "vote"))?;
         self.messages.sort_by_key(|(time, ..)| *time);
         self.messages.iter().try_for_each(|(_, description, _)| writeln!(out, "\n{description}"))
     }
@@ -98,7 +92,6 @@ fn reason(record: &Record<'_>, time: Option<Timestamp>, rules: &Rules, layout: &
         Fate::NotOnRoll => "its sender is not on the roll (--roll)".into(),
         Fate::InvalidContent => format!("its text names no choice (--choices, --match {})", rules.choices.matching()),
         Fate::Repeat => repeat(record, &choice, rules),
-        _ => "it does not count".into(),
     }
 }
 

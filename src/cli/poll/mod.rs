@@ -12,10 +12,10 @@ use crate::app::findings::Findings;
 use crate::app::recount;
 use clap::Args;
 
-use self::arguments::{PollOptions, Resolved};
+use self::arguments::PollOptions;
 use self::audit::AuditFile;
 use self::explain::Explanation;
-use self::print::Format;
+use self::print::PollFormat;
 use super::console::Console;
 
 #[derive(Debug, Args)]
@@ -30,7 +30,7 @@ Examples:
 pub struct Arguments {
     /// How to print the result; all but `text` also say where every message went
     #[arg(long, default_value = "text")]
-    format: Format,
+    format: PollFormat,
 
     /// In place of the result, print each message of this sender, and what became of it
     #[arg(long, value_name = "SENDER", conflicts_with = "format", allow_hyphen_values = true)]
@@ -41,11 +41,12 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
-    let resolved = arguments.poll.resolve(console)?;
-    let mut file =
-        arguments.poll.audit.as_deref().map(|path| AuditFile::create(path, &resolved.paths())).transpose()?;
-    let mut explanation = arguments.explain.as_deref().map(|sender| Explanation::new(sender, &resolved));
-    let Resolved { rules, mut run, inputs, interactive, .. } = resolved;
+    let plan = arguments.poll.plan(console)?;
+    let (inputs, interactive) = arguments.poll.open(&plan, console)?;
+    let mut file = arguments.poll.audit.as_deref().map(|path| AuditFile::create(path, &plan.paths())).transpose()?;
+    let mut explanation =
+        arguments.explain.as_deref().map(|sender| Explanation::new(sender, &plan.list_layout, &inputs));
+    let (rules, mut run) = (plan.rules, arguments.poll.run());
     run.audit |= explanation.is_some();
 
     let mut findings = Findings::default();

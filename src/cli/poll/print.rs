@@ -11,17 +11,17 @@ use crate::cli::console::Out;
 use crate::cli::report::chart::bars;
 use crate::cli::report::csv::{self, Text};
 use crate::cli::report::json;
-use crate::cli::report::text::escape_controls;
+use crate::diagnostic::escape_controls;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
-pub enum Format {
+pub enum PollFormat {
     Text,
     Json,
     Csv,
     Chart,
 }
 
-impl Format {
+impl PollFormat {
     /// Prints the poll with this number, from 1.
     pub fn print(self, out: &mut Out, poll: u64, rules: &Rules, outcome: &Outcome) -> io::Result<()> {
         match self {

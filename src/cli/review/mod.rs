@@ -7,7 +7,6 @@ mod text;
 mod words;
 
 use std::io::{self, Write};
-use std::mem;
 use std::path::{self, Path, PathBuf};
 use std::process::ExitCode;
 
@@ -19,13 +18,13 @@ use self::report::CommandLine;
 use self::setup::{Role, Setup};
 use crate::app::error::Error;
 use crate::app::findings::Findings;
-use crate::app::recount::Ledger;
+use crate::app::recount::{Ledger, Plan};
 use crate::app::review::Review;
 use crate::app::review::announced::Announced;
 use crate::app::review::json::object;
 use crate::cli::console::Console;
 use crate::cli::output::Output;
-use crate::cli::poll::arguments::{PollOptions, Resolved};
+use crate::cli::poll::arguments::PollOptions;
 use crate::cli::poll::audit::AuditFile;
 use crate::cli::poll::print;
 use crate::cli::report::json;
@@ -67,20 +66,21 @@ enum ReviewFormat {
 
 pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<ExitCode> {
     // Whatever can be wrong with the command is found before the inputs are read.
-    let mut resolved = arguments.poll.resolve(console)?;
-    let announced = arguments.announced(&resolved)?;
-    let paths = resolved.paths();
+    let plan = arguments.poll.plan(console)?;
+    let (inputs, _) = arguments.poll.open(&plan, console)?;
+    let announced = arguments.announced(&plan)?;
+    let paths = plan.paths();
     let (mut report, mut audit) = arguments.create_files(&paths)?;
 
-    let rules = &resolved.rules;
+    let rules = &plan.rules;
     let mut findings = Findings::default();
-    let ledger = Ledger::read(mem::take(&mut resolved.inputs), rules, resolved.run, &mut findings);
+    let ledger = Ledger::read(inputs, rules, arguments.poll.run(), &mut findings);
     // The findings are shown even if the reading failed.
     let concluded = console.conclude(Ok(()), &findings);
     let ledger = ledger?;
     concluded?;
 
-    let setup = Setup::new(&resolved, &ledger);
+    let setup = Setup::new(&plan, &ledger);
     let mut review = Review::new(&ledger, rules, announced);
     for (name, file) in review.input_names.iter_mut().zip(&setup.files) {
         name.clone_from(&file.path);
@@ -102,7 +102,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<ExitC
 
 impl Arguments {
     /// What the flag, or else the rules file, says was announced.
-    fn announced(&self, Resolved { settings, rules, .. }: &Resolved) -> Result<Option<Announced>, Error> {
+    fn announced(&self, Plan { settings, rules, .. }: &Plan) -> Result<Option<Announced>, Error> {
         let Some(text) = self.announced.as_ref().or(settings.announced.as_ref()) else { return Ok(None) };
         match Announced::read(text, rules) {
             Ok(announced) => Ok(Some(announced)),

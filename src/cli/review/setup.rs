@@ -4,9 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use crate::app::input::Digest;
-use crate::app::recount::{Filter, LayoutSettings, Ledger};
+use crate::app::recount::{Filter, LayoutSettings, Ledger, Plan};
 use crate::cli::inputs::is_stdin;
-use crate::cli::poll::arguments::Resolved;
 
 pub struct Setup {
     pub title: Option<String>,
@@ -40,8 +39,8 @@ pub struct Condition {
 }
 
 impl Setup {
-    pub fn new(resolved: &Resolved, ledger: &Ledger) -> Self {
-        let folder = rules_folder(resolved);
+    pub fn new(plan: &Plan, ledger: &Ledger) -> Self {
+        let folder = rules_folder(plan);
         let name = |path: &Path| {
             if is_stdin(path) {
                 "<stdin>".into()
@@ -50,16 +49,16 @@ impl Setup {
             }
         };
         let mut files = Vec::new();
-        for ((path, _), input) in resolved.files.iter().zip(ledger.inputs()) {
+        for ((path, _), input) in plan.files.iter().zip(ledger.inputs()) {
             files.push(File { path: name(path), digest: input.digest, role: Role::Input });
         }
-        let Resolved { rules_file, barred_list, roll, .. } = resolved;
-        for (file, role) in [(rules_file, Role::Rules), (barred_list, Role::Barred), (roll, Role::Roll)] {
+        let Plan { settings, barred_list, roll, .. } = plan;
+        for (file, role) in [(&settings.file, Role::Rules), (barred_list, Role::Barred), (roll, Role::Roll)] {
             if let Some((path, digest)) = file {
                 files.push(File { path: name(path), digest: *digest, role });
             }
         }
-        Self { title: resolved.settings.title.clone(), files, conditions: conditions(&resolved.files, ledger) }
+        Self { title: plan.settings.title.clone(), files, conditions: conditions(&plan.files, ledger) }
     }
 }
 
@@ -70,9 +69,9 @@ pub fn names_senders(filter: &Filter, ledger: &Ledger) -> bool {
 
 /// The folder that stands before every path in the rules file, and so is left out of the files' names. It is empty if
 /// two files would then have one name.
-fn rules_folder(resolved: &Resolved) -> &Path {
-    let folder = resolved.rules_file.as_ref().and_then(|(path, _)| path.parent()).unwrap_or(Path::new(""));
-    let paths: BTreeSet<_> = resolved.paths().into_iter().collect();
+fn rules_folder(plan: &Plan) -> &Path {
+    let folder = plan.settings.file.as_ref().and_then(|(path, _)| path.parent()).unwrap_or(Path::new(""));
+    let paths: BTreeSet<_> = plan.paths().into_iter().collect();
     let names: BTreeSet<_> = paths.iter().map(|path| path.strip_prefix(folder).unwrap_or(path)).collect();
     if names.len() == paths.len() { folder } else { Path::new("") }
 }
@@ -83,12 +82,12 @@ fn conditions(layouts: &[(PathBuf, LayoutSettings)], ledger: &Ledger) -> Vec<Con
     for (input, (_, layout)) in layouts.iter().enumerate() {
         let mut columns = BTreeMap::new();
         for filter in layout.filters.iter().flatten() {
-            let (_, values) = columns.entry(filter.column().to_lowercase()).or_insert((filter, Vec::new()));
-            values.extend_from_slice(filter.values());
+            let (_, values) = columns.entry(filter.column.to_lowercase()).or_insert((filter, Vec::new()));
+            values.extend_from_slice(&filter.values);
         }
         for (column, (filter, values)) in columns {
             let condition = conditions.entry((column, values.clone())).or_insert_with(|| Condition {
-                column: filter.column().into(),
+                column: filter.column.clone(),
                 values,
                 names_senders: names_senders(filter, ledger),
                 inputs: BTreeSet::new(),

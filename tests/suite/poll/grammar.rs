@@ -4,8 +4,8 @@ use nom::Parser;
 use nom::combinator::all_consuming;
 use proptest::prelude::*;
 use tallygram::phone;
-use tallygram::poll::ast::{self, Entry, Log, MessageLine, Poll};
-use tallygram::poll::{self, Choices, InvalidPoll, Keep, Matching, Rules, grammar};
+use tallygram::poll::ast::{Entry, MessageLine, Poll};
+use tallygram::poll::{self, Choices, Criteria, InvalidPoll, Keep, Matching, Rules, grammar};
 
 use crate::support::by_hand::{CONTENTS, by_hand};
 use crate::support::ebnf::Grammar;
@@ -44,7 +44,6 @@ fn a_scheme_belongs_to_the_sender_only_if_another_colon_follows() {
     {
         let (_, message) = grammar::message(text.as_bytes()).unwrap();
         assert_eq!((message.sender, message.content), (sender.as_bytes(), content.as_bytes()));
-        assert_eq!(ast::span(text.as_bytes(), message.content), sender.len() + 1..text.len());
         assert_eq!(message.number().is_some(), sender != "tel");
     }
     assert!(MessageLine { sender: b"661x", content: b"" }.number().is_none());
@@ -55,18 +54,26 @@ fn a_tree_that_is_built_in_code_is_counted_as_by_hand() {
     let messages = prop::collection::vec((100..120_u32, prop::sample::select(&CONTENTS[..])), 1..60);
     for_all(60, &(messages, 0..3_usize, any::<bool>()), |(messages, limit, last)| {
         let senders: Vec<_> = messages.iter().map(|(sender, _)| sender.to_string()).collect();
-        let log: Log<'_> = senders
+        let head = format!("{}\n", messages.len());
+        let (_, mut tree) = grammar::poll(head.as_bytes()).unwrap();
+        tree.log.entries = senders
             .iter()
             .zip(&messages)
             .map(|(sender, (_, (content, _)))| MessageLine { sender: sender.as_bytes(), content: content.as_bytes() })
+            .map(Entry::Message)
             .collect();
         let mut rules = Rules::default();
         (rules.votes_per_sender, rules.keep) =
             (["all", "1", "2"][limit].parse().unwrap(), if last { Keep::Last } else { Keep::First });
-        let outcome = poll::evaluate_log(&log, &phone::Parser::default(), &rules).unwrap();
+        let outcome = poll::evaluate(&tree, &phone::Parser::default(), &rules).unwrap();
         let plain: Vec<_> = messages.iter().map(|&(sender, (_, choice))| (sender, choice)).collect();
         let found = (outcome.votes().to_vec(), outcome.percentages().collect(), outcome.participants());
         assert_eq!(found, by_hand(&plain, if limit == 0 { usize::MAX } else { limit }, last));
+
+        // The core's own rules, which need no feature, give the same.
+        let mut criteria = Criteria::default();
+        (criteria.votes_per_sender, criteria.keep) = ([None, Some(1), Some(2)][limit], rules.keep);
+        assert_eq!(poll::evaluate(&tree, &phone::Parser::default(), &criteria), Ok(outcome));
     });
 }
 
@@ -85,9 +92,7 @@ fn a_tree_with_a_wrong_count_or_sender_has_no_result() {
 #[test]
 fn each_text_votes_as_its_page_says() {
     let choices: Choices = "Ann,Ann Lee,No!,C,C#,👍".parse().unwrap();
-    let aliased = ["Ann=1,İyi", "Ann Lee=12"]
-        .iter()
-        .try_fold(choices, |choices, alias| choices.with_alias(&alias.parse().unwrap()));
+    let aliased = choices.with_alias("Ann", ["1", "İyi"]).unwrap().with_alias("Ann Lee", ["12"]);
     let choices = aliased.unwrap().with_keyword("vote").unwrap();
     for row in examples("vote") {
         let mut expected = "";

@@ -9,8 +9,7 @@ use tallygram::diagnostic::{Code, Findings};
 use tallygram::jiff::Timestamp;
 use tallygram::phone::Parser;
 use tallygram::poll::{
-    self, Fate, Input, Keep, Layout, Ledger, Matching, Outcome, Rules, Run, SenderKind, SenderList, Window, Windows,
-    Zone,
+    self, Fate, Input, Keep, Layout, Ledger, Matching, Outcome, Rules, Run, SenderKind, SenderList, Window, Zone,
 };
 
 use crate::support::for_all;
@@ -214,7 +213,7 @@ impl Model<'_> {
     fn rules(&self) -> Rules {
         let setup = self.setup;
         let mut rules = Rules::default();
-        let choices = "yes,no".parse::<poll::Choices>().unwrap().with_alias(&"yes=y".parse().unwrap()).unwrap();
+        let choices = "yes,no".parse::<poll::Choices>().unwrap().with_alias("yes", ["y"]).unwrap();
         rules.choices = choices.with_keyword("vote").unwrap().with_matching(Matching::ALL[setup.matching]).unwrap();
         [rules.votes_per_sender, rules.votes_per_choice] =
             setup.caps.map(|cap| ["all", "1", "2", "3"][cap].parse().unwrap());
@@ -226,7 +225,7 @@ impl Model<'_> {
             from: time(seconds.start),
             until: time(seconds.end),
         });
-        rules.windows = Windows::new(windows.into_iter().rev().filter(|_| setup.windows).collect()).unwrap();
+        rules.windows = windows.into_iter().filter(|_| setup.windows).collect();
         rules.time_zone = "+04:00".parse::<Zone>().unwrap().into();
         let list = |senders: &[usize]| {
             let numbers = senders.iter().map(|&sender| Parser::default().parse(NUMBERS[sender][0]).unwrap().complete());

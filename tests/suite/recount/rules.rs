@@ -3,9 +3,9 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use tallygram::diagnostic::{Code, Findings};
-use tallygram::poll::{Fate, Ledger, Recount, Rules, Run, Settings};
-use tallygram::{Digest, Error, Source};
+use tallygram::Error;
+use tallygram::diagnostic::Code;
+use tallygram::poll::Recount;
 
 use crate::support::notes::check;
 use crate::support::saved::gzip;
@@ -214,35 +214,6 @@ fn irans_code_is_questioned_only_if_it_was_assumed_and_most_state_another() {
 }
 
 #[test]
-fn a_ledger_has_each_inputs_digest_and_each_senders_messages_in_order() {
-    let (first, second) =
-        (gzip(b"phone,text,time\n661,2,1773430862\n661, 1 ,1773430861\n"), b"phone,text,time\n661,1,1773430860\n");
-    let inputs = vec![Source::new("a", &first[..]).into(), Source::opened_by("b", || Ok(&second[..])).into()];
-    let (rules, mut findings) = (Rules::default(), Findings::default());
-    let ledger = Ledger::read(inputs, &rules, Run::default(), &mut findings).unwrap();
-    let receipts: Vec<_> = ledger.inputs().iter().map(|input| (&*input.name, input.digest, input.messages)).collect();
-    assert_eq!(receipts, [("a", Digest::of(&first), 2), ("b", Digest::of(second), 1)]);
-    let messages = ledger.fold(&rules, Vec::new, Vec::extend_from_slice).concat();
-    let seen: Vec<_> = messages
-        .iter()
-        .map(|one| {
-            (one.time.unwrap().as_second() % 10, ledger.text(one.text), ledger.parts()[one.part].name(), one.fate)
-        })
-        .collect();
-    assert_eq!(seen, [(0, &b"1"[..], "b", Fate::Counted), (1, b"1", "a", Fate::Repeat), (2, b"2", "a", Fate::Repeat)]);
-    assert!(
-        ledger.is_timed() && ledger.texts().len() == 2 && ledger.text(2).is_empty() && ledger.audit(&rules).is_none()
-    );
-
-    let contest = format!("1\n661:1\n0\n{}", "after the end\n".repeat(9000));
-    let read = |text: &str| {
-        Ledger::read(vec![Source::new("c", text.as_bytes()).into()], &rules, Run::default(), &mut Findings::default())
-    };
-    assert_eq!(read(&contest).unwrap().inputs()[0].digest, Digest::of(contest.as_bytes()));
-    assert!(read("1\n661:1\n1\n661:1\n0\n").is_err() && read("phone,text,time\n661,1,03/04/2026 20:00\n").is_err());
-}
-
-#[test]
 fn one_call_counts_a_rules_file_with_its_lists_and_its_error_has_the_diagnostics() {
     let rules = "version = 1\nchoices = 2\nbarred = 'staff'\n[[source]]\nfiles = 'v'\n";
     let folder = Folder::with(&[("r", rules), ("staff", "661\n"), ("v", "661:1\n662:2\n"), ("none", "version = 1\n")]);
@@ -256,10 +227,6 @@ fn one_call_counts_a_rules_file_with_its_lists_and_its_error_has_the_diagnostics
     assert!(matches!(failure.error, Error::Invalid));
     assert_eq!((first.code(), first.spot().line()), (Code::LocalTooShort, 2));
     assert_eq!(failure.to_string(), first.to_string());
-
-    #[expect(deprecated, reason = "it must go on as it was released")]
-    let without_lists = Settings::read(Source::new("r", rules.as_bytes()), folder.path()).unwrap().rules().unwrap();
-    assert!(without_lists.barred.is_empty());
 }
 
 #[test]

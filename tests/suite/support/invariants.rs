@@ -245,10 +245,14 @@ pub fn pattern(input: &[u8]) {
 }
 
 /// A rules file is refused with a place in it, or gives rules that can match a text.
-#[expect(deprecated, reason = "`resolve` would read whatever files the input names")]
 pub fn rules_file(input: &[u8]) {
     let settings = poll::Settings::read(source(input, WHOLE), "".as_ref());
-    match settings.and_then(|settings| settings.rules()) {
+    // The lists are left out, since `resolve` would read whatever files the input names for them.
+    if ["barred", "roll", "\\"].iter().any(|word| String::from_utf8_lossy(input).contains(word)) {
+        return;
+    }
+    let plan = settings.and_then(|settings| settings.resolve(&["-".into()], &mut Findings::default()));
+    match plan.map(|plan| plan.rules) {
         Ok(poll::Rules { choices, .. }) => {
             let texts = choices.labels().iter().zip(choices.aliases()).enumerate();
             texts.for_each(|(index, (label, aliases))| {

@@ -7,22 +7,22 @@ use std::ops::Range;
 use super::timeline::Timeline;
 use crate::app::findings::Findings;
 use crate::app::occurrences::Occurrences;
-use crate::app::recount::decide::{Ballot, Criteria, Facts};
-use crate::app::recount::fault::{self, PollFault};
-use crate::app::recount::losses::{Traffic, UnmatchedChunk};
-use crate::app::recount::message::{Message, Status};
-use crate::app::recount::outcome::Fate;
-use crate::app::recount::rules::{Rules, Zones};
+use crate::app::recount::fault::PollFault;
+use crate::app::recount::losses::{MessageCounts, UnmatchedChunk};
+use crate::app::recount::message::Message;
+use crate::app::recount::rules::{Rules, Spans, Zones};
 use crate::app::recount::sender::{Sender, looks_like_id};
 use crate::app::recount::store::{Batch, Retention};
 use crate::app::time::Instant;
 use crate::diagnostic::{Diagnostic, Severity, Spot};
 use crate::phone::{self, Number};
+use crate::poll::decide::Eligibility;
+use crate::poll::decide::Status;
 
 /// What all chunks of one part have in common.
 pub(super) struct ChunkMaker<'a> {
     pub rules: &'a Rules,
-    pub criteria: Criteria<'a>,
+    pub open_times: Spans,
     pub source_span: Range<Instant>,
     pub retention: Retention,
 }
@@ -36,7 +36,7 @@ impl ChunkMaker<'_> {
             findings: Findings::default(),
             notes: Notes::default(),
             timeline: Timeline::default(),
-            traffic: Traffic::default(),
+            counts: MessageCounts::default(),
             unmatched: UnmatchedChunk::default(),
         }
     }
@@ -48,7 +48,7 @@ pub(super) struct Chunk<'a> {
     pub findings: Findings,
     pub notes: Notes,
     pub timeline: Timeline,
-    pub traffic: Traffic,
+    pub counts: MessageCounts,
     pub unmatched: UnmatchedChunk,
 }
 
@@ -67,23 +67,23 @@ impl Chunk<'_> {
         if message.status != Status::Received {
             return;
         }
-        self.traffic.received += 1;
-        let is_open_at = |time: &Instant| self.part.criteria.is_open_at(*time) && self.part.source_span.contains(time);
+        self.counts.received += 1;
+        let is_open_at = |time: &Instant| self.part.open_times.contains(*time) && self.part.source_span.contains(time);
         let is_in_time = message.time.is_none_or(|time| time.readings.iter().flatten().any(is_open_at));
         match (message.sender.filter(|_| is_in_time), choice) {
             (None, _) => {}
-            (Some(_), Some(_)) => self.traffic.texts += 1,
+            (Some(_), Some(_)) => self.counts.texts += 1,
             (Some(sender), None) => self.note_unmatched(message, sender, &spot),
         }
     }
 
     fn note_unmatched(&mut self, message: &Message<'_>, sender: Sender<'_>, spot: &dyn Fn() -> Spot) {
         // The text of a sender who may not vote is no loss.
-        if Ballot::default().cast(&self.part.criteria, Facts::plain(Some(sender), None)) != Fate::InvalidContent {
+        if self.part.rules.eligibility(Some(sender)) != Eligibility::Eligible {
             return;
         }
-        self.traffic.texts += 1;
-        self.traffic.unmatched.add(spot);
+        self.counts.texts += 1;
+        self.counts.unmatched.add(spot);
         self.unmatched.add(message.content, sender, message.line, spot);
         if str::from_utf8(message.content).is_err() {
             self.notes.not_utf8.add(spot);
@@ -124,7 +124,7 @@ impl Chunk<'_> {
 /// Reports an invalid sender: as an error, or under `--skip-invalid` as a warning that the message was set aside.
 pub(super) fn invalid_sender(rules: &Rules, findings: &mut Findings, explain: impl FnOnce() -> Diagnostic) {
     if rules.skip_invalid {
-        findings.add(Severity::Warning, || fault::skipped(explain()));
+        findings.add(Severity::Warning, || explain().with_note("this message is set aside as `invalid-sender`"));
     } else {
         findings.error(explain);
     }

@@ -1,34 +1,32 @@
 //! A contest file, one poll at a time: each is parsed to a tree, validated and evaluated as soon as it has come.
 //!
-//! A poll is all the messages up to the next count. Only then is its own count compared, so that the
-//! error can name both numbers, and no part of a faulty poll is reported.
+//! The parsers are those that [`grammar::contest`] is made of, and the later steps those of `poll::evaluate`. What
+//! this file adds is the reading, and the words and places of the faults.
 
-use std::cell::Cell;
-
-use memchr::{memchr, memchr_iter, memrchr};
+use memchr::memchr_iter;
 
 use super::chunk::{self, Notes};
 use super::reader::{Context, CurrentInput, Messages, PollReader, ReadPoll, Report};
 use super::reader::{check_without_columns, check_without_times};
 use super::timeline::DateOrder;
+use crate::app::check;
+use crate::app::check::explain::AmbiguousCountries;
 use crate::app::error::{Error, ReadError};
 use crate::app::findings::Findings;
-use crate::app::input::{Block, Reader};
-use crate::app::recount::evaluate;
-use crate::app::recount::fault::{Misuse, PollFault};
+use crate::app::input::Reader;
+use crate::app::recount::fault::date_as_sender;
 use crate::app::recount::losses::Losses;
 use crate::app::recount::message::Message;
 use crate::app::recount::sender::{Sender, SenderKind};
-use crate::app::recount::validate::{self, Unusable, ValidMessage, Violation};
-use crate::diagnostic::{Severity, Spot};
-use crate::phone::fault::AmbiguousCountries;
+use crate::app::window::Window;
+use crate::diagnostic::{Code, Diagnostic, Severity, Spot, pluralize};
 use crate::phone::{self, Reading};
-use crate::poll::ast::{self, Count, Entry, Line, Log, MessageLine, Poll};
-use crate::poll::grammar;
+use crate::poll::ast::{Count, Entry, Line, MessageLine};
+use crate::poll::validate::{self, Fault, MAX_MESSAGES, Unusable, ValidMessage};
+use crate::poll::{evaluate, grammar};
 use crate::text;
 
-/// An unfinished poll up to this size is parsed again as soon as more has come, since the writer of a pipe
-/// may be waiting for its answer. A larger one waits until the buffer has doubled, to keep the work linear.
+/// An unfinished poll up to this size is parsed again as soon as more has come.
 const MAX_PROMPT_LEN: usize = 1 << 20;
 
 pub(super) fn read(
@@ -39,25 +37,24 @@ pub(super) fn read(
     report: &mut Report<'_>,
 ) -> Result<(), ReadError> {
     if input.layout.sender_kind == SenderKind::Id {
-        return Err(Error::from(Misuse::IdsInContest).into());
+        let why = "--sender-kind id needs a log or a table: a contest's senders are numbers";
+        return Err(Error::Usage(why.into()).into());
     }
     check_without_columns(context.rules, input.layout, input.name)?;
     check_without_times(context.rules, input.layout, input.name)?;
 
-    let block = Block { file: reader.file().clone(), first_line: 1, ..Block::default() };
-    let mut buffer = Buffer { reader, block, start: 0, line: 1, failure: Cell::new(None), is_exhausted: false };
+    let mut window = Window::new(reader);
     let mut file =
         ContestFile { input, context, findings, notes: Notes::default(), ambiguous: AmbiguousCountries::default() };
-    let result = file.read(&mut buffer, report);
+    let result = file.read(&mut window, report);
     let ContestFile { notes, ambiguous, .. } = file;
     notes.warn(findings);
-    for warning in [ambiguous.warning(), buffer.reader.mixed_line_ends()].into_iter().flatten() {
+    for warning in [ambiguous.warning(), window.reader.mixed_line_ends()].into_iter().flatten() {
         findings.warn_once(warning);
     }
     result
 }
 
-/// The reader of one contest file.
 struct ContestFile<'a> {
     input: CurrentInput<'a>,
     context: Context<'a>,
@@ -67,86 +64,72 @@ struct ContestFile<'a> {
 }
 
 impl ContestFile<'_> {
-    fn read(&mut self, buffer: &mut Buffer<'_, '_>, report: &mut Report<'_>) -> Result<(), ReadError> {
-        self.skip_to_first_count(buffer)?;
+    fn read(&mut self, window: &mut Window<'_, '_>, report: &mut Report<'_>) -> Result<(), ReadError> {
+        self.skip_to_first_count(window)?;
         let mut is_after_empty_poll = false;
-        // Each poll leaves the buffer at the next count, so a whole line is there.
-        while grammar::end(buffer.text()).is_err() {
-            self.await_messages(buffer)?;
+        // Each poll leaves the window at the next count, so a whole line is there.
+        while grammar::end(window.text()).is_err() {
+            // With as many lines as the count announces, a poll is mostly parsed once.
+            let count = self.check_count(window)?;
+            while window.line_count() < count.saturating_add(2) && !window.has_ended() {
+                window.read_block();
+            }
             let (length, found) = loop {
-                let poll = RecoveredPoll::parse(buffer.text()).ok_or_else(|| buffer.expected_count(false))?;
-                if !poll.rest.is_empty() || buffer.is_exhausted {
-                    self.answer(&poll, buffer, report)?;
-                    break (buffer.text().len() - poll.rest.len(), poll.found);
+                let poll = RecoveredPoll::parse(window.text()).ok_or_else(|| expected_count(window, window.text()))?;
+                if !poll.rest.is_empty() || window.has_ended() {
+                    self.answer(&poll, window, report)?;
+                    break (window.text().len() - poll.rest.len(), poll.found);
                 }
-                buffer.read_more();
+                window.grow(MAX_PROMPT_LEN);
             };
             is_after_empty_poll = found == 0;
-            buffer.consume(length);
-            if buffer.text().is_empty() {
+            window.consume(length);
+            if window.text().is_empty() {
                 return Ok(());
             }
         }
-        self.read_end(buffer, is_after_empty_poll)
+        self.read_end(window, is_after_empty_poll)
     }
 
     /// Validates and evaluates one poll, and reports it unless this or an earlier one has an error.
     fn answer(
         &mut self,
         poll: &RecoveredPoll<'_>,
-        buffer: &Buffer<'_, '_>,
+        window: &Window<'_, '_>,
         report: &mut Report<'_>,
     ) -> Result<(), ReadError> {
-        let messages = self.validate(poll, buffer);
-        let missing_end = self.check_extent(poll, &messages, buffer)?;
+        let (rules, phones) = (self.context.rules, &self.input.layout.phones);
+        let lines = poll.lines.iter().copied();
+        let messages = validate::messages(lines, phones, rules, |fault, text| self.report(fault, text, window));
+        if self.is_strict() {
+            for message in messages.iter().filter(|message| message.sender.is_some()) {
+                self.ambiguous.check(phones, message.written.sender, |part| window.spot(part));
+            }
+        }
+        let missing_end = self.check_extent(poll, &messages, window)?;
         if !self.findings.has_errors() {
             let read = if self.context.retention.messages {
-                self.store(&messages, buffer)?
+                self.store(&messages, window)?
             } else {
-                let outcome = evaluate::outcome(&messages, self.context.rules);
-                ReadPoll {
-                    messages: Messages::Counted(outcome),
-                    losses: Losses::default(),
-                    unread: Vec::new(),
-                    is_contest: true,
-                }
+                let messages = Messages::Counted(evaluate::tally(messages, rules.criteria(), rules));
+                ReadPoll { messages, losses: Losses::default(), unread: Vec::new(), is_contest: true }
             };
             report(read, self.findings)?;
         }
         if let Some(end) = missing_end {
-            self.findings.add(self.severity(), || PollFault::MissingEnd.at(end));
+            self.findings.add(self.severity(), || Code::MissingEnd.at(end));
         }
         Ok(())
     }
 
-    /// The poll's messages, those without a colon included. What is wrong with them goes to the findings.
-    fn validate<'t>(&mut self, poll: &RecoveredPoll<'t>, buffer: &Buffer<'_, '_>) -> Vec<ValidMessage<'t>> {
-        let mut messages = self.validate_log(&poll.tree.log, buffer);
-        for (stray, log) in &poll.strays {
-            chunk::invalid_sender(self.context.rules, self.findings, || PollFault::MissingColon.at(buffer.spot(stray)));
-            let written = MessageLine { sender: text::trim(stray, char::is_whitespace), content: b"" };
-            messages.push(ValidMessage { written, sender: None });
-            messages.extend(self.validate_log(log, buffer));
+    /// Adds a fault that the validator found in `text` to the findings.
+    fn report(&mut self, fault: Fault, text: &[u8], window: &Window<'_, '_>) {
+        let explain = || explain(fault, text, &self.input.layout.phones, window);
+        match fault {
+            Fault::Sender(_, Unusable::NoSubscriber) => self.notes.set_aside(b"", || window.spot(text)),
+            Fault::Sender(..) => chunk::invalid_sender(self.context.rules, self.findings, explain),
+            _ => self.findings.error(explain),
         }
-        messages
-    }
-
-    fn validate_log<'t>(&mut self, log: &Log<'t>, buffer: &Buffer<'_, '_>) -> Vec<ValidMessage<'t>> {
-        let (rules, phones) = (self.context.rules, &self.input.layout.phones);
-        let locate = |part: &[u8]| buffer.spot(part);
-        if self.is_strict() {
-            log.messages().for_each(|message| self.ambiguous.check(phones, message.sender, locate));
-        }
-        validate::log(log, phones, |violation| match violation {
-            Violation::Strict(fault, text) => self.findings.error(|| fault.at(locate(text))),
-            Violation::Sender(_, Unusable::NoSubscriber, sender) => self.notes.set_aside(b"", || locate(sender)),
-            Violation::Sender(_, Unusable::Date, sender) => {
-                chunk::invalid_sender(rules, self.findings, || PollFault::DateAsSender.at(locate(sender)));
-            }
-            Violation::Sender(_, Unusable::InvalidNumber, sender) => {
-                chunk::invalid_sender(rules, self.findings, || phone::fault::invalid(phones, sender, locate));
-            }
-        })
     }
 
     /// Checks that the poll ends where its count says. If the input ends there too, it gives that place.
@@ -154,47 +137,58 @@ impl ContestFile<'_> {
         &mut self,
         poll: &RecoveredPoll<'_>,
         messages: &[ValidMessage<'_>],
-        buffer: &Buffer<'_, '_>,
+        window: &Window<'_, '_>,
     ) -> Result<Option<Spot>, ReadError> {
-        let (count, found) = (poll.tree.count.value, poll.found);
+        let is_count_true = validate::count(poll.count, messages.len()).is_ok();
         let next_count = match grammar::line(poll.rest) {
             Ok((_, Line::Count(next))) => Some(next.text),
-            Ok(_) if found == count => {
-                return Err(PollFault::ExpectedCount { looks_like_log: false }.at(buffer.line_spot(poll.rest)).into());
-            }
-            Ok(_) => return Err(PollFault::SpamInput.at(buffer.line_spot(poll.rest)).into()),
-            Err(_) => buffer.failure.take().map_or(Ok(None), Err)?,
+            Ok(_) if is_count_true => return Err(expected_count(window, poll.rest).into()),
+            Ok(_) => return Err(spam_input(window, poll.rest).into()),
+            Err(_) => window.take_failure().map(|()| None)?,
         };
-        let last_line = || buffer.line_of(messages.last().map_or(poll.tree.count.text, |last| last.written.sender));
-        let end = || buffer.spot(&last_line()[last_line().len()..]);
-        if found != count {
+        let last_line = window.line_of(messages.last().map_or(poll.count.text, |last| last.written.sender));
+        let end = || window.spot(&last_line[last_line.len()..]);
+        if !is_count_true {
+            let count = poll.count.value;
             let surplus = usize::try_from(count).ok().and_then(|count| messages.get(count));
-            let other = surplus.map(|message| message.written.sender).or(next_count);
-            let other = other.map_or_else(end, |part| buffer.line_spot(part));
-            let fault = PollFault::CountMismatch { count, found, other, is_at_end: next_count.is_none() };
-            self.findings.error(|| fault.at(buffer.line_spot(poll.tree.count.text)));
+            let (other, label) = match (surplus, next_count) {
+                (Some(message), _) => {
+                    (line_spot(window, message.written.sender), format!("this is message {}", count + 1))
+                }
+                (None, Some(next)) => (line_spot(window, next), "the poll ends at this count".into()),
+                (None, None) => (end(), "the input ends here".into()),
+            };
+            let message = format!("the count is {count}, but the poll has {}", pluralize(messages.len(), "message"));
+            let fault = Code::CountMismatch.at(line_spot(window, poll.count.text));
+            self.findings.error(|| fault.with_message(message).with_related(other, label));
             return Ok(None);
         }
         match next_count {
             Some(_) => Ok(None),
-            None if buffer.lacks_line_end(last_line()) => Err(PollFault::CutShort.at(end()).into()),
+            None if lacks_line_end(window, last_line) => Err(Code::CutShort
+                .at(end())
+                .with_message(
+                    "the last line has no line end and the final `0` is missing, so the file may be cut short",
+                )
+                .with_help("if the file is whole, end it with a line `0`")
+                .into()),
             None => Ok(Some(end())),
         }
     }
 
     /// Stores the messages, for an audit, for groups or for a ledger.
-    fn store(&mut self, messages: &[ValidMessage<'_>], buffer: &Buffer<'_, '_>) -> Result<ReadPoll, Error> {
+    fn store(&mut self, messages: &[ValidMessage<'_>], window: &Window<'_, '_>) -> Result<ReadPoll, Error> {
         let mut poll = PollReader::new(self.context, true);
-        let chunks = poll.begin_part(self.input, &buffer.block.file, false)?;
-        let (mut line, mut counted_to) = (buffer.line, buffer.start);
+        let chunks = poll.begin_part(self.input, window.reader.file(), false)?;
+        let (mut line, mut counted_to) = (window.line(), 0);
         for some in messages.chunks(1 << 15) {
             let mut chunk = chunks.chunk(some.len());
             for &ValidMessage { written: MessageLine { sender: written, content }, sender } in some {
-                let start = ast::span(&buffer.block.bytes, written).start;
-                line += count_lines(&buffer.block.bytes[counted_to..start]);
+                let start = text::span_of(window.text(), written).start;
+                line += memchr_iter(b'\n', &window.text()[counted_to..start]).count() as u64;
                 counted_to = start;
                 let message = Message::of_line(line, written, sender.map(Sender::Number), content);
-                chunk.push(&message, || buffer.block.spot_on(line, content));
+                chunk.push(&message, || Spot::of_line(window.reader.file(), line));
             }
             poll.add(chunk, self.findings)?;
         }
@@ -202,40 +196,35 @@ impl ContestFile<'_> {
         poll.finish(true)
     }
 
-    fn skip_to_first_count(&mut self, buffer: &mut Buffer<'_, '_>) -> Result<(), ReadError> {
+    fn skip_to_first_count(&mut self, window: &mut Window<'_, '_>) -> Result<(), ReadError> {
         loop {
-            match buffer.next_line()? {
-                None => return Err(buffer.reader.empty().into()),
+            match next_line(window)? {
+                None => return Err(window.reader.empty().into()),
                 Some(Line::Count(_)) => return Ok(()),
-                Some(Line::Entry(Entry::Message(_))) => return Err(buffer.expected_count(!self.is_strict())),
-                Some(Line::Other(_)) => return Err(buffer.expected_count(false)),
                 Some(Line::Entry(Entry::Blank(_))) if self.is_strict() => {
-                    self.findings.error(|| PollFault::BlankLine.at(buffer.line_spot(buffer.text())));
+                    self.report(Fault::BlankLine, window.line_of(window.text()), window);
                 }
                 Some(Line::Entry(Entry::Blank(_))) => {}
+                Some(Line::Entry(Entry::Message(_))) if !self.is_strict() => {
+                    let fault = expected_count(window, window.text());
+                    return Err(fault.with_help("messages without a count are a log: pass --input log").into());
+                }
+                Some(_) => return Err(expected_count(window, window.text()).into()),
             }
-            buffer.consume_line();
+            consume_line(window);
         }
     }
 
-    /// Checks the count at hand, and reads as many lines as it announces, so that a poll is mostly parsed once.
-    fn await_messages(&mut self, buffer: &mut Buffer<'_, '_>) -> Result<(), ReadError> {
-        let count = self.check_count(buffer)?;
-        while buffer.lines() < count.saturating_add(2) && !buffer.is_exhausted {
-            buffer.read_block();
-        }
-        Ok(())
-    }
-
-    fn check_count(&mut self, buffer: &Buffer<'_, '_>) -> Result<u64, ReadError> {
-        let (_, count) = grammar::count(buffer.text()).map_err(|_| buffer.expected_count(false))?;
+    /// Checks the count with which the window begins, and gives its value.
+    fn check_count(&mut self, window: &Window<'_, '_>) -> Result<u64, ReadError> {
+        let (_, count) = grammar::count(window.text()).map_err(|_| expected_count(window, window.text()))?;
         if count.value == u64::MAX {
-            return Err(PollFault::CountTooLarge.at(buffer.line_spot(count.text)).into());
+            return Err(Code::CountTooLarge.at(line_spot(window, count.text)).into());
         }
         if self.is_strict()
             && let Err(fault) = validate::strict_count(count)
         {
-            self.findings.error(|| fault.at(buffer.line_spot(count.text)));
+            self.report(fault, text::trim(count.text, text::is_blank), window);
         }
         Ok(count.value)
     }
@@ -244,23 +233,22 @@ impl ContestFile<'_> {
     ///
     /// A `0` right after a count may be an empty list of friends. Then the next other line shows whether
     /// this is input for `spam`.
-    fn read_end(&mut self, buffer: &mut Buffer<'_, '_>, may_be_spam: bool) -> Result<(), ReadError> {
-        self.check_count(buffer)?;
-        let zero = buffer.line_of(buffer.text());
-        if self.is_strict() && buffer.lacks_line_end(zero) {
-            self.findings.error(|| PollFault::MissingLineEnd.at(buffer.spot(&zero[zero.len()..])));
+    fn read_end(&mut self, window: &mut Window<'_, '_>, may_be_spam: bool) -> Result<(), ReadError> {
+        self.check_count(window)?;
+        let zero = window.line_of(window.text());
+        if self.is_strict() && lacks_line_end(window, zero) {
+            let end = window.spot(&zero[zero.len()..]);
+            self.findings.error(|| Code::NotPlainText.at(end).with_message("the last line has no line end"));
         }
         loop {
-            buffer.consume_line();
-            match buffer.next_line()? {
+            consume_line(window);
+            match next_line(window)? {
                 None => return Ok(()),
                 Some(Line::Entry(Entry::Blank(_))) if !self.is_strict() => {}
                 Some(Line::Count(Count { value: 0, .. })) if may_be_spam => {}
-                Some(Line::Other(_)) if may_be_spam => {
-                    return Err(PollFault::SpamInput.at(buffer.line_spot(buffer.text())).into());
-                }
+                Some(Line::Other(_)) if may_be_spam => return Err(spam_input(window, window.text()).into()),
                 Some(_) => {
-                    self.findings.add(self.severity(), || PollFault::TextAfterEnd.at(buffer.line_spot(buffer.text())));
+                    self.findings.add(self.severity(), || Code::TextAfterEnd.at(line_spot(window, window.text())));
                     return Ok(());
                 }
             }
@@ -277,11 +265,11 @@ impl ContestFile<'_> {
     }
 }
 
-/// A poll's tree, and what follows each line that has no colon. The grammar stops at such a line, but
-/// the faults after it should be found too, and `--skip-invalid` sets it aside.
+/// The lines of a poll. The grammar stops at a line without a colon, but the faults after it should be found too, and
+/// `--skip-invalid` sets it aside.
 struct RecoveredPoll<'t> {
-    tree: Poll<'t>,
-    strays: Vec<(&'t [u8], Log<'t>)>,
+    count: Count<'t>,
+    lines: Vec<Line<'t>>,
     /// How many lines are messages, or stand where one is due.
     found: u64,
     rest: &'t [u8],
@@ -290,26 +278,28 @@ struct RecoveredPoll<'t> {
 impl<'t> RecoveredPoll<'t> {
     fn parse(text: &'t [u8]) -> Option<Self> {
         let (rest, tree) = grammar::poll(text).ok()?;
-        let mut poll = Self { found: tree.messages().count() as u64, tree, strays: Vec::new(), rest };
-        while let Ok((rest, line)) = grammar::line(poll.rest)
-            && let Some(stray) = poll.as_stray(line)
-            && let Ok((rest, log)) = grammar::log(rest)
-        {
-            poll.found += 1 + log.messages().count() as u64;
-            poll.strays.push((stray, log));
-            poll.rest = rest;
+        let mut poll = Self { count: tree.count, lines: Vec::new(), found: 0, rest };
+        let mut log = tree.log;
+        loop {
+            poll.found += log.messages().count() as u64;
+            poll.lines.extend(log.entries.into_iter().map(Line::Entry));
+            let Some((rest, stray)) = grammar::line(poll.rest).ok().filter(|&(_, line)| poll.is_stray(line)) else {
+                return Some(poll);
+            };
+            poll.found += 1;
+            poll.lines.push(stray);
+            (poll.rest, log) = grammar::log(rest).ok()?;
         }
-        Some(poll)
     }
 
-    /// The text of `line`, if it is likelier a message that lost its colon than the end of the poll.
-    fn as_stray(&self, line: Line<'t>) -> Option<&'t [u8]> {
-        let count = self.tree.count.value;
+    /// Whether `line` is likelier a message that lost its colon than the end of the poll.
+    fn is_stray(&self, line: Line<'t>) -> bool {
+        let count = self.count.value;
         match line {
-            Line::Count(next) if self.found < count && is_like_sender(next) => Some(next.text),
-            Line::Other(text) if self.found == 0 && is_friend_list(text, count) => None,
-            Line::Other(text) if self.found != count => Some(text),
-            _ => None,
+            Line::Count(next) => self.found < count && is_like_sender(next),
+            Line::Other(text) if self.found == 0 && is_friend_list(text, count) => false,
+            Line::Other(_) => self.found != count,
+            Line::Entry(_) => false,
         }
     }
 }
@@ -325,95 +315,52 @@ fn is_friend_list(text: &[u8], people: u64) -> bool {
     numbers.is_some_and(|numbers| numbers.len() > 1 && numbers.contains(&0) && numbers[0] <= people)
 }
 
-/// The whole lines that have been read and not yet consumed.
-struct Buffer<'r, 'a> {
-    reader: &'r mut Reader<'a>,
-    block: Block,
-    /// Where the text begins in the block, and on which line.
-    start: usize,
-    line: u64,
-    is_exhausted: bool,
-    /// Why no more can be read, unless the input has simply ended. The polls before that place still stand.
-    failure: Cell<Option<ReadError>>,
-}
-
-impl Buffer<'_, '_> {
-    fn text(&self) -> &[u8] {
-        &self.block.bytes[self.start..]
-    }
-
-    fn lines(&self) -> u64 {
-        self.block.first_line + self.block.lines as u64 - self.line
-    }
-
-    fn consume(&mut self, length: usize) {
-        self.line += count_lines(&self.text()[..length]);
-        self.start += length;
-    }
-
-    fn consume_line(&mut self) {
-        self.consume(self.line_of(self.text()).len() + 1);
-    }
-
-    fn next_line(&mut self) -> Result<Option<Line<'_>>, ReadError> {
-        while self.text().is_empty() && !self.is_exhausted {
-            self.read_block();
+/// The words for a fault that the validator found in `text`.
+fn explain(fault: Fault, text: &[u8], phones: &phone::Parser, window: &Window<'_, '_>) -> Diagnostic {
+    let spot = window.spot(text);
+    match fault {
+        Fault::Sender(_, Unusable::MissingColon) => Code::MissingColon.at(spot),
+        Fault::Sender(_, Unusable::Date) => date_as_sender(spot),
+        Fault::Sender(..) => check::explain::invalid(phones, text, |part| window.spot(part)),
+        Fault::CountMismatch => Code::CountMismatch.at(spot),
+        Fault::BlankLine => Code::Layout.at(spot).with_message("this line is blank"),
+        Fault::CountNotPlain => Code::Layout.at(spot).with_message("a count is plain digits, alone on its line"),
+        Fault::CountOutOfRange => {
+            Code::CountOutOfRange.at(spot).with_message(format!("the contest allows 1 to {MAX_MESSAGES} messages"))
         }
-        match grammar::line(self.text()) {
-            Ok((_, line)) => Ok(Some(line)),
-            Err(_) => self.failure.take().map_or(Ok(None), Err),
-        }
-    }
-
-    fn read_more(&mut self) {
-        let length = self.text().len();
-        self.read_block();
-        while length > MAX_PROMPT_LEN && self.text().len() < 2 * length && !self.is_exhausted {
-            self.read_block();
-        }
-    }
-
-    fn read_block(&mut self) {
-        self.block.advance(std::mem::take(&mut self.start));
-        match self.reader.next_block() {
-            Ok(Some(next)) if self.block.bytes.is_empty() => {
-                self.line = next.first_line;
-                self.block = next;
-            }
-            Ok(Some(next)) => self.block.append(&next),
-            ended => {
-                self.is_exhausted = true;
-                self.failure.set(ended.err());
-            }
-        }
-    }
-
-    /// The line in which `part` begins, without its line end.
-    fn line_of(&self, part: &[u8]) -> &[u8] {
-        let (before, after) = self.block.bytes.split_at(ast::span(&self.block.bytes, part).start);
-        let start = memrchr(b'\n', before).map_or(0, |end| end + 1);
-        &self.block.bytes[start..before.len() + memchr(b'\n', after).unwrap_or(after.len())]
-    }
-
-    /// Whether `line` is the last of the input, and had no line end there.
-    fn lacks_line_end(&self, line: &[u8]) -> bool {
-        self.block.unterminated && ast::span(&self.block.bytes, line).end + 1 == self.block.bytes.len()
-    }
-
-    fn spot(&self, part: &[u8]) -> Spot {
-        self.block.spot(part)
-    }
-
-    /// The place of the whole line in which `part` begins, without the blanks at its ends.
-    fn line_spot(&self, part: &[u8]) -> Spot {
-        self.spot(text::trim(self.line_of(part), text::is_blank))
-    }
-
-    fn expected_count(&self, looks_like_log: bool) -> ReadError {
-        PollFault::ExpectedCount { looks_like_log }.at(self.line_spot(self.text())).into()
+        Fault::ContentCharacter => Code::ContentCharacter.at(spot),
+        Fault::ContentTooLong => Code::ContentTooLong.at(spot),
     }
 }
 
-fn count_lines(text: &[u8]) -> u64 {
-    memchr_iter(b'\n', text).count() as u64
+fn expected_count(window: &Window<'_, '_>, line: &[u8]) -> Diagnostic {
+    Code::ExpectedCount.at(line_spot(window, line))
+}
+
+fn spam_input(window: &Window<'_, '_>, line: &[u8]) -> Diagnostic {
+    Code::OtherFormat.at(line_spot(window, line)).with_message("this looks like input for `tallygram spam`")
+}
+
+fn next_line<'w>(window: &'w mut Window<'_, '_>) -> Result<Option<Line<'w>>, ReadError> {
+    while window.text().is_empty() && !window.has_ended() {
+        window.read_block();
+    }
+    match grammar::line(window.text()) {
+        Ok((_, line)) => Ok(Some(line)),
+        Err(_) => window.take_failure().map(|()| None),
+    }
+}
+
+fn consume_line(window: &mut Window<'_, '_>) {
+    window.consume(window.line_of(window.text()).len() + 1);
+}
+
+/// Whether `line` is the last of the input, and had no line end there.
+fn lacks_line_end(window: &Window<'_, '_>, line: &[u8]) -> bool {
+    window.is_unterminated() && text::span_of(window.text(), line).end + 1 == window.text().len()
+}
+
+/// The place of the whole line in which `part` begins, without the blanks at its ends.
+fn line_spot(window: &Window<'_, '_>, part: &[u8]) -> Spot {
+    window.spot(text::trim(window.line_of(part), text::is_blank))
 }

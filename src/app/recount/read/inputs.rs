@@ -6,13 +6,12 @@ use super::{contest, log, table};
 use crate::app::error::{Error, ReadError};
 use crate::app::findings::Findings;
 use crate::app::parallel::Threads;
-use crate::app::recount::fault::Misuse;
 use crate::app::recount::layout::{Input, Kind};
 use crate::app::recount::rules::Rules;
 use crate::app::recount::sender::SenderKind;
 use crate::app::recount::store::Retention;
 use crate::app::table::Opened;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, quote};
 use crate::phone::Reading;
 
 /// Reads `inputs`, and gives `report` each poll: those of contest files, or the one of logs and tables.
@@ -46,7 +45,7 @@ pub(crate) fn polls(
         layout.phones = layout.phones.with_mobile_senders(true);
         let current = CurrentInput { index, name: &source.name, layout };
         let read = match recognised {
-            Recognised::Contest(_) if kinds.table => return Err(Misuse::MixedKinds.into()),
+            Recognised::Contest(_) if kinds.table => return Err(mixed_kinds()),
             // What follows the final `0` is not read, yet belongs to the digest.
             Recognised::Contest(mut reader) => contest::read(&mut reader, current, context, findings, report)
                 .and_then(|()| if source.hasher.is_some() { reader.set_aside() } else { Ok(()) }),
@@ -59,7 +58,7 @@ pub(crate) fn polls(
         findings.record_fault(read)?;
     }
     if let Some(sheet) = unused_sheet {
-        return Err(Misuse::SheetWithoutWorkbook(sheet).into());
+        return Err(Error::Usage(format!("--sheet {} needs a workbook, and no input is one", quote(sheet))));
     }
     if !kinds.contest {
         poll.conclude(findings);
@@ -68,6 +67,10 @@ pub(crate) fn polls(
         findings.record_fault(reported)?;
     }
     findings.to_result()
+}
+
+fn mixed_kinds() -> Error {
+    Error::Usage("contest files cannot be mixed with logs or tables: a contest file is several polls".into())
 }
 
 struct Surveyed<'a> {
@@ -96,7 +99,9 @@ fn survey<'a>(inputs: Vec<Input<'a>>, rules: &Rules) -> Result<(Vec<Surveyed<'a>
             || input.layout.sheet.is_some()
             || input.layout.pattern.is_some();
         if is_strict && (is_other_kind || rules.skip_invalid) {
-            return Err(Misuse::StrictWithOthers.into());
+            return Err(Error::Usage(
+                "--strict validates contest files: it takes no other --input, and skips nothing".into(),
+            ));
         }
         kinds.contest |= is_strict;
         let found =
@@ -110,7 +115,7 @@ fn survey<'a>(inputs: Vec<Input<'a>>, rules: &Rules) -> Result<(Vec<Surveyed<'a>
         surveyed.push(Surveyed { input, found });
     }
     if kinds.contest && (kinds.log || kinds.table) {
-        return Err(Misuse::MixedKinds.into());
+        return Err(mixed_kinds());
     }
     Ok((surveyed, kinds))
 }

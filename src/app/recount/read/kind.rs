@@ -3,12 +3,11 @@
 use super::table;
 use crate::app::error::{Error, ReadError};
 use crate::app::input::{Block, Reader, Unit};
-use crate::app::recount::fault::{Misuse, PollFault};
 use crate::app::recount::layout::{Input, Kind};
-use crate::app::recount::validate::is_time;
+use crate::app::recount::rules::is_time;
 use crate::app::recount::vote::Choices;
 use crate::app::table::{Column, HEAD, Head, Header, Opened};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 use crate::phone::{self, Reading};
 use crate::poll::ast::{Entry, Line};
 use crate::poll::grammar;
@@ -28,7 +27,7 @@ pub(crate) fn recognise<'a>(input: &mut Input<'a>, choices: &Choices) -> Result<
         return Ok(Recognised::Contest(Box::new(Reader::new(source.open(true)?.text()?, Unit::Line, true))));
     }
     if layout.pattern.is_some() && !matches!(layout.kind, None | Some(Kind::Table | Kind::Zip)) {
-        return Err(Error::from(Misuse::PatternWithInput).into());
+        return Err(Error::Usage("--pattern says how the lines are read, so --input cannot".into()).into());
     }
     let mut reader = match Opened::new(source, layout.kind.and_then(Kind::format))? {
         Opened::Lines(reader) => reader,
@@ -103,7 +102,12 @@ fn kind_of(head: &Block, header: &Header, choices: &Choices) -> Result<Kind, Dia
         Some(Line::Count(_)) => Ok(Kind::Contest),
         first if first.and_then(content_of).is_none() && has_columns(text) => Ok(Kind::Table),
         _ if lines(text).any(could_be_message) => Ok(Kind::Log),
-        _ => Err(PollFault::NeitherLogNorTable.at(head.spot(head.lines().next().unwrap_or_default()))),
+        _ => Err(Code::OtherFormat
+            .at(head.spot(head.lines().next().unwrap_or_default()))
+            .with_message("this text is neither a log of `phone:content` lines nor a table")
+            .with_label("no such line")
+            .with_note("for a table without a header, `tallygram inspect` suggests the columns")
+            .with_help("pass --pattern with the form of a line, such as '{time} from={sender} text={text}'")),
     }
 }
 

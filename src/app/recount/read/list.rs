@@ -1,23 +1,20 @@
 //! Reads a list of senders: the barred list or the roll.
 
-use std::thread;
-
+use crate::app::check;
 use crate::app::error::{Error, ReadError};
 use crate::app::findings::Findings;
 use crate::app::input::{Reader, Source, Unit};
-use crate::app::recount::fault::PollFault;
 use crate::app::recount::sender::{Sender, SenderList, canonical_id, is_destroyed};
 use crate::app::table::{
-    Column, Header, Holds, Keys, Mark, Omissions, Opened, Selection, Table, TableFault, Tables, Wanted, is_figure,
+    Column, ColumnKind, Header, Keys, Opened, Row, RowKind, Selection, Wanted, is_figure, read_tables,
 };
 use crate::diagnostic::{Code, Diagnostic, Severity, Spot};
 use crate::phone::{self, Reading};
 use crate::text;
 
-/// How a list of senders is written. By default it has one phone number a line.
+/// How a list of senders is written. Without a column it has one sender a line, and `#` begins a comment.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct ListLayout {
+pub(crate) struct ListLayout {
     /// The defaults for numbers, which are read loosely; or `None` if the poll's senders are all ids.
     pub phones: Option<phone::Parser>,
     /// Whether the poll has ids, so that an entry also matches the same id and need not be a number.
@@ -26,33 +23,13 @@ pub struct ListLayout {
     pub column: Option<Column>,
 }
 
-impl Default for ListLayout {
-    fn default() -> Self {
-        Self { phones: Some(phone::Parser::default()), has_ids: false, column: None }
-    }
-}
-
 impl SenderList {
-    /// Reads a list with one number a line, loosely and with the defaults of `phones`. A `#` begins a comment.
-    ///
-    /// # Errors
-    ///
-    /// As [`SenderList::read_as`].
-    pub fn read(source: Source<'_>, phones: &phone::Parser, findings: &mut Findings) -> Result<Self, Error> {
-        Self::read_as(source, &ListLayout { phones: Some(*phones), ..ListLayout::default() }, findings)
-    }
-
-    /// Reads a list in this layout.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Invalid`] if an entry is faulty, which `findings` then show; or a failure to read.
-    pub fn read_as(source: Source<'_>, layout: &ListLayout, findings: &mut Findings) -> Result<Self, Error> {
+    pub(crate) fn read(source: Source<'_>, layout: &ListLayout, findings: &mut Findings) -> Result<Self, Error> {
         let mut list = Self::default();
         let start = Spot::of_line(&source.name, 1);
         let read = match &layout.column {
             None => read_lines(source, layout, &mut list, findings),
-            Some(column) => read_tables(source, column, layout, &mut list, findings),
+            Some(column) => read_column(source, column, layout, &mut list, findings),
         };
         let is_empty = match read {
             Err(ReadError::Fault(fault)) if fault.code() == Code::EmptyInput => true,
@@ -60,7 +37,7 @@ impl SenderList {
         };
         // An empty file or table is likelier a failed export than a list of nobody.
         if is_empty && !findings.has_errors() {
-            findings.warn_once(PollFault::EmptyList.at(start));
+            findings.warn_once(Code::EmptyInput.at(start).with_message("this list is empty, so it names nobody"));
         }
         findings.to_result().map(|()| list)
     }
@@ -86,7 +63,7 @@ fn read_lines(
                 continue;
             }
             if layout.is_row(number) {
-                findings.error(|| PollFault::RowInList.at(block.spot(number)));
+                findings.error(|| row_in_list(block.spot(number)));
             } else if layout.insert(list, number, id) {
                 layout.note_country(list, number, || block.spot(number));
             } else {
@@ -98,88 +75,82 @@ fn read_lines(
 }
 
 /// Reads `column` of every table in `source` that has it.
-fn read_tables(
+fn read_column(
     mut source: Source<'_>,
     column: &Column,
     layout: &ListLayout,
     list: &mut SenderList,
     findings: &mut Findings,
 ) -> Result<(), ReadError> {
-    let is_header = |names: &[String]| matches!(column, Column::Named(_)) && !column.among(names).is_empty();
+    let is_header = |names: &[String]| matches!(column, Column::Named(_)) && !column.find_in(names).is_empty();
     let keys = if layout.has_ids { Keys::Labels } else { Keys::Numbers };
     let wanted = Wanted { columns: &[column], is_header: &is_header, keys };
     let selection = Selection { encoding: source.encoding, ..Selection::default() };
     let opened = Opened::new(&mut source, None)?;
-    thread::scope(|scope| {
-        let mut tables = Tables::open(scope, opened, selection)?;
-        while let Some(table) = tables.next().transpose()? {
-            let header = Header::find(&table.head, wanted);
-            match header.column(column, "roll's senders", "--roll-column") {
-                Ok(position) => read_table(table, &header, position, layout, list, findings)?,
-                Err(_) if table.head.is_empty() => tables.skip_empty(),
-                Err(why) if why.code() == Code::MissingColumn && !holds_senders(&header, layout) => {
-                    tables.pass_over(table, &header, why);
-                }
-                Err(fault) => return Err(fault.into()),
-            }
+    let omissions = read_tables(opened, selection, findings, |table, findings| {
+        let header = Header::find(&table.head, wanted);
+        match header.column(column, "roll's senders", "--roll-column") {
+            Ok(position) => table.read_rows(&header, |row| read_row(row, &header, position, layout, list, findings)),
+            Err(why) if holds_senders(&header, layout) => Err(why.into()),
+            Err(why) => table.reject(&header, why),
         }
-        let mut omissions = Omissions::default();
-        omissions.merge(0, tables.finish(findings)?);
-        omissions.finish(findings);
-        Ok(())
-    })
+    })?;
+    omissions.finish(findings);
+    Ok(())
 }
 
 /// To pass over such a table could leave half of the members out.
 fn holds_senders(header: &Header, layout: &ListLayout) -> bool {
     let profile = header.profile(None);
-    profile.holding(Holds::PhoneNumbers).chain(profile.holding(Holds::Ids).filter(|_| layout.has_ids)).next().is_some()
+    profile
+        .holding(ColumnKind::PhoneNumbers)
+        .chain(profile.holding(ColumnKind::Ids).filter(|_| layout.has_ids))
+        .next()
+        .is_some()
 }
 
-fn read_table(
-    table: Table<'_>,
+fn read_row(
+    row: &Row<'_>,
     header: &Header,
     column: usize,
     layout: &ListLayout,
     list: &mut SenderList,
     findings: &mut Findings,
-) -> Result<(), ReadError> {
-    for chunk in header.chunks(table) {
-        let chunk = chunk?;
-        let mut rows = header.rows(&chunk);
-        while let Some(row) = rows.next()? {
-            let entry = row.cell(column);
-            // An account may be called anything, so one word is left out only as a total, and not in silence.
-            let may_be_id = layout.has_ids && !entry.is_empty() && !entry.contains(&b' ');
-            match header.mark(&row, &[column]) {
-                Mark::OtherHeader => {
-                    return Err(TableFault::OtherHeader { first: &header.spot }.at(row.whole()).into());
-                }
-                Mark::Total(word) if may_be_id && (word == column || is_figure(entry)) => {
-                    findings.add(Severity::Warning, || PollFault::TotalOrEntry.at(row.spot(column)));
-                    continue;
-                }
-                Mark::Total(_) | Mark::Footer(_) if may_be_id => {}
-                Mark::Data => {}
-                _ => continue,
-            }
-            if let Some(fault) = row.wrong_width(header.cells.len(), &header.spot) {
-                findings.error(|| fault);
-            } else if row.is_rounded(column) {
-                findings.error(|| PollFault::DestroyedId.at(row.spot(column)));
-            } else if !entry.is_empty() && !layout.insert(list, entry, entry) {
-                findings.error(|| layout.explain(entry, |part| row.spot_within(column, part)));
-            } else {
-                layout.note_country(list, entry, || row.spot(column));
-            }
+) -> Result<(), Diagnostic> {
+    let entry = row.cell(column);
+    // An account may be called anything, so one word is left out only as a total, and not in silence.
+    let may_be_id = layout.has_ids && !entry.is_empty() && !entry.contains(&b' ');
+    match header.row_kind(row, &[column]) {
+        RowKind::OtherHeader => {
+            return Err(header.other_header_fault(row));
         }
+        RowKind::Total(word) if may_be_id && (word == column || is_figure(entry)) => {
+            findings.add(Severity::Warning, || {
+                Code::PassedOver
+                    .at(row.spot(column))
+                    .with_message("this row is taken for a total, and is not on the list")
+                    .with_help("if it is an id, give the list with one sender a line, and without --roll-column")
+            });
+            return Ok(());
+        }
+        RowKind::Total(_) | RowKind::Footer(_) if may_be_id => {}
+        RowKind::Data => {}
+        _ => return Ok(()),
+    }
+    if let Some(fault) = row.wrong_width(header.cells.len(), &header.spot) {
+        findings.error(|| fault);
+    } else if row.is_rounded(column) {
+        findings.error(|| destroyed_entry(row.spot(column)));
+    } else if !entry.is_empty() && !layout.insert(list, entry, entry) {
+        findings.error(|| layout.explain(entry, |part| row.spot_within(column, part)));
+    } else {
+        layout.note_country(list, entry, || row.spot(column));
     }
     Ok(())
 }
 
 impl ListLayout {
     /// The list whose only entry is `sender`; an empty one if that names nobody.
-    #[must_use]
     pub fn list_of(&self, sender: &str) -> SenderList {
         let mut list = SenderList::default();
         self.insert(&mut list, sender.as_bytes(), sender.as_bytes());
@@ -220,13 +191,29 @@ impl ListLayout {
     /// The error for an entry that is not valid.
     fn explain(&self, entry: &[u8], locate: impl FnOnce(&[u8]) -> Spot) -> Diagnostic {
         match self.loose().filter(|_| !self.has_ids) {
-            Some(phones) => phone::fault::invalid(&phones, entry, locate),
-            None if is_destroyed(entry.trim_ascii()) => PollFault::DestroyedId.at(locate(entry)),
-            None => PollFault::IdNotUtf8.at(locate(entry)),
+            Some(phones) => check::explain::invalid(&phones, entry, locate),
+            None if is_destroyed(entry.trim_ascii()) => destroyed_entry(locate(entry)),
+            None => Code::NotUtf8.at(locate(entry)).with_help("save the list as UTF-8"),
         }
     }
 
     fn loose(&self) -> Option<phone::Parser> {
         Some(self.phones?.with_reading(Reading::Loose).with_mobile_senders(true))
     }
+}
+
+fn row_in_list(spot: Spot) -> Diagnostic {
+    Code::OtherFormat
+        .at(spot)
+        .with_message("this line is a row of a table, not one sender")
+        .with_label("several cells, or quotes")
+        .with_note("as an id, the whole line would match nobody")
+        .with_help("write one sender a line; or, for a roll, pass --roll-column")
+}
+
+fn destroyed_entry(spot: Spot) -> Diagnostic {
+    Code::DestroyedNumber
+        .at(spot)
+        .with_message("a spreadsheet has lost the last digits of this entry")
+        .with_help("export the list again, and import this column as text")
 }

@@ -3,18 +3,20 @@
 use super::chunk::Chunk;
 use super::reader::{CurrentInput, PollReader, check_without_columns};
 use super::timeline::DateOrder;
+use crate::app::check;
 use crate::app::error::ReadError;
 use crate::app::findings::Findings;
 use crate::app::input::{Block, Reader};
-use crate::app::recount::fault::{self, PollFault};
+use crate::app::recount::fault::{self, date_as_sender};
 use crate::app::recount::layout::Layout;
 use crate::app::recount::message::Message;
+use crate::app::recount::rules::is_time;
 use crate::app::recount::sender::{Sender, SenderKind, canonical_id};
-use crate::app::recount::validate::{self, Unusable};
-use crate::diagnostic::Spot;
+use crate::diagnostic::{Code, Spot};
 use crate::phone::{self, CompleteForm};
 use crate::poll::ast::{Count, Entry, Line, MessageLine};
 use crate::poll::grammar;
+use crate::poll::validate::{self, Unusable};
 use crate::text;
 
 pub(super) fn read(
@@ -46,7 +48,7 @@ fn read_block<'a>(block: &Block, layout: &Layout, mut chunk: Chunk<'a>) -> Chunk
                 SenderKind::Id => push_from_id(number, written, &mut chunk, &locate),
             },
             Line::Count(Count { text, .. }) | Line::Other(text) => {
-                chunk.invalid_sender(|| PollFault::MissingColon.at(locate(text)));
+                chunk.invalid_sender(|| Code::MissingColon.at(locate(text)));
                 chunk
                     .push(&Message::of_line(number, text::trim(text, char::is_whitespace), None, b""), || locate(text));
             }
@@ -65,15 +67,15 @@ fn read_number(
     locate: impl Fn(&[u8]) -> Spot,
 ) -> Option<CompleteForm> {
     let sender = message.sender;
-    match validate::sender(message, phones) {
+    match validate::sender(message, phones, chunk.rules()) {
         Ok(number) => {
             chunk.note_number(&number, phones, || locate(sender));
             return Some(number.complete());
         }
         Err(Unusable::NoSubscriber) => chunk.notes.set_aside(sender, || locate(sender)),
-        Err(Unusable::Date) => chunk.invalid_sender(|| PollFault::DateAsSender.at(locate(sender))),
-        Err(Unusable::InvalidNumber) => {
-            chunk.invalid_sender(|| fault::with_ids_help(phone::fault::invalid(phones, sender, locate), sender));
+        Err(Unusable::Date) => chunk.invalid_sender(|| date_as_sender(locate(sender))),
+        Err(Unusable::InvalidNumber | Unusable::MissingColon) => {
+            chunk.invalid_sender(|| fault::with_ids_help(check::explain::invalid(phones, sender, locate), sender));
         }
     }
     None
@@ -82,8 +84,8 @@ fn read_number(
 fn push_from_id(line: u64, message: MessageLine<'_>, chunk: &mut Chunk<'_>, locate: &dyn Fn(&[u8]) -> Spot) {
     let MessageLine { sender, content } = message;
     // Any text could be an id, so only this check keeps the lines of a timed log from being misread.
-    let id = if validate::is_time(message) {
-        chunk.invalid_sender(|| PollFault::DateAsSender.at(locate(sender)));
+    let id = if is_time(message) {
+        chunk.invalid_sender(|| date_as_sender(locate(sender)));
         None
     } else {
         let id = canonical_id(sender);

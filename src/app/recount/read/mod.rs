@@ -12,7 +12,7 @@ mod timeline;
 
 pub(crate) use inputs::polls;
 pub(crate) use kind::{Recognised, recognise};
-pub use list::ListLayout;
+pub(crate) use list::ListLayout;
 pub(crate) use reader::{Messages, ReadPoll};
 pub(crate) use table::{KnownColumns, find_header};
 pub(crate) use timeline::AmbiguousDates;

@@ -9,15 +9,14 @@ use super::timeline::{AmbiguousDates, DateOrder, Timeline};
 use crate::app::error::{Error, ReadError};
 use crate::app::findings::Findings;
 use crate::app::parallel::Threads;
-use crate::app::recount::decide::Criteria;
-use crate::app::recount::fault::{IDS_HELP, Misuse, PollFault};
+use crate::app::recount::fault::{IDS_HELP, PollFault};
 use crate::app::recount::layout::Layout;
 use crate::app::recount::losses::Losses;
-use crate::app::recount::outcome::Outcome;
-use crate::app::recount::rules::{Dimension, Rules, instants};
+use crate::app::recount::rules::{Dimension, Rules, Spans, instants};
 use crate::app::recount::store::{MessageStore, Part, Retention, Summary, Tally};
 use crate::app::table::{Column, Omissions, Unread};
-use crate::diagnostic::{Diagnostic, Spot, quote};
+use crate::diagnostic::{Diagnostic, Spot, join_list, quote};
+use crate::poll::outcome::Outcome;
 
 /// What all readers of one count share.
 #[derive(Clone, Copy)]
@@ -115,7 +114,8 @@ impl<'a> PollReader<'a> {
     ) -> Result<ChunkMaker<'a>, Error> {
         let Context { rules, retention, .. } = self.context;
         if self.is_timed.replace(is_timed) == Some(!is_timed) {
-            return Err(Misuse::MixedTimes.into());
+            let why = "files with times cannot be mixed with files without";
+            return Err(Error::Usage(format!("{why}; pass --time-column none to count in the order given")));
         }
         if !is_timed {
             check_without_times(rules, input.layout, name)?;
@@ -130,7 +130,12 @@ impl<'a> PollReader<'a> {
             ..Part::default()
         };
         self.timeline = Timeline::default();
-        Ok(ChunkMaker { rules, criteria: Criteria::new(rules), source_span: instants(&self.part.span()), retention })
+        Ok(ChunkMaker {
+            rules,
+            open_times: Spans::new(rules.spans()),
+            source_span: instants(&self.part.span()),
+            retention,
+        })
     }
 
     /// Says that the part at hand is a table with these columns. It gives the positions of the columns that
@@ -141,18 +146,19 @@ impl<'a> PollReader<'a> {
         self.part.sender_column = sender_column;
         for (key, dimension) in rules.dimensions().filter(|(_, dimension)| !matches!(dimension, Dimension::Column(_))) {
             let word = dimension.to_string();
-            if !Column::Named(word.clone()).among(names).is_empty() {
+            if !Column::Named(word.clone()).find_in(names).is_empty() {
                 self.shadowed_column.get_or_insert_with(|| PollFault::ShadowedColumn { key, word }.at(spot.clone()));
             }
         }
         let position = |(key, name): (&str, &str)| {
             let Ok(column) = name.parse::<Column>();
-            match column.among(names)[..] {
+            match column.find_in(names)[..] {
                 [position] => Ok(position),
                 ref fitting => {
-                    let (rule, input) = (flag(key, name), self.part.name.to_string());
-                    let misuse = Misuse::UnfitColumn { rule, input, fitting: fitting.len(), columns: names.to_vec() };
-                    Err(rules.places.blame(key, misuse))
+                    let found = if fitting.is_empty() { "no such column" } else { "several such columns" };
+                    let columns = join_list(names.iter().map(quote), "and", 40);
+                    let why = format!("{}: {} has {found}; its columns are {columns}", flag(key, name), self.part.name);
+                    Err(rules.places.blame(key, why))
                 }
             }
         };
@@ -165,7 +171,7 @@ impl<'a> PollReader<'a> {
         self.notes.merge(chunk.notes);
         self.timeline.merge(&chunk.timeline);
         if !self.context.retention.summary {
-            self.losses.add(chunk.traffic, &chunk.unmatched);
+            self.losses.add(chunk.counts, &chunk.unmatched);
         }
         match &mut self.store {
             Store::Tally(tally) => tally.add(&chunk.batch),
@@ -247,7 +253,7 @@ fn flag(key: &str, value: &str) -> String {
 
 /// Refuses the rules that an input without times cannot obey, so that none is ignored in silence.
 pub(super) fn check_without_times(rules: &Rules, layout: &Layout, name: &str) -> Result<(), Error> {
-    let misuse = |rule: &str| Misuse::NeedsTimes { rule: rule.into(), input: name.into() };
+    let misuse = |rule: &str| format!("{rule} needs times, and {name} has no time column");
     let options = [
         ("--from", rules.from.is_some()),
         ("--until", rules.until.is_some()),
@@ -256,7 +262,7 @@ pub(super) fn check_without_times(rules: &Rules, layout: &Layout, name: &str) ->
         ("a source's `until`", layout.origin.until.is_some()),
     ];
     if let Some((rule, _)) = options.into_iter().find(|&(_, is_given)| is_given) {
-        return Err(misuse(rule).into());
+        return Err(Error::Usage(misuse(rule)));
     }
     if !rules.windows.is_empty() {
         return Err(rules.places.blame("window", misuse("--window")));
@@ -269,12 +275,12 @@ pub(super) fn check_without_times(rules: &Rules, layout: &Layout, name: &str) ->
 
 /// The same for an input without columns.
 pub(super) fn check_without_columns(rules: &Rules, layout: &Layout, name: &str) -> Result<(), Error> {
-    let misuse = |rule: &str| Misuse::NeedsTable { rule: rule.into(), input: name.into() };
+    let misuse = |rule: &str| format!("{rule} needs a table, and {name} has no columns");
     if !layout.filters.is_empty() {
-        return Err(misuse("--where").into());
+        return Err(Error::Usage(misuse("--where")));
     }
     if !matches!(layout.columns.id, Column::Detect | Column::Absent) {
-        return Err(misuse("--id-column").into());
+        return Err(Error::Usage(misuse("--id-column")));
     }
     named_columns(rules).next().map_or(Ok(()), |(key, name)| Err(rules.places.blame(key, misuse(&flag(key, name)))))
 }

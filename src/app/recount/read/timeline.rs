@@ -36,7 +36,7 @@ pub(super) struct Timeline {
 }
 
 /// A part's times under one order of day and month.
-pub(super) struct Reading {
+pub(super) struct OrderedTimes {
     pub times: PartTimes,
     /// The earliest and the latest.
     pub extent: Option<[Instant; 2]>,
@@ -61,10 +61,10 @@ impl Timeline {
     }
 
     /// The times with the day first, and with the month first.
-    pub fn readings(self) -> [Reading; 2] {
+    pub fn readings(self) -> [OrderedTimes; 2] {
         [(self.day_first, PartTimes::default()), (self.month_first, self.corrected)].map(|(trend, mut times)| {
             times.is_newest_first = trend.is_newest_first();
-            Reading { times, extent: trend.ends.map(|ends| [ends.earliest, ends.latest]) }
+            OrderedTimes { times, extent: trend.ends.map(|ends| [ends.earliest, ends.latest]) }
         })
     }
 }

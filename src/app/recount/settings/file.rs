@@ -1,5 +1,6 @@
 //! Reads a rules file. It is a stored format: every later release reads version 1.
 
+use std::fmt::Display;
 use std::ops::Range;
 use std::path::Path;
 
@@ -7,16 +8,17 @@ use serde::Deserialize;
 use toml::de::{DeTable, DeValue, ValueDeserializer};
 use toml::{Spanned, Value};
 
-use super::fault::{Hint, RulesFault};
 use super::keys::{LayoutSettings, SENDER_COLUMN, Settings, SourceSettings};
 use super::values::{self, Read};
 use crate::app::error::{Error, ReadError};
 use crate::app::input::{Block, LIMIT, Reader, Source, Unit};
-use crate::app::recount::fault::Places;
-use crate::diagnostic::{Diagnostic, Spot, escape};
+use crate::app::recount::places::Places;
+use crate::diagnostic::{Code, Diagnostic, Spot, escape, quote};
 
 /// The flags that say how to run, and are no rule.
 const NO_RULES: [&str; 8] = ["audit", "color", "deny-warnings", "explain", "format", "report", "rules", "threads"];
+
+const SOURCE_FORM: &str = "each source is a table that begins with `[[source]]`";
 
 type Key<'a> = Spanned<toml::de::DeString<'a>>;
 type Entry<'a> = Spanned<DeValue<'a>>;
@@ -43,10 +45,12 @@ struct File(Block);
 impl File {
     fn settings(&self, folder: &Path) -> Result<Settings, Diagnostic> {
         if self.0.bytes.len() > LIMIT {
-            return Err(RulesFault::TooLong.at(self.spot(0..0)));
+            return Err(self.invalid(0..0, "a rules file can be at most 1 MiB long"));
         }
-        let text = str::from_utf8(&self.0.bytes)
-            .map_err(|error| RulesFault::NotUtf8.at(self.spot(error.valid_up_to()..error.valid_up_to() + 1)))?;
+        let text = str::from_utf8(&self.0.bytes).map_err(|error| {
+            let at = error.valid_up_to();
+            Code::NotUtf8.at(self.spot(at..at + 1)).with_help("save the rules file as UTF-8")
+        })?;
         let table = DeTable::parse(text).map_err(|error| self.not_toml(&error, text))?.into_inner();
         self.check_version(&table)?;
 
@@ -72,24 +76,27 @@ impl File {
     }
 
     fn check_version(&self, table: &DeTable<'_>) -> Result<(), Diagnostic> {
-        let entry = table.get("version").ok_or_else(|| RulesFault::NoVersion.at(self.spot(0..0)))?;
-        let fault = match self.value("version", entry)? {
-            Value::Integer(1) => return Ok(()),
-            Value::Integer(version @ 2..) => RulesFault::LaterVersion(version),
-            _ => RulesFault::MisshapenVersion,
+        let Some(entry) = table.get("version") else {
+            let fault = self.invalid(0..0, "the rules file does not say its version");
+            return Err(fault.with_help("begin it with the line `version = 1`"));
         };
-        Err(fault.at(self.spot(entry.span())))
+        match self.value("version", entry)? {
+            Value::Integer(1) => Ok(()),
+            Value::Integer(version @ 2..) => {
+                let why = format!("the rules file is of version {version}, and this release reads version 1");
+                Err(self.invalid(entry.span(), why).with_help("install a later release of tallygram"))
+            }
+            _ => Err(self.bad_value("version", entry, "give the number 1, without quotes")),
+        }
     }
 
     fn sources(&self, entry: &Entry<'_>) -> Result<Vec<SourceSettings>, Diagnostic> {
-        let sources =
-            entry.get_ref().as_array().ok_or_else(|| RulesFault::MisshapenSource.at(self.spot(entry.span())))?;
+        let sources = entry.get_ref().as_array().ok_or_else(|| self.invalid(entry.span(), SOURCE_FORM))?;
         sources.iter().map(|source| self.source(source)).collect()
     }
 
     fn source(&self, entry: &Entry<'_>) -> Result<SourceSettings, Diagnostic> {
-        let fault = |fault: RulesFault| fault.at(self.spot(entry.span()));
-        let table = entry.get_ref().as_table().ok_or_else(|| fault(RulesFault::MisshapenSource))?;
+        let table = entry.get_ref().as_table().ok_or_else(|| self.invalid(entry.span(), SOURCE_FORM))?;
         let mut source = SourceSettings::default();
         let known = [LayoutSettings::KEYS, SourceSettings::KEYS].concat();
         let mut places = Places::default();
@@ -101,7 +108,10 @@ impl File {
                 self.apply(key, entry, &known, &mut places, |key, value| source.set(key, value))?;
             }
         }
-        if source.files.is_empty() { Err(fault(RulesFault::NoFiles)) } else { Ok(SourceSettings { places, ..source }) }
+        if source.files.is_empty() {
+            return Err(self.invalid(entry.span(), "this source names no `files`"));
+        }
+        Ok(SourceSettings { places, ..source })
     }
 
     fn pattern(&self, entry: &Entry<'_>) -> Result<(String, Spot), Diagnostic> {
@@ -120,13 +130,16 @@ impl File {
     ) -> Result<(), Diagnostic> {
         let written = &**written_key.get_ref();
         let key = if written == SENDER_COLUMN { "phone-column" } else { written };
-        let at_key = |fault: RulesFault| fault.at(self.spot(written_key.span()));
         if places.0.insert(key.into(), self.spot(entry.span())).is_some() {
-            return Err(at_key(RulesFault::RepeatedKey { key: SENDER_COLUMN.into(), meaning: "phone-column" }));
+            let why = format!("`{SENDER_COLUMN}` is another name for `phone-column`, and both are given");
+            return Err(self.invalid(written_key.span(), why));
         }
         let mut set = |value, entry: &Entry<'_>| match set(key, value) {
             Some(result) => result.map_err(|why| self.bad_value(written, entry, why)),
-            None => Err(at_key(RulesFault::UnknownKey { key: key.into(), hint: hint(key, known) })),
+            None => Err(self
+                .invalid(written_key.span(), format!("{} is no key here", quote(key)))
+                .with_label("not known")
+                .with_help(hint(key, known))),
         };
         // A table's entries are tried one by one first, so that a fault has the line of its own.
         for (name, inner) in entry.get_ref().as_table().into_iter().flatten() {
@@ -141,15 +154,26 @@ impl File {
             .map_err(|error| self.bad_value(key, entry, escape(error.message().as_bytes())))
     }
 
-    fn bad_value(&self, key: &str, entry: &Entry<'_>, why: String) -> Diagnostic {
-        RulesFault::Value { key: escape(key.as_bytes()), why }.at(self.spot(entry.span()))
+    fn bad_value(&self, key: &str, entry: &Entry<'_>, why: impl Display) -> Diagnostic {
+        self.invalid(entry.span(), format!("{}: {why}", quote(key)))
     }
 
     fn not_toml(&self, error: &toml::de::Error, text: &str) -> Diagnostic {
         let span = error.span().unwrap_or(0..0);
         let line_start = text.get(..span.start).and_then(|before| before.rfind('\n')).map_or(0, |end| end + 1);
-        let line = text[line_start..].lines().next().unwrap_or_default().into();
-        RulesFault::NotToml { why: error.message().into(), line }.at(self.spot(span))
+        let line = text[line_start..].lines().next().unwrap_or_default();
+        let fault = self.invalid(span, format!("this is not TOML: {}", escape(error.message().as_bytes())));
+        if line.contains(['“', '”', '‘', '’']) {
+            fault.with_help("a word processor has curled the quotes; type them as \" or '")
+        } else if line.contains('\\') {
+            fault.with_help("write a path with / for \\, or between single quotes")
+        } else {
+            fault
+        }
+    }
+
+    fn invalid(&self, span: Range<usize>, why: impl Into<String>) -> Diagnostic {
+        Code::InvalidRules.at(self.spot(span)).with_message(why)
     }
 
     fn spot(&self, span: Range<usize>) -> Spot {
@@ -158,17 +182,19 @@ impl File {
     }
 }
 
-fn hint(key: &str, known: &[&'static str]) -> Hint {
+/// What an unknown key is likeliest to be.
+fn hint(key: &str, known: &[&'static str]) -> String {
     if NO_RULES.contains(&key) {
-        Hint::NoRule
+        format!("that is no rule: pass --{key} on the command line")
     } else if Settings::KEYS.contains(&key) {
-        Hint::OfWholePoll
+        "it belongs to the whole poll: move it above the first line that begins with `[`".into()
     } else if SourceSettings::KEYS.contains(&key) {
-        Hint::OfSource
+        "put a line `[[source]]` above it".into()
     } else {
         let key: String = key.to_lowercase().chars().take(100).collect();
         let known = known.iter().copied().chain([SENDER_COLUMN]);
-        Hint::Misspelt(known.min_by_key(|known| strsim::damerau_levenshtein(known, &key)).unwrap_or_default())
+        let nearest = known.min_by_key(|known| strsim::damerau_levenshtein(known, &key));
+        format!("the nearest key is `{}`", nearest.unwrap_or_default())
     }
 }
 

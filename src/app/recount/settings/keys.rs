@@ -5,16 +5,18 @@ use std::path::PathBuf;
 use toml::Value;
 
 use super::values::{self, Read, WindowSetting};
+use crate::app::input::Digest;
 use crate::app::recount::cutoff::Cutoff;
-use crate::app::recount::fault::Places;
 use crate::app::recount::layout::{Filter, Kind, Origin};
-use crate::app::recount::rules::{Dimension, Keep, VoteLimit};
+use crate::app::recount::places::Places;
+use crate::app::recount::rules::{Dimension, VoteLimit};
 use crate::app::recount::sender::SenderKind;
 use crate::app::recount::vote::{Alias, Choices, Matching};
 use crate::app::table::{Column, Pattern};
 use crate::app::time::{Moment, TimeFormat, Zone};
 use crate::diagnostic::Spot;
 use crate::phone::{Country, Prefix};
+use crate::poll::decide::Keep;
 
 /// A flag without a value. Under another name than `Option`, clap leaves its absence to [`switch`].
 type Switch = Option<bool>;
@@ -38,13 +40,12 @@ macro_rules! settings {
         $(#[$about])*
         #[derive(Clone, Debug, Default)]
         #[cfg_attr(feature = "cli", derive(clap::Args), command(about = None, long_about = None))]
-        #[non_exhaustive]
         pub struct $name {
             $(
                 $(#[$doc])*
                 $(#[cfg_attr(feature = "cli", arg(long = $key, $($flag)*))])?
                 $(#[cfg_attr(feature = "cli", arg(skip $($none)*))])?
-                pub $field: $type,
+                pub(crate) $field: $type,
             )*
             $($other_fields)*
         }
@@ -144,14 +145,17 @@ settings! {
     }
     /// The layout of files that have none of their own.
     #[cfg_attr(feature = "cli", command(flatten))]
-    pub layout: LayoutSettings,
+    pub(crate) layout: LayoutSettings,
     #[cfg_attr(feature = "cli", arg(skip))]
     pub(super) sources: Vec<SourceSettings>,
+    /// The path and digest of the rules file.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub(crate) file: Option<(PathBuf, Digest)>,
     /// The folder of the rules file.
     #[cfg_attr(feature = "cli", arg(skip))]
     pub(super) folder: PathBuf,
     #[cfg_attr(feature = "cli", arg(skip))]
-    pub(super) places: Places,
+    pub(crate) places: Places,
 }
 
 settings! {

@@ -11,20 +11,19 @@ use glob::{MatchOptions, Pattern};
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use super::fault::Unresolved;
 use super::keys::{LayoutSettings, Settings, SourceSettings};
 use crate::app::error::Error;
 use crate::app::findings::Findings;
 use crate::app::input::{Digest, Source, UnchangedFile};
-use crate::app::recount::fault::{Places, invalid_rule};
 use crate::app::recount::layout::{Columns, Input, Layout, Origin};
+use crate::app::recount::places::{Places, invalid_rule};
 use crate::app::recount::read::ListLayout;
-use crate::app::recount::rules::{Dimension, Rules, Window, Windows, Zones, span};
+use crate::app::recount::rules::{Dimension, Rules, Window, Zones, span};
 use crate::app::recount::sender::{SenderKind, SenderList};
 use crate::app::recount::vote::Choices;
 use crate::app::table::Column;
 use crate::app::time::{self, Fault, Moment, Resolver};
-use crate::diagnostic::{Spot, escape};
+use crate::diagnostic::{Code, Spot, escape, quote};
 use crate::phone::{self, Reading};
 
 /// A poll that is ready to be read.
@@ -36,11 +35,21 @@ pub struct Plan {
     /// Each input's path and layout.
     pub files: Vec<(PathBuf, LayoutSettings)>,
     /// The path and digest of the barred list.
-    pub barred_list: Option<(PathBuf, Digest)>,
+    pub(crate) barred_list: Option<(PathBuf, Digest)>,
     /// The same of the roll.
-    pub roll: Option<(PathBuf, Digest)>,
+    pub(crate) roll: Option<(PathBuf, Digest)>,
     /// How a sender is written in a list for this poll.
-    pub list_layout: ListLayout,
+    pub(crate) list_layout: ListLayout,
+    /// The settings that it was made from.
+    pub(crate) settings: Settings,
+}
+
+impl Plan {
+    /// Every file that is read, and so must not be written.
+    pub(crate) fn paths(&self) -> Vec<PathBuf> {
+        let others = [&self.settings.file, &self.barred_list, &self.roll].into_iter().flatten().map(|(path, _)| path);
+        self.files.iter().map(|(path, _)| path).chain(others).cloned().collect()
+    }
 }
 
 impl Settings {
@@ -52,12 +61,12 @@ impl Settings {
     pub fn open(path: &Path) -> Result<(Self, Digest), Error> {
         let bytes = read_whole(path).map_err(|cause| Error::Read(shown(path), cause))?;
         let settings = Self::read(Source::new(&shown(path), &bytes[..]), path.parent().unwrap_or(Path::new("")))?;
-        Ok((settings, Digest::of(&bytes)))
+        let digest = Digest::of(&bytes);
+        Ok((Self { file: Some((path.into(), digest)), ..settings }, digest))
     }
 
     /// These settings with each key of `flags` in place of their own, and of every source's layout.
-    #[must_use]
-    pub fn overridden_by(mut self, flags: &Self) -> Self {
+    pub(crate) fn overridden_by(mut self, flags: &Self) -> Self {
         let taken = [self.take_from(flags), self.layout.take_from(&flags.layout)].concat();
         self.places.0.retain(|key, _| !taken.iter().any(|taken| key.split('.').next() == Some(taken)));
         for source in &mut self.sources {
@@ -80,12 +89,12 @@ impl Settings {
             _ => paths.iter().map(|path| (path.clone(), self.layout.clone())).collect(),
         };
         if self.roll_column.is_some() && self.roll.is_none() {
-            return Err(self.blame("roll-column", Unresolved::RollColumnAlone));
+            return Err(self.blame("roll-column", "--roll-column needs --roll"));
         }
         let list_layout = self.list_layout(&files);
         let roll_layout = ListLayout { column: self.roll_column.clone(), ..list_layout.clone() };
-        let mut plan = Plan { rules, files, barred_list: None, roll: None, list_layout };
-        if let Some(path) = self.barred_list() {
+        let mut plan = Plan { rules, files, barred_list: None, roll: None, list_layout, settings: self.clone() };
+        if let Some(path) = unless_none(self.barred.as_deref()) {
             let (list, digest) = self.read_list("barred", path, &plan.list_layout, None, findings)?;
             plan.rules.barred = list;
             plan.barred_list = Some((path.into(), digest));
@@ -99,36 +108,8 @@ impl Settings {
         Ok(plan)
     }
 
-    /// The rules, with nobody barred and no roll.
-    ///
-    /// # Errors
-    ///
-    /// If the settings contradict each other.
-    #[deprecated(note = "this leaves out the barred list and the roll; use `Settings::resolve`")]
-    pub fn rules(&self) -> Result<Rules, Error> {
-        self.rules_without_lists()
-    }
-
-    /// The list of barred senders, if there is one.
-    #[must_use]
-    pub fn barred_list(&self) -> Option<&Path> {
-        unless_none(self.barred.as_deref())
-    }
-
-    /// The files of all sources, each pattern's by name, with their layouts.
-    ///
-    /// # Errors
-    ///
-    /// [`Error::Rules`] for a pattern that matches nothing, or a file that two of them match.
-    pub fn files(&self) -> Result<Vec<(PathBuf, LayoutSettings)>, Error> {
-        self.source_files(&mut Zones::default())
-    }
-
-    /// The error for what is wrong with a key's value: [`Error::Rules`] with its place if a rules file
-    /// gave it, and [`Error::Usage`] otherwise.
-    #[doc(hidden)]
-    #[must_use]
-    pub fn blame(&self, key: &str, why: impl fmt::Display) -> Error {
+    /// The error for what is wrong with a key's value. It shows the place, if a rules file gave it.
+    pub(crate) fn blame(&self, key: &str, why: impl fmt::Display) -> Error {
         self.places.blame(key, why)
     }
 
@@ -174,7 +155,7 @@ impl Settings {
         choices.with_matching(self.matching.unwrap_or_default()).map_err(|why| self.blame("match", why))
     }
 
-    fn resolved_windows(&self, zones: &mut Zones) -> Result<Windows, Error> {
+    fn resolved_windows(&self, zones: &mut Zones) -> Result<Vec<Window>, Error> {
         let mut windows = Vec::new();
         for (window, position) in self.windows.iter().flatten().zip(1_usize..) {
             let name = window.name.clone().unwrap_or_else(|| position.to_string());
@@ -182,7 +163,8 @@ impl Settings {
             let from = self.timestamp("--window", &window.from, place, zones)?;
             windows.push(Window { name, from, until: self.timestamp("--window", &window.until, place, zones)? });
         }
-        Windows::stated_at(windows, &self.places)
+        windows.sort_by_key(|window| window.from);
+        Ok(windows)
     }
 
     /// The `from` and `until` of the poll, or of one source.
@@ -200,7 +182,7 @@ impl Settings {
         };
         let (from, until) = (end("from", ends[0])?, end("until", ends[1])?);
         if span(from, until).is_empty() {
-            Err(places.blame("until", Unresolved::FromAfterUntil))
+            Err(places.blame("until", "--from must come before --until"))
         } else {
             Ok([from, until])
         }
@@ -220,7 +202,18 @@ impl Settings {
         match resolved.readings {
             [Ok(one), Ok(other)] if one == other => Ok(time::timestamp(one)),
             [Ok(only), Err(Fault::NoSuchDay)] | [Err(Fault::NoSuchDay), Ok(only)] => Ok(time::timestamp(only)),
-            _ => Err(invalid_rule(place, Unresolved::Time { flag: flag.into(), text, fault: resolved.fault() })),
+            _ => {
+                let why = match resolved.fault() {
+                    None => "day and month could be swapped; write the year first",
+                    Some(Fault::AmbiguousClock) => Code::AmbiguousClock.rule(),
+                    Some(Fault::ShortYear) => "write the year first, with four digits",
+                    Some(Fault::UnknownZone) => {
+                        "write an offset, or pass --time-zone with the place that has this time"
+                    }
+                    Some(_) => "there is no such time",
+                };
+                Err(invalid_rule(place, format!("{flag} {}: {why}", quote(text))))
+            }
         }
     }
 
@@ -234,7 +227,8 @@ impl Settings {
                 layout.origin.pattern = (paths.len() > 1).then_some(files.len());
                 for path in paths {
                     if !seen.insert(file_identity(&path)) {
-                        return Err(invalid_rule(Some(spot), Unresolved::NamedTwice(shown(&path))));
+                        let why = format!("{} is named a second time, and would count twice", shown(&path));
+                        return Err(invalid_rule(Some(spot), why));
                     }
                     files.push((path, layout.clone()));
                 }
@@ -271,17 +265,15 @@ impl Settings {
         findings: &mut Findings,
     ) -> Result<(SenderList, Digest), Error> {
         let name = shown(path);
-        let bytes =
-            read_whole(path).map_err(|cause| self.blame(key, Unresolved::Unreadable { name: name.clone(), cause }))?;
-        let list = SenderList::read_as(in_encoding(Source::new(&name, &bytes[..]), encoding)?, layout, findings)?;
+        let bytes = read_whole(path).map_err(|cause| self.blame(key, format!("cannot read {name}: {cause}")))?;
+        let list = SenderList::read(in_encoding(Source::new(&name, &bytes[..]), encoding)?, layout, findings)?;
         Ok((list, Digest::of(&bytes)))
     }
 }
 
 impl LayoutSettings {
     /// How senders are read.
-    #[must_use]
-    pub fn phones(&self) -> phone::Parser {
+    pub(crate) fn phones(&self) -> phone::Parser {
         let reading = match (self.strict, self.loose) {
             (Some(true), _) => Reading::Strict,
             (_, Some(true)) => Reading::Loose,
@@ -303,7 +295,7 @@ impl LayoutSettings {
             [] => Default::default(),
             [time] => (time.clone(), Column::Detect),
             [date, clock] if ![date, clock].contains(&&Column::Absent) => (date.clone(), clock.clone()),
-            _ => return Err(Error::Usage(Unresolved::TimeColumns.to_string())),
+            _ => return Err(Error::Usage("--time-column takes one column, or the date's and the clock's".into())),
         };
         let columns = Columns {
             sender: settings.phone_column.unwrap_or_default(),
@@ -359,31 +351,30 @@ fn shown(path: &Path) -> String {
 ///
 /// Only the hash of a file's handle is kept, since thousands cannot be open at once. A pipe is not opened,
 /// because that would wait for its writer.
-#[expect(clippy::missing_errors_doc, reason = "either variant is an identity")]
-pub fn file_identity(path: &Path) -> Result<u64, PathBuf> {
+pub(crate) fn file_identity(path: &Path) -> Result<u64, PathBuf> {
     let handle = path.is_file().then(|| same_file::Handle::from_path(path).ok()).flatten();
     let hash = handle.map(|handle| foldhash::quality::FixedState::default().hash_one(handle));
     hash.ok_or_else(|| path.canonicalize().unwrap_or_else(|_| path.into()))
 }
 
 /// The files that a path or pattern names, in the order of their names.
-fn matches(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, Unresolved> {
+fn matches(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, String> {
     // A file's own name may hold the signs of a pattern.
     let plain = folder.join(pattern);
     if plain.exists() {
         return Ok(vec![plain]);
     }
-    Pattern::new(pattern).map_err(|why| Unresolved::NotPattern { pattern: pattern.into(), why: why.msg })?;
+    Pattern::new(pattern).map_err(|why| format!("{} is no pattern: {}", quote(pattern), why.msg))?;
     let mut paths = Vec::new();
     expand(folder, &Path::new(pattern).iter().collect::<Vec<_>>(), &mut paths)?;
     paths.sort();
-    if paths.is_empty() { Err(Unresolved::NoMatch(pattern.into())) } else { Ok(paths) }
+    if paths.is_empty() { Err(format!("no file matches {}", quote(pattern))) } else { Ok(paths) }
 }
 
 /// Adds the files below `path` that the rest of a pattern matches.
 ///
 /// The glob crate's own walk panics on a name that is not UTF-8, or passes over it, which would lose a file of votes.
-fn expand(path: &Path, steps: &[&OsStr], found: &mut Vec<PathBuf>) -> Result<(), Unresolved> {
+fn expand(path: &Path, steps: &[&OsStr], found: &mut Vec<PathBuf>) -> Result<(), String> {
     let Some((step, rest)) = steps.split_first() else {
         found.extend((path.exists() && !path.is_dir()).then(|| path.to_owned()));
         return Ok(());
@@ -400,7 +391,7 @@ fn expand(path: &Path, steps: &[&OsStr], found: &mut Vec<PathBuf>) -> Result<(),
         expand(path, rest, found)?;
     }
     let options = MatchOptions { require_literal_leading_dot: true, ..MatchOptions::new() };
-    let unreadable = |cause| Unresolved::Unreadable { name: shown(folder), cause };
+    let unreadable = |cause| format!("cannot read {}: {cause}", shown(folder));
     for entry in fs::read_dir(folder).map_err(unreadable)? {
         let name = entry.map_err(unreadable)?.file_name();
         if pattern.matches_with(&name.to_string_lossy(), options) {

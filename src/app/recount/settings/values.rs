@@ -86,7 +86,7 @@ pub(super) fn time_columns(value: Value) -> Read<Vec<Column>> {
 }
 
 pub(super) fn aliases(value: Value) -> Read<Vec<Alias>> {
-    table(value, |label, texts| Ok(Alias::new(label, words(texts)?)))
+    table(value, |label, texts| Ok(Alias { label: label.into(), texts: words(texts)? }))
 }
 
 pub(super) fn filters(value: Value) -> Read<Vec<Filter>> {
@@ -103,13 +103,10 @@ pub(super) fn windows(value: Value) -> Read<Vec<WindowSetting>> {
 
 /// A window as it is written: parsed from `NAME=FROM..UNTIL` or `FROM..UNTIL`.
 #[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct WindowSetting {
+pub(crate) struct WindowSetting {
     /// Without a name, it is called by its position among the windows, from 1.
     pub name: Option<String>,
-    /// Its first moment.
     pub from: Moment,
-    /// The first moment after it.
     pub until: Moment,
 }
 

@@ -7,12 +7,14 @@ use foldhash::quality::FixedState;
 use super::part::{LineNumbers, NO_TIME};
 use super::spool::Spooled;
 use crate::app::interner::Interner;
-use crate::app::recount::message::{Choice, Message, Status};
+use crate::app::recount::message::Message;
 use crate::app::recount::rules::Rules;
 use crate::app::recount::sender::Sender;
 use crate::app::recount::vote::Choices;
 use crate::app::time::Instant;
 use crate::phone::CompleteForm;
+use crate::poll::decide::Status;
+use crate::poll::outcome::Choice;
 use crate::text;
 
 /// How much is kept of a poll's messages.

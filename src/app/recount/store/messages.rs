@@ -12,7 +12,6 @@ use super::spool::Spool;
 use crate::app::error::Error;
 use crate::app::interner::Interner;
 use crate::app::parallel::Threads;
-use crate::app::recount::fault::Misuse;
 use crate::app::recount::sender::Sender;
 use crate::app::recount::vote::fold;
 use crate::diagnostic::Spot;
@@ -81,7 +80,8 @@ impl MessageStore {
     pub fn add(&mut self, batch: &Batch) -> Result<(), Error> {
         let start = self.len;
         let end = u32::try_from(batch.entries.len()).ok().and_then(|len| start.checked_add(len));
-        self.len = end.ok_or(Misuse::TooManyMessages)?;
+        let too_many = || Error::Usage(format!("a poll that is held in memory can have at most {} messages", u32::MAX));
+        self.len = end.ok_or_else(too_many)?;
 
         let ids: Vec<_> = batch.ids.iter().map(|(id, ())| self.ids.intern(id, || ()).0).collect();
         let texts: Option<Vec<_>> = self.retention.texts.then(|| {

@@ -17,20 +17,22 @@ pub(super) const NO_TIME: Instant = Instant::MIN;
 
 /// One log or table of a poll: a file, a sheet, or a member of an archive.
 #[derive(Clone, Debug, Default)]
-pub struct Part {
-    pub(crate) name: Arc<str>,
-    pub(crate) input: usize,
-    pub(crate) input_name: Arc<str>,
-    pub(crate) origin: Origin,
-    pub(crate) sender_kind: SenderKind,
-    pub(crate) time_zone: Option<TimeZone>,
+pub(crate) struct Part {
+    /// `file`, `file#sheet` or `file#member`.
+    pub name: Arc<str>,
+    pub input: usize,
+    pub input_name: Arc<str>,
+    pub origin: Origin,
+    pub sender_kind: SenderKind,
+    pub time_zone: Option<TimeZone>,
     /// The names of a table's columns, and the position of the senders' among them.
-    pub(crate) header: Arc<[String]>,
-    pub(crate) sender_column: usize,
-    pub(crate) times: PartTimes,
-    /// The store sets these two. The range holds the indices of the part's messages.
-    pub(crate) source: usize,
-    pub(crate) indices: Range<u32>,
+    pub header: Arc<[String]>,
+    pub sender_column: usize,
+    pub times: PartTimes,
+    /// A number from 0 that the parts of one `[[source]]` share. Other parts share one if they have the same header.
+    pub source: usize,
+    /// The indices of its messages.
+    pub indices: Range<u32>,
 }
 
 /// What a part's reader learnt of its times once it had seen them all.
@@ -65,66 +67,36 @@ impl PartTimes {
 }
 
 impl Part {
-    /// `file`, `file#sheet` or `file#member`.
-    #[must_use]
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The index of the input that it is in.
-    #[must_use]
-    pub fn input(&self) -> usize {
-        self.input
-    }
-
     /// How many messages it has.
-    #[must_use]
     pub fn messages(&self) -> u64 {
         self.indices.len() as u64
     }
 
     /// Its value in [`Dimension::Source`](crate::app::recount::Dimension::Source).
-    #[must_use]
     pub fn source_name(&self) -> &str {
         self.origin.name.as_deref().unwrap_or(&self.input_name)
     }
 
-    /// A number from 0 that the parts of one `[[source]]` share. Other parts share one if they have the same header.
-    #[must_use]
-    pub fn source(&self) -> usize {
-        self.source
-    }
-
     /// The time to which its source narrows the vote. An open end is [`Timestamp::MIN`] or [`Timestamp::MAX`].
-    #[must_use]
     pub fn span(&self) -> Range<Timestamp> {
         span(self.origin.from, self.origin.until)
     }
 
-    /// Whether its senders are phone numbers or ids.
-    #[must_use]
-    pub fn sender_kind(&self) -> SenderKind {
-        self.sender_kind
-    }
-
     /// The zone of its times that have no offset.
-    #[must_use]
     pub fn time_zone(&self) -> &TimeZone {
         static UTC: TimeZone = TimeZone::UTC;
         self.time_zone.as_ref().unwrap_or(&UTC)
     }
 
     /// Whether `filter` tests the column of senders, so that its values must not be published.
-    #[doc(hidden)]
-    #[must_use]
     pub fn filters_sender(&self, filter: &Filter) -> bool {
-        let Ok(column) = filter.column().parse::<Column>();
-        column.among(&self.header).contains(&self.sender_column)
+        let Ok(column) = filter.column.parse::<Column>();
+        column.find_in(&self.header).contains(&self.sender_column)
     }
 
     /// The time that replaces the stored one of the message with this index.
     #[inline]
-    pub(crate) fn corrected_time(&self, index: u32) -> Option<Instant> {
+    pub fn corrected_time(&self, index: u32) -> Option<Instant> {
         self.times.corrections.get((index - self.indices.start) as usize).copied().filter(|&time| time != NO_TIME)
     }
 

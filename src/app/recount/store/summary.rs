@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use jiff::Timestamp;
 
 use super::batch::{Batch, fingerprint};
-use crate::app::recount::message::Status;
 use crate::app::time::{self, Instant};
+use crate::poll::decide::Status;
 use crate::text;
 
 /// A text is common if it has this many senders. A rarer one could reveal who sent it.
@@ -19,7 +19,7 @@ const MAX_TEXT_LEN: usize = 60;
 
 /// A summary of some inputs.
 #[derive(Clone, Debug, Default)]
-pub struct Summary {
+pub(crate) struct Summary {
     /// How many messages they have.
     pub messages: u64,
     /// How many of those have a sender that only `--skip-invalid` lets pass.
@@ -87,7 +87,6 @@ impl Summary {
     }
 
     /// The texts that several people sent, the commonest first, each with its number of received messages.
-    #[must_use]
     pub fn common_texts(&self) -> Vec<(&str, u64)> {
         let common = self.texts.iter().filter(|(_, count)| count.senders.len() == COMMON_FROM);
         let mut texts: Vec<_> = common.map(|(text, count)| (text.as_str(), count.messages)).collect();

@@ -8,18 +8,18 @@ use super::shards::{SHARDS, Shard, Shards, mix, scale};
 use super::spool::Spool;
 use crate::app::error::Error;
 use crate::app::parallel::Threads;
-use crate::app::recount::decide::{Ballot, Criteria, Facts};
-use crate::app::recount::outcome::Outcome;
-use crate::app::recount::rules::{Keep, Rules, VoteLimit};
+use crate::app::recount::rules::{Rules, VoteLimit};
 use crate::app::recount::sender::Sender;
 use crate::phone::CompleteForm;
+use crate::poll::decide::Keep;
+use crate::poll::decide::{Ballot, Facts};
+use crate::poll::outcome::Outcome;
 
 /// How many messages are gathered before they are counted, so that each shard gets thousands at a time.
 const ROUND_LEN: usize = 1 << 20;
 
 pub(crate) struct Tally<'a> {
-    criteria: Criteria<'a>,
-    choices: usize,
+    rules: &'a Rules,
     threads: &'a Threads,
     /// The messages that have yet to be counted.
     round: Shards<Packed>,
@@ -31,10 +31,9 @@ pub(crate) struct Tally<'a> {
 
 impl<'a> Tally<'a> {
     pub fn new(rules: &'a Rules, threads: &'a Threads) -> Self {
-        let choices = rules.choices.labels().len();
+        let choices = rules.choices.len();
         Self {
-            criteria: Criteria::new(rules),
-            choices,
+            rules,
             threads,
             round: Shards::new(SHARDS),
             counts: (0..SHARDS).map(|_| (Participants::new(), Outcome::empty(choices))).collect(),
@@ -58,7 +57,7 @@ impl<'a> Tally<'a> {
             self.gather(page.as_chunks().0.iter().rev().map(|&word| Packed(u64::from_le_bytes(word))));
         }
         self.count_round();
-        let mut total = Outcome::empty(self.choices);
+        let mut total = Outcome::empty(self.rules.choices.len());
         for (participants, outcome) in &self.counts {
             total.merge(outcome);
             total.participants += participants.len as u64;
@@ -78,21 +77,22 @@ impl<'a> Tally<'a> {
     fn count_round(&mut self) {
         let round = mem::replace(&mut self.round, Shards::new(SHARDS));
         self.threads.map(self.counts.iter_mut().zip(&round.shards), |((participants, outcome), messages)| {
-            count(&self.criteria, messages, participants, outcome);
+            count(self.rules, messages, participants, outcome);
         });
     }
 }
 
-fn count(criteria: &Criteria<'_>, messages: &Shard<Packed>, participants: &mut Participants, outcome: &mut Outcome) {
+fn count(rules: &Rules, messages: &Shard<Packed>, participants: &mut Participants, outcome: &mut Outcome) {
+    let criteria = rules.criteria();
     participants.prefetch(messages.len());
     for message in messages.pages().flatten() {
         let sender = message.sender().number();
         let slot = sender.map(|sender| participants.find(sender));
-        let mut ballot = Ballot::with_votes(slot.map_or(0, |slot| participants.votes(slot)));
-        let fate = ballot.cast(criteria, Facts::plain(sender.map(Sender::Number), message.choice()));
+        let mut ballot = Ballot { votes: slot.map_or(0, |slot| participants.votes(slot)), ..Ballot::default() };
+        let fate = ballot.cast(criteria, Facts::plain(rules.eligibility(sender.map(Sender::Number)), message.choice()));
         outcome.record(fate, message.choice());
         if let Some(slot) = slot.filter(|_| fate.takes_part()) {
-            participants.set(slot, ballot.votes());
+            participants.set(slot, ballot.votes);
         }
     }
 }

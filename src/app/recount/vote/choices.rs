@@ -9,8 +9,8 @@ use foldhash::HashMap;
 use super::fold::{Matching, fold};
 use super::grammar::{Form, is_filler};
 use crate::app::error::Error;
-use crate::app::recount::message::Choice;
 use crate::diagnostic::quote;
+use crate::poll::outcome::Choice;
 
 const MAX_CHOICES: u8 = 99;
 
@@ -22,7 +22,7 @@ const MAX_CHOICES: u8 = 99;
 /// assert_eq!("3".parse::<Choices>()?.labels(), ["1", "2", "3"]);
 /// assert!("yes,YES".parse::<Choices>().is_err());
 ///
-/// let choices = "Amira,Ben".parse::<Choices>()?.with_alias(&"Ben=2,benny".parse()?)?;
+/// let choices = "Amira,Ben".parse::<Choices>()?.with_alias("Ben", ["2", "benny"])?;
 /// let choices = choices.with_keyword("vote")?.with_matching(Matching::Tidy)?;
 /// assert_eq!(choices.vote("Vote: Benny!"), Some(1));
 /// assert_eq!(choices.vote("vote 3"), None);
@@ -40,18 +40,10 @@ pub struct Choices {
 }
 
 /// Other texts for the choice with a label: parsed from `LABEL=TEXT,TEXT`.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Alias {
-    pub(crate) label: String,
-    texts: Vec<String>,
-}
-
-impl Alias {
-    /// `texts` vote for the choice `label`.
-    #[must_use]
-    pub fn new(label: &str, texts: Vec<String>) -> Self {
-        Self { label: label.into(), texts }
-    }
+#[derive(Clone, Debug)]
+pub(crate) struct Alias {
+    pub label: String,
+    pub texts: Vec<String>,
 }
 
 impl Choices {
@@ -68,21 +60,16 @@ impl Choices {
         Self::unchecked(labels).compiled()
     }
 
-    /// With more texts for one choice.
+    /// With more texts for the choice that has this label.
     ///
     /// # Errors
     ///
     /// [`Error::Usage`] if no choice has the label, or a text is empty or would vote for two choices.
-    pub fn with_alias(self, alias: &Alias) -> Result<Self, Error> {
-        self.with_aliases([alias])
+    pub fn with_alias(self, label: &str, texts: impl IntoIterator<Item = impl Into<String>>) -> Result<Self, Error> {
+        self.with_aliases([&Alias { label: label.into(), texts: texts.into_iter().map(Into::into).collect() }])
     }
 
-    /// The same for many aliases at once, which is faster than adding them one by one.
-    ///
-    /// # Errors
-    ///
-    /// As [`Choices::with_alias`].
-    pub fn with_aliases<'a>(mut self, aliases: impl IntoIterator<Item = &'a Alias>) -> Result<Self, Error> {
+    pub(crate) fn with_aliases<'a>(mut self, aliases: impl IntoIterator<Item = &'a Alias>) -> Result<Self, Error> {
         let folded_labels: Vec<_> = self.labels.iter().map(|label| fold(label)).collect();
         for alias in aliases {
             let label = fold(&alias.label);
@@ -125,21 +112,21 @@ impl Choices {
         &self.labels
     }
 
+    pub(crate) fn len(&self) -> u8 {
+        self.labels.len().try_into().unwrap_or(MAX_CHOICES)
+    }
+
     /// The other texts of each choice, in the order of the labels.
     #[must_use]
     pub fn aliases(&self) -> &[Vec<String>] {
         &self.aliases
     }
 
-    /// The words that may stand before the answer.
-    #[must_use]
-    pub fn keywords(&self) -> &[String] {
+    pub(crate) fn keywords(&self) -> &[String] {
         &self.keywords
     }
 
-    /// The way of matching.
-    #[must_use]
-    pub fn matching(&self) -> Matching {
+    pub(crate) fn matching(&self) -> Matching {
         self.form.matching
     }
 
@@ -259,6 +246,6 @@ impl FromStr for Alias {
         let (label, texts) = text
             .split_once('=')
             .ok_or_else(|| Error::Usage("give LABEL=TEXT, with commas between several texts".into()))?;
-        Ok(Self::new(label, texts.split(',').map(String::from).collect()))
+        Ok(Self { label: label.into(), texts: texts.split(',').map(String::from).collect() })
     }
 }

@@ -26,9 +26,7 @@ impl Matching {
     /// Every way, narrowest first.
     pub const ALL: &[Self] = &[Self::Exact, Self::Tidy, Self::FirstWord];
 
-    /// The name that it is parsed from.
-    #[must_use]
-    pub const fn name(self) -> &'static str {
+    pub(crate) const fn name(self) -> &'static str {
         match self {
             Self::Exact => "exact",
             Self::Tidy => "tidy",

@@ -12,7 +12,7 @@ use unicode_normalization::char::is_combining_mark;
 use unicode_properties::{GeneralCategoryGroup, UnicodeGeneralCategory};
 
 use super::fold::Matching;
-use crate::app::recount::message::Choice;
+use crate::poll::outcome::Choice;
 
 type Parsed<'a, T> = IResult<&'a str, T, ()>;
 

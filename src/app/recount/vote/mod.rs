@@ -4,6 +4,7 @@ mod choices;
 mod fold;
 mod grammar;
 
-pub use choices::{Alias, Choices};
+pub(crate) use choices::Alias;
+pub use choices::Choices;
 pub use fold::Matching;
 pub(crate) use fold::fold;

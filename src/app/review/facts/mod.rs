@@ -97,7 +97,7 @@ impl Facts {
         for message in messages {
             self.parts[message.part][message.fate as usize] += 1;
             self.unusable_votes += u64::from(message.fate == Fate::InvalidSender && message.choice.is_some());
-            inputs.push(ledger.parts()[message.part].input());
+            inputs.push(ledger.parts()[message.part].input);
         }
         inputs.sort_unstable();
         inputs.dedup();

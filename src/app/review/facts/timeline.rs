@@ -60,14 +60,14 @@ impl Arrival {
         if matches!(message.fate, Fate::NotReceived | Fate::Filtered) {
             return None;
         }
-        let source = ledger.parts()[message.part].source();
+        let source = ledger.parts()[message.part].source;
         Some(Self { source, second: message.time?.as_second(), fate: message.fate })
     }
 }
 
 impl MessageCounts {
     pub fn new(ledger: &Ledger) -> Self {
-        let sources = ledger.parts().iter().map(|part| part.source() + 1).max().unwrap_or(0);
+        let sources = ledger.parts().iter().map(|part| part.source + 1).max().unwrap_or(0);
         Self(Mutex::new(vec![HashMap::default(); sources]))
     }
 
@@ -90,7 +90,7 @@ impl MessageCounts {
         let sources = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
         let mut parts = vec![Vec::new(); sources.len()];
         for (index, part) in ledger.parts().iter().enumerate() {
-            parts[part.source()].push(index);
+            parts[part.source].push(index);
         }
         let mut timelines = Vec::new();
         for (seconds, parts) in sources.into_iter().zip(parts).filter(|(seconds, _)| !seconds.is_empty()) {

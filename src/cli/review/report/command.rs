@@ -94,7 +94,7 @@ impl CommandLine {
             && let Ok(filter) = value.parse::<Filter>()
             && names_senders(&filter, ledger)
         {
-            value = format!("{}={MASK} ({})", filter.column(), pluralize(figure(filter.values().len()), "value"));
+            value = format!("{}={MASK} ({})", &filter.column, pluralize(figure(filter.values.len()), "value"));
             self.has_counted_values = true;
         }
         let argument = format!("--{name}{joint}{}", if takes_value { shell_quoted(&value) } else { value.clone() });

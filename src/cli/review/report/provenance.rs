@@ -109,7 +109,7 @@ fn has_secret_settings(view: &View<'_>) -> bool {
     texts.extend(rules.windows.iter().map(|window| window.name.clone()));
     texts.extend(setup.files.iter().map(|file| view.audience.visible_path(&file.path).into()));
     for part in view.review.ledger.parts() {
-        texts.push(view.table_name(part.input(), part.name()));
+        texts.push(view.table_name(part.input, &*part.name));
         texts.push(view.audience.visible_path(part.source_name()).into());
     }
     for condition in &setup.conditions {

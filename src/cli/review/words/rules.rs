@@ -77,7 +77,7 @@ fn narrowed_sources(view: &View<'_>) -> Vec<String> {
 
 /// The names of the files that have such a part.
 fn files_where(view: &View<'_>, test: impl Fn(&Part) -> bool) -> String {
-    files(view, &view.review.ledger.parts().iter().filter(|part| test(part)).map(Part::input).collect())
+    files(view, &view.review.ledger.parts().iter().filter(|part| test(part)).map(|part| part.input).collect())
 }
 
 fn files(view: &View<'_>, inputs: &BTreeSet<usize>) -> String {
@@ -89,7 +89,7 @@ fn files(view: &View<'_>, inputs: &BTreeSet<usize>) -> String {
 
 fn senders(view: &View<'_>) -> String {
     const NUMBER: &str = "a phone number, however it is written";
-    let has_ids = |part: &Part| part.sender_kind() == SenderKind::Id;
+    let has_ids = |part: &Part| part.sender_kind == SenderKind::Id;
     match distinct(view.review.ledger.parts().iter().map(has_ids))[..] {
         [true] => "A sender is an id.".into(),
         [_, _] => format!("In {}, a sender is an id. Elsewhere it is {NUMBER}.", files_where(view, has_ids)),

@@ -52,7 +52,7 @@ impl<'a> View<'a> {
             files: disambiguate(files.collect(), "file"),
             parts: Vec::new(),
         };
-        let parts = review.ledger.parts().iter().map(|part| view.table_name(part.input(), part.name()));
+        let parts = review.ledger.parts().iter().map(|part| view.table_name(part.input, &*part.name));
         view.parts = disambiguate(parts.map(|name| audience.show(&name, LONG_COLUMNS)).collect(), "source");
         view
     }

@@ -5,7 +5,7 @@ use super::known::{Export, Names, Role};
 use crate::app::recount::layout::{Columns, Filter, Layout};
 use crate::app::recount::sender::SenderKind;
 use crate::app::recount::vote::fold;
-use crate::app::table::{self, CellKind, Column, Head, Header, Holds, Keys, Profile, Wanted};
+use crate::app::table::{self, CellKind, Column, ColumnKind, Head, Header, Keys, Profile, Wanted};
 use crate::app::time::Likeness;
 use crate::diagnostic::Diagnostic;
 
@@ -16,9 +16,9 @@ const AUDIT: [&str; 9] = ["poll", "file", "line", "time", "sender", "complete", 
 pub(crate) fn find_header(head: &Head, layout: &Layout) -> Header {
     let columns = [&layout.columns.sender, &layout.columns.content];
     let is_header = |cells: &[String]| {
-        let has = |role: Role| match role.among(&layout.columns) {
+        let has = |role: Role| match role.given_in(&layout.columns) {
             Column::Detect => !Names::new(cells).known(role).is_empty(),
-            given => given.among(cells).iter().any(|&index| !cells[index].is_empty()),
+            given => given.find_in(cells).iter().any(|&index| !cells[index].is_empty()),
         };
         !matches!(columns, [Column::At(_), Column::At(_)]) && has(Role::Sender) && has(Role::Content)
     };
@@ -152,15 +152,15 @@ impl<'a> Roles<'a> {
     }
 
     fn named(&self, name: &str) -> Option<usize> {
-        Column::Named(name.into()).among(&self.names).first().copied()
+        Column::Named(name.into()).find_in(&self.names).first().copied()
     }
 
     fn has_trait(&self, word: &'static str) -> bool {
         self.export.is_some_and(|export| export.traits(word).next().is_some())
     }
 
-    fn holds(&self, index: usize) -> Holds {
-        self.profile.map_or(Holds::Nothing, |profile| profile.column(index).holds())
+    fn holds(&self, index: usize) -> ColumnKind {
+        self.profile.map_or(ColumnKind::Nothing, |profile| profile.column(index).kind())
     }
 
     fn has_any(&self, index: usize, wanted: impl Fn(CellKind) -> bool) -> bool {
@@ -172,11 +172,11 @@ impl<'a> Roles<'a> {
     }
 
     fn required(&self, role: Role) -> Result<usize, Diagnostic> {
-        self.optional(role)?.ok_or_else(|| self.fault(role, role.among(self.given), &[]))
+        self.optional(role)?.ok_or_else(|| self.fault(role, role.given_in(self.given), &[]))
     }
 
     fn optional(&self, role: Role) -> Result<Option<usize>, Diagnostic> {
-        let given = role.among(self.given);
+        let given = role.given_in(self.given);
         match self.fitting(role)[..] {
             // Any one of a gateway's ids will do.
             [first, ..] if role == Role::Id && *given == Column::Detect => Ok(Some(first)),
@@ -199,8 +199,8 @@ impl<'a> Roles<'a> {
     /// The columns of the time: one, or the date's and the clock's.
     fn time(&self) -> Result<Option<(usize, Option<usize>)>, Diagnostic> {
         let Columns { time, clock, .. } = self.given;
-        let holds = |index, likeness| self.holds(index) == Holds::Times(likeness);
-        if let Some(second) = self.only(Role::Time, clock, &clock.among(&self.names))? {
+        let holds = |index, likeness| self.holds(index) == ColumnKind::Times(likeness);
+        if let Some(second) = self.only(Role::Time, clock, &clock.find_in(&self.names))? {
             let first = self.required(Role::Time)?;
             let is_reversed = holds(first, Likeness::Clock) || holds(second, Likeness::Date);
             return Ok(Some(if is_reversed { (second, Some(first)) } else { (first, Some(second)) }));
@@ -222,11 +222,12 @@ impl<'a> Roles<'a> {
 
     /// The columns that could have `role`: those of the option, else of the product, else of the best rank of names.
     fn fitting(&self, role: Role) -> Vec<usize> {
-        if *role.among(self.given) != Column::Detect {
-            return role.among(self.given).among(&self.names);
+        if *role.given_in(self.given) != Column::Detect {
+            return role.given_in(self.given).find_in(&self.names);
         }
         // What the user gave one role is not a candidate for another.
-        let taken: Vec<_> = Role::ALL.iter().flat_map(|other| other.among(self.given).among(&self.names)).collect();
+        let taken: Vec<_> =
+            Role::ALL.iter().flat_map(|other| other.given_in(self.given).find_in(&self.names)).collect();
         // A column called `Type` may hold anything.
         let is_direction = |index: usize| {
             table::fold(&self.names[index]) == "direction" || self.has_any(index, |kind| kind == CellKind::Direction)
@@ -250,7 +251,7 @@ impl<'a> Roles<'a> {
             // A column whose times cannot be read is taken if there is no better, so that it is an error.
             let has_times = |index: &usize| self.has_any(*index, |kind| matches!(kind, CellKind::Time(_)));
             let any_has_times = second.iter().any(has_times);
-            second.retain(|index| has_times(index) || !(any_has_times || self.holds(*index) == Holds::Nothing));
+            second.retain(|index| has_times(index) || !(any_has_times || self.holds(*index) == ColumnKind::Nothing));
         }
         second
     }
@@ -259,13 +260,13 @@ impl<'a> Roles<'a> {
     fn filters(&self, given: &[Filter]) -> Result<Vec<ColumnFilter>, Diagnostic> {
         let mut filters = Vec::<ColumnFilter>::new();
         for filter in given {
-            let Ok(wanted) = filter.column().parse::<Column>();
-            let fitting = wanted.among(&self.names);
+            let Ok(wanted) = filter.column.parse::<Column>();
+            let fitting = wanted.find_in(&self.names);
             let [column] = fitting[..] else {
                 let fault = ExportFault::FilterColumn { wanted: &wanted, fitting: &fitting, header: self.header };
                 return Err(fault.at(self.header.spot.clone()));
             };
-            let values = filter.values().iter().map(|value| fold(value));
+            let values = filter.values.iter().map(|value| fold(value));
             match filters.iter_mut().find(|filter| filter.column == column) {
                 Some(filter) => filter.values.extend(values),
                 None => filters.push(ColumnFilter { column, values: values.collect(), wanted: true }),

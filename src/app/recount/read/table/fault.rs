@@ -1,8 +1,8 @@
 //! What can be wrong with a table of messages, and the words for it.
 
 use super::known::Role;
-use crate::app::recount::fault::PollFault;
-use crate::app::table::{Column, Header, TableFault};
+use crate::app::recount::fault::date_as_sender;
+use crate::app::table::{Column, Header};
 use crate::diagnostic::{Code, Diagnostic, Spot, pluralize, quote};
 
 /// A column's index and name.
@@ -86,7 +86,7 @@ impl ExportFault<'_> {
         match self {
             Self::Column { role, wanted, fitting, header } => {
                 let (noun, flag) = (role.noun(), role.flag());
-                let fault = TableFault::Column { noun, flag, wanted, fitting, names: &header.cells }.at(spot);
+                let fault = header.column_fault(wanted, fitting, noun, flag);
                 let is_ragged = header.sample_rows().any(|row| row.len() != header.cells.len());
                 let more = match role {
                     Role::Time if fitting.len() > 1 => "; twice if date and time stand apart",
@@ -96,13 +96,9 @@ impl ExportFault<'_> {
                 let help = format!("{}{more}", fault.help().unwrap_or_default());
                 fault.with_help(help)
             }
-            Self::FilterColumn { wanted, fitting, header } => {
-                TableFault::Column { noun: "one to filter by", flag: "--where", wanted, fitting, names: &header.cells }
-                    .at(spot)
-                    .with_help(
-                        "--where needs its column in every table; in a rules file, give it to one [[source]] alone",
-                    )
-            }
+            Self::FilterColumn { wanted, fitting, header } => header
+                .column_fault(wanted, fitting, "one to filter by", "--where")
+                .with_help("--where needs its column in every table; in a rules file, give it to one [[source]] alone"),
             Self::SameColumn => new(Code::AmbiguousColumn).with_message("sender and content are given the same column"),
             Self::Audit => new(Code::AuditAsInput).with_help("count the files that it was made from"),
             Self::NoHeader { table, columns } => {
@@ -112,9 +108,7 @@ impl ExportFault<'_> {
                     .with_label("a message")
                     .with_help(format!("pass {} to count them, or give it a header", options.join(" ")))
             }
-            Self::DatesAsSenders => {
-                PollFault::DateAsSender.at(spot).with_help("pass --phone-column with the column of senders")
-            }
+            Self::DatesAsSenders => date_as_sender(spot).with_help("pass --phone-column with the column of senders"),
 
             Self::UnnamedTimes(column) => offering(new(Code::UnnamedTimes), Role::Time, column),
             Self::UnnamedClock { date, clock } => {

@@ -11,9 +11,7 @@ use crate::app::findings::Findings;
 use crate::app::occurrences::Occurrences;
 use crate::app::recount::layout::Layout;
 use crate::app::recount::vote::Choices;
-use crate::app::table::{
-    self, CellKind, Column, ColumnProfile, Header, Holds, Profile, Row, TableFault, is_phone_number,
-};
+use crate::app::table::{self, CellKind, Column, ColumnKind, ColumnProfile, Header, Profile, Row, is_phone_number};
 use crate::app::time::{Likeness, Zone};
 use crate::diagnostic::{Diagnostic, Spot};
 use crate::phone::CompleteForm;
@@ -55,7 +53,7 @@ impl Suspect {
 
 /// What some rows have shown the guards.
 #[derive(Debug, Default)]
-pub(super) struct Seen {
+pub(super) struct GuardState {
     /// How many messages there were, how many of those were received, and how many of those passed the filters.
     pub messages: u64,
     pub received: u64,
@@ -78,7 +76,7 @@ struct SeenDirections {
     other: bool,
 }
 
-impl Seen {
+impl GuardState {
     #[inline]
     pub fn add_sender(&mut self, sender: CompleteForm, spot: impl FnOnce() -> Spot) {
         self.several_senders |= self.sender.get_or_insert_with(|| (sender, spot())).0 != sender;
@@ -113,10 +111,11 @@ impl<'a> Guards<'a> {
         choices: &Choices,
     ) -> Result<Self, Diagnostic> {
         let senders = profile.column(columns.sender);
-        refuse_dates_as_senders(senders)?;
-        refuse_message_above(header, columns, choices)?;
-        let numbers =
-            profile.holding(Holds::PhoneNumbers).filter(|index| ![columns.sender, columns.content].contains(index));
+        reject_dates_as_senders(senders)?;
+        reject_message_above(header, columns, choices)?;
+        let numbers = profile
+            .holding(ColumnKind::PhoneNumbers)
+            .filter(|index| ![columns.sender, columns.content].contains(index));
         let numbers = numbers.filter(|&index| 2 * profile.column(index).len() > profile.rows.len());
         let mut guards = Self {
             header,
@@ -180,9 +179,9 @@ impl<'a> Guards<'a> {
                     }
                     self.blank.extend((column.len() == 0).then_some(index));
                 }
-                Some((date, None)) if profile.column(date).holds() == Holds::Times(Likeness::Date) => {
+                Some((date, None)) if profile.column(date).kind() == ColumnKind::Times(Likeness::Date) => {
                     let first = column.first(|kind| kind == CellKind::Time(Likeness::Clock));
-                    if let Some(spot) = first.filter(|_| column.holds() == Holds::Times(Likeness::Clock)) {
+                    if let Some(spot) = first.filter(|_| column.kind() == ColumnKind::Times(Likeness::Clock)) {
                         return Err(ExportFault::UnnamedClock { date, clock: self.named(index) }.at(spot));
                     }
                 }
@@ -233,7 +232,7 @@ impl<'a> Guards<'a> {
 
     /// Looks at one more row.
     #[inline]
-    pub fn watch(&self, row: &Row<'_>, seen: &mut Seen) -> Result<(), Diagnostic> {
+    pub fn watch(&self, row: &Row<'_>, seen: &mut GuardState) -> Result<(), Diagnostic> {
         if let Some(index) = (self.names.len()..row.len()).find(|&index| is_phone_number(row.cell(index))) {
             seen.numbers_beside.add(|| row.spot(index));
         }
@@ -257,12 +256,16 @@ impl<'a> Guards<'a> {
                 None => seen.other |= !cell.is_empty(),
             }
         }
-        refuse_late_keys(row, &self.sought)
+        reject_late_keys(row, &self.sought)
     }
 
     /// Reports what only the whole table shows. If no sender was a number, this gives the error for that, which
     /// applies unless another table of the poll has one: one minute's file may hold nothing but an operator's notice.
-    pub fn conclude(mut self, seen: &mut Seen, findings: &mut Findings) -> Result<Option<Diagnostic>, Diagnostic> {
+    pub fn conclude(
+        mut self,
+        seen: &mut GuardState,
+        findings: &mut Findings,
+    ) -> Result<Option<Diagnostic>, Diagnostic> {
         let mut warnings = Vec::new();
         if seen.messages == 0 && self.layout.pattern.is_none() {
             warnings.push(ExportFault::NoMessages.at(self.header.spot.clone()));
@@ -302,7 +305,7 @@ impl<'a> Guards<'a> {
 }
 
 /// A key that the first objects lack is no column, so it must not have one of the `sought` roles.
-pub(super) fn refuse_late_keys(row: &Row<'_>, sought: &[Role]) -> Result<(), Diagnostic> {
+pub(super) fn reject_late_keys(row: &Row<'_>, sought: &[Role]) -> Result<(), Diagnostic> {
     for key in row.unlisted() {
         let (name, value) = (String::from_utf8_lossy(row.cell(key)), row.cell(key + 1));
         let has_known_name = |role| !Names::new(&[name.to_string()]).known(role).is_empty();
@@ -319,21 +322,21 @@ pub(super) fn refuse_late_keys(row: &Row<'_>, sought: &[Role]) -> Result<(), Dia
 }
 
 /// A sheet or member without a header would be passed over. That must not happen to one that continues an export.
-pub(super) fn refuse_messages_without_header(header: &Header, choices: &Choices) -> Result<(), Diagnostic> {
+pub(super) fn reject_messages_without_header(header: &Header, choices: &Choices) -> Result<(), Diagnostic> {
     let profile = header.profile(None);
     let most = |count: &dyn Fn(usize) -> usize| (0..profile.width()).rev().max_by_key(|&index| count(index));
-    let holds_numbers = |index| profile.column(index).holds() == Holds::PhoneNumbers;
+    let holds_numbers = |index| profile.column(index).kind() == ColumnKind::PhoneNumbers;
     let sender = most(&|index| usize::from(holds_numbers(index)) * profile.column(index).distinct());
     let Some(sender) = sender.filter(|&index| holds_numbers(index) && !header.is_written) else { return Ok(()) };
 
     let votes = |index| profile.column(index).cells().filter(|cell| choices.vote(cell).is_some()).count();
     let content = most(&votes).filter(|&index| votes(index) > 0);
-    let time = profile.holding(Holds::Times(Likeness::DateAndTime)).next();
+    let time = profile.holding(ColumnKind::Times(Likeness::DateAndTime)).next();
     if content.is_none() && (time.is_none() || profile.width() < 3) {
         return Ok(());
     }
-    let content = content.or(profile.holding(Holds::FewTexts).next());
-    let direction = profile.holding(Holds::Directions).next();
+    let content = content.or(profile.holding(ColumnKind::FewTexts).next());
+    let direction = profile.holding(ColumnKind::Directions).next();
     let roles =
         [(Role::Sender, Some(sender)), (Role::Content, content), (Role::Time, time), (Role::Direction, direction)];
     let columns: Vec<_> = roles.into_iter().filter_map(|(role, index)| Some((role, index?))).collect();
@@ -341,10 +344,10 @@ pub(super) fn refuse_messages_without_header(header: &Header, choices: &Choices)
 }
 
 /// The loose reading would take a date for a number. Digits alone are as likely to be one.
-fn refuse_dates_as_senders(senders: &ColumnProfile<'_>) -> Result<(), Diagnostic> {
+fn reject_dates_as_senders(senders: &ColumnProfile<'_>) -> Result<(), Diagnostic> {
     let is_like_number =
         |cell: &[u8]| !cell.contains(&b' ') && (cell.iter().all(u8::is_ascii_digit) || is_phone_number(cell));
-    let are_dates = matches!(senders.holds(), Holds::Times(Likeness::Date | Likeness::DateAndTime));
+    let are_dates = matches!(senders.kind(), ColumnKind::Times(Likeness::Date | Likeness::DateAndTime));
     match senders.first(|_| true) {
         Some(first) if are_dates && !senders.cells().any(is_like_number) => Err(ExportFault::DatesAsSenders.at(first)),
         _ => Ok(()),
@@ -352,7 +355,7 @@ fn refuse_dates_as_senders(senders: &ColumnProfile<'_>) -> Result<(), Diagnostic
 }
 
 /// A row above the header must be a title. One title may well give the show's own number.
-fn refuse_message_above(header: &Header, columns: &MessageColumns, choices: &Choices) -> Result<(), Diagnostic> {
+fn reject_message_above(header: &Header, columns: &MessageColumns, choices: &Choices) -> Result<(), Diagnostic> {
     let is_message = |row: &Row<'_>| {
         let fits = row.len() >= header.cells.len() || choices.vote(row.cell(columns.content)).is_some();
         fits && is_phone_number(row.cell(columns.sender))
@@ -360,7 +363,7 @@ fn refuse_message_above(header: &Header, columns: &MessageColumns, choices: &Cho
     let has_number =
         |row: &Row<'_>| row.cells().flat_map(|cell| cell.split(|byte| b",;\t\"".contains(byte))).any(is_phone_number);
     match header.titles().find(is_message).or_else(|| header.titles().filter(has_number).nth(1)) {
-        Some(row) => Err(TableFault::RowAboveHeader { header: &header.spot }.at(row.whole())),
+        Some(row) => Err(header.row_above_fault(row.whole())),
         None => Ok(()),
     }
 }

@@ -27,7 +27,7 @@ impl Role {
     }
 
     /// What the user says of its column.
-    pub fn among(self, columns: &Columns) -> &Column {
+    pub fn given_in(self, columns: &Columns) -> &Column {
         [&columns.sender, &columns.content, &columns.time, &columns.direction, &columns.id][self as usize]
     }
 }

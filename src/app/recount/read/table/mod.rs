@@ -7,20 +7,17 @@ mod guards;
 mod known;
 mod rows;
 
-use std::thread;
-
 use encoding_rs::Encoding;
 
 use self::columns::MessageColumns;
 pub(crate) use self::columns::{KnownColumns, find_header};
-use self::fault::ExportFault;
 use self::guards::Guards;
 use self::rows::{RowReader, TableLayout, TableNotes};
 use super::reader::{CurrentInput, PollReader};
 use crate::app::error::ReadError;
 use crate::app::findings::Findings;
 use crate::app::recount::sender::SenderKind;
-use crate::app::table::{Chunk, Header, Opened, Selection, Table, Tables, Unmatched};
+use crate::app::table::{Header, Opened, Selection, Table, TableOutcome, read_tables};
 use crate::diagnostic::Code;
 
 /// Reads every table of one input into `poll`. A text's `header` may have been found while its kind was told.
@@ -34,29 +31,28 @@ pub(super) fn read(
 ) -> Result<(), ReadError> {
     let layout = input.layout;
     let sheet = layout.sheet.as_deref().filter(|_| matches!(opened, Opened::Package(..)));
-    thread::scope(|scope| {
-        let mut tables = Tables::open(scope, opened, Selection { sheet, encoding, pattern: layout.pattern.as_ref() })?;
-        while let Some(table) = tables.next().transpose()? {
-            let header = header.take().unwrap_or_else(|| find_header(&table.head, layout));
-            match MessageColumns::keys(&header, layout) {
-                Ok(keys) => {
-                    let unmatched = read_table(table, &header, keys, input, poll, findings)?;
-                    tables.note_unmatched(&header, unmatched)?;
+    let selection = Selection { sheet, encoding, pattern: layout.pattern.as_ref() };
+    let omissions = read_tables(opened, selection, findings, |table, findings| {
+        let header = header.take().unwrap_or_else(|| find_header(&table.head, layout));
+        match MessageColumns::keys(&header, layout) {
+            Ok(keys) => read_table(table, &header, keys, input, poll, findings),
+            Err(_) if table.head.is_empty() => {
+                findings.warn_once(Code::NoMessages.at(header.spot));
+                Ok(TableOutcome::AcceptedEmpty)
+            }
+            Err(why) => {
+                if why.code() == Code::MissingColumn {
+                    guards::reject_messages_without_header(&header, &poll.context.rules.choices)?;
                 }
-                Err(_) if table.head.is_empty() => findings.warn_once(ExportFault::NoMessages.at(header.spot)),
-                Err(why) if why.code() == Code::MissingColumn => {
-                    guards::refuse_messages_without_header(&header, &poll.context.rules.choices)?;
-                    tables.pass_over(table, &header, why);
-                }
-                Err(fault) => return Err(fault.into()),
+                table.reject(&header, why)
             }
         }
-        poll.omissions.merge(input.index, tables.finish(findings)?);
-        Ok(())
-    })
+    })?;
+    poll.omissions.merge(input.index, omissions);
+    Ok(())
 }
 
-/// Reads a table whose senders and contents are in the columns `keys`. Gives the lines that its pattern did not match.
+/// Reads a table whose senders and contents are in the columns `keys`.
 fn read_table(
     table: Table<'_>,
     header: &Header,
@@ -64,7 +60,7 @@ fn read_table(
     input: CurrentInput<'_>,
     poll: &mut PollReader<'_>,
     findings: &mut Findings,
-) -> Result<Unmatched, ReadError> {
+) -> Result<TableOutcome, ReadError> {
     let layout = input.layout;
     let profile = header.profile((layout.sender_kind == SenderKind::Phone).then_some(keys[0]));
     let columns = MessageColumns::new(header, &profile, keys, layout)?;
@@ -73,16 +69,16 @@ fn read_table(
     let dimensions = poll.set_header(&header.names(), columns.sender, &header.spot)?;
 
     let table_layout = TableLayout { header, columns: &columns, guards: &guards, dimensions: &dimensions, layout };
-    let read = |chunk: Chunk| RowReader::new(table_layout, chunks.chunk(chunk.most_rows())).read(&chunk);
+    let begin = |rows| RowReader::new(table_layout, chunks.chunk(rows));
     let mut notes = TableNotes::default();
-    poll.context.threads.stream(header.chunks(table), read, |(messages, more)| {
-        poll.add(messages, findings)?;
-        Ok(notes.merge(more)?)
+    let outcome = table.read_chunks(header, poll.context.threads, begin, RowReader::add, |rows| {
+        notes.merge(rows.notes);
+        Ok(poll.add(rows.chunk, findings)?)
     })?;
 
     let names_only = guards.conclude(&mut notes.seen, findings)?;
     poll.names_only = poll.names_only.take().or(names_only);
     notes.dates.too_coarse().into_iter().for_each(|warning| findings.warn_once(warning));
     poll.end_part(notes.dates.dates(findings)?);
-    Ok(notes.unmatched)
+    Ok(outcome)
 }

@@ -1,39 +1,36 @@
 //! From a table's rows to messages.
 
+use std::mem;
+
 use super::columns::{ColumnFilter, MessageColumns};
 use super::dates::Evidence;
 use super::fault::ExportFault;
-use super::guards::{self, Guards, Seen};
+use super::guards::{self, GuardState, Guards};
 use super::known::{self, Names, Role};
+use crate::app::check;
 use crate::app::recount::fault::with_ids_help;
 use crate::app::recount::layout::Layout;
-use crate::app::recount::message::{Message, Status, Time};
+use crate::app::recount::message::{Message, Time};
 use crate::app::recount::read::chunk::Chunk;
 use crate::app::recount::sender::{Sender, SenderKind, canonical_id, is_id};
 use crate::app::recount::store::Interner;
-use crate::app::table::{
-    self, Header, LONGEST_TOTAL, Mark, Row, TableFault, Unmatched, has_three_digits, is_phone_number,
-};
+use crate::app::table::{self, Header, LONGEST_TOTAL, Row, RowKind, has_three_digits, is_phone_number};
 use crate::app::time::{Fault, Instant, Resolver};
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::phone::{self, Number};
+use crate::poll::decide::Status;
 
 /// What some rows show of their table.
 #[derive(Debug, Default)]
 pub(super) struct TableNotes {
-    pub seen: Seen,
+    pub seen: GuardState,
     pub dates: Evidence,
-    pub unmatched: Unmatched,
-    /// Why no more rows can be read reliably.
-    fault: Option<Diagnostic>,
 }
 
 impl TableNotes {
-    pub fn merge(&mut self, later: Self) -> Result<(), Diagnostic> {
+    pub fn merge(&mut self, later: Self) {
         self.seen.merge(later.seen);
         self.dates.merge(later.dates);
-        self.unmatched.merge(later.unmatched);
-        later.fault.map_or(Ok(()), Err)
     }
 }
 
@@ -57,8 +54,10 @@ pub(super) struct RowReader<'a, 'r> {
     has_ids: bool,
     phones: phone::Parser,
     resolver: Resolver<'a>,
-    chunk: Chunk<'r>,
-    notes: TableNotes,
+    pub chunk: Chunk<'r>,
+    pub notes: TableNotes,
+    /// Room for a time that stands in several cells.
+    joined: Vec<u8>,
     /// Many rows have one time, and many have one value to be filtered by.
     times: Interner<Option<[Option<Instant>; 2]>>,
     tested: Vec<Interner<bool>>,
@@ -76,23 +75,18 @@ impl<'a, 'r> RowReader<'a, 'r> {
             resolver: Resolver::new(layout.time_format.as_ref(), layout.time_zone.as_ref()),
             chunk,
             notes: TableNotes::default(),
+            joined: Vec::new(),
             times: Interner::default(),
             tested: columns.filters.iter().map(|_| Interner::default()).collect(),
         }
     }
 
-    pub fn read(mut self, chunk: &table::Chunk) -> (Chunk<'r>, TableNotes) {
-        let mut rows = self.header.rows(chunk);
-        let mut joined = Vec::new();
-        let mut read_all = || {
-            while let Some(row) = rows.next()? {
-                self.row(&row, &mut joined)?;
-            }
-            Ok(())
-        };
-        self.notes.fault = read_all().err();
-        self.notes.unmatched = rows.unmatched;
-        (self.chunk, self.notes)
+    #[inline]
+    pub fn add(&mut self, row: &Row<'_>) -> Result<(), Diagnostic> {
+        let mut joined = mem::take(&mut self.joined);
+        let result = self.row(row, &mut joined);
+        self.joined = joined;
+        result
     }
 
     #[inline]
@@ -160,7 +154,7 @@ impl<'a, 'r> RowReader<'a, 'r> {
         let MessageColumns { sender, content, time, .. } = *self.columns;
         let lacking =
             [(Role::Sender, sender), (Role::Content, content)].into_iter().filter(|&(_, at)| row.is_blank(at));
-        guards::refuse_late_keys(row, &lacking.map(|(role, _)| role).collect::<Vec<_>>())?;
+        guards::reject_late_keys(row, &lacking.map(|(role, _)| role).collect::<Vec<_>>())?;
 
         // A firm may be called Total, and a voter may text it; but then there is a time, or a sender.
         let has_time = |column| time.is_some_and(|(time, _)| time != column && row.cell(time).len() > 7);
@@ -168,21 +162,21 @@ impl<'a, 'r> RowReader<'a, 'r> {
             let names = Names::new(&row.names());
             !names.known(Role::Sender).is_empty() && !names.known(Role::Content).is_empty()
         };
-        let other_header = || Err(TableFault::OtherHeader { first: &self.header.spot }.at(row.whole()));
-        match self.header.mark(row, &[sender, content]) {
-            Mark::Blank | Mark::Title | Mark::Header => Ok(false),
+        let other_header = || Err(self.header.other_header_fault(row));
+        match self.header.row_kind(row, &[sender, content]) {
+            RowKind::Blank | RowKind::Title | RowKind::Header => Ok(false),
             // An account may be called anything, so a row that votes is left out only as a total, and not in silence.
-            Mark::Footer(_) if self.has_ids && !row.is_blank(content) => Ok(true),
-            Mark::Total(column) if self.has_ids && column == sender && !has_time(column) => {
+            RowKind::Footer(_) if self.has_ids && !row.is_blank(content) => Ok(true),
+            RowKind::Total(column) if self.has_ids && column == sender && !has_time(column) => {
                 if self.chunk.rules().choices.vote(row.cell(content)).is_some() {
                     self.chunk.findings.add(Severity::Warning, || ExportFault::TotalOrId.at(row.spot(sender)));
                 }
                 Ok(false)
             }
-            Mark::Total(column) | Mark::Footer(column) if column == sender => Ok(has_time(column)),
-            Mark::Total(column) if row.is_blank(sender) || row.is_blank(content) => Ok(has_time(column)),
-            Mark::Total(column) if column != content && !self.has_ids => Ok(has_time(column)),
-            Mark::OtherHeader => other_header(),
+            RowKind::Total(column) | RowKind::Footer(column) if column == sender => Ok(has_time(column)),
+            RowKind::Total(column) if row.is_blank(sender) || row.is_blank(content) => Ok(has_time(column)),
+            RowKind::Total(column) if column != content && !self.has_ids => Ok(has_time(column)),
+            RowKind::OtherHeader => other_header(),
             _ if !row.cells().any(is_phone_number) && has_known_names() => other_header(),
             _ => Ok(true),
         }
@@ -221,7 +215,8 @@ impl<'a, 'r> RowReader<'a, 'r> {
             (_, Some(phones)) => {
                 let is_error = !self.chunk.rules().skip_invalid;
                 self.chunk.invalid_sender(|| {
-                    let fault = phone::fault::invalid(&phones, row.cell(column), |part| row.spot_within(column, part));
+                    let fault =
+                        check::explain::invalid(&phones, row.cell(column), |part| row.spot_within(column, part));
                     if lacks_time && is_error {
                         ExportFault::NoMessage(fault).at(spot())
                     } else {

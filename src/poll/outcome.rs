@@ -1,8 +1,34 @@
-//! The answers of a recount.
+//! The answers of a count: the fate of each message, and what the fates add up to.
 
-use super::message::Choice;
+use std::num::NonZeroU8;
 
-/// What became of a message: the first of [`Fate::TRIED`] that applies.
+/// One of the choices, numbered from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Choice(pub NonZeroU8);
+
+impl Choice {
+    pub fn at(index: usize) -> Option<Self> {
+        NonZeroU8::new(u8::try_from(index + 1).ok()?).map(Self)
+    }
+
+    #[inline]
+    pub fn index(self) -> usize {
+        usize::from(self.0.get()) - 1
+    }
+
+    /// A choice or none in one byte: 0 is none.
+    #[inline]
+    pub fn to_byte(choice: Option<Self>) -> u8 {
+        choice.map_or(0, |choice| choice.0.get())
+    }
+
+    #[inline]
+    pub fn from_byte(byte: u8) -> Option<Self> {
+        NonZeroU8::new(byte).map(Self)
+    }
+}
+
+/// What became of a message: the first fate that applies, in the order of the manual.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Fate {
@@ -44,7 +70,7 @@ impl Fate {
     ];
 
     /// Every fate, in the order in which they are tried.
-    pub const TRIED: &[Self] = &[
+    pub(crate) const TRIED: &[Self] = &[
         Self::NotReceived,
         Self::Filtered,
         Self::Duplicate,
@@ -75,9 +101,8 @@ impl Fate {
     }
 
     /// Whether a message with this fate makes its sender a participant.
-    #[must_use]
     #[inline]
-    pub const fn takes_part(self) -> bool {
+    pub(crate) const fn takes_part(self) -> bool {
         matches!(self, Self::InvalidContent | Self::Repeat | Self::Counted)
     }
 }
@@ -92,7 +117,7 @@ pub struct Outcome {
     pub(crate) groups: Vec<Group>,
 }
 
-/// The messages that have one value in each dimension of [`Rules::by`](super::Rules::by).
+/// The messages that have one value in each dimension of `Rules::by`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Group {
@@ -103,7 +128,8 @@ pub struct Group {
 }
 
 impl Outcome {
-    pub(crate) fn empty(choices: usize) -> Self {
+    pub(crate) fn empty(choices: u8) -> Self {
+        let choices = usize::from(choices);
         let fates = vec![Default::default(); choices + 1];
         Self { votes: vec![0; choices], participants: 0, fates, groups: Vec::new() }
     }
