@@ -149,9 +149,3 @@ pub(crate) fn classes(mut text: &[u8]) -> impl Iterator<Item = (Class, &[u8])> {
         Some((class, text.split_off(..length)?))
     })
 }
-
-/// What follows any number of characters that are not white space.
-#[inline(always)]
-pub(crate) fn skip_solid(input: &[u8]) -> &[u8] {
-    skip(Class::SOLID, input)
-}

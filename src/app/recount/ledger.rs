@@ -81,7 +81,7 @@ pub struct Decided {
     pub(crate) cap_group: u32,
 }
 
-/// A sender that is an id, whose text [`Ledger::id`] gives.
+/// The number of a sender that is an id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct SenderId(u32);
 
@@ -190,11 +190,6 @@ impl Ledger {
     /// The text with this index among [`Ledger::texts`]; empty if there is none.
     pub(crate) fn text(&self, index: usize) -> &[u8] {
         index.try_into().ok().and_then(|number| self.store.texts.get(number)).unwrap_or_default()
-    }
-
-    /// A sender's id as it is compared; empty if this ledger has no such sender.
-    pub(crate) fn id(&self, sender: SenderId) -> &[u8] {
-        self.store.ids.get(sender.0).unwrap_or_default()
     }
 
     /// Whether its messages have times.

@@ -95,15 +95,15 @@ impl Splitter {
                 return Some(end);
             }
         }
-        let (mut start, mut marks) = (0, Marks::new(input, 0, separator));
+        let (mut start, mut delimiters) = (0, Delimiters::new(input, 0, separator));
         loop {
-            let mut end = marks.next()?;
+            let mut end = delimiters.next()?;
             if input[end] != b'"' {
                 cells.list.push(Cell { written: start..end, value: Value::Written });
             } else if input[start..end].iter().rev().all(|&byte| byte == b' ') {
                 // People put a space after the separator, even before a quote.
                 end = self.quoted(input, end, cells)?;
-                marks = Marks::new(input, end + 1, separator);
+                delimiters = Delimiters::new(input, end + 1, separator);
             } else {
                 continue;
             }
@@ -146,7 +146,7 @@ impl Splitter {
 
 /// The places of separators, line ends and quotes. Cells are so short that calling `memchr3` for each
 /// would take an eighth of the time of a count, so sixteen bytes are compared at once.
-struct Marks<'a> {
+struct Delimiters<'a> {
     input: &'a [u8],
     separator: u8,
     /// Where the bytes that are at hand end, and a bit for each mark that is left among them.
@@ -154,7 +154,7 @@ struct Marks<'a> {
     left: i32,
 }
 
-impl<'a> Marks<'a> {
+impl<'a> Delimiters<'a> {
     fn new(input: &'a [u8], start: usize, separator: u8) -> Self {
         Self { input, separator, end: start, left: 0 }
     }

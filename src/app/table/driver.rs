@@ -42,7 +42,7 @@ pub(crate) fn read_tables(
         while let Some(table) = tables.next().transpose()? {
             let name = Arc::clone(&table.head.name);
             match read(table, findings)? {
-                TableOutcome::Read(unmatched) => tables.note_unmatched_in(&name, unmatched)?,
+                TableOutcome::Read(unmatched) => tables.note_unmatched(&name, unmatched)?,
                 TableOutcome::AcceptedEmpty => {}
                 TableOutcome::Skipped => tables.skip_empty(),
                 TableOutcome::PassedOver { why, rows } => tables.note_passed_over(&name, why, rows),

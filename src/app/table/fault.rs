@@ -98,22 +98,3 @@ pub(super) fn other_header(first: &Spot, spot: Spot) -> Diagnostic {
         .with_related(first.clone(), "the first header")
         .with_help("give each export as a file of its own, and do not join them")
 }
-
-/// The faults that a table's readers raise.
-pub(crate) enum TableFault<'a> {
-    RowWidth { cells: usize, width: usize, header: &'a Spot },
-    Column { noun: &'a str, flag: &'a str, wanted: &'a Column, fitting: &'a [usize], names: &'a [String] },
-    RowAboveHeader { header: &'a Spot },
-    OtherHeader { first: &'a Spot },
-}
-
-impl TableFault<'_> {
-    pub fn at(self, spot: Spot) -> Diagnostic {
-        match self {
-            Self::RowWidth { cells, width, header } => row_width(cells, width, header, spot),
-            Self::Column { noun, flag, wanted, fitting, names } => column(wanted, fitting, names, noun, flag, spot),
-            Self::RowAboveHeader { header } => row_above(header, spot),
-            Self::OtherHeader { first } => other_header(first, spot),
-        }
-    }
-}

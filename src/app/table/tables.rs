@@ -7,9 +7,7 @@ use std::thread::{self, Scope};
 
 use super::archive;
 use super::chunks::Table;
-use super::header::Header;
 use super::open::{Opened, Selection};
-use super::row_kind::RowKind;
 use super::rows::Unmatched;
 use super::sink::{Event, Paging, Sink};
 use crate::app::error::{Error, ReadError};
@@ -68,41 +66,20 @@ impl<'a> Tables<'a> {
         })
     }
 
-    /// Notes that `table` is not read, for the reason `why`. That is an error unless the input has another table.
-    pub fn pass_over(&mut self, table: Table<'_>, header: &Header, why: Diagnostic) {
-        self.taken -= 1;
-        self.passed_over.push(why);
-        if self.events.is_none() {
-            return;
-        }
-        // What is not read need not be well formed, so a fault only ends the counting.
-        let mut count = 0;
-        for chunk in header.chunks(table).map_while(Result::ok) {
-            let mut rows = header.rows(&chunk);
-            while let Ok(Some(row)) = rows.next() {
-                count += u64::from(header.row_kind(&row, &[]) == RowKind::Data);
-            }
-        }
-        self.omissions.add(&header.table, UnreadKind::PassedOver, count);
-    }
-
     /// Notes that the last table is [empty](super::Head::is_empty), and so not taken.
     pub fn skip_empty(&mut self) {
         self.taken -= 1;
     }
 
-    /// Notes the lines of the table under `header` that its pattern did not match. If it matched none, that is an error.
-    pub fn note_unmatched(&mut self, header: &Header, unmatched: Unmatched) -> Result<(), Diagnostic> {
-        self.note_unmatched_in(&header.table, unmatched)
-    }
-
+    /// Notes that a table is not read, for the reason `why`. That is an error unless the input has another table.
     pub(super) fn note_passed_over(&mut self, name: &Arc<str>, why: Diagnostic, rows: u64) {
         self.taken -= 1;
         self.passed_over.push(why);
         self.omissions.add(name, UnreadKind::PassedOver, rows);
     }
 
-    pub(super) fn note_unmatched_in(&mut self, name: &Arc<str>, unmatched: Unmatched) -> Result<(), Diagnostic> {
+    /// Notes the lines of a table that its pattern did not match. If it matched none, that is an error.
+    pub(super) fn note_unmatched(&mut self, name: &Arc<str>, unmatched: Unmatched) -> Result<(), Diagnostic> {
         let Some((count, (spot, expected))) = unmatched.lines.found() else { return Ok(()) };
         if !unmatched.any_matched {
             return Err(Code::UnmatchedLines
@@ -188,8 +165,7 @@ pub(crate) struct Unread {
 
 /// Why some rows of an input were not read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum UnreadKind {
+pub(crate) enum UnreadKind {
     /// A sheet, or a member of an archive, has no columns of messages.
     PassedOver,
     /// Lines that hold the longest literal of a pattern, but do not match it.

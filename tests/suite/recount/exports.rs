@@ -191,6 +191,6 @@ fn rows_keep_their_line_numbers_across_blocks_and_quoted_line_breaks() {
 #[test]
 fn a_missing_column_lists_the_headers_and_the_flag() {
     let ran = run("poll", "who,text\n661,1\n");
-    assert!(ran.err.contains("1 `who`, 2 `text`") && ran.err.contains("--phone-column"), "{}", ran.err);
+    assert!(ran.err.contains("1 `who` and 2 `text`") && ran.err.contains("--phone-column"), "{}", ran.err);
     assert!(run("poll", b"\xdd\xd1,\xe3\xca\n661,1\n").err.contains("--encoding"));
 }

@@ -8,7 +8,6 @@ use tallygram::diagnostic::Code;
 use tallygram::poll::Recount;
 
 use crate::support::notes::check;
-use crate::support::saved::gzip;
 use crate::support::{Folder, csv_rows, expect, project, run};
 
 /// The votes, participants and fates that are not 0.

@@ -22,19 +22,8 @@ fn audit(bytes: &[u8], threads: usize, step: usize) -> (Option<Vec<Audited>>, Ve
     let mut records = Vec::new();
     let result =
         poll::count(vec![Source::new("t", Trickle(bytes, step)).into()], &rules, run, &mut findings, |_, audit| {
-            let page = |page: poll::Page<'_>| {
-                let mut records = Vec::new();
-                let keep = |one: poll::Record<'_>| {
-                    (one.time.map(String::from), one.complete.map(u64::from), one.content.to_vec(), one.fate)
-                };
-                let kept = page.for_each(|record| {
-                    records.push(keep(record));
-                    Ok::<_, ()>(())
-                });
-                kept.map(|()| records).unwrap()
-            };
-            audit.unwrap().pages(page, |page| {
-                records.extend(page);
+            audit.unwrap().for_each(|one| {
+                records.push((one.time.map(String::from), one.complete.map(u64::from), one.content.to_vec(), one.fate));
                 Ok(())
             })
         });
