@@ -98,6 +98,11 @@ impl std::error::Error for Damage {}
 /// A read that failed on `line`: damaged data is invalid input, the rest is the system's fault.
 pub(crate) fn read_failure(name: &Arc<str>, line: u64, error: io::Error) -> ReadError {
     match error.downcast::<Damage>() {
+        Ok(Damage(Code::BrokenGzip, cause)) => Code::BrokenGzip
+            .at(Spot::of_line(name, line))
+            .with_note(cause.to_string())
+            .with_help("get a new copy of the file; if it is only padded after its end, unpack it with `gzip -d`")
+            .into(),
         Ok(Damage(code, cause)) => code.at(Spot::of_line(name, line)).with_note(cause.to_string()).into(),
         Err(error) => Error::Read(name.to_string(), error).into(),
     }
