@@ -14,6 +14,7 @@ pub(crate) mod recount;
 pub mod review;
 
 // What the jobs share.
+pub(crate) mod country;
 pub(crate) mod error;
 pub(crate) mod findings;
 pub(crate) mod interner;

@@ -5,6 +5,7 @@ mod check;
 mod console;
 mod inputs;
 mod inspect;
+mod interrupt;
 mod options;
 mod output;
 mod poll;

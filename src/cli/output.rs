@@ -9,6 +9,7 @@ use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use super::inputs::{is_stdin, shown};
+use super::interrupt::OnInterrupt;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Kind {
@@ -25,6 +26,7 @@ pub(crate) struct Output {
     path: PathBuf,
     kind: Kind,
     file: NamedTempFile,
+    _removal: OnInterrupt,
 }
 
 impl Output {
@@ -42,11 +44,13 @@ impl Output {
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(if kind.private { 0o600 } else { 0o666 }));
         let file = builder.prefix(".tallygram-").tempfile_in(folder).with_context(|| cannot_write(path, kind))?;
-        // Whoever chose who may read the earlier file meant that for its replacement too.
-        if let Ok(earlier) = fs::metadata(&target) {
+        let temporary = file.path().to_owned();
+        let removal = OnInterrupt::new(move || drop(fs::remove_file(&temporary)));
+        // Whoever chose who may read an earlier report meant that for its replacement too.
+        if let Some(earlier) = fs::metadata(&target).ok().filter(|_| !kind.private) {
             file.as_file().set_permissions(earlier.permissions()).with_context(|| cannot_write(path, kind))?;
         }
-        Ok(Self { path: target, kind, file })
+        Ok(Self { path: target, kind, file, _removal: removal })
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> anyhow::Result<()> {

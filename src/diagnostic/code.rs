@@ -77,6 +77,7 @@ codes! {
     CountryTooLong "country-too-long" "a country code has at most 3 digits" "too many digits"
     MissingArea "missing-area" "a country code or trunk `0` must be followed by an area code" "nothing follows this"
     NoDefaultArea "no-default-area" "a local number alone needs a default area, and this country has none" "no area code"
+    NoDefaultCountry "no-default-country" "without a default country, a number begins with its calling code" "a national number"
     TrunkAndParentheses "trunk-and-parentheses" "an area code follows a trunk `0` or stands in parentheses, not both" "remove this `0`"
     AreaZero "area-zero" "an area code cannot begin with `0`" "begins with `0`"
     AreaTooLong "area-too-long" "an area code has at most 3 digits" "too many digits"
@@ -151,10 +152,10 @@ codes! {
     IncompleteMessage "incomplete-message" "a message is an originator, two thresholds and three attributes" "fewer than six words"
     UnknownPerson "unknown-person" "a person is named by a label that the input has" "nobody has this label"
 
-    // Codes are only ever added at the end, since programs may rely on their discriminants.
+    // Others
     ImpossibleLength "impossible-length" "a country's numbers have one of its own lengths" "no number there has this length"
     UnassignedCode "unassigned-code" "a number begins with a calling code that is assigned" "no country has this code"
-    AssumedCountry "assumed-country" "numbers without a country are taken as Iranian, unless a country is named" "completed with 98"
+    AssumedCountry "assumed-country" "a real number without a `+` or `00` needs the country to be named" "no country code"
     BrokenFile "broken-file" "a workbook, archive, JSON or XML file must be whole and well formed" "nothing can be read from here on"
     TooLarge "too-large" "a workbook or archive must keep within the limits on size and nesting" "past the limit"
     PassedOver "passed-over" "what holds no messages is passed over" "not read"

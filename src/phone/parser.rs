@@ -7,7 +7,7 @@ use super::error::{Error, Refusal};
 use super::evaluate::call::{Call, Hints};
 use super::evaluate::contest::{self, Defaults, Evaluated};
 use super::evaluate::loose;
-use super::number::Number;
+use super::number::{CompleteForm, Number};
 use super::plans::Prefix;
 use super::validate::{Reading, validate};
 use super::{grammar, lookalike};
@@ -127,10 +127,19 @@ impl Parser {
         if let Ok(([], _)) = grammar::field(text) {
             return self.call(text).is_some_and(|call| call.is_short_code());
         }
-        // Three digits in a row are more likely a number with a remark than a name.
-        let has_digits =
-            String::from_utf8_lossy(text).split(|c| !text::is_digit(c)).any(|run| run.chars().count() >= 3);
-        text.is_empty() || (text::first_char(text).is_some_and(char::is_alphabetic) && !has_digits)
+        let has_scheme = grammar::recovering_field(text).is_ok_and(|(_, field)| field.scheme.is_some());
+        text.is_empty() || (text::first_char(text).is_some_and(char::is_alphabetic) && !has_scheme)
+    }
+
+    /// Whether the loose reading of `text` would depend on a default country, and none was named. A text that is a
+    /// number in no country does not.
+    pub(crate) fn needs_country(&self, text: &[u8]) -> bool {
+        if self.reading != Reading::Loose || !self.country_is_assumed() {
+            return false;
+        }
+        let Some(call) = self.call(text) else { return false };
+        let has_calling_code = call.has_sign() || (self.hints.always_international && call.is_bare());
+        !has_calling_code && (3..=CompleteForm::MAX_LEN).contains(&call.digits.len())
     }
 
     /// What `text` dials, if the loose reading allows its spelling.
@@ -158,7 +167,14 @@ impl Parser {
     /// With another default country. Only country 98 comes with a default area.
     #[must_use]
     pub fn with_country(self, country: Prefix) -> Self {
-        Self { country: Some(country), ..self }
+        Self { country: Some(country), hints: Hints { no_home: false, ..self.hints }, ..self }
+    }
+
+    /// With the loose reading and no default country: every number must begin with its calling code, with or without
+    /// a `+`.
+    #[must_use]
+    pub fn without_country(self) -> Self {
+        Self { reading: Reading::Loose, country: None, hints: Hints { no_home: true, ..self.hints }, ..self }
     }
 
     /// With this default area.
@@ -196,7 +212,7 @@ impl Parser {
     /// Whether the default country is 98 only because none was named.
     #[must_use]
     pub fn country_is_assumed(&self) -> bool {
-        self.country.is_none()
+        self.country.is_none() && !self.hints.no_home
     }
 
     fn defaults(&self) -> Defaults {
@@ -228,8 +244,19 @@ mod tests {
     fn names_addresses_and_short_codes_are_no_subscribers() {
         let iran = Parser::default().with_reading(Reading::Loose);
         let us = iran.with_country(Prefix(1));
-        let nobody = ["", " ", "Irancell", "O2", "ann1985@example.org", "12025550101@g.us", "555", "555010", "55501.0"];
-        let misspelt = ["55", "5550101 0", "+555", "05550", "(55)501", "Ann 5550101", "12@s.whatsapp.net", "555x"];
+        let nobody = [
+            "",
+            " ",
+            "Irancell",
+            "O2",
+            "NHS111",
+            "ann1985@example.org",
+            "12025550101@g.us",
+            "555",
+            "555010",
+            "55501.0",
+        ];
+        let misspelt = ["55", "5550101 0", "+555", "05550", "(55)501", "tel:55501x", "12@s.whatsapp.net", "555x"];
         assert_eq!(nobody.iter().find(|text| !us.is_no_subscriber(text.as_bytes())), None);
         assert_eq!(misspelt.iter().find(|text| us.is_no_subscriber(text.as_bytes())), None);
         assert!(!iran.is_no_subscriber(b"55501"));

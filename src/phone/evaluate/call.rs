@@ -20,6 +20,8 @@ const BRAZIL: Prefix = Prefix(55);
 pub(crate) struct Hints {
     /// Bare digits begin with a calling code, as in some gateways' exports.
     pub always_international: bool,
+    /// There is no default country, so a number in a national form is invalid.
+    pub no_home: bool,
     /// Every number is a mobile phone's.
     pub mobile_senders: bool,
 }
@@ -80,7 +82,7 @@ impl Call {
     }
 
     /// Whether it has no sign, no parentheses and no leading zero.
-    pub(super) fn is_bare(&self) -> bool {
+    pub fn is_bare(&self) -> bool {
         !self.has_sign() && self.parentheses.is_empty() && !self.digits.is_zero_at(0)
     }
 
@@ -89,7 +91,7 @@ impl Call {
     pub fn is_short_code(&self) -> bool {
         (3..=6).contains(&self.digits.len())
             && self.is_bare()
-            && (self.defaults.area.is_none() || self.hints.always_international)
+            && (self.defaults.area.is_none() || self.hints.always_international || self.hints.no_home)
             && !(self.home.trunk_prefix.is_none() && self.home.mobile.has(self.digits.len()))
     }
 

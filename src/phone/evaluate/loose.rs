@@ -32,6 +32,11 @@ const STEPS: [Step; 7] = [
 pub(in crate::phone) fn evaluate(mut call: Call) -> Evaluated {
     let hints = call.hints;
     ensure(!(hints.mobile_senders && call.is_short_code()), Code::NoDefaultArea, 0..call.digits.len())?;
+    if hints.no_home && !call.has_sign() {
+        let is_national = call.digits.is_zero_at(0) || call.begins_with_parenthesis();
+        ensure(!is_national, Code::NoDefaultCountry, 0..call.digits.len())?;
+        call.sign = Some(Sign::Plus);
+    }
     if hints.always_international && call.is_bare() {
         call.sign = Some(Sign::Plus);
     }
