@@ -8,6 +8,8 @@ pub(crate) mod time;
 // A folder for each job.
 pub(crate) mod chain_mail;
 pub mod check;
+#[cfg(feature = "cli")]
+pub(crate) mod contests;
 pub(crate) mod inspect;
 pub(crate) mod network;
 pub(crate) mod recount;

@@ -2,7 +2,7 @@
 
 use clap::{ColorChoice, Parser, Subcommand};
 
-use super::{check, inspect, poll, review, spam};
+use super::{check, contests, inspect, poll, review, spam};
 
 /// Recount SMS votes, follow chain mail and check phone numbers: exactly, and with reasons
 #[derive(Debug, Parser)]
@@ -17,20 +17,21 @@ Examples:
   tallygram review --rules final.toml --announced Ben --report final.html
   tallygram spam groups.txt
   tallygram check '(21)6616'
+  tallygram stress poll -- python3 poll.py
 
 Exit status: 0 done, 1 the input is invalid, 2 wrong usage or a file could not be read or written,
-3 the announced result does not match the count."
+3 the announced result does not match the count, or the solution fails."
 )]
 pub(crate) struct Arguments {
     #[command(subcommand)]
     pub command: Command,
 
     /// When to colour diagnostics; `auto` means on a terminal, unless `NO_COLOR` is set
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", hide_short_help = true)]
     pub color: ColorChoice,
 
     /// Make any warning an error: the exit status is 1, and no audit or report is written
-    #[arg(long, global = true)]
+    #[arg(long, global = true, hide_short_help = true)]
     pub deny_warnings: bool,
 }
 
@@ -46,6 +47,10 @@ pub(crate) enum Command {
     Spam(spam::Arguments),
     /// Validate phone numbers and print their complete forms
     Check(check::Arguments),
+    /// Print a test file for one of the two contest problems
+    Generate(contests::generate::Arguments),
+    /// Run a solution to a contest problem, and find the smallest input on which it fails
+    Stress(contests::stress::Arguments),
     /// Print a completion script for a shell
     #[command(
         after_help = "Examples:\n  tallygram completions bash > ~/.local/share/bash-completion/completions/tallygram"

@@ -3,6 +3,7 @@
 mod args;
 mod check;
 mod console;
+mod contests;
 mod inputs;
 mod inspect;
 mod interrupt;
@@ -86,6 +87,8 @@ fn dispatch(command: Command, console: &mut Console) -> anyhow::Result<ExitCode>
         Command::Inspect(arguments) => inspect::run(&arguments, console)?,
         Command::Spam(arguments) => spam::run(&arguments, console)?,
         Command::Check(arguments) => check::run(&arguments, console)?,
+        Command::Generate(arguments) => contests::generate::run(&arguments, console)?,
+        Command::Stress(arguments) => return contests::stress::run(&arguments, console),
         Command::Completions { shell } => {
             clap_complete::generate(shell, &mut Arguments::command(), "tallygram", &mut generated);
         }

@@ -230,7 +230,7 @@ pub struct Number<'a> {
     pub(crate) word: Word<'a>,
 }
 
-impl<'a> Number<'a> {
+impl Number<'_> {
     /// What it stands for, unless that does not fit in 64 bits.
     #[must_use]
     pub fn value(&self) -> Option<i64> {

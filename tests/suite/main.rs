@@ -3,6 +3,7 @@
 #![allow(clippy::format_collect, clippy::needless_for_each, reason = "inputs are built for brevity")]
 
 mod cli;
+mod contests;
 mod docs;
 mod phone;
 mod poll;

@@ -65,7 +65,7 @@ impl Explanation {
     }
 }
 
-fn describe(record: &Record<'_>, time: Option<Timestamp>, rules: &Rules, layout: &Layout) -> String {
+pub fn describe(record: &Record<'_>, time: Option<Timestamp>, rules: &Rules, layout: &Layout) -> String {
     let written_time = || record.time.filter(|time| !time.is_empty()).map(|time| escape(time.as_bytes()));
     let when = time.map(|time| local(time, rules)).or_else(written_time).map(|when| when + "  ").unwrap_or_default();
     let (place, text) = (place((record.file, record.line)), escape(record.content));

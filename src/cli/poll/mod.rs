@@ -2,7 +2,7 @@
 
 pub mod arguments;
 pub mod audit;
-mod explain;
+pub mod explain;
 pub mod print;
 
 use std::io::{self, Write};

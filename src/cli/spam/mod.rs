@@ -3,7 +3,7 @@
 mod csv;
 mod dot;
 mod json;
-mod text;
+pub mod text;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
@@ -43,16 +43,16 @@ pub struct Arguments {
     #[arg(long, default_value = "text")]
     format: Format,
 
-    /// Print one record for each message instead of each person (text, json or csv)
+    /// Print a record for each message, not each person (text, json or csv)
     #[arg(long, conflicts_with = "explain")]
     summary: bool,
 
-    /// Show how each message reaches this person, and why they get their attribute (text or json)
+    /// Show how messages reach this person, and what they acquire (text or json)
     #[arg(long, value_name = "NAME")]
     explain: Option<String>,
 
     /// The message whose spread --format dot highlights [default: 1]
-    #[arg(long, value_name = "K")]
+    #[arg(long, value_name = "K", hide_short_help = true)]
     message: Option<NonZeroUsize>,
 
     #[command(flatten)]
@@ -74,19 +74,19 @@ struct Network {
     undirected: bool,
 
     /// Let each edge go one way only, even if the file says that it is undirected
-    #[arg(long, requires = "graph", conflicts_with = "undirected")]
+    #[arg(long, requires = "graph", conflicts_with = "undirected", hide_short_help = true)]
     directed: bool,
 
     /// The edge list's column of those who forward: its name, or its position from 1
-    #[arg(long, value_name = "COLUMN", requires = "graph")]
+    #[arg(long, value_name = "COLUMN", requires = "graph", hide_short_help = true)]
     source_column: Option<Column>,
 
     /// The sheet of a workbook to read [default: each whose header names the two ends]
-    #[arg(long, value_name = "NAME", requires = "graph")]
+    #[arg(long, value_name = "NAME", requires = "graph", hide_short_help = true)]
     sheet: Option<String>,
 
     /// The edge list's column of their friends: its name, or its position from 1
-    #[arg(long, value_name = "COLUMN", requires = "graph")]
+    #[arg(long, value_name = "COLUMN", requires = "graph", hide_short_help = true)]
     target_column: Option<Column>,
 }
 

@@ -9,7 +9,7 @@ use crate::cli::report::text::is_printable_ascii;
 use crate::diagnostic::{escape_controls, pluralize};
 use crate::spam::{Band, Explanation, Group, Message, Reason, Spread};
 
-pub fn people(out: &mut Out, spread: &Spread<'_>) -> io::Result<()> {
+pub fn people(out: &mut impl Write, spread: &Spread<'_>) -> io::Result<()> {
     let attributes = Attributes::new(spread.messages());
     let mut line = vec![0; attributes.text.len()];
     for (name, acquired) in spread.people() {
@@ -104,7 +104,7 @@ pub fn chart(out: &mut Out, number: u64, group: &Group) -> io::Result<()> {
     Ok(())
 }
 
-pub fn explanation(out: &mut Out, group: u64, explanation: &Explanation<'_, '_>) -> io::Result<()> {
+pub fn explanation(out: &mut impl Write, group: u64, explanation: &Explanation<'_, '_>) -> io::Result<()> {
     let person = explanation.person();
     let friends = pluralize(person.friends().len(), "friend");
     writeln!(out, "{} (group {group}, person {}) has {friends}", escape_controls(person.name()), person.number())?;

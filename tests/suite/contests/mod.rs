@@ -1,0 +1,5 @@
+//! `generate` and `stress`.
+
+mod generate;
+mod stress;
+mod traps;
