@@ -112,7 +112,8 @@ impl Arguments {
         let expected = judge::answer(self.problem, Source::new(&name, &bytes[..]), &mut findings);
         console.show(&findings);
         let expected = expected?;
-        let Ok(input) = String::from_utf8(bytes) else { bail!("{name} is not plain text; unpack it first") };
+        // A file that is valid under `--strict` is ASCII.
+        let input = String::from_utf8(bytes)?;
         Ok((name, Test { input, expected, has_warnings: findings.has_warnings() }))
     }
 

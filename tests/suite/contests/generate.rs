@@ -63,7 +63,8 @@ fn the_largest_size_reaches_the_limits_and_a_small_case_follows() {
 fn each_kattis_package_generates_data_that_an_independent_solution_agrees_with() {
     for (package, problem) in [("smspoll", "poll"), ("chainmail", "spam")] {
         let ran = Folder::with(&[]).shell(&format!(
-            "set -e; cp -R '{0}/kattis/{package}' package; package/generators/secret.sh; cd package/data/secret
+            "set -e; cp -R '{0}/kattis/{package}' package; '{0}/kattis/generate.sh' {problem} package
+             cd package/data/secret
              for name in small-1 small-2 small-3 max; do
                  awk -f '{0}/solutions/{problem}.awk' $name.in | cmp - $name.ans
              done",
