@@ -1,7 +1,8 @@
 """Checks reports in a real browser. Run it through .ci/browser.
 
-On a phone, on a desktop and in print, each report must fetch nothing, run nothing, keep within the width, hide no
-figure, let no text overlap another or break within a word, and show the figures that the same review gives as JSON.
+On a phone, on a desktop, in dark mode, in high contrast and in print, each report must fetch nothing, run nothing, keep
+within the width, hide no figure, let no text overlap another or break within a word, stand out from its background,
+and show the figures that the same review gives as JSON.
 """
 
 import argparse
@@ -23,7 +24,7 @@ from playwright.sync_api import Browser, Page, sync_playwright
 PROJECT = Path(__file__).resolve().parent.parent
 PROGRAM = Path(os.environ["TALLYGRAM"]).resolve()
 # In print, the width is that of A4 between the margins.
-WIDTHS = {"small phone": 320, "phone": 360, "desktop": 1100, "print": 665}
+WIDTHS = {"small phone": 320, "phone": 360, "desktop": 1100, "dark": 360, "high contrast": 360, "print": 665}
 START = datetime(2026, 3, 13, 19, tzinfo=UTC)
 HOSTILE = [
     "<img src=x onerror=alert(1)>",
@@ -68,6 +69,23 @@ MISPLACED = r"""() => {
     });
     return faults.slice(0, 5);
 }"""
+# Every kind of text or line whose contrast with the page is too low, by the formula of WCAG 2.
+FAINT = r"""() => {
+    const luminance = colour => {
+        const [red, green, blue] = colour.match(/[\d.]+/g).map(part => part / 255)
+            .map(part => part <= 0.04045 ? part / 12.92 : ((part + 0.055) / 1.055) ** 2.4);
+        return 0.2126 * red + 0.7152 * green + 0.0722 * blue + 0.05;
+    };
+    const paper = luminance(getComputedStyle(document.body).backgroundColor);
+    const kinds = [
+        ['p, small, dt, th, li', 'color', 4.5], ['text', 'fill', 4.5], ['.base, .line:not(.marker)', 'stroke', 3],
+    ];
+    return kinds.filter(([selector, property, least]) => [...document.querySelectorAll(selector)].some(element => {
+        const ink = luminance(getComputedStyle(element)[property]);
+        return Math.max(ink / paper, paper / ink) < least;
+    })).map(([selector]) => `some ${selector} is faint`);
+}"""
+IS_WHITE = "getComputedStyle(document.body).backgroundColor == 'rgb(255, 255, 255)'"
 # How many cells of tables are not shown.
 HIDDEN = "[...document.querySelectorAll('tbody :is(th, td)')].filter(cell => !cell.checkVisibility()).length"
 
@@ -109,6 +127,9 @@ def polls(folder: Path) -> Iterator[tuple[str, list[str]]]:
     yield "english", [*english, *hour, "--by", "window", "--outcome", "bottom-2", "--announced", ",".join(ENGLISH[-2:])]
     persian = [saved("رای.csv", export(PERSIAN, 5000, 7200, 600)), "--choices", ",".join(PERSIAN)]
     yield "persian", [*persian, "--time-zone", "Asia/Tehran", "--announced", ">".join(PERSIAN)]
+    for count in 2, 10, 26:
+        numbered = saved(f"{count}.csv", export([str(n + 1) for n in range(count)], 200 * count, 3600))
+        yield f"{count}-choices", [numbered, "--choices", str(count), "--outcome", f"bottom-{min(count - 1, 3)}"]
     many = saved("many.csv", export([str(n + 1) for n in range(99)], 20_000, 9 * 86_400))
     yield "many", [many, "--choices", "99", "--votes-per-sender", "all", "--until", "2026-03-22T00:00Z"]
     hostile = saved("<b>" + "n" * 120 + ".csv", export([*HOSTILE, "<iframe src=x>" + "m" * 99], 2000, 3600, 200))
@@ -135,15 +156,20 @@ def wrong_figures(page: Page, facts: dict[str, Any]) -> Iterator[str]:
     tenths = [int(Fraction(1000 * votes[choice], sum(votes) or 1) + Fraction(1, 2)) for choice in ranking]
     fates = sorted(f"{count:,}" for fate, count in facts["fates"].items() if count or fate == "counted")
     # The first column of a comparison is the choice with most votes among those that it has room for.
-    title = page.locator("#readings thead bdi").first.text_content()
-    leader = next((index for index in ranking if facts["choices"][index]["choice"] == title), ranking[0])
+    titles = page.locator("#signs thead bdi").all_text_contents()[:1]
+    leader = next((index for index in ranking if [facts["choices"][index]["choice"]] == titles), ranking[0])
     without = [votes, facts["without_signs"]["votes"]] if facts["without_signs"] else []
-    readings = [votes, *(reading["votes"] for reading in facts["readings"])]
+    variants = page.locator("#readings tbody tr").all()[1:]
+    has_race = page.locator("#race figure").count() > 0
     pairs = {
         "votes": (column(page, "#result", 2), [f"{votes[choice]:,}" for choice in ranking]),
         "shares": (column(page, "#result", 3), [f"{tenth / 10}%" for tenth in tenths]),
         "fates": (sorted(column(page, ".fates", 2)), fates),
-        "readings": (column(page, "#readings", 2), [f"{row[leader]:,}" for row in readings]),
+        "variants that change the outcome": (
+            [str(row.locator(".alert").count()) for row in variants],
+            [str(int(variant["outcome_differs"])) for variant in facts["readings"]],
+        ),
+        "votes at the end of the race": (column(page, "#race", 2)[-1:], [f"{max(votes):,}"] if has_race else []),
         "without signs": (column(page, "#signs", 2), [f"{row[leader]:,}" for row in without]),
     }
     yield from (f"the {what} are {shown}, not {right}" for what, (shown, right) in pairs.items() if shown != right)
@@ -159,6 +185,15 @@ def wrong_figures(page: Page, facts: dict[str, Any]) -> Iterator[str]:
     yield from (f"{where} lacks {text!r}" for where, text in phrases if text not in page.locator(where).inner_text())
 
 
+def emulate(page: Page, device: str) -> None:
+    """The reader who prints has a dark screen, which must make no difference."""
+    page.emulate_media(
+        media="print" if device == "print" else "screen",
+        color_scheme="dark" if device in ("dark", "high contrast", "print") else "light",
+        forced_colors="active" if device == "high contrast" else "none",
+    )
+
+
 def faults(browser: Browser, report: Path, facts: dict[str, Any], device: str) -> Iterator[str]:
     width = WIDTHS[device]
     # The page's own policy would hide an attempt to fetch. Every request is noted, and only the page's goes through.
@@ -167,7 +202,7 @@ def faults(browser: Browser, report: Path, facts: dict[str, Any], device: str) -
     page.on("request", lambda request: requests.append(request.url))
     page.route(lambda url: url != report.as_uri(), lambda route: route.abort())
     page.goto(report.as_uri(), wait_until="load")
-    page.emulate_media(media="print" if device == "print" else "screen")
+    emulate(page, device)
 
     if requests != [report.as_uri()]:
         yield f"it fetches {requests}"
@@ -178,8 +213,11 @@ def faults(browser: Browser, report: Path, facts: dict[str, Any], device: str) -
     yield from page.evaluate(MISPLACED)
     if hidden := page.evaluate(HIDDEN):
         yield f"{hidden} cells are hidden"
-    if "only" not in page.evaluate("getComputedStyle(document.documentElement).colorScheme"):
-        yield "a browser may invert its colours"
+    yield from page.evaluate(FAINT)
+    if page.evaluate(IS_WHITE) == (device in ("dark", "high contrast")):
+        yield "its background does not follow the reader's colours"
+    if page.evaluate("[...document.querySelectorAll('.flag')].some(flag => flag.getClientRects().length > 1)"):
+        yield "a line breaks within a flag"
     if page.locator("figure").count() != page.locator("figure:has(svg[role=img][aria-label]) figcaption").count():
         yield "a chart has no description or no caption"
     yield from wrong_figures(page, facts)
@@ -187,10 +225,12 @@ def faults(browser: Browser, report: Path, facts: dict[str, Any], device: str) -
 
 
 def photograph(browser: Browser, report: Path, folder: Path) -> None:
-    for device in "phone", "desktop":
+    for device in "phone", "desktop", "dark", "high contrast":
         page = browser.new_page(viewport={"width": WIDTHS[device], "height": 800})
         page.goto(report.as_uri())
+        emulate(page, device)
         page.screenshot(path=folder / f"{report.stem}-{device}.png", full_page=True)
+    emulate(page, "print")
     page.pdf(path=folder / f"{report.stem}.pdf", prefer_css_page_size=True)
 
 

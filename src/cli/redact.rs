@@ -1,4 +1,4 @@
-//! Hides what could identify a person in a text: e-mail addresses, and runs of seven or more digits that are no date.
+//! Hides what could identify a person in a text: e-mail addresses, and long runs of digits that are no date.
 //!
 //! The rules need no list of senders, so they also protect people who did not vote. `grammar-notes/redaction.md` has
 //! the grammar. It reads a text's [`shape`], so that it deals with ASCII alone.
@@ -19,15 +19,27 @@ use crate::text::{span_of, to_ascii};
 /// What stands in place of anything that is hidden, whatever its length.
 pub const MASK: &str = "••••";
 /// The shortest phone numbers that are unique within a town have so many digits.
-const MIN_SECRET_DIGITS: usize = 7;
+const MIN_LOCAL_DIGITS: usize = 7;
+/// A title or a label may well have seven or eight digits, as `2025-2026` and `£1.000.000` do.
+const MIN_LABEL_DIGITS: usize = 9;
 
 /// `text` with [`MASK`] in place of each e-mail address and each long number.
 pub fn redact(text: &str) -> String {
-    if !text.contains(['@', '＠', '%']) && text.matches(char::is_numeric).count() < MIN_SECRET_DIGITS {
+    masked(text, MIN_LOCAL_DIGITS)
+}
+
+/// The same for a text that the user wrote for the public to read, in which a number must be longer to be hidden.
+pub fn redact_label(text: &str) -> String {
+    masked(text, MIN_LABEL_DIGITS)
+}
+
+fn masked(text: &str, min_digits: usize) -> String {
+    if !text.contains(['@', '＠', '%']) && text.matches(char::is_numeric).count() < min_digits {
         return text.into();
     }
     let mut characters: Vec<_> = text.chars().collect();
-    for find_secrets in [addresses, numbers] {
+    let finders: [&dyn Fn(&str) -> _; 2] = [&addresses, &|shape| numbers(shape, min_digits)];
+    for find_secrets in finders {
         // A shape has one byte for each character, so its spans are spans of `characters`.
         let shape: String = characters.iter().copied().map(shape).collect();
         for secret in find_secrets(&shape).into_iter().rev() {
@@ -63,9 +75,9 @@ fn addresses(shape: &str) -> Vec<Range<usize>> {
 }
 
 /// text = { moment | number | CHARACTER }
-fn numbers(shape: &str) -> Vec<Range<usize>> {
+fn numbers(shape: &str, min_digits: usize) -> Vec<Range<usize>> {
     let piece = alt((value(None, moment), recognize(number).map(Some), value(None, anychar)));
-    let is_long = |number: &&str| number.bytes().filter(u8::is_ascii_digit).count() >= MIN_SECRET_DIGITS;
+    let is_long = |number: &&str| number.bytes().filter(u8::is_ascii_digit).count() >= min_digits;
     iterator(shape, piece)
         .flatten()
         .filter(is_long)

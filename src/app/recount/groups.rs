@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashMap;
 
 use super::rules::{Dimension, Rules, Spans};
-use super::store::{Entry, MessageStore, NO_VALUE, StoredColumn};
+use super::store::{Entry, MessageStore, NO_VALUE, SortBuffer, StoredColumn};
 use crate::app::time::{self};
 use crate::poll::outcome::{Group, Outcome};
 
@@ -73,6 +73,26 @@ impl<'a> Grouping<'a> {
             Axis::Country => value.to_string(),
             Axis::Column(column) => column.as_ref()?.values.value(value).clone(),
         })
+    }
+
+    /// For each message by its index, the place of its group in the order of the groups. A count has checked that the
+    /// groups are few enough.
+    pub fn of_each_message(&self) -> Vec<u16> {
+        let (mut numbers, mut buffer) = (GroupNumbers::default(), SortBuffer::default());
+        let mut groups = vec![0; self.store.len as usize];
+        for shard in 0..self.store.shard_count() {
+            let entries = self.store.sorted_shard(shard, &mut buffer);
+            numbers.assign(self, entries);
+            for (entry, &number) in entries.iter().zip(&numbers.of_shard) {
+                groups[entry.index as usize] = number;
+            }
+        }
+        let in_order: BTreeMap<_, _> = numbers.numbers.into_iter().collect();
+        let mut places = vec![0; in_order.len()];
+        for (number, place) in in_order.into_values().zip(0..=u16::MAX) {
+            places[number as usize] = place;
+        }
+        groups.into_iter().map(|number| places[number as usize]).collect()
     }
 
     /// The groups with these outcomes, in order.

@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use super::audit::{Audit, Rulings};
 use super::count::{Run, several_polls};
 use super::counter::Counter;
+use super::groups::Grouping;
 use super::layout::Input;
 use super::losses::{Losses, SilentSource, UnmatchedText, warn_of_idle_lists};
 use super::read::{self, Messages};
@@ -71,6 +72,8 @@ pub struct Decided {
     pub time: Option<Timestamp>,
     /// The index of the choice that its text names, whether or not it counted.
     pub choice: Option<usize>,
+    /// Its position among all messages, in the order in which they were read.
+    pub(crate) index: u32,
     /// The index of its text in [`Ledger::text`].
     pub(crate) text: usize,
     /// The index of its part in [`Ledger::parts`].
@@ -163,6 +166,7 @@ impl Ledger {
                         id: entry.packed.sender().id().map(SenderId),
                         time: entry.time().map(time::timestamp),
                         choice: ruling.choice.map(Choice::index),
+                        index: entry.index,
                         text: entry.text as usize,
                         part: self.store.part_index(entry.index),
                         fate: ruling.fate,
@@ -174,6 +178,12 @@ impl Ledger {
         };
         let (_, folded) = self.with_counter(rules, fold);
         folded.into_iter().map(|(folded, _)| folded).collect()
+    }
+
+    /// For each message by its index, the index of its group in [`Ledger::outcome`], whose `rules` these must be. It is
+    /// empty if there are no groups.
+    pub(crate) fn group_of_each_message(&self, rules: &Rules) -> Vec<u16> {
+        Grouping::new(&rules.by, &self.store, rules).map(|by| by.of_each_message()).unwrap_or_default()
     }
 
     /// Every message with its fate under `rules`, if the ledger was read with [`Run::audit`].

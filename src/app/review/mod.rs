@@ -1,4 +1,4 @@
-//! The answers to a committee that doubts a poll's result. `docs/review.md` has the method.
+//! The answers to a committee that doubts a poll's result. `docs/review.md` describes them.
 
 // Who has the most votes, and by how many?
 pub(crate) mod standing;
@@ -10,6 +10,8 @@ pub(crate) mod announced;
 pub(crate) mod readings;
 // Was the vote coordinated?
 pub(crate) mod signs;
+// Which of these figures may be published?
+pub(crate) mod public;
 
 mod answers;
 pub(crate) mod facts;

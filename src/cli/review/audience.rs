@@ -1,13 +1,14 @@
 //! Showing a text that came from the user, such as a title, a label or a file's name.
 //!
-//! Each such text must get into a sentence through [`Audience::show`], which hides what the audience must not see.
+//! Each such text must get into a sentence through [`Audience::show`] or [`Audience::label`], which hide what the
+//! audience must not see.
 
 use std::collections::HashMap;
 use std::path::{Path, is_separator};
 
 use unicode_width::UnicodeWidthChar;
 
-use crate::cli::redact::redact;
+use crate::cli::redact::{redact, redact_label};
 use crate::diagnostic::escape_controls;
 
 /// Unicode's marks for a text whose direction must not spread to its neighbours: "first strong isolate" and its end.
@@ -27,11 +28,12 @@ impl Audience {
     /// `text` for a sentence: redacted for the public, escaped, cut to about so many columns, and between two marks
     /// by which each output can isolate its direction.
     pub fn show(self, text: &str, columns: usize) -> String {
-        let escaped = match self {
-            Self::Private => escape_reordering(text),
-            Self::Public => escape_reordering(&redact(text)),
-        };
-        format!("{OPEN}{}{CLOSE}", abridge(&escaped, columns))
+        if self == Self::Public { isolated(&redact(text), columns) } else { isolated(text, columns) }
+    }
+
+    /// The same for a title or a label, which the user wrote for the public to read.
+    pub fn label(self, text: &str, columns: usize) -> String {
+        if self == Self::Public { isolated(&redact_label(text), columns) } else { isolated(text, columns) }
     }
 
     /// The part of `path` to show. The public does not see the folders of an absolute path, which may name their owner.
@@ -43,9 +45,9 @@ impl Audience {
     }
 }
 
-/// Whether `text` has a number or an address that the public does not see.
-pub fn has_secret(text: &str) -> bool {
-    redact(text) != text
+/// As [`Audience::show`], for a text that has nothing left to hide.
+pub fn isolated(text: &str, columns: usize) -> String {
+    format!("{OPEN}{}{CLOSE}", abridge(&escape_reordering(text), columns))
 }
 
 /// Whether `text` has a character that must be spelled out, or that stands for bytes which were no text.

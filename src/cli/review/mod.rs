@@ -14,7 +14,6 @@ use anyhow::bail;
 use clap::{Args, ValueEnum};
 use serde::Serialize;
 
-use self::report::CommandLine;
 use self::setup::{Role, Setup};
 use crate::app::error::Error;
 use crate::app::findings::Findings;
@@ -46,7 +45,7 @@ pub struct Arguments {
     #[arg(long, value_name = "RESULT")]
     announced: Option<String>,
 
-    /// Write the review as one HTML page, without phone numbers, to read, print and publish
+    /// Write the review as one HTML page, which shows nobody's number or vote, to read, print and publish
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
 
@@ -69,8 +68,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<ExitC
     let plan = arguments.poll.plan(console)?;
     let (inputs, _) = arguments.poll.open(&plan, console)?;
     let announced = arguments.announced(&plan)?;
-    let paths = plan.paths();
-    let (mut report, mut audit) = arguments.create_files(&paths)?;
+    let (mut report, mut audit) = arguments.create_files(&plan.paths())?;
 
     let rules = &plan.rules;
     let mut findings = Findings::default();
@@ -89,8 +87,8 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<ExitC
         file.add(1, &audit)?;
     }
     if let Some(file) = &mut report {
-        let command = CommandLine::as_typed(&Arguments::augment_args(clap::Command::new("review")), &paths, &ledger);
-        file.write(report::render(&review, &setup, &findings, &command)?.as_bytes())?;
+        let options = Arguments::augment_args(clap::Command::new("review"));
+        file.write(report::render(&review, &setup, &findings, &options)?.as_bytes())?;
     }
     print(&review, &setup, arguments.format, console)?;
 

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use crate::app::input::Digest;
-use crate::app::recount::{Filter, LayoutSettings, Ledger, Plan};
+use crate::app::recount::{LayoutSettings, Ledger, Plan};
 use crate::cli::inputs::is_stdin;
 
 pub struct Setup {
@@ -17,6 +17,8 @@ pub struct Setup {
 pub struct File {
     /// Its path as the command or the rules file gives it.
     pub path: String,
+    /// The path by which it was opened.
+    pub location: PathBuf,
     pub digest: Digest,
     pub role: Role,
 }
@@ -33,8 +35,6 @@ pub enum Role {
 pub struct Condition {
     pub column: String,
     pub values: Vec<String>,
-    /// Whether that is the column of senders, so that the values name people.
-    pub names_senders: bool,
     pub inputs: BTreeSet<usize>,
 }
 
@@ -50,21 +50,16 @@ impl Setup {
         };
         let mut files = Vec::new();
         for ((path, _), input) in plan.files.iter().zip(ledger.inputs()) {
-            files.push(File { path: name(path), digest: input.digest, role: Role::Input });
+            files.push(File { path: name(path), location: path.clone(), digest: input.digest, role: Role::Input });
         }
         let Plan { settings, barred_list, roll, .. } = plan;
         for (file, role) in [(&settings.file, Role::Rules), (barred_list, Role::Barred), (roll, Role::Roll)] {
             if let Some((path, digest)) = file {
-                files.push(File { path: name(path), digest: *digest, role });
+                files.push(File { path: name(path), location: path.clone(), digest: *digest, role });
             }
         }
-        Self { title: plan.settings.title.clone(), files, conditions: conditions(&plan.files, ledger) }
+        Self { title: plan.settings.title.clone(), files, conditions: conditions(&plan.files) }
     }
-}
-
-/// Whether `filter` selects rows by their sender.
-pub fn names_senders(filter: &Filter, ledger: &Ledger) -> bool {
-    ledger.parts().iter().any(|part| part.filters_sender(filter))
 }
 
 /// The folder that stands before every path in the rules file, and so is left out of the files' names. It is empty if
@@ -77,7 +72,7 @@ fn rules_folder(plan: &Plan) -> &Path {
 }
 
 /// One condition for each column and set of values. Filters on one column of one input add to its values.
-fn conditions(layouts: &[(PathBuf, LayoutSettings)], ledger: &Ledger) -> Vec<Condition> {
+fn conditions(layouts: &[(PathBuf, LayoutSettings)]) -> Vec<Condition> {
     let mut conditions = BTreeMap::new();
     for (input, (_, layout)) in layouts.iter().enumerate() {
         let mut columns = BTreeMap::new();
@@ -89,7 +84,6 @@ fn conditions(layouts: &[(PathBuf, LayoutSettings)], ledger: &Ledger) -> Vec<Con
             let condition = conditions.entry((column, values.clone())).or_insert_with(|| Condition {
                 column: filter.column.clone(),
                 values,
-                names_senders: names_senders(filter, ledger),
                 inputs: BTreeSet::new(),
             });
             condition.inputs.insert(input);

@@ -9,7 +9,7 @@ use super::setup::Setup;
 use super::words::phrase::figure;
 use super::words::table::{Note, Table};
 use super::words::view::View;
-use super::words::{self, announced, doubts, facts, outcome, signs};
+use super::words::{self, announced, doubts, facts, groups, outcome, signs};
 use crate::app::review::Review;
 use crate::diagnostic::pluralize;
 
@@ -22,7 +22,7 @@ pub fn write(out: &mut impl Write, review: &Review<'_>, setup: &Setup) -> io::Re
     page.table(&outcome::table(view));
     page.lines("", announced::spans(view));
 
-    if let Some(groups) = facts::groups(view, usize::MAX) {
+    if let Some(groups) = groups::table(view, usize::MAX) {
         page.section("The result in each group");
         page.table(&groups);
     }

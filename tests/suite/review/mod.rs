@@ -3,6 +3,7 @@
 mod announced;
 mod doubts;
 mod outcome;
+mod pooling;
 mod privacy;
 mod report;
 mod shows;

@@ -110,5 +110,5 @@ fn a_table_keeps_both_sides_of_the_line_and_says_what_it_leaves_out() {
     let header = text.lines().find(|line| line.starts_with("  Reading")).unwrap();
     let columns: Vec<_> = header.split_whitespace().filter_map(|word| word.parse::<u8>().ok()).collect();
     assert_eq!(columns, [8, 9, 10, 11, 12, 13]);
-    assert_says(&text, &["This table leaves out 14 choices"]);
+    assert_says(&text, &["this leaves out 14 choices"]);
 }

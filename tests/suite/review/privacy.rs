@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use crate::support::ebnf::Grammar;
 use crate::support::notes::unescape;
-use crate::support::pages::{command, of, report, show, text_of};
+use crate::support::pages::{command, fingerprints, of, report, rows, show, text_of, without_fingerprints};
 use crate::support::votes::{BASE, Vote, assert_says};
 use crate::support::{Folder, csv_rows, project};
 
@@ -20,14 +20,21 @@ fn the_grammar_is_quoted_from_its_page() {
 fn the_examples_of_its_page_hold() {
     let page = fs::read_to_string(project("grammar-notes/redaction.md")).unwrap();
     let rows = page.split("## Choices").next().unwrap().lines();
-    let examples: Vec<_> =
-        rows.filter_map(|row| row.strip_prefix("| `")?.strip_suffix("` |")?.split_once("` | `")).collect();
+    let examples: Vec<_> = rows
+        .filter_map(|row| {
+            row.strip_prefix("| `")?.trim_end_matches(" the same |").strip_suffix("` |")?.split_once("` | `")
+        })
+        .collect();
     assert!(examples.len() > 20);
     for (text, shown) in examples {
-        let rules = format!("version = 1\ntitle = {}\n", json!(unescape(text)));
-        let folder = Folder::with(&[("v.csv", &Vote::of(&["1"]).csv()), ("r.toml", &rules)]);
-        let page = report(&folder, "v.csv --rules r.toml");
-        assert_eq!(page.split("<title>").nth(1).unwrap().split("</title>").next().unwrap(), shown);
+        let (in_a_name, in_a_title) = shown.split_once("` | `").unwrap_or((shown, shown));
+        let text = unescape(text);
+        let rows: String = (0..5).map(|n| format!("+{},{},\"{text}\"\n", BASE + n, 1 + n % 2)).collect();
+        let rules = format!("version = 1\ntitle = {}\n", json!(text));
+        let folder = Folder::with(&[("v.csv", &format!("from,text,note\n{rows}")), ("r.toml", &rules)]);
+        let page = report(&folder, "v.csv --rules r.toml --by note --time-column none");
+        assert_eq!(page.split("<title>").nth(1).unwrap().split("</title>").next().unwrap(), in_a_title);
+        assert_eq!(self::rows(&page, "groups")[0][0], in_a_name);
     }
 }
 
@@ -46,7 +53,7 @@ fn no_senders_number_is_in_the_page() {
 /// The number and the address belong to nobody who voted.
 #[test]
 fn every_kind_of_string_from_the_user_is_redacted() {
-    for secret in ["555-0199", "kim@example.org"] {
+    for secret in ["202-555-0199", "kim@example.org"] {
         let label = format!("{} {secret}", "long".repeat(9));
         let rows: String =
             (0..12).map(|n| format!("2026-03-13T19:0{}:01Z,+{},{label},{secret}\n", n % 9, BASE + n)).collect();
@@ -64,16 +71,11 @@ fn every_kind_of_string_from_the_user_is_redacted() {
         assert!(
             ["555", "0199", "kim", "example"]
                 .iter()
-                .all(|piece| !text_of(&page).replace(&hashes(&page), "").contains(piece)),
+                .all(|piece| !text_of(&without_fingerprints(&page)).contains(piece)),
             "{page}"
         );
         assert!(!page.contains(secret));
     }
-}
-
-/// The one hash on a page, which may hold any digits.
-fn hashes(page: &str) -> String {
-    page.split("<code>").filter_map(|rest| rest.split('<').next().filter(|code| code.len() == 64)).collect()
 }
 
 #[test]
@@ -83,28 +85,56 @@ fn labels_that_are_hidden_alike_are_numbered() {
 }
 
 #[test]
-fn the_values_of_a_filter_on_senders_are_only_counted() {
+fn a_filters_value_is_shown_only_if_five_senders_are_known_to_have_it() {
+    let staff: String = (0..5).map(|n| format!("user{n},1,Staff\n")).collect();
+    let csv = format!("account,text,name\n{}{staff}", "alice,1,Ann Lee\n".repeat(6));
     let rules = "version = 1\nwhere = { account = ['alice', 'bob', 'carol'] }\n";
-    let folder = Folder::with(&[("v.csv", "account,text\nalice,1\n"), ("r.toml", rules)]);
-    for filter in ["--where account=alice,bob,carol", "--where=1=alice,bob,carol", "--rules r.toml"] {
+    let folder = Folder::with(&[("v.csv", &csv), ("r.toml", rules)]);
+    let cases = [
+        ("--where account=alice,bob,carol", "is one of 3 values that are not shown"),
+        ("--where=1=alice,bob,carol", "--where='1=••••'"),
+        ("--rules r.toml", "is one of 3 values that are not shown"),
+        ("--where 'name=Ann Lee'", "is a value that is not shown"),
+        ("--where 'name=Ann Lee' --where name=Staff", "is one of 2 values that are not shown"),
+        ("--where name=Staff", "is “Staff”"),
+        ("--where name=Staff", "--where name=Staff"),
+    ];
+    for (filter, phrase) in cases {
         let page = report(&folder, &format!("v.csv --sender-kind id --sender-column account {filter}"));
-        assert_says(&page, &["on a list of 3 senders"]);
-        assert!(
-            ["alice", "bob", "carol"].iter().all(|name| !page.contains(name)) && hashes(&page).is_empty(),
-            "{filter}"
-        );
+        assert_says(&text_of(&page).replace("&#39;", "'"), &[phrase]);
+        assert!(["alice", "bob", "carol", "Ann"].iter().all(|name| !page.contains(name)), "{filter}");
+        assert!(fingerprints(&page).is_empty(), "{filter}");
     }
 }
 
 #[test]
-fn small_groups_are_only_counted() {
-    let rows: String = (0..9).map(|n| format!("+{},1,{}\n", BASE + n, if n < 5 { "Leeds" } else { "Hull" })).collect();
-    let folder = Folder::with(&[("v.csv", &format!("from,text,town\n{rows}"))]);
-    let page = report(&folder, "v.csv --by town");
-    assert_says(&page, &["Leeds", "1 group with fewer than five participants is not shown."]);
-    assert!(!page.contains("Hull"));
-    assert_says(&report(&folder, "v.csv --by from"), &["9 groups with fewer than five participants are not shown."]);
-    assert!(!report(&folder, "\"$PWD/v.csv\" --by source").contains(folder.path().to_str().unwrap()));
+fn a_file_or_a_group_of_few_senders_has_no_name() {
+    let many = Vote::of(&["1", "2", "1", "2", "1", "2"]).csv();
+    let few = Vote((0..8).map(|n| (n + 60, BASE + 1 + n % 4, "1".into())).collect()).csv();
+    let folder = Folder::with(&[("Leeds.csv", &many), ("Ann Lee.csv", &few)]);
+    let page = report(&folder, "Leeds.csv ./Ann*.csv --by source");
+    assert!(!page.contains("Ann Lee"));
+    assert_says(&text_of(&page), &["file 2 8 messages", "source 2", "No group is shown"]);
+    assert_says(&command(&page), &["Leeds.csv '••••'"]);
+    assert!(!report(&folder, "\"$PWD/Leeds.csv\" --by source").contains(folder.path().to_str().unwrap()));
+}
+
+#[test]
+fn groups_that_are_hidden_alike_are_numbered() {
+    let lines: String = (0..12).map(|n| format!("+{},{},555-010{}\n", BASE + n, 1 + n % 2, n / 6)).collect();
+    let page = report(&Folder::with(&[("v.csv", &format!("from,text,desk\n{lines}"))]), "v.csv --by desk");
+    assert_eq!(
+        rows(&page, "groups").iter().map(|row| &row[0]).collect::<Vec<_>>(),
+        ["•••• (group 1)", "•••• (group 2)"]
+    );
+}
+
+#[test]
+fn a_label_may_have_eight_digits_and_a_files_name_only_six() {
+    let vote = Vote::of(&["£1.000.000"; 5]).csv();
+    let page = report(&Folder::with(&[("555-0199.csv", &vote)]), "555-0199.csv --choices '£1.000.000,2025-2026'");
+    assert_says(&text_of(&page), &["£1.000.000 has the most votes", "“2025-2026”"]);
+    assert_says(&command(&page), &["'••••.csv' --choices '£1.000.000,2025-2026'"]);
 }
 
 #[test]
@@ -135,27 +165,16 @@ fn a_file_that_could_be_guessed_from_its_hash_has_none() {
     let cases = [
         ("few.csv", chatty.csv(), "few.csv", false),
         ("ten.csv", Vote::of(&["1"; 10]).csv(), "ten.csv", true),
-        ("few.txt", list(9) + &list(9), "v.csv --barred few.txt", false),
-        ("ten.txt", list(10), "v.csv --barred ten.txt", true),
-        ("r.toml", "version = 1\ntitle = 'For 555-0199'".into(), "v.csv --rules r.toml", false),
+        ("staff.txt", list(500), "v.csv --barred staff.txt", false),
+        ("roll.txt", list(501), "v.csv --roll roll.txt", false),
+        ("r.toml", "version = 1\ntitle = 'For 202-555-0199'".into(), "v.csv --rules r.toml", false),
         ("r.toml", "version = 1\nalias = { 1 = '09020505101' }".into(), "v.csv --rules r.toml", false),
         ("r.toml", "version = 1\ntitle = 'Of 2026-03-13'".into(), "v.csv --rules r.toml", true),
     ];
     for (name, content, arguments, is_shown) in cases {
-        let folder = Folder::with(&[("v.csv", &Vote::of(&["1"]).csv()), (name, &content)]);
+        let folder = Folder::with(&[("v.csv", &Vote::of(&["1"; 5]).csv()), (name, &content)]);
         let hash: String = Sha256::digest(&content).iter().map(|byte| format!("{byte:02x}")).collect();
         assert_eq!(report(&folder, arguments).contains(&hash), is_shown, "{content}");
         assert_says(&folder.shell(&format!("tallygram review {arguments} --format json")).out, &[&hash]);
-    }
-}
-
-#[test]
-fn the_votes_of_a_short_barred_list_are_not_shown() {
-    for (entries, is_shown) in [(4, false), (5, true)] {
-        let votes: String = (0..9).map(|n| format!("+{},1\n", BASE + n)).collect();
-        let list: String = (0..entries).map(|n| format!("+{}\n", BASE + 100 + n)).collect();
-        let folder = Folder::with(&[("v.csv", &format!("from,text\n{votes}+{},2\n", BASE + 100)), ("staff", &list)]);
-        let page = report(&folder, "v.csv --barred staff");
-        assert_eq!([page.contains("1\u{A0}barred"), page.contains("If nobody were barred")], [is_shown; 2]);
     }
 }

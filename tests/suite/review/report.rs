@@ -2,34 +2,57 @@
 
 use std::fs;
 
-use crate::support::pages::{command, of, report, show, text_of};
+use crate::support::pages::{command, of, report, rows, section, show, text_of};
 use crate::support::votes::{BASE, Dice, Vote, assert_says};
 use crate::support::{Folder, project};
 
-/// Runs `tallygram review` in `folder`, and reads its report.
-#[track_caller]
 #[test]
 fn the_sections_are_in_order_and_nothing_is_fetched() {
     let page = report(&Folder::with(&[]), &show());
     let sections = page.split(" id=\"").skip(1).map(|rest| rest.split('"').next().unwrap());
-    let order = ["verdict", "result", "race", "messages", "readings", "signs", "facts", "rules", "inputs", "repeat"];
+    let order =
+        ["verdict", "result", "race", "messages", "readings", "signs", "facts", "privacy", "rules", "inputs", "repeat"];
     assert_eq!(sections.collect::<Vec<_>>(), order);
     for fetching in ["<script", "src=", "href=", "url(", "@import", "http:", "https:"] {
         assert!(!page.contains(fetching), "{fetching}");
     }
-    assert_says(&page, &["not fraud", "the rules,", "the barred senders,", env!("CARGO_PKG_VERSION")]);
+    assert_says(&page, &["not fraud", "the rules <", "the barred senders <", env!("CARGO_PKG_VERSION")]);
+}
+
+/// So many senders, ten seconds apart, who vote for each of so many choices in turn.
+fn in_turn(senders: u64, choices: u64) -> Vote {
+    Vote((0..senders).map(|n| (10 * n, BASE + 997 * n, (1 + n % choices).to_string())).collect())
+}
+
+/// The second choice is behind by 5 after the first day, and gains 3 on each of the next.
+#[test]
+fn the_race_gives_the_stretch_in_which_the_lead_changed_and_ends_at_the_result() {
+    let mut vote = Vote::default();
+    for (day, texts) in (0..).zip(["1111112", "12222", "12222", "12222"]) {
+        texts.chars().zip(0..).for_each(|(text, n)| vote.add(86_400 * day + n, BASE + 997 * (10 * day + n), text));
+    }
+    let page = of(&vote, "--choices 2");
+    assert_says(
+        &text_of(&page),
+        &["took the lead for good between 18:00 on 15 March 2026 and 00:00 UTC on 16 March 2026"],
+    );
+    assert_eq!(rows(&page, "race").last().unwrap()[1..], ["13", "9"]);
 }
 
 #[test]
-fn the_race_says_when_the_lead_changed_and_ends_at_the_result() {
-    let texts = ["a", "a", "b", "b", "b", "x"];
-    let vote = Vote((0..).zip(texts).map(|(turn, text)| (600 * turn + 30, BASE + turn, text.into())).collect());
-    let page = of(&vote, "--choices a,b");
-    let race = page.split(" id=\"race\"").nth(1).unwrap().split("</section>").next().unwrap();
-    assert_says(race, &["took the lead for good at about 19:41 UTC"]);
-    let last_row = race.rsplit("<tr").next().unwrap();
-    let texts = last_row.split('<').filter_map(|tag| tag.split_once('>')?.1.parse::<u64>().ok());
-    assert_eq!(texts.collect::<Vec<_>>(), [3, 2], "{last_row}");
+fn every_line_of_the_race_is_named_and_the_leaders_is_drawn() {
+    let mut vote = in_turn(260, 26);
+    (0..9).for_each(|n| vote.add(100, BASE + 500 + n, 13));
+    let page = of(&vote, "--choices 26 --outcome bottom-2");
+    let (chart, legend) = section(&page, "race").split_once("<ul class=\"legend\">").unwrap();
+    let legend = legend.split("</ul>").next().unwrap();
+    assert_eq!([chart.matches("class=\"line ").count(), legend.matches("<li>").count()], [8, 8]);
+    assert_says(&text_of(legend), &["Choice 13: 19"]);
+}
+
+#[test]
+fn no_line_breaks_within_a_flag() {
+    assert_says(&of(&in_turn(5, 2), "--choices 2"), &["<span class=\"flag\">--choices</span> 2"]);
 }
 
 #[test]
@@ -48,8 +71,8 @@ fn two_runs_give_the_same_bytes_wherever_and_however_they_run() {
 fn its_command_is_printed_as_it_was_typed_and_repeats_it() {
     let rules = "version = 1\nbarred = 'staff.txt'\n[[source]]\nfiles = '../data/it*.csv'\n";
     let folder = Folder::with(&[
-        ("it's a.csv", &Vote::of(&["b b", "a", "b b"]).csv()),
-        ("-b.csv", &Vote::of(&["x"]).csv()),
+        ("it's a.csv", &Vote::of(&["b b", "a", "b b", "b b", "b b"]).csv()),
+        ("-b.csv", &Vote::of(&["x"; 5]).csv()),
         ("r.toml", rules),
         ("staff.txt", "+989129999999\n"),
     ]);
@@ -74,7 +97,7 @@ fn its_command_is_printed_as_it_was_typed_and_repeats_it() {
 
 #[test]
 fn a_command_that_cannot_be_run_says_why() {
-    let folder = Folder::with(&[("v.csv", &Vote::of(&["1"]).csv())]);
+    let folder = Folder::with(&[("v.csv", &Vote::of(&["1"; 5]).csv())]);
     let cases = [
         ("tallygram review \"$PWD/v.csv\"", "is cut to the file"),
         ("cat v.csv | tallygram review", "standard input"),
@@ -92,8 +115,10 @@ fn a_command_that_cannot_be_run_says_why() {
 
 #[test]
 fn files_that_would_look_alike_are_numbered() {
-    let folder =
-        Folder::with(&[("07700900001.csv", &Vote::of(&["1"]).csv()), ("07700900002.csv", &Vote::of(&["2"]).csv())]);
+    let folder = Folder::with(&[
+        ("07700900001.csv", &Vote::of(&["1"; 5]).csv()),
+        ("07700900002.csv", &Vote::of(&["2"; 5]).csv()),
+    ]);
     assert_says(
         &text_of(&report(&folder, "0*.csv")),
         &["••••.csv (file 1)", "••••.csv (file 2)", "••••.csv (source 2)"],
@@ -140,9 +165,9 @@ fn a_sign_speaks_of_commonest_choices_and_not_of_every_vote() {
 
 #[test]
 fn each_source_has_its_own_fates() {
-    let (one, other) = (Vote::of(&["1", "x", "x"]), Vote::of(&["2", "2", "3", "4"]));
+    let (one, other) = (Vote::of(&["1", "x", "x", "x", "x"]), Vote::of(&["2", "2", "3", "4", "1"]));
     let page = report(&Folder::with(&[("a.csv", &one.csv()), ("b.csv", &other.csv())]), "a.csv b.csv");
-    let rows = [("a.csv", "2\u{A0}naming no choice", 3, 1), ("b.csv", "1\u{A0}over the cap", 4, 3)];
+    let rows = [("a.csv", "4\u{A0}naming no choice", 5, 1), ("b.csv", "1\u{A0}over the cap", 5, 4)];
     for (name, lost, messages, counted) in rows {
         let cell = "<td class=\"figure\">";
         assert_says(&page, &[&format!("{name}</bdi> <small>{lost}</small></th>{cell}{messages}</td>{cell}{counted} ")]);
@@ -182,7 +207,11 @@ fn small_and_odd_polls_get_true_sentences() {
         (of(&Vote::of(&["1"]), "--from 2030-01-01T00:00Z"), "Outside the window"),
         (of(&Vote::of(&["1"]), "--time-column none"), "The messages have no times, so there is no race to show"),
         (of(&Vote::of(&["1"]), "--choices 1 --announced 1=18446744073709551615"), "Choice 1 has the most votes\n"),
-        (of(&Vote::of(&["1", "2", "3", "4", "5", "6", "7", "8", "9"]), "--choices 26"), "20 other choices"),
+        (of(&Vote::default(), "--choices 2"), "There are no messages."),
+        (of(&Vote::of(&["1"]), "--choices 2"), "No race is shown."),
+        (of(&in_turn(8, 2), "--choices 2"), "No race is shown."),
+        (of(&in_turn(300, 1), "--choices 2"), "No race is shown."),
+        (of(&in_turn(300, 99), "--choices 99"), "For lack of room, this leaves out 91 choices"),
         (of(&far, ""), "Time (UTC), from 13 March 2026"),
     ];
     for (page, phrase) in cases {
@@ -193,11 +222,12 @@ fn small_and_odd_polls_get_true_sentences() {
 
 #[test]
 fn dates_without_a_time_of_day_get_no_clock() {
-    let rows: String =
-        (0..40).map(|n| format!("2026-03-{},+{},{}\n", 25 + n / 6, BASE + n, 1 + u64::from(n > 12))).collect();
+    let rows: String = (0..40)
+        .map(|n| format!("2026-03-{},+{},{}\n", 25 + n / 6, BASE + n, 1 + u64::from((n > 11) != (n % 6 == 0))))
+        .collect();
     let folder = Folder::with(&[("v.csv", &format!("date,from,text\n{rows}"))]);
     let text = text_of(&report(&folder, "v.csv --time-column date"));
-    assert_says(&text, &["took the lead for good on about 29 March 2026", "Before 1 April 2026", "31 March 202644"]);
+    assert_says(&text, &["took the lead for good on 29 March 2026", "Before 1 April 2026", "31 March 202644"]);
     assert!(!text.contains(":00"), "{text}");
 }
 
@@ -217,7 +247,7 @@ fn it_stays_under_500_kb_with_thousands_of_values_in_a_filter() {
     let folder = Folder::with(&[("v.csv", "from,text,round\n+989120000001,1,a\n"), ("values", &values.join("\n"))]);
     let page = report(&folder, "v.csv --where round=a $(sed 's/^/--where round=/' values)");
     assert!(page.len() < 500_000, "{}", page.len());
-    assert_says(&page, &["or 4,996 others", "too long for this page"]);
+    assert_says(&page, &["one of 5,001 values", "too long for this page"]);
 }
 
 #[test]
@@ -225,7 +255,7 @@ fn it_stays_under_500_kb_with_thousands_of_groups() {
     let rows: String = (0..10_000).map(|n| format!("+{},{},town {}\n", BASE + 997 * n, n % 20 + 1, n / 5)).collect();
     let page = report(&Folder::with(&[("v.csv", &format!("from,text,town\n{rows}"))]), "v.csv --choices 20 --by town");
     assert!(page.len() < 500_000, "{}", page.len());
-    assert_says(&page, &["more groups. The review"]);
+    assert_says(&page, &["more groups. The review", "1,800 groups"]);
 }
 
 #[test]
@@ -236,9 +266,10 @@ fn it_stays_under_500_kb_with_99_choices_many_signs_and_many_files() {
         votes[usize::try_from(n).unwrap() % 2000].add(dice.below(18_000), number, choice);
     }
     let folder = Folder::with(&[]);
-    (0..)
-        .zip(votes)
-        .for_each(|(n, vote)| fs::write(folder.path().join(format!("operator-{n:04}.csv")), vote.csv()).unwrap());
+    (0..).zip(votes).for_each(|(n, vote)| {
+        fs::write(folder.path().join(format!("the-export-of-the-operator-with-the-number-{n:04}.csv")), vote.csv())
+            .unwrap()
+    });
     let page = report(&folder, "*.csv --choices 99");
     assert!(page.len() < 500_000, "{}", page.len());
     assert_says(

@@ -25,6 +25,10 @@ impl Dice {
         let mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
         (mixed ^ (mixed >> 31)) % limit
     }
+
+    pub fn index(&mut self, length: usize) -> usize {
+        self.below(length as u64).try_into().unwrap()
+    }
 }
 
 /// Messages: the second after [`START`], the sender and the text.

@@ -6,10 +6,9 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
 
-use crate::app::recount::layout::{Filter, Origin};
+use crate::app::recount::layout::Origin;
 use crate::app::recount::rules::span;
 use crate::app::recount::sender::SenderKind;
-use crate::app::table::Column;
 use crate::app::time::Instant;
 
 /// Stands for a time that is not there, in less space than an `Option`.
@@ -86,12 +85,6 @@ impl Part {
     pub fn time_zone(&self) -> &TimeZone {
         static UTC: TimeZone = TimeZone::UTC;
         self.time_zone.as_ref().unwrap_or(&UTC)
-    }
-
-    /// Whether `filter` tests the column of senders, so that its values must not be published.
-    pub fn filters_sender(&self, filter: &Filter) -> bool {
-        let Ok(column) = filter.column.parse::<Column>();
-        column.find_in(&self.header).contains(&self.sender_column)
     }
 
     /// The time that replaces the stored one of the message with this index.

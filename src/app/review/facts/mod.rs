@@ -1,10 +1,8 @@
 //! What is shown without a verdict. As tests, these figures would raise alarms on honest votes.
 
-mod race;
 mod texts;
 pub(super) mod timeline;
 
-pub use self::race::Race;
 use self::texts::UncountedMessages;
 pub use self::texts::UncountedText;
 use self::timeline::{Arrival, MessageCounts, Timeline};

@@ -13,8 +13,7 @@ use crate::app::recount::{Decided, Fate, Ledger};
 use crate::text;
 
 /// Texts that name no choice, and are the same once their digits are masked.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
+#[derive(Debug)]
 pub struct UncountedText {
     /// The text as [`UncountedText::mask`] gives it.
     pub masked: String,
@@ -25,14 +24,11 @@ pub struct UncountedText {
 }
 
 impl UncountedText {
-    /// The fewest senders of a text that may be published. A rarer text could reveal who sent it.
-    pub const PUBLIC_FROM: u64 = 5;
     /// How many texts are kept.
     const KEPT: usize = 10;
 
     /// `text` with `##` for each run of two or more digits, so that the texts of a script are counted together.
     /// If more than four single digits are left, which could spell a phone number, each of those becomes `#`.
-    #[must_use]
     pub fn mask(text: &str) -> String {
         let text = text.trim_matches(text::is_blank);
         if !text.contains(char::is_numeric) {

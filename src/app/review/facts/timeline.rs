@@ -15,10 +15,13 @@ const MINUTE: i64 = 60;
 const DAY: i64 = 24 * 60 * MINUTE;
 
 /// The messages of one minute. Rows that were sent, filtered out or duplicates are not among them.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub struct Minute {
     pub start: Timestamp,
     pub messages: u64,
+    inside_window: u64,
+    /// Those that counted, or were over the cap.
+    pub valid: u64,
     pub counted: u64,
 }
 
@@ -36,6 +39,7 @@ pub struct Peak {
 pub struct SecondCounts {
     pub messages: u32,
     inside_window: u32,
+    valid: u32,
     counted: u32,
 }
 
@@ -80,6 +84,7 @@ impl MessageCounts {
             if fate != Fate::Duplicate {
                 counts.messages += 1;
                 counts.inside_window += u32::from(fate != Fate::OutsideWindow);
+                counts.valid += u32::from(matches!(fate, Fate::Counted | Fate::Repeat));
                 counts.counted += u32::from(fate == Fate::Counted);
             }
         }
@@ -133,30 +138,27 @@ fn resolution(seconds: &[(i64, SecondCounts)], zone: &TimeZone) -> i64 {
     }
 }
 
-/// The minutes that have a message, in order.
-pub fn minutes(timelines: &[Timeline]) -> Vec<Minute> {
-    let counted = by_minute(timelines.iter(), |counts| counts.counted);
-    let minute = |(start, messages)| Minute { start, messages, counted: counted.get(&start).copied().unwrap_or(0) };
-    by_minute(timelines.iter(), |counts| counts.messages).into_iter().map(minute).collect()
+/// The minutes in which these sources have a message, in order.
+pub fn minutes<'a>(timelines: impl IntoIterator<Item = &'a Timeline>) -> Vec<Minute> {
+    let mut minutes = BTreeMap::new();
+    let seconds = timelines.into_iter().flat_map(|timeline| &timeline.seconds);
+    for (second, counts) in seconds.filter(|(_, counts)| counts.messages > 0) {
+        let Ok(start) = Timestamp::from_second(second - second.rem_euclid(MINUTE)) else { continue };
+        let minute = minutes.entry(start).or_insert(Minute { start, ..Minute::default() });
+        minute.messages += u64::from(counts.messages);
+        minute.inside_window += u64::from(counts.inside_window);
+        minute.valid += u64::from(counts.valid);
+        minute.counted += u64::from(counts.counted);
+    }
+    minutes.into_values().collect()
 }
 
 pub fn peak(timelines: &[Timeline]) -> Option<Peak> {
-    let minutes = by_minute(timelines.iter().filter(|timeline| timeline.has_clock()), |counts| counts.inside_window);
-    let (&start, &messages) = minutes.iter().min_by_key(|&(_, messages)| Reverse(messages))?;
-    let mut counts: Vec<_> = minutes.values().copied().collect();
-    Some(Peak { start, messages, median: *counts.select_nth_unstable((minutes.len() - 1) / 2).1 })
-}
-
-/// The sums of one count over each minute, where they are not zero.
-fn by_minute<'a>(
-    timelines: impl Iterator<Item = &'a Timeline>,
-    count: fn(&SecondCounts) -> u32,
-) -> BTreeMap<Timestamp, u64> {
-    let mut minutes = BTreeMap::new();
-    for (second, counts) in timelines.flat_map(|timeline| &timeline.seconds).filter(|(_, counts)| count(counts) > 0) {
-        if let Ok(start) = Timestamp::from_second(second - second.rem_euclid(MINUTE)) {
-            *minutes.entry(start).or_default() += u64::from(count(counts));
-        }
-    }
-    minutes
+    let mut minutes = minutes(timelines.iter().filter(|timeline| timeline.has_clock()));
+    minutes.retain(|minute| minute.inside_window > 0);
+    let &Minute { start, inside_window: messages, .. } =
+        minutes.iter().min_by_key(|minute| Reverse(minute.inside_window))?;
+    let middle = (minutes.len() - 1) / 2;
+    let (_, median, _) = minutes.select_nth_unstable_by_key(middle, |minute| minute.inside_window);
+    Some(Peak { start, messages, median: median.inside_window })
 }

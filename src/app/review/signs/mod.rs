@@ -1,4 +1,4 @@
-//! Was the vote coordinated? `docs/review.md` has the method, and what it does not find.
+//! Was the vote coordinated? `docs/method.md` has the method, and what it does not find.
 //!
 //! A sign shows coordination, not fraud: a contestant's workmates on one range of numbers look just like a block.
 
@@ -10,7 +10,7 @@ mod sign;
 mod voter;
 
 use std::cmp::Reverse;
-use std::ops::RangeInclusive;
+use std::ops::Range;
 
 use foldhash::HashSet;
 use serde::Serialize;
@@ -86,14 +86,14 @@ impl Signs {
     }
 
     /// The voters with these numbers, flagged or not, in order of number.
-    pub fn voters(&self, numbers: RangeInclusive<u64>) -> &[Voter] {
-        let onwards = &self.voters[self.voters.partition_point(|voter| voter.number < *numbers.start())..];
-        &onwards[..onwards.partition_point(|voter| voter.number <= *numbers.end())]
+    pub fn voters(&self, numbers: Range<u64>) -> &[Voter] {
+        let onwards = &self.voters[self.voters.partition_point(|voter| voter.number < numbers.start)..];
+        &onwards[..onwards.partition_point(|voter| voter.number < numbers.end)]
     }
 
     /// The voters that `sign` flags, in order of number.
     pub fn flagged_by<'a>(&'a self, sign: &'a Sign) -> impl Iterator<Item = &'a Voter> {
-        let members = sign.ranges.iter().flat_map(|range| self.voters(range.first..=range.last));
+        let members = sign.ranges.iter().flat_map(|range| self.voters(range.first..range.last + 1));
         members.filter(|voter| usize::from(voter.choice) == sign.choice)
     }
 }

@@ -81,10 +81,4 @@ impl Sign {
             voters: sum(|range| range.voters),
         }
     }
-
-    /// Whether `voter` is one of its senders.
-    pub fn flags(&self, voter: &Voter) -> bool {
-        let range = self.ranges.get(self.ranges.partition_point(|range| range.last < voter.number));
-        usize::from(voter.choice) == self.choice && range.is_some_and(|range| range.first <= voter.number)
-    }
 }

@@ -1,12 +1,13 @@
-//! The report's charts: the race, the messages over time, and the senders of each sign.
+//! The report's charts: the race, the messages over time, and the voters in the range of each sign.
 
-use std::collections::BTreeSet;
+use std::ops::Range;
 
-use jiff::{RoundMode, SignedDuration, Timestamp, TimestampRound, Unit};
+use jiff::{SignedDuration, Timestamp};
 
-use super::plot::{Axis, CountScale, MINUTE, Plot, Point, Position, Series, Tick, TimeScale, abbreviate, round_step};
-use crate::app::review::facts::Race;
-use crate::app::review::signs::{Sign, Voter};
+use super::plot::{self, Axis, CountScale, MINUTE, Plot, Point, Position, Series, Tick, TimeScale};
+use crate::app::recount::Keep;
+use crate::app::review::public::{Race, Stretch};
+use crate::app::review::signs::Sign;
 use crate::cli::review::words::clock::length;
 use crate::cli::review::words::phrase::figure;
 use crate::cli::review::words::table::{Row, Table};
@@ -20,7 +21,9 @@ const DISC: &str = "M-4.5 0a4.5 4.5 0 1 0 9 0a4.5 4.5 0 1 0-9 0";
 const SQUARE: &str = "M-4-4H4V4H-4Z";
 const TRIANGLE: &str = "M0-5 5 4H-5Z";
 
-/// Into about how many steps a chart divides its time, and into about how many rows the table of its figures does.
+/// Into how many steps the race divides its time at most, before any are pooled.
+const RACE_STEPS: u8 = 24;
+/// The same for the chart of the messages, and for the table of its figures.
 const CHART_STEPS: i64 = 300;
 const TABLE_ROWS: i64 = 12;
 
@@ -31,35 +34,50 @@ pub struct Chart {
     pub figures: Option<Table>,
 }
 
-/// Each choice's votes over time. `None` if no vote counts.
-pub fn race(view: &View<'_>, scale: &TimeScale) -> Option<Chart> {
-    let standing = &view.review.standing;
-    let step = scale.step(CHART_STEPS, 1);
-    let steps = scale.length().unsigned_abs().div_ceil(step.unsigned_abs()).try_into().ok()?;
-    let race = Race::of(view.review.ledger, view.review.rules, scale.start(), step, steps);
-    let counts = CountScale::up_to(standing.votes[*standing.leaders().first()?], 6);
-    let room = if view.labels.len() > MARKERS.len() { MARKERS.len() - 2 } else { MARKERS.len() };
-    let named = outcome::nearest_choices(view, room, &[]);
-
-    let line = |choice: usize, every: usize| {
-        let stages = race.stages.iter().step_by(every).chain(race.stages.last());
-        stages.map(|(time, so_far)| (scale.clamped(*time), counts.position(so_far.votes[choice]))).collect::<Vec<_>>()
-    };
-    let named_line = |(index, &choice): (usize, &usize)| {
-        let points = line(choice, 1);
-        // The markers are staggered, so that they stay apart where lines run together.
-        let marked = [18, 28, 38].map(|fortieths| points[(points.len() - 1) * (fortieths - index) / 40]).into();
-        let name = format!("{}: {}", view.labels[choice], figure(standing.votes[choice]));
-        Series { marker: MARKERS[index], marked, ..Series::lines(&format!("s{index}"), name, [points]) }
-    };
-    let others: Vec<_> = (0..view.labels.len()).filter(|choice| !named.contains(choice)).collect();
-    let mut series = Vec::from_iter(closed(view, scale));
-    series.extend(announcement(view, scale));
-    if !others.is_empty() {
-        let lines = others.iter().map(|&choice| line(choice, 5));
-        series.push(Series::lines("rest", pluralize(figure(others.len()), "other choice"), lines));
+/// The edges of the race's steps: round times, the ends of the windows unless those are many, and if some votes are
+/// outside the frame, the times that enclose them.
+pub fn race_edges(view: &View<'_>, scale: &TimeScale) -> Vec<Timestamp> {
+    let mut edges = scale.edges(scale.step(RACE_STEPS.into(), 1));
+    let frame = edges[0]..edges[edges.len() - 1];
+    let open = view.review.rules.spans();
+    if open.len() <= RACE_STEPS.into() {
+        edges.extend(open.iter().flat_map(|span| [span.start, span.end]).filter(|end| frame.contains(end)));
     }
-    series.extend(named.iter().enumerate().rev().map(named_line));
+    let votes = plot::votes_when_cast(view);
+    let minutes = view.review.facts.minutes.iter().filter(|minute| votes(minute) > 0).map(|minute| minute.start);
+    let end = |last: Timestamp| last.checked_add(SignedDuration::from_mins(1)).unwrap_or(Timestamp::MAX);
+    edges.extend(minutes.clone().min().filter(|&first| first < frame.start));
+    edges.extend(minutes.max().filter(|&last| last >= frame.end).map(end));
+    edges.sort_unstable();
+    edges.dedup();
+    edges
+}
+
+/// Each choice's votes over time, if there is a race.
+pub fn race(view: &View<'_>, scale: &TimeScale) -> Option<Chart> {
+    let race = view.race.as_ref()?;
+    let leader = *view.review.standing.ranking().first()?;
+    let named = outcome::nearest_choices(view, MARKERS.len(), vec![leader]);
+    let votes = race.stretches.iter().flat_map(|stretch| named.iter().map(|&choice| stretch.standing.votes[choice]));
+    let counts = CountScale::up_to(votes.max()?, 6);
+
+    let mut series = Vec::from_iter(closed(view, scale));
+    if let Some(stretch) = announced::stretch(view) {
+        let name = format!("The announced figures were right at some time {}", view.clock.between(&stretch));
+        series.push(Series::areas("held", name, [band(scale.position(stretch.start)..scale.position(stretch.end))]));
+    }
+    for (index, &choice) in named.iter().enumerate().rev() {
+        let (mut points, mut so_far) = (Vec::new(), 0);
+        for Stretch { times, standing } in &race.stretches {
+            points.push((scale.position(times.start), counts.position(so_far)));
+            so_far = standing.votes[choice];
+            points.push((scale.position(times.end), counts.position(so_far)));
+        }
+        // The markers are staggered, so that they stay apart where lines run together.
+        let marked = [18, 29, 40].into_iter().filter_map(|at| along(&points, (at - index) as f64 / 40.0)).collect();
+        let name = format!("{}: {}", view.labels[choice], figure(so_far));
+        series.push(Series { marker: MARKERS[index], marked, ..Series::lines(&format!("s{index}"), name, [points]) });
+    }
     let plot = Plot {
         class: "tall",
         description: "Line chart of each choice's counted votes over time. Its figures follow in a table.",
@@ -67,47 +85,53 @@ pub fn race(view: &View<'_>, scale: &TimeScale) -> Option<Chart> {
         y: counts.axis("Counted votes so far".into()),
         series,
     };
-    let method = "Each line adds up the votes that count, by the time at which they came.";
-    let caption = overtaking(view, &race).into_iter().chain([method.into()]).collect();
-    Some(Chart { plot, caption, figures: Some(race_figures(view, scale, &race, &named)) })
-}
-
-fn overtaking(view: &View<'_>, race: &Race) -> Option<String> {
-    let time = race.overtaken()?;
-    // A stage holds the votes before its time, which may lie within a minute. The caption need not be so exact.
-    let when = if view.clock.has_only_dates {
-        format!("on about {}", view.clock.day_of(time.checked_sub(SignedDuration::from_hours(12)).ok()?))
-    } else {
-        let minute = time.round(TimestampRound::new().smallest(Unit::Minute).mode(RoundMode::Ceil)).ok()?;
-        format!("at about {}", view.clock.zoned(minute))
-    };
-    Some(format!("{} took the lead for good {when}.", view.name(view.review.standing.winner()?)))
-}
-
-/// The votes of the `named` choices at the first stage from each of a few round times on.
-fn race_figures(view: &View<'_>, scale: &TimeScale, race: &Race, named: &[usize]) -> Table {
-    let edges = scale.edges(scale.step(TABLE_ROWS, MINUTE));
-    let mut stages: Vec<_> =
-        edges[1..].iter().filter_map(|edge| race.stages.iter().find(|(time, _)| time >= edge)).collect();
-    stages.dedup_by_key(|&mut (time, standing)| (time, &standing.votes));
-    let rows = stages.into_iter().map(|(time, so_far)| {
-        Row::new(
-            format!("Before {}", view.clock.short(*time)),
-            named.iter().map(|&choice| figure(so_far.votes[choice])),
-        )
+    let rows = race.stretches.iter().map(|Stretch { times, standing }| {
+        let votes = named.iter().map(|&choice| figure(standing.votes[choice]));
+        Row::new(format!("Before {}", view.clock.short(times.end)), votes)
     });
-    let mut table = Table::new("Votes", named.iter().map(|&choice| &view.labels[choice]), rows);
-    table.notes.extend(outcome::left_out(view, named));
-    table
+    let figures = Some(Table::new("Votes", named.iter().map(|&choice| &view.labels[choice]), rows));
+    let caption = race_caption(view, race).into_iter().chain(outcome::left_out(view, &named)).collect();
+    Some(Chart { plot, caption, figures })
 }
 
-/// An upright line at a closing time at which the announced figures would have been right.
-fn announcement(view: &View<'_>, scale: &TimeScale) -> Option<Series> {
-    let span = announced::longest(view.review.announced.as_ref()?.held.as_ref()?)?;
-    let time = span.from.or(span.until)?;
-    let x = scale.position(time)?;
-    let name = format!("The announced figures were right at {}", view.clock.short(time));
-    Some(Series { sample: "M14-2V14", ..Series::lines("held", name, [vec![(x, Position(0.0)), (x, Position(1.0))]]) })
+fn race_caption(view: &View<'_>, race: &Race) -> Vec<String> {
+    let mut caption =
+        vec!["The lines join the counts at the end of each stretch of time, as if voting had closed then.".into()];
+    if let Some((stretch, winner)) = race.overtaking().zip(view.review.standing.winner()) {
+        let (name, when) = (view.name(winner), view.clock.between(&stretch.times));
+        caption.push(format!("By those counts, {name} took the lead for good {when}."));
+    }
+    if view.review.rules.keep == Keep::Last {
+        caption.push("A line can fall, since a later vote can replace an earlier one.".into());
+    }
+    if race.is_pooled {
+        caption.push(
+            "Some stretches are pooled, so that each has five or more voters who did not all choose alike.".into(),
+        );
+    }
+    caption
+}
+
+/// The point of a line that lies at this `fraction` of its width.
+fn along(points: &[Point], fraction: f64) -> Option<Point> {
+    let (left, right) = (points.first()?.0.0, points.last()?.0.0);
+    let x = (left + fraction * (right - left)).min(right);
+    let pair = points.windows(2).find(|pair| pair[0].0.0 < x && x <= pair[1].0.0)?;
+    let [(x0, y0), (x1, y1)] = [pair[0], pair[1]].map(|(x, y)| (x.0, y.0));
+    Some((Position(x), Position(y0 + (y1 - y0) * (x - x0) / (x1 - x0))))
+}
+
+/// The outline of the frame's whole height between two positions.
+fn band(Range { start, end }: Range<Position>) -> Vec<Point> {
+    let [top, bottom] = [0.0, 1.0].map(Position);
+    vec![(start, top), (end, top), (end, bottom), (start, bottom)]
+}
+
+/// The outline of columns that stand side by side across the frame. Each is its two edges and its height.
+fn skyline(columns: impl Iterator<Item = ([Position; 2], Position)>) -> Vec<Point> {
+    let [left, right] = [0.0, 1.0].map(|x| (Position(x), Position(1.0)));
+    let tops = columns.flat_map(|(edges, height)| edges.map(|edge| (edge, height)));
+    [left].into_iter().chain(tops).chain([right]).collect()
 }
 
 /// The parts of the frame in which voting was closed, if there are any.
@@ -115,10 +139,8 @@ fn closed(view: &View<'_>, scale: &TimeScale) -> Option<Series> {
     let open = view.review.rules.spans();
     let starts = [Timestamp::MIN].into_iter().chain(open.iter().map(|span| span.end));
     let ends = open.iter().map(|span| span.start).chain([Timestamp::MAX]);
-    let bands = starts.zip(ends).map(|(start, end)| (scale.clamped(start), scale.clamped(end)));
-    let [top, bottom] = [0.0, 1.0].map(Position);
-    let outline = |(left, right)| vec![(left, top), (right, top), (right, bottom), (left, bottom)];
-    let outlines: Vec<_> = bands.filter(|(left, right)| right.0 - left.0 > 0.001).map(outline).collect();
+    let pauses = starts.zip(ends).map(|(start, end)| scale.position(start)..scale.position(end));
+    let outlines: Vec<_> = pauses.filter(|pause| pause.end.0 - pause.start.0 > 0.001).map(band).collect();
     if outlines.is_empty() { None } else { Some(Series::areas("closed", "Voting was closed".into(), outlines)) }
 }
 
@@ -138,10 +160,7 @@ pub fn messages(view: &View<'_>, scale: &TimeScale) -> Option<Chart> {
     }
     let counts = CountScale::up_to(columns.iter().map(|bin| bin.messages).max()?, 4);
     let outline = |height: fn(&Bin) -> u64| {
-        let tops =
-            columns.iter().flat_map(|bin| bin.edges.map(|edge| (scale.clamped(edge), counts.position(height(bin)))));
-        let [left, right] = [0.0, 1.0].map(|x| (Position(x), Position(1.0)));
-        [[left].into_iter().chain(tops).chain([right]).collect::<Vec<Point>>()]
+        [skyline(columns.iter().map(|bin| (bin.edges.map(|edge| scale.position(edge)), counts.position(height(bin)))))]
     };
     let mut series = Vec::from_iter(closed(view, scale));
     if columns.iter().any(|bin| bin.messages > bin.counted) {
@@ -191,65 +210,44 @@ fn bins(view: &View<'_>, edges: &[Timestamp]) -> Vec<Bin> {
     edges.windows(2).map(bin).collect()
 }
 
-/// A sign's numbers against time, among their neighbours, in at most so many `dots`. The axis counts from the sign's
-/// first number, and so gives none away.
-pub fn scatter(view: &View<'_>, sign: &Sign, scale: Option<&TimeScale>, dots: usize) -> Chart {
+/// How many voted, for any choice, in each part of a sign's range and of the numbers around it. The axis counts from
+/// the sign's first number, and so gives none away.
+pub fn range(view: &View<'_>, sign: &Sign) -> Chart {
+    /// A part has at least so many numbers, so that it does not tell whether one of them voted.
+    const MIN_PART: u64 = 10;
+    /// How many parts are drawn on each side of the range.
+    const BESIDE: u64 = 5;
     let whole = sign.whole();
-    let width = (whole.last - whole.first).max(1);
-    let height = |offset: f64| Position(0.75 - offset / (2.0 * width as f64));
-    let voters = view.review.signs.voters(whole.first.saturating_sub(width / 2)..=whole.last + width / 2);
-    let point = |voter: &Voter| {
-        let x = if let Some((scale, time)) = scale.zip(voter.time()) {
-            scale.clamped(time)
-        } else {
-            let column = if usize::from(voter.choice) == sign.choice { 0.25 } else { 0.75 };
-            Position(column + 0.3 * jitter(voter.number - voters[0].number))
-        };
-        (x, height(voter.number as f64 - whole.first as f64))
-    };
-    // Both kinds are thinned at one rate, so that the picture shows truly how much denser the one is.
-    let every = voters.len().div_ceil(dots.max(1)).max(1);
-    let mut series = Vec::from_iter(scale.and_then(|scale| closed(view, scale)));
-    let (flagged, others): (Vec<_>, Vec<_>) = voters.iter().partition(|voter| sign.flags(voter));
-    for (class, noun, voters) in [("others", "other voter", others), ("flagged", "flagged sender", flagged)] {
-        if voters.is_empty() {
-            continue;
-        }
-        let mut drawn = BTreeSet::new();
-        let is_new = |(x, y): &Point| drawn.insert([x.0 * 400.0, y.0 * 200.0].map(|cell| cell.round().to_bits()));
-        let points = voters.iter().copied().step_by(every).map(point).filter(is_new);
-        series.push(Series::dots(class, pluralize(figure(voters.len()), noun), points));
-    }
+    let size = plot::round_step(whole.last - whole.first + 1, 10).max(MIN_PART);
+    let parts = (whole.last - whole.first) / size + 1 + 2 * BESIDE;
+    let edge = |part: u64| (whole.first + part * size).saturating_sub(BESIDE * size);
+    let voters: Vec<_> =
+        (0..parts).map(|part| view.review.signs.voters(edge(part)..edge(part + 1)).len() as u64).collect();
 
-    let step = round_step(width, 2);
-    let tick = |at, text| Tick { at, text, is_minor: false };
-    let below = tick(height(-(step as f64)), format!("−{}", abbreviate(step, width)));
-    let ticks =
-        (0..=2).map(|steps| tick(height((steps * step) as f64), abbreviate(steps * step, width))).chain([below]);
-    let by_choice = || Axis {
-        title: "Commonest choice".into(),
-        ticks: vec![tick(Position(0.25), "That of the sign".into()), tick(Position(0.75), "Another".into())],
+    let x = |part: u64| Position(part as f64 / parts as f64);
+    let counts = CountScale::up_to(voters.iter().copied().max().unwrap_or(0), 4);
+    let columns = (0..).zip(&voters).map(|(part, &voters)| ([x(part), x(part + 1)], counts.position(voters)));
+    let tick = |part: u64| {
+        let (minus, offset) = (if part < BESIDE { "−" } else { "" }, part.abs_diff(BESIDE) * size);
+        Tick { at: x(part), text: format!("{minus}{}", plot::abbreviate(offset, parts * size)), is_minor: false }
     };
     let plot = Plot {
-        class: "middle",
-        description: "Scatter chart of the flagged senders among their neighbours. Its figures are in the text above.",
-        x: scale.map_or_else(by_choice, |scale| scale.axis(&view.clock)),
-        y: Axis {
+        class: "low",
+        description: "Column chart of the voters in and around the range of the sign. Its figures follow in the caption.",
+        x: Axis {
             title: "Phone number, counted from the first flagged one".into(),
-            ticks: ticks.filter(|tick| (0.0..=1.0).contains(&tick.at.0)).collect(),
+            ticks: (0..=parts).step_by(5).map(tick).collect(),
         },
-        series,
+        y: counts.axis(format!("Voters in every {} numbers", figure(size))),
+        series: vec![
+            Series::areas("closed", "The parts that the sign reaches".into(), [band(x(BESIDE)..x(parts - BESIDE))]),
+            Series::areas("counted", "Voters, for any choice".into(), [skyline(columns)]),
+        ],
     };
-    let when = if scale.is_some() { ", at the time of their first valid message" } else { "" };
-    let mut caption = vec![format!("Each dot is a sender{when}.")];
-    if every > 1 {
-        caption.push(format!("One in {every} is drawn."));
+    let figures: Vec<_> = voters.into_iter().map(figure).collect();
+    Chart {
+        plot,
+        caption: vec![format!("The voters in each part, from left to right: {}.", figures.join("; "))],
+        figures: None,
     }
-    Chart { plot, caption, figures: None }
-}
-
-/// A value from -0.5 to 0.5, in no order that the eye could take for a pattern.
-fn jitter(offset: u64) -> f64 {
-    let mixed = (offset ^ 0x5555).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    (mixed ^ (mixed >> 29)).wrapping_mul(0xBF58_476D_1CE4_E5B9) as f64 / u64::MAX as f64 - 0.5
 }

@@ -1,44 +1,42 @@
 //! The command that repeats a review: the one that was typed, less all that cannot change the report.
 
 use std::any::TypeId;
+use std::collections::HashSet;
 use std::env;
 use std::path::{Path, PathBuf};
 
 use clap::Arg;
 
-use crate::app::recount::{Filter, Ledger};
+use crate::app::recount::Filter;
 use crate::app::review::announced::grammar::announcement;
 use crate::app::review::readings::shell_quoted;
-use crate::cli::inputs::is_stdin;
-use crate::cli::redact::MASK;
-use crate::cli::review::audience::{Audience, has_secret};
-use crate::cli::review::setup::names_senders;
-use crate::cli::review::words::phrase::figure;
-use crate::diagnostic::pluralize;
+use crate::cli::redact::{MASK, redact, redact_label};
+use crate::cli::review::words::view::View;
 
 /// These options change how a review is run or where it goes, but nothing that it says.
 const LEFT_OUT: [&str; 6] = ["audit", "color", "deny-warnings", "format", "report", "threads"];
+/// The values of these options are labels, which the user wrote for the public to read.
+const LABELS: [&str; 6] = ["alias", "announced", "choices", "keyword", "title", "window"];
 const REPORT: &str = "--report report.html";
 
 #[derive(Default)]
 pub struct CommandLine {
-    /// Each file, and each option with its value, quoted for a shell, and the audience to show it for.
-    pub arguments: Vec<(String, Audience)>,
+    /// Each file, and each option with its value, redacted and quoted for a shell.
+    pub arguments: Vec<String>,
     /// Whether an absolute path was cut to the file's name.
     pub has_cut_path: bool,
-    /// Whether the values of a filter were replaced by their number.
-    pub has_counted_values: bool,
-    /// Whether something was read that is no stored file.
-    pub is_piped: bool,
+    /// Whether something was hidden that could identify a person.
+    pub has_secret: bool,
 }
 
 impl CommandLine {
-    /// The program's own arguments, which clap has accepted by the options in `definition`.
-    /// `read` is every file that the review read.
-    pub fn as_typed(definition: &clap::Command, read: &[PathBuf], ledger: &Ledger) -> Self {
+    /// The program's own arguments, which clap has accepted by these `options`.
+    pub fn as_typed(options: &clap::Command, view: &View<'_>) -> Self {
+        let files = view.setup.files.iter().enumerate();
+        let unnamed: HashSet<_> =
+            files.filter(|&(index, _)| !view.names_file(index)).map(|(_, file)| file.location.as_path()).collect();
         let mut typed = env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
-        let is_piped = read.iter().any(|path| is_stdin(path) || !path.is_file());
-        let mut command = Self { is_piped, ..Self::default() };
+        let mut command = Self::default();
         let mut is_after_subcommand = false;
         let mut has_double_dash = false;
         while let Some(word) = typed.next() {
@@ -47,22 +45,24 @@ impl CommandLine {
                     has_double_dash = true;
                     break;
                 }
-                Some(option) => command.add_option(option, &mut typed, definition, ledger),
-                None if is_after_subcommand => command.add_file(&word),
+                Some(option) => command.add_option(option, &mut typed, options, view),
+                None if is_after_subcommand => command.add_file(&word, &unnamed),
                 None => is_after_subcommand = true,
             }
         }
-        let report = if has_double_dash { format!("{REPORT} --") } else { REPORT.into() };
-        command.arguments.push((report, Audience::Public));
+        command.arguments.push(if has_double_dash { format!("{REPORT} --") } else { REPORT.into() });
         for file in typed {
-            command.add_file(&file);
+            command.add_file(&file, &unnamed);
         }
         command
     }
 
-    fn add_file(&mut self, path: &str) {
-        let path = self.without_folders(path);
-        self.arguments.push((shell_quoted(&path), Audience::Public));
+    fn add_file(&mut self, path: &str, unnamed: &HashSet<&Path>) {
+        let is_unnamed = path != "-" && unnamed.contains(Path::new(path));
+        let name = if is_unnamed { path.into() } else { self.without_folders(path) };
+        let shown = if is_unnamed { MASK.into() } else { redact(&name) };
+        self.has_secret |= shown != name;
+        self.arguments.push(shell_quoted(&shown));
     }
 
     /// Adds `option`, which is a name or `name=value`. If its value stands apart, that is the next word of `rest`.
@@ -70,15 +70,16 @@ impl CommandLine {
         &mut self,
         option: &str,
         rest: &mut impl Iterator<Item = String>,
-        definition: &clap::Command,
-        ledger: &Ledger,
+        options: &clap::Command,
+        view: &View<'_>,
     ) {
         let name = option.split_once('=').map_or(option, |(name, _)| name);
         let has_name =
             |arg: &&Arg| arg.get_long() == Some(name) || arg.get_all_aliases().is_some_and(|all| all.contains(&name));
-        let arg = definition.get_arguments().find(has_name);
-        // The options of the program as a whole are not in the subcommand's definition.
-        let takes_value = arg.map_or(name == "color", |arg| arg.get_action().takes_values());
+        let arg = options.get_arguments().find(has_name);
+        // The options of the program as a whole are not among the subcommand's.
+        let takes_value =
+            arg.map_or(name == "color", |arg| arg.get_action().takes_values() && !arg.is_require_equals_set());
         let (joint, mut value) = match option.split_once('=') {
             Some((_, value)) => ("=", value.to_owned()),
             None if takes_value => (" ", rest.next().unwrap_or_default()),
@@ -90,17 +91,9 @@ impl CommandLine {
         if arg.is_some_and(|arg| arg.get_value_parser().type_id() == TypeId::of::<PathBuf>()) {
             value = self.without_folders(&value);
         }
-        if name == "where"
-            && let Ok(filter) = value.parse::<Filter>()
-            && names_senders(&filter, ledger)
-        {
-            value = format!("{}={MASK} ({})", &filter.column, pluralize(figure(filter.values.len()), "value"));
-            self.has_counted_values = true;
-        }
-        let argument = format!("--{name}{joint}{}", if takes_value { shell_quoted(&value) } else { value.clone() });
-        // Announced figures identify nobody, however long they are, so they are not redacted.
-        let is_harmless = name == "announced" && has_no_secret_name(&value);
-        self.arguments.push((argument, if is_harmless { Audience::Private } else { Audience::Public }));
+        let shown = public_value(name, &value, view);
+        self.has_secret |= shown != value;
+        self.arguments.push(format!("--{name}{joint}{}", if joint.is_empty() { shown } else { shell_quoted(&shown) }));
     }
 
     fn without_folders(&mut self, path: &str) -> String {
@@ -110,6 +103,29 @@ impl CommandLine {
     }
 }
 
+/// What the public sees of the `value` of the option with this `name`.
+fn public_value(name: &str, value: &str, view: &View<'_>) -> String {
+    if name == "where"
+        && let Ok(filter) = value.parse::<Filter>()
+        && !view.setup.conditions.iter().any(|known| known.values == filter.values && view.names_values(known))
+    {
+        return format!("{}={MASK}", redact(&filter.column));
+    }
+    match name {
+        "sheet" if !names_sheet(value, view) => MASK.into(),
+        // Announced figures identify nobody, however long they are.
+        "announced" if has_no_secret_name(value) => value.into(),
+        _ if LABELS.contains(&name) => redact_label(value),
+        _ => redact(value),
+    }
+}
+
+fn names_sheet(sheet: &str, view: &View<'_>) -> bool {
+    let ending = format!("#{}", sheet.to_lowercase());
+    let mut parts = view.review.ledger.parts().iter().enumerate();
+    parts.all(|(index, part)| view.names_parts([index]) || !part.name.to_lowercase().ends_with(&ending))
+}
+
 fn has_no_secret_name(announced: &str) -> bool {
-    announcement(announced).is_ok_and(|(_, read)| !read.form.names().iter().any(|name| has_secret(name.0)))
+    announcement(announced).is_ok_and(|(_, read)| read.form.names().iter().all(|name| redact_label(name.0) == name.0))
 }

@@ -1,4 +1,4 @@
-//! The report: one page with inline style and SVG, no script, and nothing that identifies a voter.
+//! The report: one page with inline style and SVG, no script, and nothing that shows a voter or their vote.
 //!
 //! The template escapes all that it is given. Every string from the user comes through a [`View`] for the public.
 
@@ -14,7 +14,7 @@ use askama::filters::HtmlSafe;
 use unicode_width::UnicodeWidthStr;
 
 use self::charts::Chart;
-pub use self::command::CommandLine;
+use self::command::CommandLine;
 use self::plot::TimeScale;
 use self::provenance::Provenance;
 use super::audience::{self, Audience};
@@ -22,9 +22,10 @@ use super::setup::Setup;
 use super::words::phrase::{self, distinct};
 use super::words::table::{Note, Table};
 use super::words::view::View;
-use super::words::{self, announced, doubts, facts, outcome, rules, signs};
+use super::words::{self, doubts, facts, groups, outcome, rules, signs};
 use crate::app::findings::Findings;
 use crate::app::review::Review;
+use crate::app::review::public::Race;
 use crate::app::review::signs::Sign;
 use crate::cli::output;
 use crate::diagnostic::{Code, Diagnostic};
@@ -39,9 +40,6 @@ pub const FILE: output::Kind = output::Kind {
 const MAX_BYTES: usize = 500_000;
 /// How many signs get a chart.
 const MAX_SIGNS: usize = 24;
-/// How many dots those charts have in all, and how many one may have.
-const MAX_DOTS: usize = 9000;
-const MAX_DOTS_EACH: usize = 3000;
 /// How many files or arguments a page lists at most. A cell in the table of groups is about as long as two of them.
 const MAX_ITEMS: usize = 4000;
 const TITLE_COLUMNS: usize = 300;
@@ -53,30 +51,36 @@ struct ReportPage<'a> {
     title: String,
     race: Option<Chart>,
     messages: Option<Chart>,
-    scatters: Vec<(&'a Sign, Chart)>,
+    sign_charts: Vec<(&'a Sign, Chart)>,
     groups: Option<Table>,
     /// Each kind of warning that reading the inputs gave.
     warnings: Vec<Code>,
     provenance: Provenance,
 }
 
+/// `options` are those of the subcommand, by which its own command line is read.
 pub fn render(
     review: &Review<'_>,
     setup: &Setup,
     findings: &Findings,
-    command: &CommandLine,
+    options: &clap::Command,
 ) -> askama::Result<String> {
-    let view = &View::new(review, setup, Audience::Public);
-    let scale = TimeScale::of(view);
-    let found = &review.signs.found;
-    let dots = MAX_DOTS_EACH.min(MAX_DOTS / found.len().clamp(1, MAX_SIGNS));
-    let scatter = |sign| (sign, charts::scatter(view, sign, scale.as_ref(), dots));
+    let mut view = View::new(review, setup, Audience::Public);
+    let scale = TimeScale::of(&view);
+    if let Some((scale, census)) = scale.as_ref().zip(view.census.as_ref()) {
+        view.race = Race::of(review.ledger, review.rules, census, &charts::race_edges(&view, scale));
+    }
+    let view = &view;
+    let command = CommandLine::as_typed(options, view);
     let mut page = ReportPage {
         view,
-        title: setup.title.as_ref().map_or("Review of a vote".into(), |title| view.audience.show(title, TITLE_COLUMNS)),
+        title: setup
+            .title
+            .as_ref()
+            .map_or("Review of a vote".into(), |title| view.audience.label(title, TITLE_COLUMNS)),
         race: scale.as_ref().and_then(|scale| charts::race(view, scale)),
         messages: scale.as_ref().and_then(|scale| charts::messages(view, scale)),
-        scatters: found.iter().take(MAX_SIGNS).map(scatter).collect(),
+        sign_charts: review.signs.found.iter().take(MAX_SIGNS).map(|sign| (sign, charts::range(view, sign))).collect(),
         groups: None,
         warnings: distinct(findings.iter().map(Diagnostic::code)),
         provenance: Provenance::default(),
@@ -85,8 +89,8 @@ pub fn render(
     // The lists that have no bound of their own get the room that is left.
     let mut items = MAX_ITEMS;
     loop {
-        page.groups = facts::groups(view, items / (2 * view.labels.len() + 4));
-        page.provenance = Provenance::new(view, command, items);
+        page.groups = groups::table(view, items / (2 * view.labels.len() + 4));
+        page.provenance = Provenance::new(view, &command, items);
         let html = page.render()?;
         if html.len() < MAX_BYTES || items == 0 {
             return Ok(html);
@@ -95,19 +99,20 @@ pub fn render(
     }
 }
 
-/// A phrase in which each text of the user's has its own direction.
+/// A phrase in which each text of the user's has its own direction, and no line breaks within a flag.
 #[derive(Template)]
-#[template(
-    ext = "html",
-    source = "{% for (ours, theirs) in audience::pieces(self.0) %}{{ ours }}\
-              {% if !theirs.is_empty() %}<bdi>{{ theirs }}</bdi>{% endif %}{% endfor %}"
-)]
+#[template(path = "phrase.html", config = "src/cli/review/report/askama.toml")]
 struct Isolated<'a>(&'a str);
 
 impl HtmlSafe for Isolated<'_> {}
 
 fn isolate_bidi(phrase: &str) -> Isolated<'_> {
     Isolated(phrase)
+}
+
+/// Whether a word is a flag such as `--choices`, and short enough to stay on one line of a phone.
+fn is_flag(word: &str) -> bool {
+    word.starts_with("--") && word.len() <= 24
 }
 
 /// The classes of a table that depend on its size. The style sheet says what they do.

@@ -10,6 +10,7 @@ use std::ops::Range;
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp};
 
+use crate::app::recount::Keep;
 use crate::app::review::facts::Minute;
 use crate::cli::review::words::clock::Clock;
 use crate::cli::review::words::phrase::figure;
@@ -69,17 +70,11 @@ pub struct Series {
 
 impl Series {
     pub fn lines(class: &str, name: String, lines: impl IntoIterator<Item = Vec<Point>>) -> Self {
-        Self::new(format!("line {class}"), name, polylines(lines, ""), "M0 6H28")
+        Self::new(format!("line {class}"), name, polylines(lines), "M0 6H28")
     }
 
     pub fn areas(class: &str, name: String, outlines: impl IntoIterator<Item = Vec<Point>>) -> Self {
-        Self::new(format!("area {class}"), name, polylines(outlines, ""), "M4 0H24V12H4Z")
-    }
-
-    pub fn dots(class: &str, name: String, points: impl IntoIterator<Item = Point>) -> Self {
-        // A line of next to no length, with round ends, stays round however the square is stretched.
-        let path = polylines(points.into_iter().map(|point| vec![point]), "h.1");
-        Self::new(format!("dots {class}"), name, path, "M7 8h.1M14 4h.1M21 8h.1")
+        Self::new(format!("area {class}"), name, polylines(outlines), "M4 0H24V12H4Z")
     }
 
     fn new(class: String, name: String, path: String, sample: &'static str) -> Self {
@@ -87,9 +82,9 @@ impl Series {
     }
 }
 
-fn polylines(lines: impl IntoIterator<Item = Vec<Point>>, ending: &str) -> String {
+fn polylines(lines: impl IntoIterator<Item = Vec<Point>>) -> String {
     let point = |(x, y): &Point| format!("{:.0} {:.0}", 1000.0 * x.0, 1000.0 * y.0);
-    let line = |points: Vec<Point>| ["M", &points.iter().map(point).collect::<Vec<_>>().join(" "), ending].concat();
+    let line = |points: Vec<Point>| format!("M{}", points.iter().map(point).collect::<Vec<_>>().join(" "));
     lines.into_iter().map(line).collect()
 }
 
@@ -147,7 +142,7 @@ impl TimeScale {
     pub fn of(view: &View<'_>) -> Option<Self> {
         let minutes = &view.review.facts.minutes;
         let Range { start, end } =
-            bulk(minutes, |minute| minute.counted).or_else(|| bulk(minutes, |minute| minute.messages))?;
+            bulk(minutes, votes_when_cast(view)).or_else(|| bulk(minutes, |minute| minute.messages))?;
         let zone = view.clock.zone.clone();
         if view.clock.has_only_dates {
             return Some(Self { seconds: start..end - MINUTE + DAY, resolution: DAY, zone });
@@ -169,11 +164,11 @@ impl TimeScale {
         Some(Self { seconds, resolution: 1, zone })
     }
 
-    pub fn length(&self) -> i64 {
+    fn length(&self) -> i64 {
         self.seconds.end - self.seconds.start
     }
 
-    pub fn start(&self) -> Timestamp {
+    fn start(&self) -> Timestamp {
         Timestamp::from_second(self.seconds.start).unwrap_or(Timestamp::MIN)
     }
 
@@ -209,18 +204,9 @@ impl TimeScale {
         edges
     }
 
-    /// Where a time is, if it is in the frame.
-    pub fn position(&self, time: Timestamp) -> Option<Position> {
-        Some(self.fraction(time)).filter(|fraction| (0.0..=1.0).contains(fraction)).map(Position)
-    }
-
-    /// Where a time is, or the nearer edge.
-    pub fn clamped(&self, time: Timestamp) -> Position {
-        Position(self.fraction(time).clamp(0.0, 1.0))
-    }
-
-    fn fraction(&self, time: Timestamp) -> f64 {
-        time.duration_since(self.start()).as_secs_f64() / self.length() as f64
+    /// Where a time is, or the nearer edge of the frame.
+    pub fn position(&self, time: Timestamp) -> Position {
+        Position((time.duration_since(self.start()).as_secs_f64() / self.length() as f64).clamp(0.0, 1.0))
     }
 
     /// Ticks at round times of the clock. A narrow page names three of them.
@@ -235,10 +221,15 @@ impl TimeScale {
                 _ => "%H:%M",
             };
             let is_minor = index % times.len().div_ceil(3) != 0;
-            Tick { at: self.clamped(time), text: local.strftime(pattern).to_string(), is_minor }
+            Tick { at: self.position(time), text: local.strftime(pattern).to_string(), is_minor }
         };
         Axis { title: clock.axis_title(self.start()), ticks: times.iter().enumerate().map(tick).collect() }
     }
+}
+
+/// How many messages of a minute were votes when they came, even if later ones took their place.
+pub fn votes_when_cast(view: &View<'_>) -> fn(&Minute) -> u64 {
+    if view.review.rules.keep == Keep::Last { |minute| minute.valid } else { |minute| minute.counted }
 }
 
 /// The span of the minutes in which `count` is not zero. A thousandth at each end is left out if it would take most of

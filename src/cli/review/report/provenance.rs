@@ -1,15 +1,16 @@
 //! The end of the report: which files were read, and the command that repeats the review.
 
 use super::command::CommandLine;
-use crate::app::recount::SenderList;
-use crate::cli::review::audience::{Audience, has_secret, is_unprintable};
+use crate::cli::inputs::is_stdin;
+use crate::cli::redact::{redact, redact_label};
+use crate::cli::review::audience::{is_unprintable, isolated};
 use crate::cli::review::setup::Role;
 use crate::cli::review::words::phrase::figure;
 use crate::cli::review::words::view::View;
 use crate::diagnostic::pluralize;
 
-/// A file with fewer distinct senders or entries has no hash on the page, since trying every number would find them.
-const MIN_ENTRIES: u64 = 10;
+/// An input with fewer distinct senders has no hash on the page, since trying every number would find them.
+const MIN_SENDERS: u64 = 10;
 /// How many columns an argument may have for each item that the page has room for.
 const COLUMNS_AN_ITEM: usize = 10;
 
@@ -38,15 +39,13 @@ impl Provenance {
             }
         }
 
-        let mut has_secrets = command.has_counted_values;
         let mut has_unprintable = false;
         let mut is_abridged = command.arguments.len() > items;
         let mut arguments = Vec::new();
-        for (argument, audience) in command.arguments.iter().take(items) {
-            let shown = audience.show(argument, COLUMNS_AN_ITEM * items);
-            has_secrets |= *audience == Audience::Public && has_secret(argument);
+        for argument in command.arguments.iter().take(items) {
+            let shown = isolated(argument, COLUMNS_AN_ITEM * items);
             has_unprintable |= is_unprintable(argument);
-            is_abridged |= shown != audience.show(argument, usize::MAX);
+            is_abridged |= shown != isolated(argument, usize::MAX);
             arguments.push(shown);
         }
         let comment = match command.arguments.len() - arguments.len() {
@@ -58,10 +57,10 @@ impl Provenance {
         if command.has_cut_path {
             page.obstacles.push("An absolute path is cut to the file's name. Write the file's own path in its place.");
         }
-        if command.is_piped {
+        if view.setup.files.iter().any(|file| is_stdin(&file.location) || !file.location.is_file()) {
             page.obstacles.push("Some data came from standard input or a pipe. Supply the same bytes in the same way.");
         }
-        if has_secrets {
+        if command.has_secret {
             page.obstacles
                 .push("Something that could identify a person is hidden. Write that name or value in full again.");
         }
@@ -75,45 +74,42 @@ impl Provenance {
     }
 }
 
+/// A file's size is left out, since it changes with the length of a single vote or number.
 fn listed_file(view: &View<'_>, index: usize) -> ListedFile {
     const FEW_PEOPLE: &str = "No fingerprint is shown: with so few people in it, one could reveal them.";
+    const LIST: &str = "No fingerprint is shown: one could reveal who is on the list.";
     const HIDDEN_RULES: &str = "No fingerprint is shown: one could reveal what this page hides of the rules.";
     let (review, file) = (view.review, &view.setup.files[index]);
-    let is_short = |list: &SenderList| (list.len() as u64) < MIN_ENTRIES;
-    let content = match file.role {
-        Role::Input => pluralize(figure(review.ledger.inputs()[index].messages), "message"),
-        Role::Barred => "the barred senders".into(),
-        Role::Roll => "the roll".into(),
-        Role::Rules => "the rules".into(),
+    let (about, obstacle) = match file.role {
+        Role::Input => (
+            pluralize(figure(review.ledger.inputs()[index].messages), "message"),
+            (review.facts.senders[index] < MIN_SENDERS).then_some(FEW_PEOPLE),
+        ),
+        Role::Barred => ("the barred senders".into(), Some(LIST)),
+        Role::Roll => ("the roll".into(), Some(LIST)),
+        Role::Rules => ("the rules".into(), has_secret_settings(view).then_some(HIDDEN_RULES)),
     };
-    let hash = match file.role {
-        Role::Input if review.facts.senders[index] < MIN_ENTRIES => Err(FEW_PEOPLE),
-        Role::Barred if is_short(&review.rules.barred) => Err(FEW_PEOPLE),
-        Role::Roll if review.rules.roll.as_ref().is_none_or(is_short) => Err(FEW_PEOPLE),
-        Role::Rules if has_secret_settings(view) => Err(HIDDEN_RULES),
-        _ => Ok(file.digest.to_string()),
-    };
-    ListedFile {
-        name: view.files[index].clone(),
-        about: format!("{content}, {}", pluralize(figure(file.digest.size()), "byte")),
-        hash,
-    }
+    ListedFile { name: view.files[index].clone(), about, hash: obstacle.map_or(Ok(file.digest.to_string()), Err) }
 }
 
 /// Whether the report hides any setting that a rules file may hold.
 fn has_secret_settings(view: &View<'_>) -> bool {
     let (rules, setup) = (view.review.rules, view.setup);
-    let mut texts = [rules.choices.labels(), rules.choices.keywords(), setup.title.as_slice()].concat();
-    texts.extend(rules.choices.aliases().iter().flatten().cloned());
-    texts.extend(rules.by.iter().chain(&rules.cap_per).map(ToString::to_string));
-    texts.extend(rules.windows.iter().map(|window| window.name.clone()));
-    texts.extend(setup.files.iter().map(|file| view.audience.visible_path(&file.path).into()));
+    let mut labels = [rules.choices.labels(), rules.choices.keywords(), setup.title.as_slice()].concat();
+    labels.extend(rules.choices.aliases().iter().flatten().cloned());
+    labels.extend(rules.windows.iter().map(|window| window.name.clone()));
+
+    let mut names: Vec<_> = rules.by.iter().chain(&rules.cap_per).map(ToString::to_string).collect();
+    names.extend(setup.files.iter().map(|file| view.audience.visible_path(&file.path).into()));
     for part in view.review.ledger.parts() {
-        texts.push(view.table_name(part.input, &*part.name));
-        texts.push(view.audience.visible_path(part.source_name()).into());
+        names.push(view.table_name(part.input, &part.name));
+        names.push(view.audience.visible_path(part.source_name()).into());
     }
     for condition in &setup.conditions {
-        texts.extend(condition.values.iter().chain([&condition.column]).cloned());
+        names.extend(condition.values.iter().chain([&condition.column]).cloned());
     }
-    setup.conditions.iter().any(|condition| condition.names_senders) || texts.iter().any(|text| has_secret(text))
+    labels.iter().any(|label| redact_label(label) != *label)
+        || names.iter().any(|name| redact(name) != *name)
+        || setup.conditions.iter().any(|condition| !view.names_values(condition))
+        || (0..view.parts.len()).any(|part| !view.names_parts([part]))
 }

@@ -1,5 +1,7 @@
 //! Is the announced result right? If not, was it right at some moment?
 
+use std::ops::Range;
+
 use jiff::{SignedDuration, Timestamp};
 
 use super::clock::length;
@@ -9,6 +11,7 @@ use super::view::View;
 use crate::app::recount::Cutoff;
 use crate::app::review::announced::{Claim, Closings, Comparison, Winner};
 use crate::app::review::standing::{Share, Standing};
+use crate::cli::review::audience::Audience;
 use crate::diagnostic::pluralize;
 
 pub fn answer(view: &View<'_>) -> Option<Answer> {
@@ -118,18 +121,32 @@ fn near_miss(comparison: &Comparison, standing: &Standing) -> Option<&'static st
 }
 
 /// The span of closing times that the verdict names.
-pub fn longest(spans: &[Closings]) -> Option<&Closings> {
+fn longest(spans: &[Closings]) -> Option<&Closings> {
     spans.iter().max_by_key(|span| {
         span.from.zip(span.until).map_or(SignedDuration::MAX, |(from, until)| until.duration_since(from))
     })
+}
+
+/// The stretch of the race in which that span begins.
+pub fn stretch(view: &View<'_>) -> Option<Range<Timestamp>> {
+    let span = longest(view.review.announced.as_ref()?.held.as_ref()?)?;
+    view.race.as_ref()?.around(span.from.or(span.until)?)
 }
 
 fn held(view: &View<'_>, claim: &Claim, spans: &[Closings]) -> Vec<String> {
     let Some(span) = longest(spans) else {
         return vec!["No other closing time gives these figures either.".into()];
     };
-    let distance = view.review.closing().and_then(|closing| distance(span, closing)).unwrap_or_default();
-    let mut sentences = vec![format!("It would have been right had voting closed {}{distance}.", when(view, span))];
+    let closing = view.review.closing();
+    // At an exact time, the announced figures would be one more count to subtract from those of the race.
+    let time = if view.audience == Audience::Private {
+        when(view, span) + &closing.and_then(|closing| distance(span, closing)).unwrap_or_default()
+    } else if let Some(stretch) = stretch(view) {
+        format!("at some time {}", view.clock.between(&stretch))
+    } else {
+        if closing.is_some_and(|closing| span.from > Some(closing)) { "later" } else { "earlier" }.into()
+    };
+    let mut sentences = vec![format!("It would have been right had voting closed {time}.")];
     if let others @ 1.. = spans.len() as u64 - 1 {
         let verb = agreeing(others, "gives", "give");
         sentences.push(format!("{} of closing times {verb} it too.", pluralize(figure(others), "other span")));

@@ -1,5 +1,7 @@
 //! Times as the show's own clock gave them.
 
+use std::ops::Range;
+
 use jiff::civil::{Date, Time};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
@@ -46,6 +48,18 @@ impl Clock {
         format!("from {} to {}", self.short(start), self.zoned(end))
     }
 
+    /// `between 20:30 and 20:45 GMT`, for something that happened at one of these times.
+    pub fn between(&self, times: &Range<Timestamp>) -> String {
+        if !self.has_only_dates {
+            return format!("between {} and {}", self.short(times.start), self.zoned(times.end));
+        }
+        let last = times.end.checked_sub(SignedDuration::from_secs(1)).unwrap_or(times.end);
+        match [times.start, last].map(|time| self.local(time).strftime(DATE).to_string()) {
+            [first, last] if first == last => format!("on {first}"),
+            [first, last] => format!("between {first} and {last}"),
+        }
+    }
+
     /// `20:30:00`, with the date if it needs one.
     pub fn exact(&self, time: Timestamp) -> String {
         let time = self.local(time);
@@ -56,11 +70,6 @@ impl Clock {
     pub fn exact_zoned(&self, time: Timestamp) -> String {
         let time = self.local(time);
         time.strftime(&format!("%H:%M:%S%.f {}{}", zone_name(&time), self.date(&time))).to_string()
-    }
-
-    /// `13 March 2026`
-    pub fn day_of(&self, time: Timestamp) -> String {
-        self.local(time).strftime(DATE).to_string()
     }
 
     /// `Time (GMT), 13 March 2026`, for an axis that begins at `start`.

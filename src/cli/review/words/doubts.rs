@@ -107,7 +107,7 @@ fn unread(name: &str, kind: UnreadKind, rows: u64) -> (String, &'static str) {
 fn unmatched(view: &View<'_>, text: &str, senders: u64) -> String {
     let shown = match view.audience {
         _ if text.is_empty() => return "an empty text".into(),
-        Audience::Public if senders < UncountedText::PUBLIC_FROM => return "one text that names no choice".into(),
+        Audience::Public if !view.may_quote(senders) => return "one text that names no choice".into(),
         Audience::Public => UncountedText::mask(text),
         Audience::Private => text.into(),
     };

@@ -1,10 +1,10 @@
 //! Where the messages went, and the facts that carry no verdict.
 
-use super::phrase::{agreeing, capitalised, figure};
+use super::phrase::{capitalised, figure};
 use super::table::{Bar, Cell, Note, Row, Table};
-use super::view::{MIN_PUBLIC_PEOPLE, NAME_COLUMNS, View};
-use crate::app::recount::{Dimension, Fate, Group};
-use crate::app::review::facts::{PartFates, UncountedText};
+use super::view::View;
+use crate::app::recount::Fate;
+use crate::app::review::facts::PartFates;
 use crate::app::review::standing::Share;
 use crate::cli::review::audience::Audience;
 use crate::diagnostic::pluralize;
@@ -33,7 +33,7 @@ fn met(messages: impl Fn(Fate) -> u64) -> Vec<Fate> {
 }
 
 /// `12 over the cap`, and so on for each fate but the votes.
-fn uncounted(messages: impl Fn(Fate) -> u64) -> impl Iterator<Item = String> {
+pub fn uncounted(messages: impl Fn(Fate) -> u64) -> impl Iterator<Item = String> {
     let fates = met(&messages).into_iter().filter(|&fate| fate != Fate::Counted);
     fates.map(move |fate| format!("{}\u{A0}{}", figure(messages(fate)), describe(fate).0))
 }
@@ -73,13 +73,8 @@ fn fates_row(name: String, messages: impl Fn(Fate) -> u64 + Copy) -> Row {
 /// The fates of the messages that name each choice, unless they were all counted.
 pub fn fates_by_choice(view: &View<'_>) -> Option<Table> {
     let outcome = &view.review.outcome;
-    let is_hidden = |fate| fate == Fate::Barred && view.hides_barred_votes();
-    let messages = |choice, fate| if is_hidden(fate) { 0 } else { outcome.messages_for(choice, fate) };
-    let row = |choice: usize| fates_row(view.labels[choice].clone(), |fate| messages(choice, fate));
-    let mut table = Table::new("Choice", ["Messages", "Counted"], view.review.standing.ranking().into_iter().map(row));
-    if view.hides_barred_votes() {
-        table.notes.push("The few barred senders are left out here.".into());
-    }
+    let row = |choice: usize| fates_row(view.labels[choice].clone(), |fate| outcome.messages_for(choice, fate));
+    let table = Table::new("Choice", ["Messages", "Counted"], view.review.standing.ranking().into_iter().map(row));
     if table.rows.iter().any(|row| row.cells[0].note.is_some()) { Some(table) } else { None }
 }
 
@@ -97,51 +92,6 @@ pub fn fates_by_source(view: &View<'_>) -> Option<Table> {
         rows.push(row(pluralize(figure(rest.len()), "other source"), rest));
     }
     Some(Table::new("Source", ["Messages", "Counted"], rows))
-}
-
-/// The result in each group of `--by`, in at most so many rows. The public sees no small group, whose result could
-/// show how a person voted.
-pub fn groups(view: &View<'_>, max_rows: usize) -> Option<Table> {
-    let by = &view.review.rules.by;
-    if by.is_empty() {
-        return None;
-    }
-    let is_shown =
-        |group: &&Group| view.audience == Audience::Private || group.outcome.participants() >= MIN_PUBLIC_PEOPLE;
-    let (shown, small): (Vec<_>, Vec<_>) = view.review.ledger.outcome().groups().iter().partition(is_shown);
-    let ranking = view.review.standing.ranking();
-    let name = |(dimension, value): (&Dimension, &Option<String>)| match (dimension, value) {
-        (_, None) => "(none)".into(),
-        // A source without a name is called by its files.
-        (Dimension::Source, Some(path)) => view.audience.show(view.audience.visible_path(path), NAME_COLUMNS),
-        (_, Some(value)) => view.audience.show(value, NAME_COLUMNS),
-    };
-    let row = |group: &&Group| {
-        let outcome = &group.outcome;
-        let key: Vec<_> = by.iter().zip(&group.key).map(name).collect();
-        let sizes =
-            [pluralize(figure(outcome.participants()), "participant"), pluralize(figure(outcome.total()), "message")];
-        let about: Vec<_> = sizes.into_iter().chain(uncounted(|fate| outcome.messages(fate))).collect();
-        let votes = ranking.iter().map(|&choice| outcome.votes()[choice]).map(|votes| {
-            Cell::with_note(figure(votes), Note::Plain(Share::of(votes, outcome.messages(Fate::Counted)).to_string()))
-        });
-        Row::new(Cell::with_note(key.join(", "), Note::Plain(about.join(", "))), votes)
-    };
-    let dimensions: Vec<_> =
-        by.iter().map(|dimension| view.audience.show(&dimension.to_string(), NAME_COLUMNS)).collect();
-    let choices = ranking.iter().map(|&choice| &view.labels[choice]);
-    let mut table = Table::new(&format!("By {}", dimensions.join(", ")), choices, shown.iter().take(max_rows).map(row));
-    if shown.len() > max_rows {
-        let left_out = pluralize(figure(shown.len() - max_rows), "more group");
-        table.notes.push(format!("This table leaves out {left_out}. The review's JSON lists them all."));
-    }
-    if let count @ 1.. = small.len() as u64 {
-        let verb = agreeing(count, "is", "are");
-        table
-            .notes
-            .push(format!("{} with fewer than five participants {verb} not shown.", pluralize(figure(count), "group")));
-    }
-    Some(table)
 }
 
 /// Each choice's voters. If each has one vote for it, that would only repeat the result, and there is no table.
@@ -179,9 +129,8 @@ pub fn busiest_minute(view: &View<'_>) -> Option<String> {
 /// The commonest texts that name no choice, if the audience may see any.
 pub fn texts(view: &View<'_>) -> Option<Table> {
     const TEXT_COLUMNS: usize = 70;
-    let is_public = view.audience == Audience::Public;
     let mut texts: Vec<_> = view.review.facts.texts.iter().collect();
-    texts.retain(|text| !is_public || text.senders >= UncountedText::PUBLIC_FROM);
+    texts.retain(|text| view.may_quote(text.senders));
     if texts.is_empty() {
         return None;
     }
@@ -191,7 +140,7 @@ pub fn texts(view: &View<'_>) -> Option<Table> {
         Row::new(shown, [text.senders, text.messages].map(figure))
     });
     let mut table = Table::new("Text", ["Senders", "Messages"], rows);
-    if is_public {
+    if view.audience == Audience::Public {
         table.notes.push("A text is shown only if five or more senders sent it.".into());
     }
     if texts.iter().any(|text| text.masked.contains('#')) {

@@ -4,6 +4,7 @@ pub mod announced;
 pub mod clock;
 pub mod doubts;
 pub mod facts;
+pub mod groups;
 pub mod outcome;
 pub mod phrase;
 pub mod rules;

@@ -42,26 +42,29 @@ fn result(view: &View<'_>) -> String {
     match &view.review.decision.choices {
         _ if standing.total() == 0 => "no vote counts".into(),
         Some(choices) => {
-            selected(view, choices, agreeing(choices.len() as u64, "has", "have"), view.review.decision.margin)
+            selected(view, choices, agreeing(choices.len() as u64, "has", "have"), Some(view.review.decision.margin))
         }
         None => tie(view, standing, "are"),
     }
 }
 
 /// `Amira would have the most votes, by a margin of 344`, for a count that might have been.
-pub fn hypothetical(view: &View<'_>, other: &Standing) -> String {
+pub fn hypothetical(view: &View<'_>, other: &Standing, with_margin: bool) -> String {
     let decision = view.review.cutoff.decide(&other.votes);
     let would = if view.review.outcome_changes(other) { "would" } else { "would still" };
     match &decision.choices {
         _ if other.total() == 0 => "no vote would count".into(),
-        Some(choices) => selected(view, choices, &format!("{would} have"), decision.margin),
+        Some(choices) => selected(view, choices, &format!("{would} have"), with_margin.then_some(decision.margin)),
         None => tie(view, other, "would be"),
     }
 }
 
-fn selected(view: &View<'_>, choices: &[usize], verb: &str, margin: u64) -> String {
+fn selected(view: &View<'_>, choices: &[usize], verb: &str, margin: Option<u64>) -> String {
     let votes = format!("{} {verb} the {} votes", view.names(choices), extreme(view.review.cutoff));
-    if view.labels.len() == 1 { votes } else { format!("{votes}, by a margin of {}", figure(margin)) }
+    match margin {
+        Some(margin) if view.labels.len() > 1 => format!("{votes}, by a margin of {}", figure(margin)),
+        _ => votes,
+    }
 }
 
 fn extreme(cutoff: Cutoff) -> &'static str {
@@ -159,11 +162,10 @@ pub fn table(view: &View<'_>) -> Table {
 }
 
 /// The choices that a table or chart has room for, from most votes to fewest: the `room` nearest to the outcome's line,
-/// and always those on both sides of it, also in the `others` that change the outcome.
-pub fn nearest_choices(view: &View<'_>, room: usize, others: &[&Standing]) -> Vec<usize> {
+/// and always those on both sides of it, and those that are `shown` anyway.
+pub fn nearest_choices(view: &View<'_>, room: usize, mut shown: Vec<usize>) -> Vec<usize> {
     let standing = &view.review.standing;
-    let changed = others.iter().copied().filter(|other| view.review.outcome_changes(other));
-    let mut shown: Vec<_> = changed.chain([standing]).flat_map(|standing| beside_the_line(view, standing)).collect();
+    shown.extend(beside_the_line(view, standing));
     shown.sort_unstable();
     shown.dedup();
 
@@ -174,40 +176,63 @@ pub fn nearest_choices(view: &View<'_>, room: usize, others: &[&Standing]) -> Ve
     standing.ranking().into_iter().filter(|choice| shown.contains(choice)).collect()
 }
 
-/// The note for a table that has columns for only these choices.
+/// The note for a table or a chart that has only these choices.
 pub fn left_out(view: &View<'_>, shown: &[usize]) -> Option<String> {
     let others: Vec<_> = view.review.standing.ranking().into_iter().filter(|choice| !shown.contains(choice)).collect();
     if others.is_empty() {
         return None;
     }
     let choices = pluralize(figure(others.len()), "choice");
-    Some(format!("This table leaves out {choices} further from the outcome: {}.", view.names(&others)))
+    Some(format!("For lack of room, this leaves out {choices}: {}.", view.names(&others)))
 }
 
-/// The true count above some counts that might have been.
-pub fn comparison_table(view: &View<'_>, title: &str, others: Vec<(Cell, &Standing)>) -> Table {
+/// The true count above some counts that might have been. Without figures, it has only the outcome of each.
+pub fn comparison_table(view: &View<'_>, title: &str, others: Vec<(Cell, &Standing)>, with_figures: bool) -> Table {
     const ROOM: usize = 6;
-    let cutoff = view.review.cutoff;
-    let shown = nearest_choices(view, ROOM, &others.iter().map(|&(_, other)| other).collect::<Vec<_>>());
+    let mut shown = Vec::new();
+    if with_figures {
+        let changed = others.iter().filter(|(_, other)| view.review.outcome_changes(other));
+        shown = nearest_choices(view, ROOM, changed.flat_map(|(_, other)| beside_the_line(view, other)).collect());
+    }
     let row = |(name, other): (Cell, &Standing)| {
-        let decision = cutoff.decide(&other.votes);
-        let (text, margin) = match &decision.choices {
-            Some(choices) => {
-                let labels = choices.iter().map(|&choice| view.labels[choice].clone());
-                (listed(labels, "and"), format!("by {}", figure(decision.margin)))
-            }
-            None => ("Undecided".into(), if other.total() == 0 { "no votes" } else { "a tie" }.into()),
-        };
+        let (text, margin) = decided(view, other);
         let is_highlighted = view.review.outcome_changes(other);
-        let note = if is_highlighted { Note::Alert(format!("changed, {margin}")) } else { Note::Plain(margin) };
+        let note = match (is_highlighted, with_figures) {
+            (true, true) => Some(Note::Alert(format!("changed, {margin}"))),
+            (true, false) => Some(Note::Alert("changed".into())),
+            (false, true) => Some(Note::Plain(margin)),
+            (false, false) => None,
+        };
         let votes = shown.iter().map(|&choice| figure(other.votes[choice]).into());
-        Row { is_highlighted, ..Row::new(name, votes.chain([Cell::with_note(text, note)])) }
+        Row { is_highlighted, ..Row::new(name, votes.chain([Cell { text, note }])) }
     };
     let rows = [(String::from("As counted").into(), &view.review.standing)].into_iter().chain(others).map(row);
     let mut table = Table::new(title, shown.iter().map(|&choice| &view.labels[choice]), rows);
-    table.columns.push(Column { title: capitalised(&selection(cutoff)), is_figure: false });
-    table.notes.extend(left_out(view, &shown));
+    table.columns.push(decided_column(view));
+    table.notes.extend(left_out(view, &shown).filter(|_| with_figures));
     table
+}
+
+/// The choices that the cutoff selects in some count, and by what margin, for a cell of a table.
+pub fn decided(view: &View<'_>, standing: &Standing) -> (String, String) {
+    let decision = view.review.cutoff.decide(&standing.votes);
+    match &decision.choices {
+        Some(choices) => {
+            let labels = choices.iter().map(|&choice| view.labels[choice].clone());
+            (listed(labels, "and"), format!("by {}", figure(decision.margin)))
+        }
+        None => ("Undecided".into(), if standing.total() == 0 { "no votes" } else { "a tie" }.into()),
+    }
+}
+
+pub fn decided_column(view: &View<'_>) -> Column {
+    Column { title: capitalised(&selection(view.review.cutoff)), is_figure: false }
+}
+
+/// Whether the audience sees the votes and the margin under each variant of the rules. The public does not, since a
+/// variant can differ from the count by one person's vote.
+fn shows_variants_in_full(view: &View<'_>) -> bool {
+    view.audience == Audience::Private
 }
 
 pub fn readings_answer(view: &View<'_>) -> Answer {
@@ -222,27 +247,21 @@ pub fn readings_answer(view: &View<'_>) -> Answer {
         (_, 1) => format!("The one other reading of the rules {effect}."),
         (some, all) => format!("{some} of {all} other readings of the rules {effect}."),
     };
-    let details = changing
-        .iter()
-        .map(|reading| format!("If {}, {}.", supposition(view, reading.change), hypothetical(view, &reading.standing)));
+    let details = changing.iter().map(|reading| {
+        let result = hypothetical(view, &reading.standing, shows_variants_in_full(view));
+        format!("If {}, {result}.", supposition(view, reading.change))
+    });
     Answer { topic: "Other readings", gist, details: details.collect(), is_notable: !changing.is_empty() }
 }
 
 pub fn readings_table(view: &View<'_>) -> Table {
     // The flags for a later closing repeat every window, and so have no bound of their own.
     let flag_columns = if view.audience == Audience::Public { 2000 } else { usize::MAX };
-    let is_hidden = |change| change == Change::NobodyBarred && view.hides_barred_votes();
-    let readings = view.review.readings.iter().filter(|reading| !is_hidden(reading.change)).map(|reading| {
-        let flags = Note::Flags(view.audience.show(&reading.flags, flag_columns));
+    let readings = view.review.readings.iter().map(|reading| {
+        let flags = Note::Flags(view.audience.label(&reading.flags, flag_columns));
         (Cell::with_note(format!("If {}", supposition(view, reading.change)), flags), &reading.standing)
     });
-    let mut table = comparison_table(view, "Reading", readings.collect());
-    if view.review.readings.iter().any(|reading| is_hidden(reading.change)) {
-        table
-            .notes
-            .push("The count with nobody barred is left out, since it would show how a few people voted.".into());
-    }
-    table
+    comparison_table(view, "Reading", readings.collect(), shows_variants_in_full(view))
 }
 
 fn supposition(view: &View<'_>, change: Change) -> &'static str {

@@ -1,14 +1,14 @@
 //! The rules of a count, in words.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use jiff::Timestamp;
 
 use super::outcome::question;
-use super::phrase::{at_most, distinct, figure, listed};
+use super::phrase::{at_most, figure, listed};
 use super::view::View;
-use crate::app::recount::{Keep, Matching, Part, SenderKind};
+use crate::app::recount::{Keep, Matching, SenderKind};
 use crate::cli::review::setup::Condition;
 use crate::diagnostic::pluralize;
 
@@ -68,16 +68,14 @@ fn ends(view: &View<'_>, span: &Range<Timestamp>) -> Option<String> {
 
 /// A sentence for each source that has an opening or closing time of its own.
 fn narrowed_sources(view: &View<'_>) -> Vec<String> {
-    let sentences = distinct(view.review.ledger.parts().iter().map(Part::span)).into_iter().filter_map(|span| {
-        let files = files_where(view, |part| part.span() == span);
-        Some(format!("In {files}, a message counts only {}.", ends(view, &span)?))
+    let mut narrowed = BTreeMap::<_, BTreeSet<_>>::new();
+    for part in view.review.ledger.parts() {
+        narrowed.entry((part.span().start, part.span().end)).or_default().insert(part.input);
+    }
+    let sentences = narrowed.into_iter().filter_map(|((start, end), inputs)| {
+        Some(format!("In {}, a message counts only {}.", files(view, &inputs), ends(view, &(start..end))?))
     });
     at_most(MAX_LISTED, sentences, "source", "the rules")
-}
-
-/// The names of the files that have such a part.
-fn files_where(view: &View<'_>, test: impl Fn(&Part) -> bool) -> String {
-    files(view, &view.review.ledger.parts().iter().filter(|part| test(part)).map(|part| part.input).collect())
 }
 
 fn files(view: &View<'_>, inputs: &BTreeSet<usize>) -> String {
@@ -89,17 +87,21 @@ fn files(view: &View<'_>, inputs: &BTreeSet<usize>) -> String {
 
 fn senders(view: &View<'_>) -> String {
     const NUMBER: &str = "a phone number, however it is written";
-    let has_ids = |part: &Part| part.sender_kind == SenderKind::Id;
-    match distinct(view.review.ledger.parts().iter().map(has_ids))[..] {
-        [true] => "A sender is an id.".into(),
-        [_, _] => format!("In {}, a sender is an id. Elsewhere it is {NUMBER}.", files_where(view, has_ids)),
-        _ => format!("A sender is {NUMBER}."),
+    let parts = view.review.ledger.parts();
+    let with_ids: Vec<_> =
+        parts.iter().filter(|part| part.sender_kind == SenderKind::Id).map(|part| part.input).collect();
+    match with_ids.len() {
+        0 => format!("A sender is {NUMBER}."),
+        all if all == parts.len() => "A sender is an id.".into(),
+        _ => {
+            format!("In {}, a sender is an id. Elsewhere it is {NUMBER}.", files(view, &with_ids.into_iter().collect()))
+        }
     }
 }
 
 fn choices(view: &View<'_>) -> Vec<String> {
     let choices = &view.review.rules.choices;
-    let labels: Vec<_> = choices.labels().iter().map(|label| view.quote(label)).collect();
+    let labels: Vec<_> = choices.labels().iter().map(|label| view.quote_label(label)).collect();
     let mut sentences = vec![format!("A vote is one of these texts: {}.", labels.join(", "))];
     for (choice, aliases) in choices.aliases().iter().enumerate().filter(|(_, aliases)| !aliases.is_empty()) {
         sentences.push(format!("A vote for {} may also be sent as {}.", view.name(choice), any_of(view, aliases)));
@@ -111,7 +113,7 @@ fn choices(view: &View<'_>) -> Vec<String> {
 }
 
 fn any_of(view: &View<'_>, texts: &[String]) -> String {
-    listed(texts.iter().map(|text| view.quote(text)), "or")
+    listed(texts.iter().map(|text| view.quote_label(text)), "or")
 }
 
 fn matching(view: &View<'_>) -> &'static str {
@@ -144,10 +146,10 @@ fn caps(view: &View<'_>) -> String {
 
 fn condition(view: &View<'_>, condition: &Condition) -> String {
     let files = files(view, &condition.inputs);
-    let values = if condition.names_senders {
-        format!("on a list of {}", pluralize(figure(condition.values.len()), "sender"))
-    } else {
-        any_of(view, &condition.values)
+    let values = match &condition.values[..] {
+        [value] if view.names_values(condition) => view.quote(value),
+        [_] => "a value that is not shown".into(),
+        values => format!("one of {} values that are not shown", figure(values.len())),
     };
     format!("In {files}, a row counts only if its {} is {values}.", view.quote(&condition.column))
 }

@@ -26,7 +26,7 @@ pub fn answer(view: &View<'_>) -> Answer {
         found => (format!("There are {} signs of coordination.", figure(found.len())), vec![flagged(view)]),
     };
     if let Some(without) = &signs.without {
-        details.push(format!("Without these senders, {}.", hypothetical(view, without)));
+        details.push(format!("Without these senders, {}.", hypothetical(view, without, true)));
         if view.review.outcome_changes(without) {
             details.push(format!("That changes {}.", question(view)));
         }
@@ -198,5 +198,5 @@ fn public_whereabouts(range: NumberRange) -> String {
 pub fn table(view: &View<'_>) -> Option<Table> {
     let signs = &view.review.signs;
     let name = format!("Without the {}", pluralize(figure(signs.flagged), "flagged sender"));
-    Some(comparison_table(view, "Result", vec![(name.into(), signs.without.as_ref()?)]))
+    Some(comparison_table(view, "Result", vec![(name.into(), signs.without.as_ref()?)], true))
 }

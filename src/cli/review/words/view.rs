@@ -1,19 +1,18 @@
 //! A review as one audience may see it.
 
+use std::collections::BTreeSet;
+
 use super::clock::Clock;
 use super::phrase::listed;
 use crate::app::review::Review;
-use crate::app::review::facts::UncountedText;
+use crate::app::review::public::{Census, MIN_PEOPLE, Race};
 use crate::cli::review::audience::{Audience, disambiguate, plain};
-use crate::cli::review::setup::Setup;
+use crate::cli::review::setup::{Condition, Role, Setup};
 
 /// How many columns of a label, alias or value a sentence has room for.
 pub const NAME_COLUMNS: usize = 40;
 /// The same for a label in the table of the result, and for a file's name.
 pub const LONG_COLUMNS: usize = 160;
-
-/// The votes of fewer people than this could show the public how one of them voted.
-pub const MIN_PUBLIC_PEOPLE: u64 = UncountedText::PUBLIC_FROM;
 
 /// Labels that would be read as words of the sentence, as in "I has the most votes".
 const FUNCTION_WORDS: [&str; 18] = [
@@ -26,6 +25,10 @@ pub struct View<'a> {
     pub review: &'a Review<'a>,
     pub setup: &'a Setup,
     pub audience: Audience,
+    /// For the public, which sources and groups may be shown.
+    pub census: Option<Census>,
+    /// For the public, the race, if there is one. No count is placed in time more exactly than by its stretches.
+    pub race: Option<Race>,
     pub clock: Clock,
     /// The choices in a column's title or a chart's legend.
     pub labels: Vec<String>,
@@ -38,23 +41,59 @@ pub struct View<'a> {
 impl<'a> View<'a> {
     pub fn new(review: &'a Review<'a>, setup: &'a Setup, audience: Audience) -> Self {
         let labels = |columns| {
-            let labels = review.rules.choices.labels().iter().map(|label| as_label(audience.show(label, columns)));
+            let labels = review.rules.choices.labels().iter().map(|label| as_label(audience.label(label, columns)));
             disambiguate(labels.collect(), "choice")
         };
-        let files = setup.files.iter().map(|file| audience.show(audience.visible_path(&file.path), LONG_COLUMNS));
         let mut view = Self {
             review,
             setup,
             audience,
+            census: (audience == Audience::Public).then(|| Census::of(review.ledger, review.rules)),
+            race: None,
             clock: Clock::new(review.rules.time_zone.clone(), &review.facts),
             labels: labels(NAME_COLUMNS),
             long_labels: labels(LONG_COLUMNS),
-            files: disambiguate(files.collect(), "file"),
+            files: Vec::new(),
             parts: Vec::new(),
         };
-        let parts = review.ledger.parts().iter().map(|part| view.table_name(part.input, &*part.name));
-        view.parts = disambiguate(parts.map(|name| audience.show(&name, LONG_COLUMNS)).collect(), "source");
+        let files = setup.files.iter().enumerate().map(|(index, file)| {
+            let name = audience.show(audience.visible_path(&file.path), LONG_COLUMNS);
+            if view.names_file(index) { name } else { format!("file\u{A0}{}", index + 1) }
+        });
+        view.files = disambiguate(files.collect(), "file");
+        let parts = review.ledger.parts().iter().enumerate().map(|(index, part)| {
+            let name = audience.show(&view.table_name(part.input, &part.name), LONG_COLUMNS);
+            if view.names_parts([index]) { name } else { format!("source\u{A0}{}", index + 1) }
+        });
+        view.parts = disambiguate(parts.collect(), "source");
         view
+    }
+
+    /// Whether the audience may see a name or a value that only the senders in these parts of the ledger have.
+    pub fn names_parts(&self, parts: impl IntoIterator<Item = usize>) -> bool {
+        self.census.as_ref().is_none_or(|census| census.has_many_senders(parts))
+    }
+
+    fn names_inputs(&self, inputs: &BTreeSet<usize>) -> bool {
+        let parts = self.review.ledger.parts();
+        let first_part = |input: usize| parts.partition_point(|part| part.input < input);
+        self.names_parts(inputs.iter().flat_map(|&input| first_part(input)..first_part(input + 1)))
+    }
+
+    /// Whether the audience may see the name of the file with this index in the setup.
+    pub fn names_file(&self, index: usize) -> bool {
+        self.setup.files[index].role != Role::Input || self.names_inputs(&[index].into())
+    }
+
+    /// Whether the audience may see the values of a condition. All who pass it have its value if there is only one. Of
+    /// several values, the ledger does not know who has which, so any of them might be one person's.
+    pub fn names_values(&self, condition: &Condition) -> bool {
+        self.audience == Audience::Private || (condition.values.len() == 1 && self.names_inputs(&condition.inputs))
+    }
+
+    /// Whether the audience may see a text that so many senders sent.
+    pub fn may_quote(&self, senders: u64) -> bool {
+        self.audience == Audience::Private || senders >= MIN_PEOPLE as u64
     }
 
     /// The visible path of an `input`, and then the sheet or member that the ledger's `name` ends with. It is not redacted.
@@ -76,14 +115,14 @@ impl<'a> View<'a> {
         listed(choices.iter().map(|&choice| self.name(choice)), "and")
     }
 
-    /// Whether the barred list is so short that the public must not see what its senders voted for.
-    pub fn hides_barred_votes(&self) -> bool {
-        self.audience == Audience::Public && (1..MIN_PUBLIC_PEOPLE).contains(&(self.review.rules.barred.len() as u64))
-    }
-
     /// A short text of the user's in quotation marks.
     pub fn quote(&self, text: &str) -> String {
         format!("“{}”", self.audience.show(text, NAME_COLUMNS))
+    }
+
+    /// The same for a label, an alias or a keyword.
+    pub fn quote_label(&self, text: &str) -> String {
+        format!("“{}”", self.audience.label(text, NAME_COLUMNS))
     }
 }
 
