@@ -107,8 +107,8 @@ pub mod poll {
     #[cfg(feature = "files")]
     pub use crate::app::{
         recount::{
-            Audit, Choices, Columns, Cutoff, Decided, Decision, Dimension, Event, Filter, Input, Kind, Layout,
-            LayoutSettings, Ledger, Matching, Options, Origin, Plan, Record, Recount, RecountError, Rules, Run,
+            Audit, Choices, Columns, Cutoff, Decided, Decision, Dimension, DoubtKind, Event, Filter, Input, Kind,
+            Layout, LayoutSettings, Ledger, Matching, Options, Origin, Plan, Record, Recount, RecountError, Rules, Run,
             SenderKind, SenderList, Settings, VoteLimit, Window, count, recount,
         },
         table::{Column, Pattern},
@@ -169,7 +169,7 @@ pub mod diagnostic {
     pub use code::Code;
     pub use message::{Diagnostic, Severity, Wording};
     pub use spot::Spot;
-    pub(crate) use words::{escape, escape_controls, join_list, pluralize, quote};
+    pub(crate) use words::{escape, escape_controls, join_list, pluralize, quote, steers_terminal};
 
     #[cfg(feature = "files")]
     pub use crate::app::findings::Findings;

@@ -18,7 +18,7 @@ pub enum Error {
     Spool(io::Error),
     /// The caller's function failed to take a result.
     Report(io::Error),
-    /// A rules file has this fault.
+    /// The rules have this fault, which lies in a rules file or a list, or shows against an input.
     Rules(Diagnostic),
 }
 

@@ -1,8 +1,7 @@
 //! The diagnostics of one run.
 
 use crate::app::error::{Error, ReadError};
-use crate::diagnostic::pluralize;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Code, Diagnostic, Severity, pluralize};
 
 /// How many errors, and how many warnings, are kept; the rest are only counted.
 const KEPT: u64 = 20;
@@ -12,6 +11,8 @@ const KEPT: u64 = 20;
 #[derive(Debug, Default)]
 pub struct Findings {
     kept: Vec<Diagnostic>,
+    /// The errors that ask for a setting, one of each code. Reading goes on after them, so that one run names them all.
+    questions: Vec<Diagnostic>,
     /// Warnings about a whole input, which are never crowded out, each with the number of tables that share it.
     summaries: Vec<(Diagnostic, u64)>,
     errors: Count,
@@ -27,9 +28,9 @@ struct Count {
 }
 
 impl Findings {
-    /// The diagnostics that were kept, in the order found, and then the summary warnings.
+    /// The diagnostics that were kept, in the order found, then those that ask for a setting, and then the summary warnings.
     pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.kept.iter().chain(self.summaries.iter().map(|(warning, _)| warning))
+        self.kept.iter().chain(&self.questions).chain(self.summaries.iter().map(|(warning, _)| warning))
     }
 
     /// How many diagnostics of this severity were found but not kept.
@@ -41,10 +42,30 @@ impl Findings {
         }
     }
 
-    /// Whether any input was invalid.
+    /// Whether any input was invalid, or a setting is missing.
     #[must_use]
     pub fn has_errors(&self) -> bool {
+        self.has_faults() || !self.questions.is_empty()
+    }
+
+    /// Whether any input was invalid, so that no setting would give a result.
+    pub(crate) fn has_faults(&self) -> bool {
         self.errors.found > 0
+    }
+
+    /// Adds an error that asks for a setting, unless one with its code is there.
+    pub(crate) fn ask(&mut self, question: Diagnostic) {
+        if !self.has_asked(question.code()) {
+            self.questions.push(question);
+        }
+    }
+
+    pub(crate) fn first_fault(&self) -> Option<&Diagnostic> {
+        self.kept.iter().find(|found| found.severity() == Severity::Error)
+    }
+
+    pub(crate) fn has_asked(&self, code: Code) -> bool {
+        self.questions.iter().any(|question| question.code() == code)
     }
 
     /// Whether there was any warning.
@@ -103,6 +124,7 @@ impl Findings {
         for diagnostic in later.kept {
             self.add(diagnostic.severity(), || diagnostic);
         }
+        later.questions.into_iter().for_each(|question| self.ask(question));
         self.summaries.extend(later.summaries);
         for (count, later) in [(&mut self.errors, later.errors), (&mut self.warnings, later.warnings)] {
             count.found += later.omitted;

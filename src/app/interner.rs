@@ -6,7 +6,7 @@ use foldhash::fast::RandomState;
 use hashbrown::HashTable;
 
 /// Texts numbered in the order in which they were first met, each with a value.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Interner<V = ()> {
     bytes: Vec<u8>,
     /// Where each text begins in `bytes`, and where the last one ends.
@@ -64,10 +64,6 @@ impl<V> Interner<V> {
 
     pub fn iter(&self) -> impl ExactSizeIterator<Item = (&[u8], &V)> {
         self.bounds.windows(2).map(|bounds| &self.bytes[bounds[0]..bounds[1]]).zip(&self.values)
-    }
-
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&[u8], &mut V)> {
-        self.bounds.windows(2).map(|bounds| &self.bytes[bounds[0]..bounds[1]]).zip(&mut self.values)
     }
 
     #[expect(clippy::cast_possible_truncation, reason = "there are no more texts than messages, which fit 32 bits")]

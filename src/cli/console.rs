@@ -8,7 +8,7 @@ use super::progress::Progress;
 use super::report::diagnostic;
 use crate::app::error::Error;
 use crate::app::findings::Findings;
-use crate::diagnostic::{Severity, pluralize};
+use crate::diagnostic::{Severity, escape_controls, pluralize};
 
 pub(crate) type Out = BufWriter<Stdout>;
 
@@ -71,8 +71,8 @@ impl Console {
         self.progress.bar.finish_and_clear();
         self.tell(&match error.chain().next().and_then(|outermost| outermost.downcast_ref()) {
             Some(Error::Rules(fault)) => self.painter.diagnostic(fault),
-            Some(Error::Usage(message)) => self.painter.headline(Severity::Error, message),
-            _ => self.painter.headline(Severity::Error, &format!("{error:#}")),
+            Some(Error::Usage(message)) => self.painter.headline(Severity::Error, &escape_controls(message)),
+            _ => self.painter.headline(Severity::Error, &escape_controls(&format!("{error:#}"))),
         });
     }
 

@@ -24,6 +24,7 @@ use clap::{CommandFactory, Parser};
 use self::args::{Arguments, Command};
 use self::console::{Console, is_closed_pipe};
 use crate::app::error::Error;
+use crate::diagnostic::escape_controls;
 
 const EXIT_INVALID: u8 = 1;
 const EXIT_TROUBLE: u8 = 2;
@@ -40,8 +41,9 @@ pub fn run() -> ExitCode {
             (console, result)
         }
         Err(usage) if usage.use_stderr() => {
-            // There is nobody left to tell if this fails.
-            let _ = usage.print();
+            // clap quotes the argument, which may be a file's name with anything in it.
+            let lines: Vec<_> = usage.to_string().split('\n').map(|line| escape_controls(line).into_owned()).collect();
+            Console::new(clap::ColorChoice::Auto).tell(&lines.join("\n"));
             return EXIT_TROUBLE.into();
         }
         Err(help) => (

@@ -25,7 +25,7 @@ pub(crate) fn escape_controls(text: &str) -> Cow<'_, str> {
     spell_out(text, steers_terminal)
 }
 
-fn steers_terminal(c: char) -> bool {
+pub(crate) fn steers_terminal(c: char) -> bool {
     c.is_control() || matches!(c, '\u{202D}' | '\u{202E}' | '\u{2028}' | '\u{2029}')
 }
 

@@ -52,6 +52,7 @@ pub(crate) fn tally(mut messages: Vec<ValidMessage<'_>>, criteria: Criteria, rul
         let ballot = participants.entry(sender).or_default();
         let fate = ballot.cast(criteria, Facts::plain(eligibility(sender, rules), choice));
         outcome.record(fate, choice);
+        // A sender who may not vote has no message that takes part, so no earlier one is undone here.
         if !fate.takes_part() {
             participants.remove(&sender);
         }

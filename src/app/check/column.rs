@@ -72,7 +72,7 @@ impl Run<'_> {
         findings: &mut Findings,
     ) -> Result<Omissions, ReadError> {
         let selection =
-            Selection { sheet: wanted.sheet.as_deref(), encoding: source.encoding, pattern: wanted.pattern.as_ref() };
+            Selection { sheets: wanted.sheet.as_slice(), encoding: source.encoding, pattern: wanted.pattern.as_ref() };
         read_tables(Opened::new(&mut source, None)?, selection, findings, |table, _| {
             let header = find_header(&table.head, wanted);
             match NumberColumns::new(&header, wanted) {

@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use sha2::{Digest as _, Sha256};
 
 /// The size and SHA-256 of some bytes. It prints as `sha256sum` prints the hash.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Digest {
     size: u64,
     sha256: [u8; 32],
@@ -18,6 +18,12 @@ impl Digest {
     #[must_use]
     pub fn of(bytes: &[u8]) -> Self {
         Self { size: bytes.len() as u64, sha256: Sha256::digest(bytes).into() }
+    }
+
+    pub(crate) fn of_reader(bytes: impl Read) -> io::Result<Self> {
+        let hasher = Hasher::default();
+        io::copy(&mut hasher.watch(bytes), &mut io::sink())?;
+        Ok(hasher.digest())
     }
 
     /// How many bytes there were.

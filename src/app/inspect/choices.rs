@@ -3,7 +3,12 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::app::recount::texts::TextCounts;
 use crate::app::recount::vote::{Choices, Matching, fold};
+
+/// The words by which people ask a carrier for something. They are no answers.
+const CARRIER_KEYWORDS: [&str; 10] =
+    ["stop", "stopall", "unstop", "start", "unsubscribe", "cancel", "end", "quit", "help", "info"];
 
 /// Settings under which most texts are votes.
 #[derive(Debug)]
@@ -14,13 +19,18 @@ pub(crate) struct LikelyChoices {
     pub others: Vec<String>,
     /// A word that many texts have before their answer.
     pub keyword: Option<String>,
-    /// Whether many texts need `--match tidy`.
-    pub needs_tidying: bool,
+    /// The narrowest way of matching that finds more votes than the exact one, if any does.
+    pub wider_matching: Option<Matching>,
 }
 
 impl LikelyChoices {
-    /// `texts` has each text with its number of messages, the commonest first.
-    pub(super) fn of(texts: &[(&str, u64)]) -> Option<Self> {
+    pub(super) fn of(counts: &TextCounts) -> Option<Self> {
+        let all = counts.commonest();
+        let texts = &all
+            .iter()
+            .filter(|(_, count)| count.is_common())
+            .map(|(text, count)| (*text, count.messages))
+            .collect::<Vec<_>>();
         let total: u64 = texts.iter().map(|(_, messages)| messages).sum();
         let keyword = keyword(texts, total);
         let answers = common_answers(texts, keyword, total).into_iter();
@@ -30,41 +40,45 @@ impl LikelyChoices {
         let (labels, others) = if has_names || numbers.is_empty() { (words, numbers) } else { (numbers, words) };
         let [labels, others] = [labels, others].map(|mut answers| {
             answers.sort_by_key(|(answer, _)| answer.parse::<u32>().ok());
-            answers.into_iter().map(|(answer, _)| answer.to_owned()).collect::<Vec<_>>()
+            let plain = |answer: &str| answer.parse::<u32>().map_or(answer.into(), |number| number.to_string());
+            let mut answers: Vec<_> = answers.into_iter().map(|(answer, _)| plain(answer)).collect();
+            answers.dedup();
+            answers
         });
 
         let mut exact = Choices::labelled(&labels).ok()?;
         if let Some(keyword) = keyword {
             exact = exact.with_keyword(keyword).ok()?;
         }
-        let votes = |choices: &Choices| -> u64 {
-            texts.iter().filter(|(text, _)| choices.vote(text).is_some()).map(|(_, messages)| messages).sum()
+        let finds_more = |matching: &Matching| {
+            let wider = exact.clone().with_matching(*matching);
+            wider
+                .is_ok_and(|wider| all.iter().any(|(text, _)| exact.vote(text).is_none() && wider.vote(text).is_some()))
         };
-        let needs_tidying = exact.clone().with_matching(Matching::Tidy).is_ok_and(|tidy| votes(&tidy) > votes(&exact));
-        Some(Self { labels, others, keyword: keyword.map(String::from), needs_tidying })
+        let wider_matching = Matching::ALL[1..].iter().copied().find(finds_more);
+        Some(Self { labels, others, keyword: keyword.map(String::from), wider_matching })
     }
 }
 
 /// Each answer that a two-hundredth of the messages give, with its number of messages. An answer is a text without
-/// the keyword and the punctuation around it, in its commonest spelling, or capitalised if some write it so.
+/// the keyword and the punctuation around it, in its commonest spelling.
 fn common_answers<'a>(texts: &[(&'a str, u64)], keyword: Option<&str>, total: u64) -> Vec<(&'a str, u64)> {
     let mut answers = BTreeMap::<String, (&str, u64)>::new();
     for &(text, messages) in texts {
         let (word, rest) = first_word(text);
         let answer = if keyword.is_some_and(|keyword| fold(keyword) == fold(word)) { rest } else { text };
         let answer = answer.trim_matches(|c: char| c.is_whitespace() || ".,!?:;#".contains(c));
-        let (spelling, count) = answers.entry(fold(answer)).or_insert((answer, 0));
-        *count += messages;
-        if is_capitalised(answer) && !is_capitalised(spelling) {
-            *spelling = answer;
-        }
+        answers.entry(fold(answer)).or_insert((answer, 0)).1 += messages;
     }
     answers.into_values().filter(|&(answer, messages)| may_be_label(answer) && messages * 200 >= total).collect()
 }
 
 /// Seven digits may be somebody's number, and an `@` an address.
 fn may_be_label(answer: &str) -> bool {
-    !answer.is_empty() && answer.chars().filter(|c| c.is_numeric()).count() < 7 && !answer.contains('@')
+    !answer.is_empty()
+        && !CARRIER_KEYWORDS.contains(&&*fold(answer))
+        && answer.chars().filter(|c| c.is_numeric()).count() < 7
+        && !answer.contains('@')
 }
 
 /// The word with which a tenth of the messages begin, and after which they differ.
@@ -84,8 +98,4 @@ fn keyword<'a>(texts: &[(&'a str, u64)], total: u64) -> Option<&'a str> {
 
 fn first_word(text: &str) -> (&str, &str) {
     text.split_at(text.find(|c: char| !c.is_alphabetic()).unwrap_or(text.len()))
-}
-
-fn is_capitalised(text: &str) -> bool {
-    text.starts_with(char::is_uppercase) && text.contains(char::is_lowercase)
 }

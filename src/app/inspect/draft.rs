@@ -79,10 +79,10 @@ pub(crate) struct UnusedColumn {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct LayoutDraft {
     pub kind: TableKind,
-    pub has_ids: bool,
+    pub sender_kind: SenderKind,
     pub sender: Option<ColumnDraft>,
     pub content: Option<ColumnDraft>,
-    /// None, one, or the date's and the clock's.
+    /// The columns whose cells, joined, are the time.
     pub time: Vec<ColumnDraft>,
     pub direction: Option<ColumnDraft>,
     pub id: Option<ColumnDraft>,
@@ -97,7 +97,7 @@ impl LayoutDraft {
 
     /// Whether inputs in the two layouts belong to one source.
     pub(super) fn reads_like(&self, other: &Self) -> bool {
-        (self.kind, self.has_ids, &self.names) == (other.kind, other.has_ids, &other.names)
+        (self.kind, self.sender_kind, &self.names) == (other.kind, other.sender_kind, &other.names)
             && self.columns().eq(other.columns())
     }
 
@@ -107,8 +107,8 @@ impl LayoutDraft {
         let time: Vec<_> = self.time.iter().map(|draft| draft.column.clone()).collect();
         LayoutSettings {
             pattern: given.pattern.clone().filter(|_| self.kind == TableKind::PatternedLog),
-            sheet: given.sheet.clone().filter(|_| self.kind == TableKind::Workbook),
-            sender_kind: if self.has_ids { Some(SenderKind::Id) } else { None },
+            sheets: given.sheets.clone().filter(|_| self.kind == TableKind::Workbook),
+            sender_kind: Some(self.sender_kind),
             loose: Some(true),
             phone_column: column(&self.sender),
             content_column: column(&self.content),

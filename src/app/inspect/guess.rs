@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, HashSet};
 
 use super::draft::{ColumnDraft, LayoutDraft, TableKind, UnusedColumn, position};
 use crate::app::recount::layout::Layout;
-use crate::app::recount::read::KnownColumns;
+use crate::app::recount::read::{KnownColumns, lacking_time_columns};
 use crate::app::recount::sender::SenderKind;
-use crate::app::recount::store::COMMON_FROM;
+use crate::app::recount::texts::COMMON_FROM;
 use crate::app::table::{Column, ColumnKind, Dialect, Header, Profile, fold};
 use crate::app::time::Likeness;
 
@@ -19,20 +19,34 @@ const MESSAGE_ID_WORDS: &str = "id ref ticket";
 
 const MAX_VALUES_SHOWN: usize = 5;
 
-/// The layout of one table, unless it has no senders or no texts. What `layout` gives is not guessed.
+/// The layout of one table, unless it seems to hold no messages. What `layout` gives is not guessed.
 pub(super) fn guess_layout(header: &Header, profile: &Profile<'_>, layout: &Layout) -> Option<LayoutDraft> {
     let mut guesser = Guesser { header, profile, names: header.names(), taken: Vec::new() };
     let known = KnownColumns::of(header, profile, layout);
     let given = &layout.columns;
 
-    let time = guesser.time(known.time, given.time == Column::Detect);
+    let time = guesser.time(known.time, layout);
     let direction =
         guesser.pick(known.direction, &given.direction, |this| this.unassigned_of_kind(ColumnKind::Directions).next());
-    let sender = guesser.pick(known.sender, &given.sender, Guesser::sender)?;
-    let senders = profile.column(sender.index);
-    let has_ids = layout.sender_kind == SenderKind::Id
-        || (senders.kind() == ColumnKind::Ids
-            && (sender.is_guess || senders.cells().flatten().any(u8::is_ascii_alphabetic)));
+    // A column that always has one number is the poll's own, if another has many.
+    let is_own_number = |&index: &usize| {
+        let differs = |other: usize| profile.column(other).distinct() > 1;
+        given.sender == Column::Detect && !differs(index) && profile.holding(ColumnKind::PhoneNumbers).any(differs)
+    };
+    let sender = match layout.sender_kind {
+        SenderKind::None => None,
+        _ => guesser.pick(known.sender.filter(|index| !is_own_number(index)), &given.sender, Guesser::sender),
+    };
+    let sender_kind = match (&sender, layout.sender_kind) {
+        (None, _) => SenderKind::None,
+        (Some(sender), SenderKind::Unstated) => {
+            let senders = profile.column(sender.index);
+            let has_letters = senders.cells().flatten().any(u8::is_ascii_alphabetic);
+            let are_ids = senders.kind() == ColumnKind::Ids && (sender.is_guess || has_letters);
+            if are_ids { SenderKind::Id } else { SenderKind::Unstated }
+        }
+        (Some(_), given) => given,
+    };
     // A column that always says `VOTE` gives way to one with a few values, such as the short code that was texted.
     let says_nothing = |&index: &usize| {
         given.content == Column::Detect
@@ -42,10 +56,19 @@ pub(super) fn guess_layout(header: &Header, profile: &Profile<'_>, layout: &Layo
     };
     let content = guesser.pick(known.content.filter(|index| !says_nothing(index)), &given.content, Guesser::content)?;
     // Any table may have some codes and some words. Without a number or a time, only known names show messages.
-    if has_ids && sender.is_guess && time.is_empty() && content.is_guess {
+    let is_unproven = match &sender {
+        Some(sender) => sender_kind == SenderKind::Id && sender.is_guess && time.is_empty() && content.is_guess,
+        None => {
+            layout.sender_kind != SenderKind::None && (time.is_empty() || layout.sender_kind != SenderKind::Unstated)
+        }
+    };
+    if is_unproven {
         return None;
     }
-    let id = guesser.pick(known.id, &given.id, Guesser::message_id);
+    // A known column of ids is left for the count to find, which then asks if the ids are not what they seem.
+    let id =
+        guesser.pick(known.id, &given.id, Guesser::message_id).filter(|id| id.is_guess || given.id != Column::Detect);
+    let sender_index = sender.as_ref().map(|sender| sender.index);
     let kind = match header.dialect {
         Dialect::Pattern(_) => TableKind::PatternedLog,
         Dialect::Json(_) => TableKind::Json,
@@ -55,9 +78,18 @@ pub(super) fn guess_layout(header: &Header, profile: &Profile<'_>, layout: &Layo
     };
     // The keys of a nested object may be people's ids, each in a row or two.
     let is_common = |&index: &usize| index < header.outer_width() || profile.column(index).len() >= COMMON_FROM;
-    let unused = guesser.unassigned().filter(is_common).map(|index| guesser.unused(index, sender.index)).collect();
-    let (sender, content) = (Some(sender), Some(content));
-    Some(LayoutDraft { kind, has_ids, sender, content, time, direction, id, unused, names: guesser.names })
+    let unused = guesser.unassigned().filter(is_common).map(|index| guesser.unused(index, sender_index)).collect();
+    Some(LayoutDraft {
+        kind,
+        sender_kind,
+        sender,
+        content: Some(content),
+        time,
+        direction,
+        id,
+        unused,
+        names: guesser.names,
+    })
 }
 
 /// Gives roles to the columns of one table, each column at most one.
@@ -115,24 +147,20 @@ impl Guesser<'_> {
         words.split(' ').any(|word| name.contains(word))
     }
 
-    /// The column of times, and that of clocks if the first holds only dates.
-    fn time(&mut self, known: Option<(usize, Option<usize>)>, may_guess: bool) -> Vec<ColumnDraft> {
-        let first =
-            |likeness| if may_guess { self.unassigned_of_kind(ColumnKind::Times(likeness)).next() } else { None };
-        let guessed_time = first(Likeness::DateAndTime).or(first(Likeness::Date)).or(first(Likeness::Perhaps));
-        let guessed_clock = first(Likeness::Clock);
-        let known = known.filter(|&(index, _)| !may_guess || !self.header.is_object(index));
-        let time = match (known, guessed_time) {
-            (Some((time, Some(clock))), _) => return vec![self.take(time, false), self.take(clock, false)],
-            (Some((time, None)), _) => self.take(time, false),
-            (None, Some(time)) => self.take(time, true),
-            (None, None) => return Vec::new(),
-        };
-        let is_date = self.profile.column(time.index).kind() == ColumnKind::Times(Likeness::Date);
-        match guessed_clock {
-            Some(clock) if is_date => vec![time, self.take(clock, true)],
-            _ => vec![time],
+    /// The `known` columns of the time, or else a guess; and after them those that hold what they lack.
+    fn time(&mut self, mut known: Vec<usize>, layout: &Layout) -> Vec<ColumnDraft> {
+        let may_guess = layout.columns.time == Column::Detect;
+        known.retain(|&index| !may_guess || !self.header.is_object(index));
+        let mut all = known.clone();
+        if may_guess {
+            let first = |likeness| self.unassigned_of_kind(ColumnKind::Times(likeness)).next();
+            let guessed = [Likeness::DateAndTime, Likeness::Date, Likeness::Perhaps].into_iter().find_map(first);
+            all.extend(guessed.filter(|_| known.is_empty()));
         }
+        if may_guess && !all.is_empty() {
+            all.extend(lacking_time_columns(self.profile, &all, &self.unassigned().collect::<Vec<_>>(), layout));
+        }
+        all.into_iter().map(|index| self.take(index, !known.contains(&index))).collect()
     }
 
     /// The numbers that differ most; or else the ids that seem to be people's.
@@ -171,11 +199,11 @@ impl Guesser<'_> {
         })
     }
 
-    fn unused(&self, index: usize, sender: usize) -> UnusedColumn {
+    fn unused(&self, index: usize, sender: Option<usize>) -> UnusedColumn {
         let mut senders = BTreeMap::<_, HashSet<_>>::new();
         if self.profile.column(index).kind() == ColumnKind::FewTexts {
             for row in &self.profile.rows {
-                senders.entry(row.cell(index)).or_default().insert(row.cell(sender));
+                senders.entry(row.cell(index)).or_default().insert(sender.map_or(row.text, |sender| row.cell(sender)));
             }
         }
         let common = senders.into_iter().filter(|(value, senders)| !value.is_empty() && senders.len() >= COMMON_FROM);

@@ -12,15 +12,17 @@ use std::num::NonZeroUsize;
 
 use self::choices::LikelyChoices;
 pub(crate) use self::draft::{ColumnDraft, LayoutDraft, Omission, TableKind, UnusedColumn};
+use crate::app::country::DefaultCountry;
 use crate::app::error::Error;
 use crate::app::findings::Findings;
 use crate::app::input::Source;
 use crate::app::parallel::Threads;
 use crate::app::recount::read::{self, Messages};
-use crate::app::recount::rules::Rules;
 use crate::app::recount::settings::LayoutSettings;
 use crate::app::recount::store::{Retention, Summary};
-use crate::diagnostic::{Code, Diagnostic, Severity};
+use crate::app::recount::vote::MAX_CHOICES;
+use crate::app::recount::{Choices, DoubtKind, Matching, Rules};
+use crate::diagnostic::Diagnostic;
 use crate::phone::Country;
 
 /// What was understood of some inputs.
@@ -41,8 +43,8 @@ pub(crate) struct SourceDraft {
     pub inputs: Vec<usize>,
     pub layout: LayoutDraft,
     pub summary: Summary,
-    /// The first warning of each kind that reading them gives.
-    pub warnings: Vec<Diagnostic>,
+    /// The first of each kind of what a count would stop for or warn of.
+    pub findings: Vec<Diagnostic>,
 }
 
 /// Inspects `sources`, each of which must be able to open twice. What `given` says of their layout is not guessed.
@@ -50,6 +52,7 @@ pub(crate) struct SourceDraft {
 pub(crate) fn inspect(
     sources: Vec<Source<'_>>,
     given: &LayoutSettings,
+    accept: &[DoubtKind],
     threads: NonZeroUsize,
 ) -> Result<Inspection, Error> {
     let threads = Threads::start(threads)?;
@@ -57,11 +60,11 @@ pub(crate) fn inspect(
     let samples: Vec<_> = sources.into_iter().map(|source| sample::draft(source, given, &mut countries)).collect();
     let commonest = countries.into_iter().max_by_key(|&(_, numbers)| numbers);
     let country = commonest.and_then(|(region, _)| region.parse().ok()).filter(|_| given.country.is_none());
-    let given = LayoutSettings { country: given.country.or(country), ..given.clone() };
+    let given = LayoutSettings { country: given.country.or(country.map(DefaultCountry::Named)), ..given.clone() };
 
     let (mut sources, mut omitted) = (Vec::<SourceDraft>::new(), Vec::new());
     for (index, sample) in samples.into_iter().enumerate() {
-        match sample.and_then(|(source, layout)| summarise(source, index, layout, &given, &threads)) {
+        match sample.and_then(|(source, layout)| summarise(source, index, layout, &given, accept, &threads)) {
             Ok(file) => match sources.iter_mut().find(|source| source.layout.reads_like(&file.layout)) {
                 Some(source) => source.merge(file),
                 None => sources.push(file),
@@ -80,7 +83,7 @@ pub(crate) fn inspect(
     for source in &sources {
         whole.merge(&source.summary);
     }
-    Ok(Inspection { country, choices: LikelyChoices::of(&whole.common_texts()), sources, omitted })
+    Ok(Inspection { country, choices: LikelyChoices::of(&whole.texts), sources, omitted })
 }
 
 /// Reads the whole of one input as a count would.
@@ -89,9 +92,12 @@ fn summarise(
     index: usize,
     layout: LayoutDraft,
     given: &LayoutSettings,
+    accept: &[DoubtKind],
     threads: &Threads,
 ) -> Result<SourceDraft, Omission> {
-    let rules = Rules { skip_invalid: true, ..Rules::default() };
+    // The choices are guessed afterwards, from all inputs, so they must not be asked for here.
+    let choices = Choices::numbered(MAX_CHOICES).with_matching(Matching::Exact)?;
+    let rules = Rules { choices, skip_invalid: true, accept: accept.into(), ..Rules::default() };
     let retention = Retention { texts: true, summary: true, ..Retention::default() };
     let mut findings = Findings::default();
     let mut summary = Summary::default();
@@ -102,15 +108,14 @@ fn summarise(
         }
         Ok(())
     });
-    if let Some(error) = findings.iter().find(|found| found.severity() == Severity::Error) {
-        return Err(Omission::Refused(error.clone(), Some(layout.into())));
+    if let Some(fault) = findings.first_fault() {
+        return Err(Omission::Refused(fault.clone(), Some(layout.into())));
     }
-    read?;
-    let mut draft = SourceDraft { inputs: vec![index], layout, summary, warnings: Vec::new() };
-    // The summary already says whether the times have zones.
-    for warning in findings.iter().filter(|warning| warning.code() != Code::AssumedUtc) {
-        draft.add_warning(warning.clone());
+    if !findings.has_errors() {
+        read?;
     }
+    let mut draft = SourceDraft { inputs: vec![index], layout, summary, findings: Vec::new() };
+    findings.iter().for_each(|found| draft.add_finding(found.clone()));
     Ok(draft)
 }
 
@@ -118,12 +123,12 @@ impl SourceDraft {
     fn merge(&mut self, other: Self) {
         self.inputs.extend(other.inputs);
         self.summary.merge(&other.summary);
-        other.warnings.into_iter().for_each(|warning| self.add_warning(warning));
+        other.findings.into_iter().for_each(|found| self.add_finding(found));
     }
 
-    fn add_warning(&mut self, warning: Diagnostic) {
-        if self.warnings.iter().all(|known| known.code() != warning.code()) {
-            self.warnings.push(warning);
+    fn add_finding(&mut self, found: Diagnostic) {
+        if self.findings.iter().all(|known| known.code() != found.code()) {
+            self.findings.push(found);
         }
     }
 }

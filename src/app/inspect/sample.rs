@@ -8,7 +8,6 @@ use crate::app::error::ReadError;
 use crate::app::input::Source;
 use crate::app::recount::layout::{Input, Kind, Layout};
 use crate::app::recount::read::{Recognised, find_header, recognise};
-use crate::app::recount::sender::SenderKind;
 use crate::app::recount::settings::LayoutSettings;
 use crate::app::recount::vote::Choices;
 use crate::app::table::{
@@ -45,8 +44,11 @@ fn draft_input(input: &mut Input<'_>, countries: &mut RegionCounts) -> Result<La
             let head = reader.head(1)?;
             let senders = head.lines().filter_map(|line| line.split(|&byte| byte == b':').next());
             count_countries(senders.take(100), countries);
-            let has_ids = input.layout.sender_kind == SenderKind::Id;
-            return Ok(LayoutDraft { kind: TableKind::Log, has_ids, ..LayoutDraft::default() });
+            return Ok(LayoutDraft {
+                kind: TableKind::Log,
+                sender_kind: input.layout.sender_kind,
+                ..LayoutDraft::default()
+            });
         }
         Ok(recognised) => matches!(recognised, Recognised::Contest(_)),
         // The profile tells what such a text is.
@@ -55,8 +57,8 @@ fn draft_input(input: &mut Input<'_>, countries: &mut RegionCounts) -> Result<La
     };
     let Input { source, layout } = input;
     let opened = Opened::new(source, layout.kind.and_then(Kind::format))?;
-    let sheet = layout.sheet.as_deref().filter(|_| matches!(opened, Opened::Package(..)));
-    let selection = Selection { sheet, encoding: source.encoding, pattern: layout.pattern.as_ref() };
+    let sheets = if matches!(opened, Opened::Package(..)) { &layout.sheets[..] } else { &[] };
+    let selection = Selection { sheets, encoding: source.encoding, pattern: layout.pattern.as_ref() };
     let (mut drafts, mut why) = (Vec::new(), Omission::NoMessages);
     for_each_head(opened, selection, |head| {
         let mut header = find_header(head, layout);
@@ -102,7 +104,7 @@ fn draft_table(header: &mut Header, layout: &Layout, countries: &mut RegionCount
     let profile = header.profile(None);
     let draft = guess_layout(header, &profile, layout)?;
     if let Some(sender) = &draft.sender
-        && !draft.has_ids
+        && draft.sender_kind.is_phone()
     {
         count_countries(profile.column(sender.index).cells(), countries);
     }

@@ -12,7 +12,7 @@ use crate::app::findings::Findings;
 use crate::app::input::Source;
 use crate::app::occurrences::Occurrences;
 use crate::app::parallel::Threads;
-use crate::app::table::{Cells, Dialect, Header, Opened, Selection, Table, TableOutcome, read_tables};
+use crate::app::table::{Cells, Dialect, Header, Opened, Row, Selection, Table, TableOutcome, read_tables};
 use crate::diagnostic::{Code, Diagnostic, Spot, pluralize, quote};
 use crate::spam::graph::{Graph, Index};
 
@@ -25,10 +25,11 @@ pub(super) fn read(
     options: &Options,
     findings: &mut Findings,
 ) -> Result<(Labels, Graph), ReadError> {
-    let selection = Selection { sheet: options.sheet.as_deref(), encoding: source.encoding, pattern: None };
+    let selection = Selection { sheets: options.sheet.as_slice(), encoding: source.encoding, pattern: None };
     let (opened, threads) = (Opened::new(&mut source, None)?, Threads::start(options.threads)?);
     let (is_text, is_package) = (matches!(opened, Opened::Lines(_)), matches!(opened, Opened::Package(..)));
     let mut network = Network::default();
+    let may_be_edge = |row: &Row<'_>| row.filled() > 1 && row.cells().take(2).all(|cell| !cell.is_empty());
     let read = read_tables(opened, selection, findings, |mut table, findings| {
         let mut preamble = Preamble::default();
         table.skip_lines(|line, block| preamble.take(line, block))?;
@@ -38,10 +39,14 @@ pub(super) fn read(
             // Any two columns of a workbook's notes would pass for edges.
             Ok(_) => {
                 let why = not_edge_list("a table without known names for the two ends", header.spot.clone());
-                return Ok(table.pass_over(&header, why.with_help(format!("if it holds edges, {NAME_THE_ENDS}"))));
+                return Ok(table.pass_over(
+                    &header,
+                    why.with_help(format!("if it holds edges, {NAME_THE_ENDS}")),
+                    may_be_edge,
+                ));
             }
             Err(why) if matches!(why.code(), Code::NotEdgeList | Code::MissingColumn) => {
-                return Ok(table.pass_over(&header, why));
+                return Ok(table.pass_over(&header, why, may_be_edge));
             }
             Err(fault) => return Err(fault.into()),
         };
@@ -69,7 +74,7 @@ pub(super) fn read(
     if network.listed == 0 && !findings.has_errors() {
         return Err(Code::EmptyInput.at(first).with_message("this edge list has no edges").into());
     }
-    Ok(network.finish(first, findings))
+    Ok(network.finish())
 }
 
 #[derive(Default)]
@@ -79,9 +84,7 @@ struct Network {
     labels: Labels,
     one_way: Edges,
     two_way: Edges,
-    /// How many edges were listed, and how many of those are self-loops.
     listed: u64,
-    loops: u64,
     /// The first label that is one of the [`ARROWS`].
     arrow: Option<&'static str>,
     /// The first header or edge.
@@ -134,7 +137,7 @@ impl Network {
             && layout.known_width.is_some()
             && !findings.has_errors()
         {
-            findings.warn_once(
+            findings.ask(
                 Code::NotEdgeList
                     .at(header.spot.clone())
                     .with_message(format!("{} is read as a person", quote(arrow)))
@@ -143,7 +146,7 @@ impl Network {
             );
         }
         if let Some((rows, spot)) = further_cells.found() {
-            findings.warn_once(further_cells_warning(header, layout, rows, spot));
+            findings.ask(further_cells_question(header, layout, rows, spot));
         }
         Ok(outcome)
     }
@@ -157,8 +160,9 @@ impl Network {
             }
             let [from, to] = ends;
             if from == to {
-                self.loops += 1;
-            } else if chunk.undirected.get(at).copied().flatten().unwrap_or(self.undirected) {
+                continue;
+            }
+            if chunk.undirected.get(at).copied().flatten().unwrap_or(self.undirected) {
                 self.two_way.list.push([from.min(to), from.max(to)]);
             } else {
                 self.one_way.list.push([from, to]);
@@ -182,29 +186,18 @@ impl Network {
         Some(person)
     }
 
-    fn finish(mut self, first: Spot, findings: &mut Findings) -> (Labels, Graph) {
-        let is_mixed = !self.one_way.list.is_empty();
-        if is_mixed {
-            self.two_way.dedup();
-        }
+    /// The graph, in which a repeated edge counts once.
+    fn finish(self) -> (Labels, Graph) {
         let (one_way, two_way) = (self.one_way.list.iter().copied(), self.two_way.list.iter().copied());
         let edges = one_way.chain(two_way.flat_map(|[from, to]| [[from, to], [to, from]]));
         let graph = Graph::from_edges(self.labels.len(), &edges);
-
-        let pairs = if is_mixed { self.two_way.list.len() } else { graph.friends.len() / 2 };
-        let (repeats, loops) = (self.listed - self.loops - (graph.friends.len() - pairs) as u64, self.loops);
-        if repeats + loops > 0 {
-            let message =
-                format!("dropped {} and {}", pluralize(repeats, "repeated edge"), pluralize(loops, "self-loop"));
-            findings.warn_once(Code::DroppedEdges.at(first).with_message(message));
-        }
         (self.labels, graph)
     }
 }
 
-/// The warning that so many `rows` have more cells than are read. The first such cell is at `spot`.
-fn further_cells_warning(header: &Header, layout: &Layout, rows: u64, spot: Spot) -> Diagnostic {
-    let warning = match header.dialect {
+/// The question for so many `rows` that have more cells than are read. The first such cell is at `spot`.
+fn further_cells_question(header: &Header, layout: &Layout, rows: u64, spot: Spot) -> Diagnostic {
+    let question = match header.dialect {
         _ if header.is_written && !header.is_named => {
             Code::UnknownHeader.at(header.spot.clone()).with_label("names that are not known")
         }
@@ -212,7 +205,7 @@ fn further_cells_warning(header: &Header, layout: &Layout, rows: u64, spot: Spot
         _ => Code::AdjacencyList.at(spot).with_label("not read"),
     };
     let ([source, target], rows) = (layout.ends.map(|end| end + 1), pluralize(rows, "row"));
-    warning
+    question
         .with_message(format!(
             "columns {source} and {target} were taken as the ends, and the further cells of {rows} are not read"
         ))

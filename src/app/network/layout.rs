@@ -32,6 +32,8 @@ pub(super) struct Layout {
     pub ends: [usize; 2],
     /// Whether a header, a declared format or an option says which they are.
     pub is_named: bool,
+    /// Whether the options name them, so that nothing about the columns is questioned.
+    pub is_given: bool,
     /// How many cells of a row are accounted for, unless all are.
     pub known_width: Option<usize>,
     /// Gephi's column that says of each edge whether it is directed, unless an option does.
@@ -170,7 +172,7 @@ impl Layout {
         if !has_names && !is_certain {
             refuse_other_table(header)?;
             if !header.is_written && may_be_header(header) {
-                findings.warn_once(unclear(Code::UnknownHeader, "this row is read as an edge, but could be a header"));
+                findings.ask(unclear(Code::UnknownHeader, "this row is read as an edge, but could be a header"));
             }
         }
         let has_types = header.is_named && !options.directed && !options.undirected;
@@ -183,7 +185,8 @@ impl Layout {
         Ok(Self {
             ends,
             is_named: has_names || is_certain,
-            known_width,
+            is_given: columns != [&Column::Detect; 2],
+            known_width: known_width.filter(|_| columns == [&Column::Detect; 2]),
             type_column: Column::Named("type".into()).find_in(&header.cells).pop().filter(|_| has_types),
             is_declared: preamble.is_declared,
         })

@@ -3,11 +3,12 @@
 use super::grammar::{is_empty_row, is_two_integers, split_words, words};
 use super::labels::{small_number, text};
 use super::layout::Layout;
+use super::other_formats::NAME_THE_ENDS;
 use crate::app::chain_mail::names::canonical;
 use crate::app::findings::Findings;
 use crate::app::occurrences::Occurrences;
 use crate::app::table::{Cells, Dialect, Header, Row, RowKind, is_figure};
-use crate::diagnostic::{Code, Severity};
+use crate::diagnostic::Code;
 use crate::spam::grammar::as_number;
 use crate::spam::group::Words;
 use crate::text::span_of;
@@ -57,15 +58,21 @@ impl<'a> EdgeReader<'a> {
         let texts = self.found.texts.ends.len();
         self.edge(row, self.layout.ends);
         if self.found.texts.ends.len() > texts && is_split_wrongly(row) {
-            self.warn_of_split(row);
+            self.question_split(row);
         }
     }
 
     fn delimited(&mut self, row: &Row<'_>) {
         let width = if self.header.is_written { self.header.cells.len() } else { 2 };
+        if let Some(&end) = self.layout.ends.iter().find(|&&end| row.is_stale(end)) {
+            return self.found.findings.error(|| row.stale_fault(end));
+        }
         self.edge(row, self.layout.ends);
-        if let Some(warning) = row.rows_in_cell(width, self.layout.ends[0], |cell| !cell.is_empty()) {
-            self.found.findings.add(Severity::Warning, || warning);
+        if let Some(fault) = row.rows_in_cell(width, self.layout.ends[0], |cell| !cell.is_empty())
+            && !self.layout.is_given
+        {
+            let help = format!("{}; if it is one cell, {NAME_THE_ENDS}", fault.help().unwrap_or_default());
+            self.found.findings.ask(fault.with_help(help));
         }
     }
 
@@ -87,7 +94,7 @@ impl<'a> EdgeReader<'a> {
         self.edge(&spaced, [0, 1]);
         let is_pair = is_two_integers(from) && !is_two_integers(to);
         if spaced.len() > 1 && !is_pair && !(are_numbers && (to.is_empty() || self.layout.is_declared)) {
-            self.warn_of_split(&spaced);
+            self.question_split(&spaced);
         }
     }
 
@@ -114,7 +121,7 @@ impl<'a> EdgeReader<'a> {
         }
         if let Some(known) = self.layout.known_width.map(|known| known.max(last_end + 1))
             && row.len() > known
-            && row.filled() > known
+            && !row.cells().skip(known).all(|cell| cell.is_empty() || is_weight(cell))
         {
             self.found.further_cells.add(|| row.spot(known));
         }
@@ -151,18 +158,19 @@ impl<'a> EdgeReader<'a> {
         true
     }
 
-    fn warn_of_split(&mut self, row: &Row<'_>) {
-        self.found.findings.add(Severity::Warning, || {
-            let warning = Code::MixedSeparators
-                .at(row.locate(0, pair(row)))
-                .with_help("for labels with spaces, separate the columns with commas");
-            if !pair(row).contains(&b'"') || row.text.iter().any(|byte| b",;\t".contains(byte)) {
-                return warning;
-            }
-            warning
+    fn question_split(&mut self, row: &Row<'_>) {
+        if self.layout.is_given || self.found.findings.has_asked(Code::MixedSeparators) {
+            return;
+        }
+        let mut question = Code::MixedSeparators.at(row.locate(0, pair(row)));
+        if pair(row).contains(&b'"') && !row.text.iter().any(|byte| b",;\t".contains(byte)) {
+            question = question
                 .with_message("this edge is split at white space, and its quotes are kept in the labels")
-                .with_note("quotes are read only where the first rows have some, and one space between all cells")
-        });
+                .with_note("quotes are read only where the first rows have some, and one space between all cells");
+        }
+        let help =
+            format!("for labels with spaces, separate the columns with commas; if this is right, {NAME_THE_ENDS}");
+        self.found.findings.ask(question.with_help(help));
     }
 }
 
@@ -194,6 +202,13 @@ fn check_label(row: &Row<'_>, column: usize, findings: &mut Findings) {
 fn pair<'a>(row: &Row<'a>) -> &'a [u8] {
     let [first, second] = [0, 1].map(|index| span_of(row.text, row.untrimmed(index)));
     &row.text[first.start..second.end.max(first.end)]
+}
+
+/// A fraction is nobody's label.
+fn is_weight(cell: &[u8]) -> bool {
+    cell.iter().any(|byte| b".eE".contains(byte))
+        && is_figure(cell)
+        && String::from_utf8_lossy(cell).parse::<f64>().is_ok()
 }
 
 fn are_numbers(row: &Row<'_>) -> bool {

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicU8, AtomicU32};
 use jiff::fmt::temporal::DateTimePrinter;
 
 use super::counter::{Count, Counter};
-use super::sender::Sender;
+use super::sender::{Sender, SenderKind};
 use super::store::{MessageStore, Part, Spooled};
 use crate::app::error::Error;
 use crate::app::parallel::Threads;
@@ -156,7 +156,7 @@ impl RecordBatch<'_> {
                 time: store.is_timed.then(|| time.of(&message, part, index)),
                 sender: message.written_sender,
                 complete: message.sender.and_then(Sender::number),
-                id: message.sender.and_then(Sender::id),
+                id: message.sender.and_then(Sender::id).filter(|_| part.sender_kind == SenderKind::Id),
                 content: message.content,
                 choice: Choice::from_byte(choice).map(|choice| &*labels[choice.index()]),
                 fate,

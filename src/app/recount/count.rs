@@ -5,9 +5,9 @@ use std::num::NonZeroUsize;
 
 use super::audit::{Audit, Rulings};
 use super::counter::Counter;
+use super::doubt::Doubts;
 use super::layout::Input;
-use super::losses::warn_of_idle_lists;
-use super::read::{self, AmbiguousDates, Messages, ReadPoll};
+use super::read::{self, AmbiguousDates, Messages, PollKind, ReadPoll};
 use super::rules::Rules;
 use super::store::{MessageStore, Retention};
 use crate::app::error::Error;
@@ -40,7 +40,8 @@ impl Default for Run {
 ///
 /// Contest files are answered one after the other; logs and tables together are one poll. After an
 /// error nothing more is reported, but reading goes on to find further faults. Errors and warnings
-/// are added to `findings`.
+/// are added to `findings`: among the errors each setting that is missing, and among the warnings
+/// that a result is not settled.
 ///
 /// # Errors
 ///
@@ -53,10 +54,30 @@ pub fn count(
     findings: &mut Findings,
     mut report: impl FnMut(&Outcome, Option<&Audit<'_>>) -> Result<(), Error>,
 ) -> Result<(), Error> {
+    count_each(inputs, rules, run, findings, |poll| report(poll.outcome, poll.audit))
+}
+
+/// One poll's result, and all that is known about it.
+#[derive(Clone, Copy)]
+pub(crate) struct Counted<'a> {
+    pub outcome: &'a Outcome,
+    pub audit: Option<&'a Audit<'a>>,
+    pub doubts: &'a Doubts,
+    pub kind: PollKind,
+}
+
+/// As [`count`].
+pub(crate) fn count_each(
+    inputs: Vec<Input<'_>>,
+    rules: &Rules,
+    run: Run,
+    findings: &mut Findings,
+    mut report: impl FnMut(Counted<'_>) -> Result<(), Error>,
+) -> Result<(), Error> {
     let threads = &Threads::start(run.threads)?;
     let retention = Retention { written: run.audit, ..Retention::default() };
     read::polls(inputs, rules, threads, retention, findings, &mut |poll, findings| {
-        let ReadPoll { mut messages, losses, is_contest, .. } = poll;
+        let ReadPoll { mut messages, losses, kind } = poll;
         let (outcome, audit) = match &mut messages {
             Messages::Counted(outcome) => (outcome.clone(), None),
             // Only `inspect` asks for a summary.
@@ -71,14 +92,15 @@ pub fn count(
                 } else {
                     (counter.count(), None)
                 };
-                (count.conclude(store, rules, findings)?, audit)
+                (count.conclude(counter, findings)?, audit)
             }
         };
-        if !is_contest {
-            losses.warn(&outcome, rules, findings);
-            warn_of_idle_lists(&outcome, rules, findings);
+        findings.to_result()?;
+        let doubts = losses.into_doubts(&outcome, rules);
+        if let Some(warning) = doubts.warning().filter(|_| kind != PollKind::ContestFile) {
+            findings.warn_once(warning);
         }
-        Ok(report(&outcome, audit.as_ref())?)
+        Ok(report(Counted { outcome: &outcome, audit: audit.as_ref(), doubts: &doubts, kind })?)
     })
 }
 

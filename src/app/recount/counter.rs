@@ -6,15 +6,15 @@ use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
 
 use super::duplicates::{self, Pair};
-use super::fault::{PollFault, Suspicion};
 use super::groups::{GroupNumbers, Grouping, Key};
+use super::places::setting;
 use super::rules::{Rules, Spans, instants};
 use super::store::{Entry, MessageStore, SenderKey, SortBuffer};
 use crate::app::error::Error;
 use crate::app::findings::Findings;
-use crate::app::occurrences::Occurrences;
 use crate::app::parallel::Threads;
 use crate::app::time::Instant;
+use crate::diagnostic::Code;
 use crate::poll::decide::Keep;
 use crate::poll::decide::{Ballot, Criteria, Facts};
 use crate::poll::outcome::Choice;
@@ -57,6 +57,7 @@ pub(crate) struct Counter<'a> {
     rules: &'a Rules,
     threads: &'a Threads,
     criteria: Criteria,
+    merges_overlap: bool,
     open_times: Spans,
     /// Each part's own time for voting, unless no part has one.
     source_spans: Option<Vec<Range<Instant>>>,
@@ -72,8 +73,19 @@ pub(crate) struct Count {
     pub outcome: Outcome,
     groups: BTreeMap<Key, Outcome>,
     has_too_many_groups: bool,
-    /// The example is the suspect message that is first in the input, and its original, by their indices.
-    suspects: BTreeMap<Suspicion, Occurrences<[u32; 2]>>,
+    /// The suspect message that is first in the input, and its original, by their indices.
+    suspects: BTreeMap<Suspicion, [u32; 2]>,
+}
+
+/// Why two records may be one message, or one id two messages.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Suspicion {
+    /// They are alike in two exports, and both counted.
+    CountedTwice,
+    /// The same, although overlaps are merged, because their ids differ.
+    KeptApart,
+    /// They have one id and sender, but different texts.
+    DifferentTexts,
 }
 
 impl<'a> Counter<'a> {
@@ -84,6 +96,7 @@ impl<'a> Counter<'a> {
             rules,
             threads,
             criteria: rules.criteria(),
+            merges_overlap: rules.merge_overlap == Some(true),
             open_times: Spans::new(rules.spans()),
             source_spans: is_narrowed.then(|| store.parts.iter().map(|part| instants(&part.span())).collect()),
             cap_per: Grouping::new(&rules.cap_per, store, rules),
@@ -167,29 +180,56 @@ impl Count {
             }
             self.has_too_many_groups = self.groups.len() > MAX_GROUPS;
         }
-        for (kind, Occurrences { count, first }) in other.suspects {
-            self.add_suspects(kind, count, first);
+        for (kind, pair) in other.suspects {
+            self.add_suspect(kind, pair);
         }
     }
 
-    fn add_suspects(&mut self, kind: Suspicion, count: u64, example: Option<[u32; 2]>) {
-        let suspects = self.suspects.entry(kind).or_default();
-        suspects.count += count;
-        suspects.first = suspects.first.into_iter().chain(example).min();
+    fn add_suspect(&mut self, kind: Suspicion, pair: [u32; 2]) {
+        let first = self.suspects.entry(kind).or_insert(pair);
+        *first = pair.min(*first);
     }
 
-    /// The outcome, with the warnings of this count added to `findings`.
-    pub fn conclude(self, store: &MessageStore, rules: &Rules, findings: &mut Findings) -> Result<Outcome, Error> {
+    /// The outcome of this count by `counter`. The settings that it shows to be missing are asked for in `findings`.
+    pub fn conclude(self, counter: Counter<'_>, findings: &mut Findings) -> Result<Outcome, Error> {
+        let Counter { store, rules, .. } = counter;
         if self.has_too_many_groups {
-            return Err(rules
-                .places
-                .blame("by", format!("--by gives more than {MAX_GROUPS} groups; choose coarser dimensions")));
+            let why = format!("--by gives more than {MAX_GROUPS} groups; choose coarser dimensions");
+            return Err(rules.places.blame("by", why));
         }
-        for (kind, suspects) in self.suspects {
-            if let Some((messages, [copy, original])) = suspects.found() {
-                let fault = PollFault::Suspect { kind, messages, original: store.spot(original) };
-                findings.warn_once(fault.at(store.spot(copy)));
-            }
+        if let Some(question) = store.parts.iter().find_map(|part| part.order_question.as_ref())
+            && self.outcome.messages(Fate::Repeat) > 0
+        {
+            findings.ask(question.clone());
+        }
+        let merged = Counter { merges_overlap: true, ..counter };
+        let votes = |outcome: &Outcome| {
+            let groups = outcome.groups().iter().flat_map(|group| group.outcome.votes());
+            outcome.votes().iter().chain(groups).copied().collect::<Vec<_>>()
+        };
+        for (kind, [copy, original]) in self.suspects {
+            let without_ids = setting("id-column", "none");
+            let (code, message, help) = match kind {
+                Suspicion::CountedTwice if rules.merge_overlap.is_some() => continue,
+                Suspicion::CountedTwice if votes(&merged.count().outcome) == votes(&self.outcome) => continue,
+                Suspicion::CountedTwice => (
+                    Code::Overlap,
+                    "this message has the time, sender and text of one in an earlier export",
+                    "pass --merge-overlap (`merge-overlap = true` in a rules file) to count it once, or --merge-overlap=false to count both".into(),
+                ),
+                Suspicion::KeptApart => (
+                    Code::DoubtfulIds,
+                    "this message has the time, sender and text of one in an earlier export, but another id",
+                    format!("pass {without_ids} to merge them, or name the column of ids to count both"),
+                ),
+                Suspicion::DifferentTexts => (
+                    Code::DoubtfulIds,
+                    "this message has the id and sender of an earlier one, but another text",
+                    format!("pass {without_ids} if they are two messages, or name the column of ids if they are one"),
+                ),
+            };
+            let question = code.at(store.spot(copy)).with_message(message).with_help(help);
+            findings.ask(question.with_related(store.spot(original), "the earlier one"));
         }
         Ok(self.outcome)
     }
@@ -251,21 +291,23 @@ impl<'a> Task<'a> {
             cap_group: 0,
         }));
         let overlaps = if entries.len() > 1 { self.mark_duplicates(entries) } else { Vec::new() };
-        let takes_part = if counter.cap_per.is_some() && entries.len() > 1 {
-            self.cast_by_group(entries)
+        let is_anonymous = counter.store.are_anonymous(entries);
+        self.count.outcome.participants += if is_anonymous {
+            (0..entries.len()).map(|position| u64::from(self.cast(entries, 1, |_| position))).sum()
+        } else if counter.cap_per.is_some() && entries.len() > 1 {
+            u64::from(self.cast_by_group(entries))
         } else {
-            self.cast(entries, entries.len(), |step| step)
+            u64::from(self.cast(entries, entries.len(), |step| step))
         };
-        self.count.outcome.participants += u64::from(takes_part);
 
-        let kind = if counter.rules.merge_overlap { Suspicion::KeptApart } else { Suspicion::CountedTwice };
+        let kind = if counter.merges_overlap { Suspicion::KeptApart } else { Suspicion::CountedTwice };
         for Pair { copy, original } in overlaps {
             if [copy, original].iter().all(|&position| self.rulings[position].fate == Fate::Counted) {
-                self.count.add_suspects(kind, 1, Some([entries[copy].index, entries[original].index]));
+                self.count.add_suspect(kind, [entries[copy].index, entries[original].index]);
             }
         }
         if counter.by.is_some() && !self.count.has_too_many_groups {
-            self.record_in_groups(entries[0].packed.sender());
+            self.record_in_groups(entries[0].packed.sender(), is_anonymous);
         }
         self.start += entries.len();
     }
@@ -280,19 +322,20 @@ impl<'a> Task<'a> {
         duplicates::by_id(entries, positions, |pair| {
             mark(rulings, pair);
             let (copy, original) = (&entries[pair.copy], &entries[pair.original]);
-            if copy.text != original.text {
-                count.add_suspects(Suspicion::DifferentTexts, 1, Some([copy.index, original.index]));
+            if copy.text != original.text && !counter.store.part(copy.index).has_named_ids {
+                count.add_suspect(Suspicion::DifferentTexts, [copy.index, original.index]);
             }
         });
-        if counter.store.parts.len() < 2 {
+        if !counter.store.has_several_exports() {
             return Vec::new();
         }
         let mut suspects = Vec::new();
         let known_original = |at: usize| (rulings[at].fate == Fate::Duplicate).then(|| rulings[at].other());
         for pair in duplicates::by_overlap(entries, counter.store, known_original) {
             let both_have_ids = entries[pair.copy].id != 0 && entries[pair.original].id != 0;
-            match (counter.rules.merge_overlap, both_have_ids) {
+            match (counter.merges_overlap, both_have_ids) {
                 (true, false) => mark(rulings, pair),
+                (true, true) if counter.store.part(entries[pair.copy].index).has_named_ids => {}
                 (true, true) | (false, false) => suspects.push(pair),
                 (false, true) => {}
             }
@@ -364,7 +407,7 @@ impl<'a> Task<'a> {
         takes_part
     }
 
-    fn record_in_groups(&mut self, sender: SenderKey) {
+    fn record_in_groups(&mut self, sender: SenderKey, is_anonymous: bool) {
         for (&group, ruling) in self.by_groups.of_shard[self.start..].iter().zip(&self.rulings) {
             let group = group as usize;
             if group >= MAX_GROUPS {
@@ -376,7 +419,7 @@ impl<'a> Task<'a> {
             }
             let (outcome, latest_participant) = &mut self.by_outcomes[group];
             outcome.record(ruling.fate, ruling.choice);
-            if ruling.fate.takes_part() && latest_participant.replace(sender) != Some(sender) {
+            if ruling.fate.takes_part() && (is_anonymous || latest_participant.replace(sender) != Some(sender)) {
                 outcome.participants += 1;
             }
         }

@@ -58,7 +58,7 @@ pub(crate) fn by_overlap(
     store: &MessageStore,
     known_original: impl Fn(usize) -> Option<usize>,
 ) -> Vec<Pair> {
-    let part_of = |position: usize| store.part_index(entries[position].index);
+    let part_of = |position: usize| store.export_index(entries[position].index);
     let mut pairs = Vec::new();
     let mut start = 0;
     for simultaneous in entries.chunk_by(|one, other| one.time() == other.time()) {

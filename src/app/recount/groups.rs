@@ -53,7 +53,7 @@ impl<'a> Grouping<'a> {
             Axis::Source(first_parts) => Some(first_parts[self.store.part_index(entry.index)]),
             Axis::Window(windows) => windows.position(entry.time()?)?.try_into().ok(),
             Axis::Day => {
-                let date = self.rules.time_zone.to_datetime(time::timestamp(entry.time()?)).date();
+                let date = self.rules.zone().to_datetime(time::timestamp(entry.time()?)).date();
                 (i32::from(date.year()) * 10_000 + i32::from(date.month()) * 100 + i32::from(date.day()))
                     .try_into()
                     .ok()

@@ -43,11 +43,11 @@ impl<'a> From<Source<'a>> for Input<'a> {
 pub struct Layout {
     /// The kind of input; by default its first lines decide.
     pub kind: Option<Kind>,
-    /// How senders are read. The strict reading also enforces the contest format's promises, and any
-    /// table in a poll makes the reading of all its inputs loose.
+    /// How senders are read. The strict reading also enforces the contest format's promises, and real
+    /// input is otherwise read loosely.
     pub phones: phone::Parser,
-    /// The one sheet of a workbook to read; by default all that hold messages.
-    pub sheet: Option<String>,
+    /// The sheets of a workbook to read; by default all that hold messages.
+    pub sheets: Vec<String>,
     /// What each line of a log looks like. It makes the log a table.
     pub pattern: Option<Pattern>,
     /// Which columns of a table hold what.
@@ -56,9 +56,9 @@ pub struct Layout {
     pub filters: Vec<Filter>,
     /// How to read times that do not speak for themselves.
     pub time_format: Option<TimeFormat>,
-    /// The zone of times without an offset; by default UTC.
+    /// The zone of times without an offset.
     pub time_zone: Option<Zone>,
-    /// Whether the senders are phone numbers or ids.
+    /// Whether the senders are phone numbers or ids, or there are none.
     pub sender_kind: SenderKind,
     /// The source that the input belongs to.
     pub origin: Origin,
@@ -76,8 +76,10 @@ pub struct Origin {
     pub until: Option<Timestamp>,
     /// The index of the `[[source]]` in a rules file.
     pub(crate) source: Option<usize>,
-    /// A number that all files of one pattern share, if the pattern names several.
-    pub(crate) pattern: Option<usize>,
+    /// A number that all files of one wildcard share, if it names several.
+    pub(crate) wildcard: Option<usize>,
+    /// An earlier file that has the same bytes.
+    pub(crate) copy_of: Option<String>,
 }
 
 /// A kind of input.
@@ -154,8 +156,10 @@ pub struct Columns {
     pub time: Column,
     /// Whether it was received or sent.
     pub direction: Column,
-    /// The time of day, if `time` has only the date.
+    /// The time of day, if `time` has only the date; or what `time` lacks, such as its zone.
     pub clock: Column,
+    /// Further parts of the time, such as AM or PM. Their cells are joined to the others in this order.
+    pub after_clock: Vec<Column>,
     /// The gateway's id for the message, by which a duplicate is known.
     pub id: Column,
 }

@@ -7,9 +7,10 @@ use jiff::Timestamp;
 use super::audit::{Audit, Rulings};
 use super::count::{Run, several_polls};
 use super::counter::Counter;
+use super::doubt::Doubts;
 use super::groups::Grouping;
 use super::layout::Input;
-use super::losses::{Losses, SilentSource, UnmatchedText, warn_of_idle_lists};
+use super::losses::Losses;
 use super::read::{self, Messages};
 use super::rules::Rules;
 use super::store::{MessageStore, Part, Retention};
@@ -17,7 +18,6 @@ use crate::app::error::Error;
 use crate::app::findings::Findings;
 use crate::app::input::{Digest, Hasher};
 use crate::app::parallel::Threads;
-use crate::app::table::Unread;
 use crate::app::time;
 use crate::phone::CompleteForm;
 use crate::poll::outcome::Choice;
@@ -42,9 +42,7 @@ use crate::poll::outcome::{Fate, Outcome};
 pub struct Ledger {
     store: MessageStore,
     outcome: Outcome,
-    silent_sources: Vec<SilentSource>,
-    unmatched_texts: Vec<UnmatchedText>,
-    unread: Vec<Unread>,
+    doubts: Doubts,
     inputs: Vec<Receipt>,
     threads: Threads,
     has_audit: bool,
@@ -89,7 +87,7 @@ pub struct Decided {
 pub(crate) struct SenderId(u32);
 
 impl Ledger {
-    /// Reads one poll. `rules` say which warnings apply, whether an invalid sender is an error, and which
+    /// Reads one poll. `rules` say which settings are missing, whether an invalid sender is an error, and which
     /// columns are kept for dimensions.
     ///
     /// # Errors
@@ -103,34 +101,35 @@ impl Ledger {
             .map(|Input { source, .. }| (source.name.clone(), source.hasher.insert(Hasher::default()).clone()))
             .collect();
         let retention = Retention { messages: true, texts: true, written: run.audit, summary: false };
+        let conclude = |mut store: MessageStore, losses: Losses, findings: &mut Findings| {
+            store.sort(true, &threads);
+            let counter = Counter::new(&store, rules, &threads).with_groups();
+            let outcome = counter.count().conclude(counter, findings)?;
+            let doubts = losses.into_doubts(&outcome, rules);
+            Ok::<_, Error>((store, outcome, doubts))
+        };
         let mut only_poll = None;
-        read::polls(inputs, rules, &threads, retention, findings, &mut |poll, _| {
+        read::polls(inputs, rules, &threads, retention, findings, &mut |poll, findings| {
             let Messages::Stored(store, ambiguous_dates) = poll.messages else { return Ok(()) };
             if let Some(table) = ambiguous_dates.into_iter().next() {
-                return Err(table
-                    .fault
-                    .with_message("day and month could be swapped, and the times of this poll depend on which is which")
-                    .into());
+                let why = "day and month could be swapped, and the times of this poll depend on which is which";
+                return Err(table.fault.with_message(why).into());
             }
-            let earlier = only_poll.replace((*store, poll.losses, poll.unread));
+            let earlier = only_poll.replace(conclude(*store, poll.losses, findings)?);
             earlier.map_or(Ok(()), |_| Err(several_polls().into()))
         })?;
-        // A contest file may have no poll at all.
-        let (mut store, losses, unread) = only_poll
-            .unwrap_or_else(|| (MessageStore::new(retention, Vec::new(), true), Losses::default(), Vec::new()));
-        let silent_sources = losses.silent_sources();
-        let unmatched_texts = losses.unmatched_texts(1);
-        drop(losses);
-        store.sort(true, &threads);
-        let outcome = Counter::new(&store, rules, &threads).with_groups().count().conclude(&store, rules, findings)?;
-        warn_of_idle_lists(&outcome, rules, findings);
+        let (store, outcome, doubts) = match only_poll {
+            Some(poll) => poll,
+            // A contest file may have no poll at all.
+            None => conclude(MessageStore::new(retention, Vec::new(), true), Losses::default(), findings)?,
+        };
 
         let mut inputs: Vec<_> =
             hashers.into_iter().map(|(name, hasher)| Receipt { name, digest: hasher.digest(), messages: 0 }).collect();
         for part in &store.parts {
             inputs[part.input].messages += part.messages();
         }
-        Ok(Self { store, outcome, silent_sources, unmatched_texts, unread, inputs, threads, has_audit: run.audit })
+        Ok(Self { store, outcome, doubts, inputs, threads, has_audit: run.audit })
     }
 
     /// The result under the rules that it was read with, with the groups that they ask for.
@@ -172,7 +171,11 @@ impl Ledger {
                         fate: ruling.fate,
                         cap_group: ruling.cap_group,
                     }));
-                    each(folded, messages);
+                    if self.store.are_anonymous(entries) {
+                        messages.chunks(1).for_each(|voter| each(folded, voter));
+                    } else {
+                        each(folded, messages);
+                    }
                 },
             )
         };
@@ -212,24 +215,14 @@ impl Ledger {
         &self.store.parts
     }
 
-    /// The rows of its inputs that were not read.
-    pub(crate) fn unread(&self) -> &[Unread] {
-        &self.unread
-    }
-
     /// Its inputs, in the order in which they were given.
     pub(crate) fn inputs(&self) -> &[Receipt] {
         &self.inputs
     }
 
-    /// The sources that gave no vote, under the rules that it was read with.
-    pub(crate) fn silent_sources(&self) -> &[SilentSource] {
-        &self.silent_sources
-    }
-
-    /// The texts that name no choice under those rules, and that most senders sent.
-    pub(crate) fn unmatched_texts(&self) -> &[UnmatchedText] {
-        &self.unmatched_texts
+    /// The doubts under the rules that it was read with.
+    pub(crate) fn doubts(&self) -> &Doubts {
+        &self.doubts
     }
 
     /// `items.map(work).collect()`, on the threads that it was read with.
@@ -272,8 +265,10 @@ mod tests {
 
     #[test]
     fn a_ledger_has_each_inputs_digest_and_each_senders_messages_in_order() {
-        let (first, second) =
-            (gzip(b"phone,text,time\n661,2,1773430862\n661, 1 ,1773430861\n"), b"phone,text,time\n661,1,1773430860\n");
+        let (first, second) = (
+            gzip(b"phone,text,time\n+98661,2,1773430862\n+98661, 1 ,1773430861\n"),
+            b"phone,text,time\n+98661,1,1773430860\n",
+        );
         let inputs = vec![Source::new("a", &first[..]).into(), Source::opened_by("b", || Ok(&second[..])).into()];
         let (rules, mut findings) = (Rules::default(), Findings::default());
         let ledger = Ledger::read(inputs, &rules, Run::default(), &mut findings).unwrap();
@@ -313,6 +308,8 @@ mod tests {
             )
         };
         assert_eq!(read(&contest).unwrap().inputs()[0].digest, Digest::of(contest.as_bytes()));
-        assert!(read("1\n661:1\n1\n661:1\n0\n").is_err() && read("phone,text,time\n661,1,03/04/2026 20:00\n").is_err());
+        assert!(
+            read("1\n661:1\n1\n661:1\n0\n").is_err() && read("phone,text,time\n+98661,1,03/04/2026 20:00\n").is_err()
+        );
     }
 }

@@ -4,8 +4,8 @@ mod audit;
 mod count;
 mod counter;
 mod cutoff;
+pub(crate) mod doubt;
 mod duplicates;
-pub(crate) mod fault;
 mod groups;
 pub(crate) mod layout;
 mod ledger;
@@ -19,21 +19,23 @@ mod running;
 pub(crate) mod sender;
 pub(crate) mod settings;
 pub(crate) mod store;
+pub(crate) mod texts;
 pub(crate) mod vote;
 
 pub(crate) use {
     crate::poll::decide::Keep,
     crate::poll::outcome::{Fate, Group, Outcome},
     audit::RecordBatch,
-    losses::is_material,
+    count::{Counted, count_each},
+    doubt::{Doubt, Doubts},
     read::ListLayout,
     running::{Effect, RunningBallot},
-    store::Part,
 };
 pub use {
     audit::{Audit, Record},
     count::{Run, count},
     cutoff::{Cutoff, Decision},
+    doubt::DoubtKind,
     layout::{Columns, Filter, Input, Kind, Layout, Origin},
     ledger::{Decided, Ledger},
     recount::{Event, Options, Recount, RecountError, recount},

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 
 use crate::app::error::Error;
-use crate::diagnostic::{Code, Spot};
+use crate::diagnostic::{Code, Spot, escape};
 
 /// Where a rules file gives each key. An entry of a table, such as one window, is `key.name`.
 #[derive(Clone, Debug, Default)]
@@ -33,4 +33,15 @@ pub(crate) fn invalid_rule(place: Option<&Spot>, why: impl fmt::Display) -> Erro
         Some(spot) => Error::Rules(Code::InvalidRules.at(spot.clone()).with_message(why.to_string())),
         None => Error::Usage(why.to_string()),
     }
+}
+
+/// A setting as a help suggests it: as a flag, and as a line of a rules file.
+pub(crate) fn setting(key: &str, value: impl fmt::Display) -> String {
+    let value = escape(value.to_string().as_bytes());
+    let word = if value.contains(|c: char| !c.is_alphanumeric() && !",-+:/_=".contains(c)) {
+        format!("'{value}'")
+    } else {
+        value.clone()
+    };
+    format!("--{key} {word} (`{key} = {value:?}` in a rules file)")
 }

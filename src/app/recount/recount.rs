@@ -98,7 +98,7 @@ impl std::error::Error for RecountError {
 #[non_exhaustive]
 pub struct Options {
     /// How senders are read. Its strict reading also enforces the contest format's promises, and
-    /// any table makes the reading loose.
+    /// real input is otherwise read loosely.
     pub phones: phone::Parser,
     /// The kind of every input; by default each one's first lines decide.
     pub kind: Option<Kind>,
@@ -114,7 +114,7 @@ pub struct Options {
     pub columns: Columns,
     /// How to read times that do not speak for themselves.
     pub time_format: Option<TimeFormat>,
-    /// The zone of times without an offset; by default UTC.
+    /// The zone of times without an offset.
     pub time_zone: Option<Zone>,
     /// The first moment of the voting window.
     pub from: Option<Moment>,

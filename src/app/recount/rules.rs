@@ -1,19 +1,21 @@
 //! The rules of a poll, whatever files its messages are in.
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::fmt;
 use std::ops::Range;
 use std::str::FromStr;
 
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
+use jiff::tz::{Offset, TimeZone};
 
 use super::cutoff::Cutoff;
+use super::doubt::DoubtKind;
 use super::places::Places;
-use super::sender::{Sender, SenderList};
+use super::sender::{Sender, SenderList, as_number, canonical_id};
 use super::vote::Choices;
 use crate::app::error::Error;
-use crate::app::time::{self, Instant, Likeness, likeness};
+use crate::app::time::{self, Instant, Likeness, Resolved, likeness};
 use crate::diagnostic::{Spot, pluralize, quote};
 use crate::phone::CompleteForm;
 use crate::poll::ast::MessageLine;
@@ -41,41 +43,49 @@ pub struct Rules {
     /// If there are any, a message must fall in one of them, and also obey `from` and `until`. They must be in the
     /// order of time, and may not overlap.
     pub windows: Vec<Window>,
-    /// The zone in which [`Dimension::Day`] is reckoned; by default UTC.
-    pub time_zone: TimeZone,
+    /// The zone in which [`Dimension::Day`] is reckoned, and in which times are shown.
+    pub time_zone: Option<TimeZone>,
     /// Who may not vote.
     pub barred: SenderList,
     /// Who may vote, if not everybody.
     pub roll: Option<SenderList>,
-    /// Whether messages with one time, sender and text in two files are one, if they have no ids.
-    pub merge_overlap: bool,
+    /// Whether messages with one time, sender and text in two files are one, if they have no ids. Unless this is
+    /// stated, a count stops where it matters.
+    pub merge_overlap: Option<bool>,
     /// Whether a message with an invalid sender is set aside with a warning, and is no error.
     pub skip_invalid: bool,
     /// The result is also given for each group of messages that agree in these dimensions.
     pub by: Vec<Dimension>,
     /// What the vote decides, if that was stated; otherwise, which choice has the most votes.
     pub outcome: Option<Cutoff>,
+    /// The doubts that neither stop nor unsettle the count.
+    pub accept: Vec<DoubtKind>,
     /// What the times in the settings showed of their zones.
     pub(crate) zones: Zones,
     /// Where a rules file states these rules, for errors that only the inputs reveal.
     pub(crate) places: Places,
 }
 
-/// What some times show of their zones. A mix of times with and without one earns a warning.
+/// What some times show of their zones. If some have one and some have none, the zone must be named.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Zones {
-    /// The first time that was taken as UTC because nothing gave its zone.
-    pub assumed: Option<Spot>,
-    pub any_known: bool,
+    /// The first time whose zone nothing gives, and the first whose zone is known.
+    pub unknown: Option<Spot>,
+    pub known: Option<Spot>,
+    /// The first offset other than UTC's that a time is written with.
+    pub offset: Option<Offset>,
 }
 
 impl Zones {
-    pub fn add(&mut self, assumes_utc: bool, spot: impl FnOnce() -> Spot) {
-        if assumes_utc {
-            self.assumed.get_or_insert_with(spot);
-        } else {
-            self.any_known = true;
-        }
+    pub fn add(&mut self, time: &Resolved, spot: impl FnOnce() -> Spot) {
+        if time.assumes_utc { &mut self.unknown } else { &mut self.known }.get_or_insert_with(spot);
+        self.offset = self.offset.or(time.offset.filter(|&offset| offset != Offset::UTC));
+    }
+
+    pub fn merge(&mut self, later: Self) {
+        self.unknown = self.unknown.take().or(later.unknown);
+        self.known = self.known.take().or(later.known);
+        self.offset = self.offset.or(later.offset);
     }
 }
 
@@ -90,13 +100,14 @@ impl Default for Rules {
             from: None,
             until: None,
             windows: Vec::new(),
-            time_zone: TimeZone::UTC,
+            time_zone: None,
             barred: SenderList::default(),
             roll: None,
-            merge_overlap: false,
+            merge_overlap: None,
             skip_invalid: false,
             by: Vec::new(),
             outcome: None,
+            accept: Vec::new(),
             zones: Zones::default(),
             places: Places::default(),
         }
@@ -115,6 +126,39 @@ impl Rules {
         }
         spans.retain(|span| !span.is_empty());
         spans
+    }
+
+    /// The zone in which days are reckoned and times are shown.
+    pub(crate) fn zone(&self) -> &TimeZone {
+        static UTC: TimeZone = TimeZone::UTC;
+        self.time_zone.as_ref().unwrap_or(&UTC)
+    }
+
+    /// Whether any rule is not the contest's, which shows that a log is of a real vote.
+    pub(crate) fn depart_from_contest(&self) -> bool {
+        let contest = Criteria { skip_invalid: self.skip_invalid, ..Criteria::default() };
+        let has_lists = !self.barred.is_empty() || self.roll.is_some();
+        self.criteria() != contest || !self.choices.are_contests() || has_lists || self.outcome.is_some()
+    }
+
+    pub(crate) fn have_window(&self) -> bool {
+        self.from.or(self.until).is_some() || !self.windows.is_empty()
+    }
+
+    /// The key by which messages are grouped by the day, if they are.
+    pub(crate) fn day_key(&self) -> Option<&'static str> {
+        self.dimensions().find(|(_, dimension)| **dimension == Dimension::Day).map(|(key, _)| key)
+    }
+
+    /// The form in which a sender's id is compared. A sender whose digits match an entry of a list is that entry.
+    pub(crate) fn sender_id<'a>(&self, written: &'a [u8]) -> Option<Cow<'a, [u8]>> {
+        let id = canonical_id(written)?;
+        if let Cow::Borrowed(text) = id
+            && self.roll.iter().chain([&self.barred]).any(|list| !list.is_empty() && list.includes(Sender::Id(text)))
+        {
+            return Some(as_number(text).into());
+        }
+        Some(id)
     }
 
     /// Every dimension, with the key that names it.
@@ -229,6 +273,10 @@ impl Spans {
     pub fn position(&self, time: Instant) -> Option<usize> {
         let index = self.0.partition_point(|span| span.end <= time);
         self.0.get(index).filter(|span| span.start <= time).map(|_| index)
+    }
+
+    pub fn ends(&self) -> impl Iterator<Item = Instant> {
+        self.0.iter().flat_map(|span| [span.start, span.end])
     }
 
     #[inline]

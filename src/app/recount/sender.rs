@@ -1,27 +1,37 @@
 //! Who sent a message, and lists of senders.
 
 use std::borrow::Cow;
-use std::fmt;
 use std::str::FromStr;
 use std::sync::Arc;
 
 use foldhash::HashSet;
 
 use crate::app::error::Error;
-use crate::diagnostic::Spot;
+use crate::diagnostic::{Diagnostic, Spot};
 use crate::phone::CompleteForm;
 use crate::text;
 
-/// What a source's senders are: parsed from `phone` or `id`.
+/// What a source's senders are: parsed from `phone`, `id` or `none`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum SenderKind {
-    /// Phone numbers, which are compared by their complete forms.
+    /// Phone numbers; but a count stops if a name or an address has sent a vote.
     #[default]
+    Unstated,
+    /// Phone numbers, which are compared by their complete forms.
     Phone,
     /// Accounts, e-mail addresses or hashes. They are compared exactly, except that case does not matter
     /// in one that holds an `@`.
     Id,
+    /// A table has no senders, and each of its rows is a voter.
+    None,
+}
+
+impl SenderKind {
+    #[inline]
+    pub(crate) fn is_phone(self) -> bool {
+        matches!(self, Self::Unstated | Self::Phone)
+    }
 }
 
 impl FromStr for SenderKind {
@@ -31,14 +41,9 @@ impl FromStr for SenderKind {
         match text {
             "phone" => Ok(Self::Phone),
             "id" => Ok(Self::Id),
-            _ => Err(Error::Usage("give phone or id".into())),
+            "none" => Ok(Self::None),
+            _ => Err(Error::Usage("give phone, id or none".into())),
         }
-    }
-}
-
-impl fmt::Display for SenderKind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if *self == Self::Phone { "phone" } else { "id" })
     }
 }
 
@@ -81,6 +86,16 @@ pub(crate) fn canonical_id(written: &[u8]) -> Option<Cow<'_, [u8]>> {
     })
 }
 
+/// Digits without leading zeros and without the `.0` that a spreadsheet adds; any other text as it is.
+#[inline]
+pub(crate) fn as_number(id: &[u8]) -> &[u8] {
+    let digits = id.strip_suffix(b".0").unwrap_or(id);
+    if digits.is_empty() || !digits.iter().all(u8::is_ascii_digit) {
+        return id;
+    }
+    &digits[digits.iter().position(|&digit| digit != b'0').unwrap_or(digits.len() - 1)..]
+}
+
 /// Whether a cell identifies something. A blank, a null and a destroyed number do not.
 #[inline]
 pub(crate) fn is_id(cell: &[u8]) -> bool {
@@ -116,8 +131,16 @@ struct Entries {
     ids: HashSet<Box<[u8]>>,
     /// An entry may match in several forms, so this can be less than the sizes of the sets.
     len: usize,
-    /// The first entry that was taken as Iranian because no country was named.
-    assumed_country: Option<Spot>,
+    faults: ListFaults,
+}
+
+/// What is wrong with a list if the poll is a real one. The contest's numbers have a country, and are made up.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ListFaults {
+    /// The first entry that needs a country, where none was named.
+    pub unsigned: Option<Spot>,
+    /// The error for the first entry that no phone could have.
+    pub impossible: Option<Diagnostic>,
 }
 
 impl SenderList {
@@ -144,16 +167,16 @@ impl SenderList {
     pub(crate) fn includes(&self, sender: Sender<'_>) -> bool {
         match sender {
             Sender::Number(number) => self.0.numbers.contains(&number),
-            Sender::Id(id) => self.0.ids.contains(id),
+            Sender::Id(id) => self.0.ids.contains(as_number(id)),
         }
     }
 
-    pub(crate) fn assumed_country(&self) -> Option<&Spot> {
-        self.0.assumed_country.as_ref()
+    pub(crate) fn faults(&self) -> &ListFaults {
+        &self.0.faults
     }
 
-    pub(crate) fn set_assumed_country(&mut self, first: Spot) {
-        Arc::make_mut(&mut self.0).assumed_country = Some(first);
+    pub(crate) fn faults_mut(&mut self) -> &mut ListFaults {
+        &mut Arc::make_mut(&mut self.0).faults
     }
 
     /// Adds one entry, which matches each of these forms. It is a new one unless its first form is known.
@@ -162,7 +185,7 @@ impl SenderList {
         for (index, form) in forms.into_iter().enumerate() {
             let is_new = match form {
                 Sender::Number(number) => entries.numbers.insert(number),
-                Sender::Id(id) => entries.ids.insert(id.into()),
+                Sender::Id(id) => entries.ids.insert(as_number(id).into()),
             };
             entries.len += usize::from(is_new && index == 0);
         }

@@ -3,13 +3,13 @@
 use jiff::Timestamp;
 
 use super::announced::{Announced, Comparison};
-use super::doubts::{self, Doubt};
 use super::facts::Facts;
+use super::gaps;
 use super::readings::{RulesReading, readings};
 use super::signs::Signs;
 use super::standing::{Share, Standing};
 use crate::app::error::Error;
-use crate::app::recount::{Cutoff, Decision, Ledger, Outcome, Rules};
+use crate::app::recount::{Cutoff, Decision, Doubts, Ledger, Outcome, Rules};
 
 /// The review of one poll. It serialises to the fields from `winner` to `facts` of `tallygram review --format json`.
 ///
@@ -39,8 +39,7 @@ pub struct Review<'a> {
     pub(crate) standing: Standing,
     pub(crate) cutoff: Cutoff,
     pub(crate) decision: Decision,
-    /// Largest first, so the material ones come first.
-    pub(crate) doubts: Vec<Doubt>,
+    pub(crate) doubts: Doubts,
     pub(crate) announced: Option<Comparison>,
     pub(crate) readings: Vec<RulesReading>,
     pub(crate) signs: Signs,
@@ -49,7 +48,7 @@ pub struct Review<'a> {
 
 impl<'a> Review<'a> {
     /// Reviews `ledger` under `rules`, and checks the result that was `announced`, in any form that `--announced` takes.
-    /// The doubts about silent sources and unmatched texts follow the rules that the ledger was read with.
+    /// The doubts follow the rules that the ledger was read with.
     ///
     /// # Errors
     ///
@@ -59,10 +58,10 @@ impl<'a> Review<'a> {
         Ok(Self::new(ledger, rules, announced))
     }
 
-    /// Whether no doubt is large enough to change the outcome.
+    /// Whether the doubts together are too small to change the outcome.
     #[must_use]
     pub fn is_settled(&self) -> bool {
-        !self.doubts.iter().any(|doubt| doubt.is_material)
+        self.doubts.are_immaterial()
     }
 
     /// Whether a result was announced that does not match the count.
@@ -77,11 +76,13 @@ impl<'a> Review<'a> {
         let cutoff = rules.outcome.unwrap_or_default();
         let decision = cutoff.decide(&standing.votes);
         let facts = Facts::of(ledger, rules);
+        let mut doubts = ledger.doubts().clone();
+        doubts.add(facts.timelines.iter().flat_map(|timeline| gaps::doubts(timeline, ledger, rules)));
         Self {
             ledger,
             rules,
             input_names: ledger.inputs().iter().map(|input| input.name.to_string()).collect(),
-            doubts: doubts::find(ledger, rules, &facts, decision.margin),
+            doubts,
             announced: announced.map(|announced| Comparison::new(announced, &outcome, ledger, rules)),
             readings: readings(ledger, rules),
             signs: Signs::of(ledger, rules),

@@ -1,11 +1,9 @@
 //! A review as JSON. Fields are only ever added.
 
-use jiff::Timestamp;
 use serde::{Serialize, Serializer};
 
 use super::announced::{Closings, Comparison, Winner};
 use super::answers::Review;
-use super::doubts::{Cause, Doubt};
 use super::standing::Standing;
 
 /// An object with these fields, in this order. A field may have one serde attribute.
@@ -33,7 +31,7 @@ impl Serialize for Review<'_> {
             winner: self.standing.winner().map(|winner| label(self, winner)),
             margin: self.standing.margin(),
             turnout: self.turnout().map(|share| f64::from(share.tenths) / 10.0),
-            doubts: self.doubts.iter().map(|doubt| DoubtFields::new(self, doubt)).collect::<Vec<_>>(),
+            doubts: self.doubts.fields(|input, name| <[_; 2]>::from(self.split_table_name(input, name)).concat()),
             announced: self.announced.as_ref().map(|comparison| announced(self, comparison)),
             readings: readings.collect::<Vec<_>>(),
             signs: ranges(self),
@@ -63,50 +61,6 @@ fn recount(review: &Review<'_>, standing: &Standing) -> impl Serialize {
         winner_differs: standing.winner() != review.standing.winner(),
         outcome: object! { choices: decision.choices.map(|choices| labels(review, &choices)), margin: decision.margin },
         outcome_differs: review.outcome_changes(standing),
-    }
-}
-
-/// A doubt has only the optional fields that apply to its cause.
-#[derive(Default, Serialize)]
-struct DoubtFields {
-    doubt: &'static str,
-    messages: Option<u64>,
-    material: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    text: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    file: Option<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    files: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    from: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    until: Option<String>,
-}
-
-impl DoubtFields {
-    fn new(review: &Review<'_>, doubt: &Doubt) -> Self {
-        let common = Self {
-            doubt: doubt.cause.name(),
-            messages: doubt.messages,
-            material: doubt.is_material,
-            ..Self::default()
-        };
-        let table = |input, name: &str| <[_; 2]>::from(review.split_table_name(input, name)).concat();
-        let part = |&index: &usize| table(review.ledger.parts()[index].input, &review.ledger.parts()[index].name);
-        let names = |parts: &[usize]| parts.iter().map(part).collect();
-        match &doubt.cause {
-            Cause::UnmatchedText(text) => Self { text: Some(text.clone()), ..common },
-            Cause::SilentSource { parts, times } => common.located(names(parts), *times),
-            Cause::Gap { parts, times } => common.located(names(parts), Some([times.start, times.end])),
-            Cause::UnreadInput { input, name, .. } => common.located(vec![table(*input, name)], None),
-            Cause::UnusableSenders => common,
-        }
-    }
-
-    fn located(self, files: Vec<String>, times: Option<[Timestamp; 2]>) -> Self {
-        let [from, until] = times.map(|times| times.map(|time| Some(time.to_string()))).unwrap_or_default();
-        Self { file: files.first().cloned(), files, from, until, ..self }
     }
 }
 

@@ -2,8 +2,8 @@
 
 // Who has the most votes, and by how many?
 pub(crate) mod standing;
-// Could a mistake in the settings or the files have changed that?
-mod doubts;
+// Is a stretch of an export missing?
+mod gaps;
 // Is the announced result right? If not, was it right at some moment?
 pub(crate) mod announced;
 // Would another reading of the rules change the outcome?
@@ -18,4 +18,3 @@ pub(crate) mod facts;
 pub(crate) mod json;
 
 pub use self::answers::Review;
-pub(crate) use self::doubts::{Cause, Doubt};

@@ -30,6 +30,8 @@ pub(crate) struct Head {
     pub name: Arc<str>,
     /// The ways in which its rows could be split. Only text has several.
     pub dialects: Vec<Dialect>,
+    /// Whether it is a sheet that a spreadsheet does not show.
+    pub is_hidden: bool,
     pub(super) chunk: Chunk,
     /// Whether each of its JSON objects has an empty array where an API's page has its rows. If the wanted columns are
     /// missing too, the objects are empty pages and not rows.
@@ -52,7 +54,7 @@ impl Head {
     }
 
     fn new(name: Arc<str>, dialects: Vec<Dialect>, chunk: Chunk) -> Self {
-        Self { name, dialects, chunk, may_be_empty_pages: false }
+        Self { name, dialects, chunk, is_hidden: false, may_be_empty_pages: false }
     }
 
     /// Whether it has neither a header nor a row, as an API's last page or a sheet that was never used.

@@ -41,7 +41,7 @@ impl Column {
     }
 
     /// The index from 0, if the column is picked by position.
-    pub(super) fn index(&self) -> Option<usize> {
+    pub(crate) fn index(&self) -> Option<usize> {
         if let Self::At(position) = self { Some(position.get() - 1) } else { None }
     }
 }

@@ -208,7 +208,7 @@ impl Row<'_> {
         })
     }
 
-    /// The warning for a quoted cell with a line that reads as a row: it has `width` cells, and `is_key` holds for
+    /// The error for a quoted cell with a line that reads as a row: it has `width` cells, and `is_key` holds for
     /// the one in `column`.
     #[inline]
     pub fn rows_in_cell(&self, width: usize, column: usize, is_key: impl Fn(&[u8]) -> bool) -> Option<Diagnostic> {
@@ -225,9 +225,9 @@ impl Row<'_> {
         // The row's own key may stand on one of its later lines, and proves nothing.
         let mut lines = self.text.split(|&byte| byte == b'\n').skip(usize::from(column <= index));
         let line = lines.find(|line| text::span_of(self.text, line).end <= cells_end && is_row(line))?;
-        let warning =
+        let fault =
             Code::RowsInCell.at(self.spot(index)).with_related(self.locate(index, line), "this looks like a row");
-        Some(warning.with_help("if the quotes belong to two cells, double them and put each of those cells in quotes"))
+        Some(fault.with_help("if the quotes belong to two cells, double them and put each of those cells in quotes"))
     }
 
     /// The error for a stray quote that has swallowed other cells or rows, or for an escaped one.

@@ -1,13 +1,12 @@
 //! The one loop over an input's tables, and the one loop over a table's rows.
 
-use std::sync::Arc;
 use std::thread;
 
 use super::chunks::{Head, Table};
 use super::header::Header;
 use super::open::{Opened, Selection};
+use super::profile::has_phone_number;
 use super::row::Row;
-use super::row_kind::RowKind;
 use super::rows::{Chunk, Unmatched};
 use super::tables::{Omissions, Tables};
 use crate::app::error::ReadError;
@@ -24,13 +23,11 @@ pub(crate) enum TableOutcome {
     AcceptedEmpty,
     /// It does not count as a table, and needs no mention.
     Skipped,
-    PassedOver {
-        why: Diagnostic,
-        rows: u64,
-    },
+    /// It was not read, for this reason, and so many of its rows may hold data.
+    PassedOver { why: Diagnostic, rows: u64 },
 }
 
-/// Hands each table of `opened` to `read`. It is an error if none was read; otherwise one warning names the rest.
+/// Hands each table of `opened` to `read`. It is an error if none was read.
 pub(crate) fn read_tables(
     opened: Opened<'_>,
     selection: Selection<'_>,
@@ -40,15 +37,14 @@ pub(crate) fn read_tables(
     thread::scope(|scope| {
         let mut tables = Tables::open(scope, opened, selection)?;
         while let Some(table) = tables.next().transpose()? {
-            let name = Arc::clone(&table.head.name);
             match read(table, findings)? {
-                TableOutcome::Read(unmatched) => tables.note_unmatched(&name, unmatched)?,
+                TableOutcome::Read(unmatched) => tables.note_unmatched(unmatched)?,
                 TableOutcome::AcceptedEmpty => {}
                 TableOutcome::Skipped => tables.skip_empty(),
-                TableOutcome::PassedOver { why, rows } => tables.note_passed_over(&name, why, rows),
+                TableOutcome::PassedOver { why, rows } => tables.note_passed_over(why, rows),
             }
         }
-        tables.finish(findings)
+        tables.finish()
     })
 }
 
@@ -104,26 +100,38 @@ impl Table<'_> {
     }
 
     /// Ends a table whose columns were not found, for the reason `why`. An empty table is skipped, one that lacks a
-    /// column is passed over, and any other fault is an error.
+    /// column is passed over, and any other fault is an error. Its rows that have a phone number count as unread.
     pub fn reject(self, header: &Header, why: Diagnostic) -> Result<TableOutcome, ReadError> {
+        self.reject_with(header, why, has_phone_number)
+    }
+
+    /// The same, where the rows that count as unread are those that `may_be_data`.
+    pub fn reject_with(
+        self,
+        header: &Header,
+        why: Diagnostic,
+        may_be_data: impl Fn(&Row<'_>) -> bool,
+    ) -> Result<TableOutcome, ReadError> {
         if self.head.is_empty() {
             Ok(TableOutcome::Skipped)
         } else if why.code() == Code::MissingColumn {
-            Ok(self.pass_over(header, why))
+            Ok(self.pass_over(header, why, may_be_data))
         } else {
             Err(why.into())
         }
     }
 
     /// Leaves the table unread, for the reason `why`. That becomes an error unless the input has another table.
-    pub fn pass_over(self, header: &Header, why: Diagnostic) -> TableOutcome {
-        let mut rows = 0;
+    pub fn pass_over(self, header: &Header, why: Diagnostic, may_be_data: impl Fn(&Row<'_>) -> bool) -> TableOutcome {
+        let above = header.sample_rows().take_while(|row| row.line < header.first_line());
+        let mut rows = above.filter(&may_be_data).count() as u64;
         if !self.is_whole_input {
-            // What is not read need not be well formed, so a fault only ends the counting.
-            let _ = self.read_rows(header, |row| {
-                rows += u64::from(header.row_kind(row, &[]) == RowKind::Data);
+            let read = self.read_rows(header, |row| {
+                rows += u64::from(may_be_data(row));
                 Ok(())
             });
+            // What is damaged may hold anything.
+            rows += u64::from(read.is_err());
         }
         TableOutcome::PassedOver { why, rows }
     }

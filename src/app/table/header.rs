@@ -108,6 +108,13 @@ impl Header {
         (named_at, has_positions, alike.count(), Reverse(first_cell))
     }
 
+    /// Gives the header blank names up to so many `columns`, if its rows reach that far.
+    pub fn widen(&mut self, columns: usize) {
+        if columns > self.cells.len() && !self.is_keyed() && self.sample_rows().any(|row| row.len() >= columns) {
+            self.cells.resize(columns, String::new());
+        }
+    }
+
     /// The separator, if the table is delimited text.
     pub fn separator(&self) -> Option<u8> {
         if let Dialect::Delimited(delimited) = self.dialect { Some(delimited.separator) } else { None }

@@ -11,9 +11,10 @@ use super::chunks::{HEAD, Table};
 use super::fault;
 use super::json;
 use super::meter::Meter;
+use super::paging::{Page, is_next_key};
 use super::row::Grid;
 use super::rows::Dialect;
-use super::sink::{Event, Paging, Sink};
+use super::sink::{Event, Sink};
 use crate::app::error::ReadError;
 use crate::app::input::{LIMIT, Reader, Stream, Unit};
 use crate::diagnostic::{Diagnostic, Spot};
@@ -21,18 +22,6 @@ use crate::text::span_of;
 
 /// The keys under which APIs put the rows of a page.
 const ROWS_KEYS: [&str; 7] = ["messages", "results", "data", "entries", "items", "records", "rows"];
-
-/// The keys by which the pages of Twilio, Telerivet, Vonage and many others say whether more follow.
-const PAGING_KEYS: [&str; 4] = ["next_page_uri", "truncated", "request_status", "has_more"];
-
-fn says_more_follow(key: &str, value: &Value) -> bool {
-    match value {
-        Value::Bool(more) => *more,
-        Value::String(status) if key == "request_status" => status == "TRUNCATED",
-        Value::String(address) => !address.is_empty(),
-        _ => false,
-    }
-}
 
 /// What one line of JSON is. Where its members disagree, the later variant wins.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,7 +48,10 @@ pub(super) fn read(mut text: Stream<'_>, sink: &Sink) -> Result<(), ReadError> {
         LineKind::Document => read_documents(text, sink),
         kind => {
             let mut table = Table::of_json_lines(Reader::new(text, Unit::Line, false))?;
-            table.head.may_be_empty_pages = kind == LineKind::RowOrEmptyPage;
+            if kind == LineKind::RowOrEmptyPage {
+                table.head.may_be_empty_pages = true;
+                sink.send(Event::Page(Page::new(Spot::of_line(&table.head.name, 1))))?;
+            }
             sink.send_table(table)
         }
     }
@@ -79,7 +71,7 @@ fn classify(line: &[u8], is_alone: bool) -> LineKind {
 }
 
 fn classify_object(object: &Value, is_alone: bool) -> LineKind {
-    let has_paging = PAGING_KEYS.iter().any(|key| object.get(key).is_some());
+    let has_paging = object.as_object().into_iter().flatten().any(|(key, _)| is_next_key(key));
     let member = |(key, value): (&String, &Value)| {
         let is_for_rows = ROWS_KEYS.contains(&&*key.to_lowercase());
         match value.as_array().map(|array| array.first()) {
@@ -115,15 +107,16 @@ fn read_documents(text: Stream<'_>, sink: &Sink) -> Result<(), ReadError> {
             continue;
         }
         let start = Spot::of_line(&meter.file, meter.end_item(b""));
-        let mut search = ArraySearch { meter: &meter, sink, failure: None, has_rows: false };
-        let root = ValueVisitor { search: &mut search, is_for_rows: true };
+        let mut search = ArraySearch { meter: &meter, sink, failure: None, page: Page::new(start.clone()) };
+        let root = ValueVisitor { search: &mut search, key: "" };
         if let Err(error) = root.deserialize(&mut serde_json::Deserializer::from_reader(&mut text)) {
             let fault = json::explain(&error, meter.spot());
             return Err(search.failure.unwrap_or_else(|| parse_failure(&meter, &error, fault)));
         }
-        if !search.has_rows {
+        if search.page.series.is_none() {
             return if is_first { sink.send(Event::NoTable(no_array(start))) } else { Err(no_array(start).into()) };
         }
+        sink.send(Event::Page(search.page))?;
         is_first = false;
     }
     Ok(())
@@ -150,7 +143,7 @@ struct ArraySearch<'a> {
     sink: &'a Sink,
     /// Why the rows could not be handed on. serde can only be told that something failed.
     failure: Option<ReadError>,
-    has_rows: bool,
+    page: Page,
 }
 
 impl ArraySearch<'_> {
@@ -181,10 +174,10 @@ impl ArraySearch<'_> {
     }
 }
 
-/// Searches one value. `is_for_rows` says whether an empty array in its place is a table without rows.
+/// Searches the value of `key`, which is empty at the root.
 struct ValueVisitor<'s, 'a> {
     search: &'s mut ArraySearch<'a>,
-    is_for_rows: bool,
+    key: &'s str,
 }
 
 impl<'de> DeserializeSeed<'de> for ValueVisitor<'_, '_> {
@@ -195,8 +188,13 @@ impl<'de> DeserializeSeed<'de> for ValueVisitor<'_, '_> {
     }
 }
 
-macro_rules! ignore {
-    ($($visit:ident($($value:ty)?))*) => { $(fn $visit<E>(self $(, _: $value)?) -> Result<(), E> { Ok(()) })* };
+macro_rules! note_scalars {
+    ($($visit:ident($type:ty))*) => {$(
+        fn $visit<E>(self, value: $type) -> Result<(), E> {
+            self.search.page.add(self.key, &value.into());
+            Ok(())
+        }
+    )*};
 }
 
 impl<'de> Visitor<'de> for ValueVisitor<'_, '_> {
@@ -206,35 +204,33 @@ impl<'de> Visitor<'de> for ValueVisitor<'_, '_> {
         f.write_str("any value")
     }
 
-    ignore!(visit_unit() visit_bool(bool) visit_i64(i64) visit_u64(u64) visit_f64(f64) visit_str(&str));
+    note_scalars!(visit_bool(bool) visit_i64(i64) visit_u64(u64) visit_f64(f64) visit_str(&str));
+
+    fn visit_unit<E>(self) -> Result<(), E> {
+        Ok(())
+    }
 
     fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<(), A::Error> {
         let search = self.search;
         while let Some(name) = members.next_key::<String>()? {
             search.meter.end_item(b"");
-            if let Some(key) = PAGING_KEYS.into_iter().find(|key| *key == name) {
-                let more_follow = says_more_follow(key, &members.next_value()?);
-                let sent = search.sink.send(Event::Paging(Paging { key, more_follow, spot: search.meter.spot() }));
-                search.keep_failure(sent)?;
-            } else {
-                members.next_value_seed(ValueVisitor {
-                    search,
-                    is_for_rows: ROWS_KEYS.contains(&&*name.to_lowercase()),
-                })?;
-            }
+            // A link to the next page may be an object, as in `"next": {"href": "…"}`.
+            let key = if is_next_key(self.key) { self.key } else { &name };
+            members.next_value_seed(ValueVisitor { search, key })?;
         }
         Ok(())
     }
 
     fn visit_seq<A: SeqAccess<'de>>(self, mut elements: A) -> Result<(), A::Error> {
+        let is_for_rows = self.key.is_empty() || ROWS_KEYS.contains(&&*self.key.to_lowercase());
         let first: Option<Box<RawValue>> = elements.next_element()?;
-        if !first.as_ref().map_or(self.is_for_rows, |first| first.get().starts_with('{')) {
+        if !first.as_ref().map_or(is_for_rows, |first| first.get().starts_with('{')) {
             while first.is_some() && elements.next_element::<Box<RawValue>>()?.is_some() {
                 self.search.meter.end_item(b"");
             }
             return Ok(());
         }
-        if std::mem::replace(&mut self.search.has_rows, true) {
+        if self.search.page.series.replace(self.key.into()).is_some() {
             return Err(de::Error::custom("there is a second array of objects; take out the one that holds the rows"));
         }
         let sent = self.search.send_rows(first, elements);

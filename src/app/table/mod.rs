@@ -35,6 +35,7 @@ mod archive;
 mod chunks;
 mod driver;
 mod open;
+mod paging;
 mod sink;
 mod tables;
 
@@ -66,10 +67,10 @@ pub(crate) use header::{Header, Keys, Wanted};
 pub(crate) use open::{Format, Opened, Selection};
 pub use pattern::Pattern;
 pub(crate) use profile::{
-    CellKind, ColumnKind, ColumnProfile, Profile, has_three_digits, is_figure, is_phone_number, is_received,
+    CellKind, ColumnKind, ColumnProfile, Profile, has_phone_number, has_three_digits, is_figure, is_phone_number,
+    is_received,
 };
 pub(crate) use row::{Cells, Row};
 pub(crate) use row_kind::{LONGEST_TOTAL, RowKind};
 pub(crate) use rows::Dialect;
-pub(crate) use tables::UnreadKind;
-pub(crate) use tables::{Omissions, Unread};
+pub(crate) use tables::Omissions;

@@ -42,7 +42,8 @@ impl Format {
 /// Which of an input's tables are wanted, and how its texts are read.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Selection<'a> {
-    pub sheet: Option<&'a str>,
+    /// The sheets to read; if there are none, all are.
+    pub sheets: &'a [String],
     /// The encoding of an archive's members, which is the source's own.
     pub encoding: Option<&'static Encoding>,
     /// The pattern of every text's lines, whatever they look like.

@@ -155,6 +155,16 @@ pub(crate) fn is_phone_number(cell: &[u8]) -> bool {
     digits > 8 && phone::Parser::default().with_reading(Reading::Loose).number(cell).is_some()
 }
 
+/// Whether a row has what may be a phone number: a cell, or a word in one, of seven digits or more that is no time.
+pub(crate) fn has_phone_number(row: &Row<'_>) -> bool {
+    let is_number = |text: &[u8]| {
+        let is_short = text.len() > 6 && text.iter().all(|byte| byte.is_ascii_digit() || *byte == b' ');
+        (is_short || is_phone_number(text)) && likeness(text) == Likeness::Other
+    };
+    let is_in = |cell: &[u8]| cell.split(|byte| b" \t,;:=\"".contains(byte)).any(is_number);
+    row.cells().any(|cell| has_three_digits(cell) && (is_number(cell) || is_in(cell)))
+}
+
 /// Whether a cell has three digits, as every number has and hardly any name.
 pub(crate) fn has_three_digits(cell: &[u8]) -> bool {
     text::chars(cell).filter(|&(_, c)| text::is_digit(c)).nth(2).is_some()

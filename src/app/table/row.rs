@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use memchr::{memchr, memchr_iter, memmem, memrchr};
 
-use crate::diagnostic::Spot;
+use crate::diagnostic::{Code, Diagnostic, Spot};
 use crate::text;
 
 /// Where a cell stands in its row's text, and what it holds.
@@ -28,6 +28,8 @@ pub(super) enum Value {
     Time,
     /// A workbook's number of more than 15 digits, the last of which a spreadsheet has replaced with zeros.
     Rounded,
+    /// A workbook's formula that no spreadsheet has calculated.
+    Stale,
 }
 
 /// The cells of the row that was split last. One buffer serves a whole chunk.
@@ -117,6 +119,17 @@ impl<'a> Row<'a> {
     /// Whether a cell is a workbook's number that has lost its last digits, and so identifies nothing.
     pub fn is_rounded(&self, index: usize) -> bool {
         self.cells.get(index).is_some_and(|cell| matches!(cell.value, Value::Rounded))
+    }
+
+    /// Whether a cell is a formula that has no saved value, or one that the workbook does not trust.
+    #[inline]
+    pub fn is_stale(&self, index: usize) -> bool {
+        self.shape == Shape::Sheet && self.cells.get(index).is_some_and(|cell| matches!(cell.value, Value::Stale))
+    }
+
+    pub fn stale_fault(&self, index: usize) -> Diagnostic {
+        let fault = Code::UnsavedFormula.at(self.spot(index)).with_message("this formula has not been calculated");
+        fault.with_help("open the workbook in a spreadsheet, and save it")
     }
 
     /// Whether a cell is a JSON array or object, and so no single value.

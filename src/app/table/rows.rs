@@ -71,18 +71,18 @@ impl Dialect {
 /// The lines that a pattern did not match.
 #[derive(Debug, Default)]
 pub(crate) struct Unmatched {
-    /// With the place where the first one departs from the pattern, and what was expected there.
-    pub(super) lines: Occurrences<(Spot, String)>,
-    /// How many of them hold the pattern's longest literal, and so may be data in another form.
-    pub(super) alike: u64,
+    /// The place where the first one departs from the pattern, and what was expected there.
+    pub(super) first: Option<(Spot, String)>,
+    /// Those that hold the pattern's longest literal, and so may be data in another form.
+    pub(super) near: Occurrences<(Spot, String)>,
     pub(super) any_matched: bool,
 }
 
 impl Unmatched {
     /// Adds those of a later chunk.
     pub fn merge(&mut self, later: Self) {
-        self.lines.merge(later.lines);
-        self.alike += later.alike;
+        self.first = self.first.take().or(later.first);
+        self.near.merge(later.near);
         self.any_matched |= later.any_matched;
     }
 }
@@ -204,8 +204,11 @@ impl<'a> Rows<'a> {
                 }
                 Err(mismatch) => {
                     let spot = || Spot::new(self.file, line, text, text::span_of(text, mismatch.rest));
-                    self.unmatched.lines.add(|| (spot(), mismatch.to_string()));
-                    self.unmatched.alike += u64::from(pattern.has_longest_literal(trimmed));
+                    let example = || (spot(), mismatch.to_string());
+                    self.unmatched.first.get_or_insert_with(example);
+                    if pattern.has_longest_literal(trimmed) {
+                        self.unmatched.near.add(example);
+                    }
                 }
             }
         }

@@ -6,9 +6,10 @@
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use super::chunks::{Head, Table};
+use super::paging::Page;
 use super::rows::Chunk;
 use crate::app::error::{Error, ReadError};
-use crate::diagnostic::{Diagnostic, Spot};
+use crate::diagnostic::Diagnostic;
 
 /// How many chunks a decoder may be ahead of the reader.
 const CHUNKS_AHEAD: usize = 2;
@@ -20,19 +21,11 @@ pub(super) enum Event {
     /// A part that is no table, for this reason.
     NoTable(Diagnostic),
     Workbook,
-    Paging(Paging),
-    Warning(Diagnostic),
+    Page(Page),
+    /// So many messages were not read, for this reason.
+    Unread(Diagnostic, u64),
     /// Nothing more can be read.
     Failure(ReadError),
-}
-
-/// What an API's page says of the pages after it.
-#[derive(Debug)]
-pub(super) struct Paging {
-    /// The key that says so, which tells the API.
-    pub key: &'static str,
-    pub more_follow: bool,
-    pub spot: Spot,
 }
 
 /// The decoder's end. Each method fails once the reader has stopped, which ends the decoder.

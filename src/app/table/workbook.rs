@@ -32,8 +32,8 @@ const MAX_CELLS: usize = 1 << 28;
 const EPOCH: DateTime = civil::datetime(1899, 12, 30, 0, 0, 0, 0);
 const EPOCH_1904: DateTime = civil::datetime(1904, 1, 1, 0, 0, 0, 0);
 
-/// A cell's row and column, from 0, and what it holds.
-type PlacedCell<'a> = ((u32, u32), DataRef<'a>);
+/// A cell's row and column, from 0; what it holds; and whether that is [stale](Value::Stale).
+type PlacedCell<'a> = ((u32, u32), DataRef<'a>, bool);
 
 /// A workbook that is about to be read, and where its sheets go.
 #[derive(Clone, Copy)]
@@ -49,6 +49,7 @@ struct Sheet {
     title: String,
     /// `file#title`.
     name: Arc<str>,
+    is_hidden: bool,
 }
 
 impl Workbook<'_> {
@@ -67,7 +68,10 @@ impl Workbook<'_> {
         if find_part(&zip, "xl/workbook.xml").is_some()
             || main_types.iter().any(|main| part_contains(&mut zip, "[content_types].xml", main))
         {
-            self.read_xlsx(zip.into_inner(), has_merged_cells)
+            let recalculates = ["1", "true"]
+                .iter()
+                .any(|yes| part_contains(&mut zip, "xl/workbook.xml", &format!("fullCalcOnLoad=\"{yes}\"")));
+            self.read_xlsx(zip.into_inner(), has_merged_cells, recalculates)
         } else if part_contains(&mut zip, "meta-inf/manifest.xml", "encryption-data") {
             Err(Refusal::Password.at(self.start()).into())
         } else if part_contains(&mut zip, "mimetype", "spreadsheet") {
@@ -77,44 +81,40 @@ impl Workbook<'_> {
         }
     }
 
-    /// An xlsx is read cell by cell. The other kinds are held whole.
-    fn read_xlsx(&self, mut bytes: impl Read + Seek, has_merged_cells: bool) -> Result<(), ReadError> {
+    /// An xlsx is read cell by cell. The other kinds are held whole. A program that cannot calculate asks that the
+    /// workbook `recalculates`, and saves a made-up value with each formula.
+    fn read_xlsx(
+        &self,
+        mut bytes: impl Read + Seek,
+        has_merged_cells: bool,
+        recalculates: bool,
+    ) -> Result<(), ReadError> {
         bytes.rewind().map_err(Error::Spool)?;
         let mut book = catch_damage(self.file, || Xlsx::new(bytes))?;
         let epoch = if book.has_1904_epoch() { EPOCH_1904 } else { EPOCH };
-        for Sheet { title, name, .. } in self.sheets(&book)? {
+        for sheet @ Sheet { title, name, .. } in &self.sheets(&book)? {
             let merged = if has_merged_cells {
-                catch_damage(&name, || book.merge_cells_by_sheet_name(&title))?
+                catch_damage(name, || book.merge_cells_by_sheet_name(title))?
             } else {
                 Vec::new()
             };
-            let mut reader = catch_damage(&name, || book.worksheet_cells_reader(&title))?;
-            let (mut unsaved, mut line) = (None, 1);
+            let mut reader = catch_damage(name, || book.worksheet_cells_reader(title))?;
+            let mut line = 1;
             let mut next_cell = || {
                 // An error value that calamine does not know is no damage, so it is passed on as a value.
-                let next = catch_damage(&name, || match reader.next_cell_with_formula_metadata() {
+                let next = catch_damage(name, || match reader.next_cell_with_formula_metadata() {
                     Ok(cell) => Ok(Ok(cell)),
                     Err(XlsxError::CellError(value)) => Ok(Err(value)),
                     Err(other) => Err(Box::new(other)),
                 })?;
-                let Some(cell) = next.map_err(|value| unknown_error_value(&value, Spot::of_line(&name, line)))? else {
+                let Some(cell) = next.map_err(|value| unknown_error_value(&value, Spot::of_line(name, line)))? else {
                     return Ok(None);
                 };
-                let (row, column) = cell.pos;
-                line = u64::from(row) + 1;
-                if cell.formula.is_some() && cell.value == DataRef::Empty {
-                    unsaved.get_or_insert_with(|| Spot { column: column as usize + 1, ..Spot::of_line(&name, line) });
-                }
-                Ok(Some((cell.pos, cell.value)))
+                line = u64::from(cell.pos.0) + 1;
+                let is_stale = cell.formula.is_some() && (recalculates || cell.value == DataRef::Empty);
+                Ok(Some((cell.pos, cell.value, is_stale)))
             };
-            self.send_sheet(&name, iter::from_fn(|| next_cell().transpose()), &merged, epoch)?;
-            if let Some(spot) = unsaved {
-                let warning = Code::UnsavedFormula
-                    .at(spot)
-                    .with_message("this sheet has formulas without a value, which are read as blank")
-                    .with_help("open the workbook in a spreadsheet, and save it");
-                self.sink.send(Event::Warning(warning))?;
-            }
+            self.send_sheet(sheet, iter::from_fn(|| next_cell().transpose()), &merged, epoch)?;
         }
         Ok(())
     }
@@ -125,9 +125,9 @@ impl Workbook<'_> {
         let mut bytes = zip.into_inner();
         bytes.rewind().map_err(Error::Spool)?;
         let mut book = catch_damage(self.file, || Ods::new(bytes))?;
-        for Sheet { index, title, name } in self.sheets(&book)? {
-            let range = catch_damage(&name, || book.worksheet_range(&title))?;
-            self.send_sheet(&name, cells_of(&range), merged.get(index).map_or(&[], Vec::as_slice), EPOCH)?;
+        for sheet @ Sheet { index, title, name, .. } in &self.sheets(&book)? {
+            let range = catch_damage(name, || book.worksheet_range(title))?;
+            self.send_sheet(sheet, cells_of(&range), merged.get(*index).map_or(&[], Vec::as_slice), EPOCH)?;
         }
         Ok(())
     }
@@ -140,15 +140,15 @@ impl Workbook<'_> {
         options.force_codepage = is_biff8.then_some(UTF_16);
         let mut book = catch_damage(self.file, || Xls::new_with_options(bytes, options))?;
         let epoch = if book.has_1904_epoch() { EPOCH_1904 } else { EPOCH };
-        for Sheet { title, name, .. } in self.sheets(&book)? {
-            let range = catch_damage(&name, || book.worksheet_range(&title))?;
-            let merged = catch_damage(&name, || book.merge_cells_by_sheet_name(&title))?;
-            self.send_sheet(&name, cells_of(&range), &merged, epoch)?;
+        for sheet @ Sheet { title, name, .. } in &self.sheets(&book)? {
+            let range = catch_damage(name, || book.worksheet_range(title))?;
+            let merged = catch_damage(name, || book.merge_cells_by_sheet_name(title))?;
+            self.send_sheet(sheet, cells_of(&range), &merged, epoch)?;
         }
         Ok(())
     }
 
-    /// The sheets to read: all, or the one that is selected.
+    /// The sheets to read: all, or those that are selected.
     fn sheets<R: Read + Seek>(&self, book: &impl Reader<R>) -> Result<Vec<Sheet>, ReadError> {
         if self.selection.pattern.is_some() {
             return Err(Error::Usage(format!("--pattern reads lines of text, and {} is a workbook", self.file)).into());
@@ -158,31 +158,33 @@ impl Workbook<'_> {
         for (index, sheet) in book.sheets_metadata().iter().enumerate() {
             if sheet.typ == calamine::SheetType::WorkSheet {
                 let name = format!("{}#{}", self.file, escape(sheet.name.as_bytes())).into();
-                sheets.push(Sheet { index, title: sheet.name.clone(), name });
+                let is_hidden = sheet.visible != calamine::SheetVisible::Visible;
+                sheets.push(Sheet { index, title: sheet.name.clone(), name, is_hidden });
             }
         }
-        let Some(wanted) = self.selection.sheet else { return Ok(sheets) };
-        let titles = join_list(sheets.iter().map(|sheet| quote(&sheet.title)), "and", fault::MAX_LISTED);
-        sheets.retain(|sheet| sheet.title.trim().to_lowercase() == wanted.trim().to_lowercase());
-        if sheets.is_empty() {
-            let fault =
-                Code::MissingSheet.at(self.start()).with_message(format!("no sheet is named {}", quote(wanted)));
+        let wanted = self.selection.sheets;
+        let is_named = |sheet: &Sheet, name: &str| sheet.title.trim().to_lowercase() == name.trim().to_lowercase();
+        if let Some(name) = wanted.iter().find(|name| !sheets.iter().any(|sheet| is_named(sheet, name))) {
+            let titles = join_list(sheets.iter().map(|sheet| quote(&sheet.title)), "and", fault::MAX_LISTED);
+            let fault = Code::MissingSheet.at(self.start()).with_message(format!("no sheet is named {}", quote(name)));
             return Err(fault.with_note(format!("the sheets are {titles}")).into());
         }
+        sheets.retain(|sheet| wanted.is_empty() || wanted.iter().any(|name| is_named(sheet, name)));
         Ok(sheets)
     }
 
     /// Hands on a sheet whose `cells` come row by row, unless it was never used.
     fn send_sheet<'c>(
         &self,
-        name: &Arc<str>,
+        Sheet { name, is_hidden, .. }: &Sheet,
         mut cells: impl Iterator<Item = Result<PlacedCell<'c>, Diagnostic>>,
         merged: &[Dimensions],
         epoch: DateTime,
     ) -> Result<(), ReadError> {
         let mut rows = RowBuilder::new(name, merged, epoch);
         let grids = iter::from_fn(|| rows.next_grid(&mut cells).transpose());
-        let table = Table::of_grids(Arc::clone(name), Dialect::Sheet, grids)?;
+        let mut table = Table::of_grids(Arc::clone(name), Dialect::Sheet, grids)?;
+        table.head.is_hidden = *is_hidden;
         if table.head.is_empty() { Ok(()) } else { self.sink.send_table(table) }
     }
 
@@ -227,7 +229,7 @@ fn unknown_error_value(value: &str, spot: Spot) -> Diagnostic {
 fn cells_of(range: &Range<Data>) -> impl Iterator<Item = Result<PlacedCell<'_>, Diagnostic>> {
     let (top, left) = range.start().unwrap_or_default();
     (top..).zip(range.rows()).flat_map(move |(row, cells)| {
-        (left..).zip(cells).map(move |(column, data)| Ok(((row, column), borrowed(data))))
+        (left..).zip(cells).map(move |(column, data)| Ok(((row, column), borrowed(data), false)))
     })
 }
 
@@ -253,8 +255,9 @@ struct RowBuilder<'a, 'c> {
     last_rows: BTreeMap<(u32, u32), u32>,
     /// The merged cells that began above: by column, the last row and the value.
     merged: BTreeMap<u32, (u32, DataRef<'c>)>,
-    /// The cells of the present row, with their columns.
+    /// The cells of the present row, with their columns; and the columns of those that are stale.
     row: Vec<(u32, DataRef<'c>)>,
+    stale: Vec<u32>,
     last_place: Option<(u32, u32)>,
     has_ended: bool,
     /// How many cells the rows so far have, with the blank ones between them.
@@ -271,6 +274,7 @@ impl<'a, 'c> RowBuilder<'a, 'c> {
             last_rows: merged.iter().map(|cells| (cells.start, cells.end.0)).collect(),
             merged: BTreeMap::new(),
             row: Vec::new(),
+            stale: Vec::new(),
             last_place: None,
             has_ended: false,
             extent: 0,
@@ -287,9 +291,10 @@ impl<'a, 'c> RowBuilder<'a, 'c> {
         let mut grid = Grid::default();
         while !grid.is_full() && !self.has_ended {
             match cells.next().transpose()? {
-                Some((_, DataRef::Empty)) => {}
-                Some(((row, column), data)) => {
+                Some((_, DataRef::Empty, false)) => {}
+                Some(((row, column), data, is_stale)) => {
                     self.finish_unless(Some(row), &mut grid)?;
+                    self.stale.extend(is_stale.then_some(column));
                     self.add(row, column, data)?;
                 }
                 None => {
@@ -340,6 +345,11 @@ impl<'a, 'c> RowBuilder<'a, 'c> {
             }
         }
         self.row.clear();
+        for column in self.stale.drain(..) {
+            if let Some(cell) = self.cells.get_mut(column as usize) {
+                cell.value = Value::Stale;
+            }
+        }
         self.extent += self.cells.len();
         grid.push(u64::from(row) + 1, &self.text, &self.cells, &[]);
         Ok(())

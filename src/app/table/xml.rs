@@ -1,4 +1,4 @@
-//! The XML of SMS Backup & Restore: each `<sms>` is a row, and its attributes are the columns.
+//! The XML of SMS Backup & Restore: each `<sms>`, and each `<mms>` that has a text, is a row, and its attributes are the columns.
 
 use std::borrow::Cow;
 use std::fmt::Display;
@@ -34,6 +34,7 @@ pub(super) fn read(text: Stream<'_>, sink: &Sink) -> Result<(), ReadError> {
         keys: Vec::new(),
         root: None,
         missing: 0,
+        mms: None,
         others: Occurrences::default(),
     };
     let first = backup.next_grid()?;
@@ -48,13 +49,16 @@ pub(super) fn read(text: Stream<'_>, sink: &Sink) -> Result<(), ReadError> {
     sink.send_table(Table::of_grids(meter.file.clone(), dialect, iter::once(Ok(first)).chain(rest))?)?;
     if backup.missing > 0 {
         let message = format!("this backup has {} fewer than its `count` says", pluralize(backup.missing, "message"));
-        let warning = Code::CountMismatch.at(Spot::of_line(&meter.file, 1)).with_message(message);
-        sink.send(Event::Warning(warning.with_label("the backup")))?;
+        let why = Code::CountMismatch.at(Spot::of_line(&meter.file, 1)).with_message(message).with_label("the backup");
+        sink.send(Event::Unread(why.with_help("make the backup again"), backup.missing))?;
     }
     if let Some((count, (spot, name))) = backup.others.found() {
         let (elements, example) = (pluralize(count, "element"), quote(format!("<{name}>")));
-        let message = format!("passed over {elements} other than `<sms>`, such as {example}");
-        sink.send(Event::Warning(Code::PassedOver.at(spot).with_message(message).with_label("the first of them")))?;
+        let message = format!("passed over {elements} other than `<sms>` and `<mms>`, such as {example}");
+        sink.send(Event::Unread(
+            Code::PassedOver.at(spot).with_message(message).with_label("the first of them"),
+            count,
+        ))?;
     }
     Ok(())
 }
@@ -69,7 +73,9 @@ struct Backup<'a> {
     root: Option<String>,
     /// How many of the elements that the roots count have not come.
     missing: u64,
-    /// The elements that are no `<sms>`, with the place and name of the first.
+    /// The `<mms>` that is open.
+    mms: Option<Mms>,
+    /// The elements that are no messages, with the place and name of the first.
     others: Occurrences<(Spot, String)>,
 }
 
@@ -89,6 +95,9 @@ impl Backup<'_> {
                 XmlEvent::Empty(element) => (element, false),
                 XmlEvent::End(_) => {
                     self.depth = self.depth.saturating_sub(1);
+                    if let Some((line, sms)) = self.mms.take_if(|_| self.depth == 1).and_then(Mms::into_sms) {
+                        push_row(&sms, line, &mut self.keys, &mut grid).map_err(|cause| broken(&cause))?;
+                    }
                     continue;
                 }
                 XmlEvent::Text(text) if self.depth == 1 && !text.trim_ascii().is_empty() => {
@@ -103,8 +112,7 @@ impl Backup<'_> {
             match (self.depth, name) {
                 // Backups that were joined follow each other.
                 (0, "smses") => {
-                    let count =
-                        element.try_get_attribute("count").ok().flatten().and_then(|count| count.value.parse().ok());
+                    let count = attribute(&element, "count").and_then(|count| count.parse().ok());
                     self.root = Some(name.into());
                     self.missing = self.missing.saturating_add(count.unwrap_or(0));
                 }
@@ -115,17 +123,73 @@ impl Backup<'_> {
                 (1, "sms") if element.len() > LIMIT => return Err(fault::row_too_long(spot()).into()),
                 (1, "sms") => push_row(&element, line, &mut self.keys, &mut grid).map_err(|cause| broken(&cause))?,
                 (0, _) | (_, "sms") => return Err(broken(&format!("{} is out of place", quote(format!("<{name}>"))))),
+                (1, "mms") => self.mms = opens.then(|| Mms::new(&element, line)),
                 (1, _) => self.others.add(|| (spot(), name.into())),
                 (64.., _) => {
                     return Err(Code::TooLarge.at(spot()).with_message("elements are nested more than 64 deep").into());
                 }
-                _ => {}
+                _ => self
+                    .mms
+                    .iter_mut()
+                    .try_for_each(|mms| mms.add(&element))
+                    .map_err(|()| fault::row_too_long(spot()))?,
             }
             self.missing = self.missing.saturating_sub((self.depth == 1).into());
             self.depth += usize::from(opens);
         }
         Ok(grid)
     }
+}
+
+/// A multimedia or chat message, whose text and sender stand in elements of their own. Values keep their escapes.
+struct Mms {
+    line: u64,
+    attributes: BytesStart<'static>,
+    texts: Vec<String>,
+    /// In a group's chat, the `address` lists all members, and only this says who wrote.
+    sender: Option<String>,
+}
+
+impl Mms {
+    fn new(element: &BytesStart<'_>, line: u64) -> Self {
+        Self { line, attributes: element.to_owned(), texts: Vec::new(), sender: None }
+    }
+
+    /// Takes in an element within it, unless that makes its text too long.
+    fn add(&mut self, element: &BytesStart<'_>) -> Result<(), ()> {
+        const FROM: &str = "137";
+        match element.name().into_inner() {
+            "part" if attribute(element, "ct").is_some_and(|kind| kind.starts_with("text/plain")) => {
+                self.texts.extend(attribute(element, "text"))
+            }
+            "addr" if attribute(element, "type").as_deref() == Some(FROM) => {
+                self.sender = attribute(element, "address")
+            }
+            _ => return Ok(()),
+        }
+        if self.texts.len() > 1000 || self.texts.iter().map(String::len).sum::<usize>() > LIMIT / 2 {
+            Err(())
+        } else {
+            Ok(())
+        }
+    }
+
+    /// Its line, and the `<sms>` that says the same; `None` if it has no text.
+    fn into_sms(self) -> Option<(u64, BytesStart<'static>)> {
+        let own = |key| attribute(&self.attributes, key).unwrap_or_default();
+        let (kind, body) = (own("msg_box"), (!self.texts.is_empty()).then(|| self.texts.join(" "))?);
+        let address =
+            self.sender.filter(|_| kind == "1" && own("address").contains('~')).unwrap_or_else(|| own("address"));
+        let values = [address, own("date"), kind, body, own("contact_name")];
+        let keys = STANDARD_KEYS.into_iter().chain(["contact_name"]);
+        let attributes = keys.zip(values).map(|(key, value)| format!("{key}=\"{}\"", value.replace('"', "&quot;")));
+        let content = iter::once("sms".into()).chain(attributes).collect::<Vec<_>>().join(" ");
+        Some((self.line, BytesStart::from_content(content, "sms".len())))
+    }
+}
+
+fn attribute(element: &BytesStart<'_>, key: &str) -> Option<String> {
+    Some(element.try_get_attribute(key).ok()??.value.into())
 }
 
 /// Adds an element to `grid`. The first one sets the `keys`.

@@ -183,11 +183,11 @@ fn clock(input: &[u8]) -> Parsed<'_, Clock> {
     (time, opt(delimited(spaces, zone, opt((spaces, comment))))).map(|(time, zone)| Clock { time, zone }).parse(input)
 }
 
-/// time = ( HOUR ":" MINUTE [ ":" SECOND [ fraction ] ] | HOUR MINUTE SECOND [ fraction ] ) [ spaces half ]
+/// time = ( HOUR ":" MINUTE [ ":" SECOND [ fraction ] ] | HOUR MINUTE [ SECOND [ fraction ] ] ) [ spaces half ]
 fn time(input: &[u8]) -> Parsed<'_, Time> {
     let second = || (digits::<i8>(2, 2), opt(fraction));
     let extended = (digits(1, 2), preceded(tag(":"), digits(2, 2)), opt(preceded(tag(":"), second())));
-    let basic = (digits(2, 2), digits(2, 2), second().map(Some));
+    let basic = (digits(2, 2), digits(2, 2), opt(second()));
     let time = |((hour, minute, second), half): ((i8, i8, Option<_>), Option<i8>)| {
         let hour = match half {
             Some(half) if (1..=12).contains(&hour) => hour % 12 + half,
@@ -203,12 +203,13 @@ fn time(input: &[u8]) -> Parsed<'_, Time> {
     (alt((extended, basic)), opt(preceded(spaces, half))).map_opt(time).parse(input)
 }
 
-/// half = "am" | "a.m." | "ق.ظ" | "pm" | "p.m." | "ب.ظ"
+/// half = "am" | "a." spaces "m." | "ق.ظ" | "pm" | "p." spaces "m." | "ب.ظ"
 ///
 /// The hours to add.
 fn half(input: &[u8]) -> Parsed<'_, i8> {
-    let morning = alt((tag("am"), tag("a.m."), tag("ق.ظ"))).map(|_| 0);
-    let afternoon = alt((tag("pm"), tag("p.m."), tag("ب.ظ"))).map(|_| 12);
+    let dotted = |letter| recognize((tag(letter), spaces, tag("m.")));
+    let morning = alt((tag("am"), dotted("a."), tag("ق.ظ"))).map(|_| 0);
+    let afternoon = alt((tag("pm"), dotted("p."), tag("ب.ظ"))).map(|_| 12);
     terminated(morning.or(afternoon), not(letters)).parse(input)
 }
 

@@ -7,5 +7,5 @@ mod resolve;
 mod settings;
 
 pub(crate) use likeness::{Likeness, likeness};
-pub(crate) use resolve::{Fault, Instant, Resolved, Resolver, instant, timestamp};
+pub(crate) use resolve::{Fault, Instant, Resolved, Resolver, instant, timestamp, zone_by_name};
 pub use settings::{Moment, TimeFormat, Zone};

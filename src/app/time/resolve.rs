@@ -39,6 +39,8 @@ pub(crate) struct Resolved {
     pub has_clock: bool,
     /// Whether neither the text nor the options say in which zone it is.
     pub assumes_utc: bool,
+    /// The offset that it is written with.
+    pub offset: Option<Offset>,
 }
 
 impl Resolved {
@@ -53,7 +55,7 @@ impl Resolved {
 
 impl From<Fault> for Resolved {
     fn from(fault: Fault) -> Self {
-        Self { readings: [Err(fault); 2], has_clock: false, assumes_utc: false }
+        Self { readings: [Err(fault); 2], has_clock: false, assumes_utc: false, offset: None }
     }
 }
 
@@ -78,15 +80,27 @@ impl<'a> Resolver<'a> {
         self.resolve(moment.stamp)
     }
 
-    /// Reads a cell, and the `clock` beside it if date and time have a column each.
-    pub fn read(&self, cell: &[u8], clock: Option<&[u8]>) -> Resolved {
-        let stamp = match (self.format, clock) {
-            (Some(TimeFormat::Pattern(pattern)), None) => by_pattern(pattern, cell),
-            (Some(TimeFormat::Pattern(pattern)), Some(clock)) => by_pattern(pattern, &[cell, clock].join(&b' ')),
-            (_, None) => grammar::whole(grammar::stamp, cell),
-            (_, Some(clock)) => date_and_clock(cell, clock),
+    /// Reads a time that stands in one cell or in several. The last of several may name a zone.
+    pub fn read(&self, cells: &[&[u8]]) -> Resolved {
+        if let [time @ .., name] = cells
+            && !time.is_empty()
+            && let Some(zone) = zone_by_name(name)
+        {
+            return Resolver::new(self.format, Some(&zone)).read(time);
+        }
+        let stamp = match (self.format, cells) {
+            (Some(TimeFormat::Pattern(pattern)), _) => by_pattern(pattern, &cells.join(&b' ')),
+            (_, [cell]) => grammar::whole(grammar::stamp, cell),
+            _ => joined(cells),
         };
         stamp.map_or(Fault::Unreadable.into(), |stamp| self.resolve(stamp))
+    }
+
+    /// The first instant of the day after the one that begins at `start`.
+    pub fn end_of_day(&self, start: Instant) -> Option<Instant> {
+        let zone = self.zone.cloned().unwrap_or(TimeZone::UTC);
+        let next = zone.to_datetime(timestamp(start)).date().tomorrow().ok()?;
+        instant(zone.to_timestamp(next.to_datetime(Time::MIN)).ok()?).ok()
     }
 
     /// The error for the `text` of a time.
@@ -133,7 +147,7 @@ impl<'a> Resolver<'a> {
         let (weekday, date, clock) = match stamp {
             Stamp::Civil { weekday, date, clock } => (weekday, date, clock),
             Stamp::Exact(time) => {
-                return Resolved { readings: [instant(time); 2], has_clock: true, assumes_utc: false };
+                return Resolved { readings: [instant(time); 2], has_clock: true, assumes_utc: false, offset: None };
             }
         };
         let zone = clock.and_then(|clock| clock.zone);
@@ -162,7 +176,8 @@ impl<'a> Resolver<'a> {
             _ if is_ordered || day_first == month_first => [at(day_first); 2],
             _ => date.readings.map(at),
         };
-        Resolved { readings, has_clock: clock.is_some(), assumes_utc: zone.is_none() && self.zone.is_none() }
+        let offset = if let Some(WrittenZone::Offset(offset)) = zone { Some(offset) } else { None };
+        Resolved { readings, has_clock: clock.is_some(), assumes_utc: zone.is_none() && self.zone.is_none(), offset }
     }
 
     fn in_zone(&self, local: DateTime, written: Option<WrittenZone>) -> Result<Timestamp, Fault> {
@@ -221,14 +236,22 @@ fn from_solar_hijri(year: i16, month: i8, day: i8) -> Option<civil::Date> {
     civil::Date::new(year.try_into().ok()?, month.try_into().ok()?, day.try_into().ok()?).ok()
 }
 
-/// A date, alone or with midnight, at the time of day that another cell gives.
-fn date_and_clock(date: &[u8], clock: &[u8]) -> Option<Stamp> {
-    let Stamp::Civil { weekday, date, clock: own } = grammar::whole(grammar::stamp, date)? else { return None };
-    let (own, clock) = (own.unwrap_or_default(), grammar::whole(grammar::time_of_day, clock)?);
-    if own.time != Time::MIN {
-        return None;
+/// The zone that a cell such as `Europe/London` names.
+pub(crate) fn zone_by_name(cell: &[u8]) -> Option<Zone> {
+    let name = str::from_utf8(cell).ok().filter(|name| name.contains('/'))?;
+    TimeZone::get(name).ok().map(Zone)
+}
+
+/// A date, alone or with midnight, at the time of day that the other cells give; or a time with what they add to it.
+fn joined(cells: &[&[u8]]) -> Option<Stamp> {
+    let (first, others) = cells.split_first().filter(|(_, others)| !others.concat().is_empty())?;
+    let Stamp::Civil { weekday, date, clock: own } = grammar::whole(grammar::stamp, first)? else { return None };
+    match (own.unwrap_or_default(), grammar::whole(grammar::time_of_day, &others.join(&b' '))) {
+        (Clock { time: Time::MIN, zone }, Some(clock)) => {
+            Some(Stamp::Civil { weekday, date, clock: Some(Clock { zone: clock.zone.or(zone), ..clock }) })
+        }
+        _ => grammar::whole(grammar::stamp, &cells.join(&b' ')),
     }
-    Some(Stamp::Civil { weekday, date, clock: Some(Clock { zone: clock.zone.or(own.zone), ..clock }) })
 }
 
 fn by_pattern(pattern: &str, text: &[u8]) -> Option<Stamp> {

@@ -7,15 +7,18 @@ use toml_edit::{Array, ArrayOfTables, DocumentMut, Table, Value};
 use super::files::NotOpened;
 use crate::app::inspect::{ColumnDraft, Inspection, LayoutDraft, Omission, SourceDraft, TableKind, UnusedColumn};
 use crate::app::recount::store::Summary;
+use crate::app::recount::{Matching, SenderKind};
 use crate::app::table::Column;
 use crate::cli::inputs::shown;
 use crate::cli::redact::redact;
-use crate::diagnostic::{Code, Diagnostic, escape, pluralize, quote};
+use crate::diagnostic::{Code, Diagnostic, Severity, escape, pluralize, quote, steers_terminal};
 
 /// The options that the draft gives to each source that they fit, and not at its top.
 const SOURCE_OPTIONS: [&str; 5] = ["pattern", "sheet", "phone-column", "content-column", "sender-kind"];
 
 const GUESS: &str = " # a guess";
+/// What stands before a line without which a count stops.
+const FILL_IN: &str = "FILL IN:";
 const WIDTH: usize = 110;
 const MAX_TEXTS_SHOWN: usize = 12;
 const MAX_COLUMNS_SHOWN: usize = 40;
@@ -42,7 +45,10 @@ impl Draft<'_> {
         }
         document.insert("source", sources.into());
         document.set_trailing(self.omissions());
-        document.to_string()
+        // TOML escapes only ASCII's control characters, and others could steer a terminal too.
+        let spelled =
+            |c: char| if !c.is_ascii() && steers_terminal(c) { format!("\\u{:04X}", u32::from(c)) } else { c.into() };
+        document.to_string().chars().map(spelled).collect()
     }
 
     /// How many files are left out, in whole or in part, although they may hold messages.
@@ -55,7 +61,7 @@ impl Draft<'_> {
         let omitted = self.inspection.omitted.iter().filter(|(_, omission)| is_undecided(omission));
         let not_opened =
             self.not_opened.iter().filter(|(_, why)| !matches!(why, NotOpened::Hidden | NotOpened::NamedTwice));
-        let passes_over = |source: &&SourceDraft| source.warnings.iter().any(|found| found.code() == Code::PassedOver);
+        let passes_over = |source: &&SourceDraft| source.findings.iter().any(|found| found.code() == Code::PassedOver);
         (omitted.count() + not_opened.count() + self.inspection.sources.iter().filter(passes_over).count()) as u64
     }
 
@@ -90,7 +96,7 @@ impl Draft<'_> {
             if let Some(keyword) = &choices.keyword {
                 set(top, "keyword", keyword, GUESS);
             }
-            if choices.needs_tidying {
+            if choices.wider_matching == Some(Matching::Tidy) {
                 set(top, "match", "tidy", GUESS);
             }
         }
@@ -101,25 +107,48 @@ impl Draft<'_> {
     }
 
     fn rules_to_fill_in(&self) -> String {
-        let Inspection { country, choices, .. } = self.inspection;
+        let Inspection { choices, sources, .. } = self.inspection;
         let mut lines = vec!["The show's rules, which the files cannot tell:".to_owned()];
         let mut suggest = |key: &str, example: &str, remark: &str| {
             if self.option(key).is_none() {
                 lines.push(format!("{:<29} # {remark}", format!("{key} = {example}")));
             }
         };
-        if country.is_none() {
-            suggest("country", r#""GB""#, "no number states one, so they are taken as Iranian");
+        if sources.iter().flat_map(|source| &source.findings).any(|found| found.code() == Code::AssumedCountry) {
+            suggest("country", r#""GB""#, &format!("{FILL_IN} some numbers do not say their country"));
+        }
+        if choices.as_ref().is_some_and(|choices| choices.wider_matching == Some(Matching::FirstWord)) {
+            suggest("match", r#""first-word""#, &format!(r#"{FILL_IN} or "exact"; some texts go on after a choice"#));
         }
         match choices {
-            None => suggest("choices", r#"["yes", "no"]"#, "no text is common enough to tell; the default is 1 to 4"),
+            None => suggest("choices", r#"["yes", "no"]"#, &format!("{FILL_IN} no text is common enough to tell")),
             Some(choices) if !choices.others.is_empty() => {
                 let others: Vec<_> = choices.others.iter().take(MAX_TEXTS_SHOWN).map(|text| shown_text(text)).collect();
                 suggest("alias", r#"{ CHOICE = ["TEXT"] }"#, &format!("no votes without it: {}", others.join(", ")));
             }
             Some(_) => {}
         }
-        suggest("time-zone", r#""Europe/London""#, "of the window, and of times without a zone; the default is UTC");
+        let has = |zone: fn(&Summary) -> bool| sources.iter().any(|source| zone(&source.summary));
+        let is_mixed = has(|summary| summary.zones.known.is_some()) && has(|summary| summary.zones.unknown.is_some());
+        let mark = if is_mixed { format!("{FILL_IN} ") } else { String::new() };
+        suggest(
+            "time-zone",
+            r#""Europe/London""#,
+            &format!("{mark}the zone of the window, and of times that have none"),
+        );
+        if sources
+            .iter()
+            .filter(|source| source.summary.times.is_some())
+            .map(|source| source.inputs.len())
+            .sum::<usize>()
+            > 1
+        {
+            suggest(
+                "merge-overlap",
+                "true",
+                "or false; a count stops without it if files share messages that have no ids",
+            );
+        }
         suggest("from", r#""YYYY-MM-DD hh:mm""#, "the first moment of voting");
         suggest("until", r#""YYYY-MM-DD hh:mm""#, "the first moment after it");
         suggest("votes-per-sender", "1", r#"or "all"; the manual also has `cap-per`, `window`, `roll` and `outcome`"#);
@@ -133,14 +162,20 @@ impl Draft<'_> {
         match layout.kind {
             TableKind::PatternedLog => self.copy_option("pattern", &mut table),
             TableKind::Workbook => self.copy_option("sheet", &mut table),
-            TableKind::Log if !layout.has_ids => set(&mut table, "loose", true, ""),
+            TableKind::Log if layout.sender_kind.is_phone() => set(&mut table, "loose", true, ""),
             _ => {}
         }
-        if layout.has_ids {
-            set(&mut table, "sender-kind", "id", if self.option("sender-kind").is_some() { "" } else { GUESS });
+        match layout.sender_kind {
+            _ if self.option("sender-kind").is_some() => self.copy_option("sender-kind", &mut table),
+            SenderKind::Id => set(&mut table, "sender-kind", "id", GUESS),
+            SenderKind::None => set(&mut table, "sender-kind", "none", " # a guess: each row is a voter"),
+            SenderKind::Unstated | SenderKind::Phone => {}
         }
         let roles: [(_, &[ColumnDraft]); 5] = [
-            (if layout.has_ids { "sender-column" } else { "phone-column" }, layout.sender.as_slice()),
+            (
+                if layout.sender_kind == SenderKind::Id { "sender-column" } else { "phone-column" },
+                layout.sender.as_slice(),
+            ),
             ("content-column", layout.content.as_slice()),
             ("time-column", &layout.time),
             ("direction-column", layout.direction.as_slice()),
@@ -157,7 +192,7 @@ impl Draft<'_> {
     }
 
     fn describe(&self, source: &SourceDraft) -> Vec<String> {
-        let SourceDraft { inputs, layout, summary, warnings } = source;
+        let SourceDraft { inputs, layout, summary, findings } = source;
         let kind = match layout.kind {
             TableKind::Log => "A log of `phone:content` lines",
             TableKind::PatternedLog => "A log in lines of a pattern",
@@ -175,9 +210,9 @@ impl Draft<'_> {
                     .into(),
             );
         }
-        let texts = summary.common_texts();
+        let texts = summary.texts.commonest().into_iter().filter(|(_, count)| count.is_common());
         let texts =
-            texts.iter().take(MAX_TEXTS_SHOWN).map(|(text, messages)| format!("{} ({messages})", shown_text(text)));
+            texts.take(MAX_TEXTS_SHOWN).map(|(text, count)| format!("{} ({})", shown_text(text), count.messages));
         lines.push(match texts.collect::<Vec<_>>().join(", ") {
             none if none.is_empty() => "No text has five senders, so none is shown.".into(),
             texts => format!("The commonest texts: {texts}."),
@@ -186,19 +221,28 @@ impl Draft<'_> {
             let unused: Vec<_> = layout.unused.iter().take(MAX_COLUMNS_SHOWN).map(describe_unused).collect();
             lines.push(format!("Not used, with values from the first rows only: {}.", unused.join(", ")));
         }
-        lines.extend(warnings.iter().map(|warning| format!("A count will warn: {}", describe_fault(warning))));
+        // The top of the draft asks for the country and the zone.
+        for found in findings.iter().filter(|found| ![Code::AssumedCountry, Code::AssumedUtc].contains(&found.code())) {
+            lines.push(match found.severity() {
+                Severity::Warning => format!("A count will warn: {}", describe_fault(found)),
+                Severity::Error => {
+                    let help = redact(found.help().unwrap_or_default());
+                    format!("{FILL_IN} a count stops: {} To go on, {help}.", describe_fault(found))
+                }
+            });
+        }
         lines
     }
 
     fn describe_times(&self, summary: &Summary) -> String {
         let Some(ends) = summary.times else { return "It has no times, so the order of the rows stands.".into() };
         let [first, last] = ends.map(|time| time.strftime("%Y-%m-%d %H:%M:%S"));
-        match (summary.has_zoned_times, summary.has_unzoned_times) {
+        match (summary.zones.known.is_some(), summary.zones.unknown.is_some()) {
             (true, false) if self.option("time-zone").is_some() => {
                 format!("Times: {first} to {last} UTC, if any that have no zone are in the `time-zone` at the top.")
             }
             (true, false) => format!("Times: {first} to {last} UTC. They have a zone."),
-            (true, true) => format!("Times: {first} to {last}. Some have no zone, and are taken as UTC."),
+            (true, true) => format!("Times: {first} to {last}. Some have no zone, and are shown as if in UTC."),
             (false, _) => format!(
                 "Times: {first} to {last} as written. They have no zone: if it is not that at the top, set `time-zone` here."
             ),

@@ -18,7 +18,7 @@ use super::options::Files;
 use crate::app::error::Error;
 use crate::app::findings::Findings;
 use crate::app::inspect::inspect;
-use crate::app::recount::LayoutSettings;
+use crate::app::recount::{DoubtKind, LayoutSettings};
 use crate::diagnostic::{Severity, pluralize};
 
 #[derive(Debug, Args)]
@@ -32,6 +32,10 @@ pub(crate) struct Arguments {
     /// The files of one poll, or folders that hold them
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
+
+    /// A doubt that is not to stop the count; repeatable
+    #[arg(long, value_name = "DOUBT", hide_short_help = true)]
+    accept: Vec<DoubtKind>,
 
     #[command(flatten)]
     layout: GivenLayout,
@@ -47,10 +51,13 @@ pub(crate) fn run(arguments: &Arguments, console: &mut Console) -> Result<(), Er
         found.add(path, true);
     }
     let sources = inputs::open(&found.files, &arguments.files, console, false)?.sources;
-    let inspection = inspect(sources, &arguments.layout.settings, arguments.files.threads())?;
+    let inspection = inspect(sources, &arguments.layout.settings, &arguments.accept, arguments.files.threads())?;
 
     let encoding = arguments.files.encoding.iter().map(|label| ("encoding".to_owned(), vec![label.clone()]));
-    let options: Vec<_> = arguments.layout.options.iter().cloned().chain(encoding).collect();
+    let mut options: Vec<_> = arguments.layout.options.iter().cloned().chain(encoding).collect();
+    if !arguments.accept.is_empty() {
+        options.push(("accept".into(), arguments.accept.iter().map(ToString::to_string).collect()));
+    }
     let draft = Draft { inspection: &inspection, files: &found.files, not_opened: &found.others, options: &options };
     console.progress.bar.finish_and_clear();
     console.out.write_all(draft.to_toml().as_bytes()).and_then(|()| console.out.flush()).map_err(Error::Report)?;

@@ -12,6 +12,8 @@ pub struct Explanation {
     /// The sender as it was typed, and in every form that it matches.
     typed: String,
     sender: SenderList,
+    /// The sender as an id is compared.
+    id: Option<Vec<u8>>,
     /// Each input's layout.
     layouts: Vec<Layout>,
     /// Each message's time, its description, and whether it counted.
@@ -19,12 +21,13 @@ pub struct Explanation {
 }
 
 impl Explanation {
-    pub fn new(sender: &str, list_layout: &ListLayout, inputs: &[Input<'_>]) -> Self {
+    pub fn new(sender: &str, list_layout: &ListLayout, rules: &Rules, inputs: &[Input<'_>]) -> Self {
         // The audit writes `id:` before an id.
         let named = sender.strip_prefix("id:").filter(|_| list_layout.has_ids).unwrap_or(sender);
         Self {
             typed: sender.trim().into(),
             sender: list_layout.list_of(named),
+            id: rules.sender_id(named.as_bytes()).map(Into::into),
             layouts: inputs.iter().map(|input| input.layout.clone()).collect(),
             messages: Vec::new(),
         }
@@ -46,7 +49,7 @@ impl Explanation {
     fn is_from_sender(&self, record: &Record<'_>) -> bool {
         match (record.complete, record.id) {
             (Some(number), _) => self.sender.includes(Sender::Number(number)),
-            (_, Some(id)) => self.sender.includes(Sender::Id(id)),
+            (_, Some(id)) => self.id.as_deref() == Some(id),
             _ => record.sender.trim_ascii() == self.typed.as_bytes(),
         }
     }
@@ -83,7 +86,7 @@ fn reason(record: &Record<'_>, time: Option<Timestamp>, rules: &Rules, layout: &
             format!("its row does not pass the filters (--where {})", filters.join(", "))
         }
         Fate::Duplicate => {
-            let rule = if rules.merge_overlap { "--id-column or --merge-overlap" } else { "--id-column" };
+            let rule = if rules.merge_overlap == Some(true) { "--id-column or --merge-overlap" } else { "--id-column" };
             format!("it is another record of the message at {} ({rule})", record.copy_of.map(place).unwrap_or_default())
         }
         Fate::OutsideWindow => outside_window(time, rules, layout),
@@ -141,5 +144,5 @@ fn place((file, line): (&str, u64)) -> String {
 
 /// A time in the poll's zone.
 fn local(time: Timestamp, rules: &Rules) -> String {
-    time.to_zoned_datetime(rules.time_zone.clone()).strftime("%Y-%m-%d %H:%M:%S%.f %Z").to_string()
+    time.to_zoned_datetime(rules.zone().clone()).strftime("%Y-%m-%d %H:%M:%S%.f %Z").to_string()
 }

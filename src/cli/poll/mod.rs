@@ -5,11 +5,11 @@ pub mod audit;
 pub mod explain;
 pub mod print;
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use crate::app::error::Error;
 use crate::app::findings::Findings;
-use crate::app::recount;
+use crate::app::recount::{self, read::PollKind};
 use clap::Args;
 
 use self::arguments::PollOptions;
@@ -28,9 +28,9 @@ Examples:
   tallygram poll --rules final.toml --explain +12025550101
   tallygram poll --strict judge.in")]
 pub struct Arguments {
-    /// How to print the result; all but `text` also say where every message went
-    #[arg(long, default_value = "text")]
-    format: PollFormat,
+    /// How to print the result [default: text; for a real vote on a terminal, chart]
+    #[arg(long)]
+    format: Option<PollFormat>,
 
     /// In place of the result, print each message of this sender, and what became of it
     #[arg(long, value_name = "SENDER", conflicts_with = "format", allow_hyphen_values = true)]
@@ -45,14 +45,17 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
     let (inputs, interactive) = arguments.poll.open(&plan, console)?;
     let mut file = arguments.poll.audit.as_deref().map(|path| AuditFile::create(path, &plan.paths())).transpose()?;
     let mut explanation =
-        arguments.explain.as_deref().map(|sender| Explanation::new(sender, &plan.list_layout, &inputs));
+        arguments.explain.as_deref().map(|sender| Explanation::new(sender, &plan.list_layout, &plan.rules, &inputs));
     let (rules, mut run) = (plan.rules, arguments.poll.run());
     run.audit |= explanation.is_some();
 
     let mut findings = Findings::default();
     let mut number = 0;
     let mut audit_failure = None;
-    let result = recount::count(inputs, &rules, run, &mut findings, |outcome, audit| {
+    let result = recount::count_each(inputs, &rules, run, &mut findings, |poll| {
+        let audit = poll.audit;
+        let is_for_person = poll.kind == PollKind::Real && io::stdout().is_terminal();
+        let format = arguments.format.unwrap_or(if is_for_person { PollFormat::Chart } else { PollFormat::Text });
         number += 1;
         if let Some(Err(error)) = file.as_mut().zip(audit).map(|(file, audit)| file.add(number, audit)) {
             audit_failure = Some(error);
@@ -60,7 +63,7 @@ pub fn run(arguments: &Arguments, console: &mut Console) -> anyhow::Result<()> {
         }
         let printed = match explanation.as_mut().zip(audit) {
             Some((explanation, audit)) => Ok(explanation.add(audit, &rules)?),
-            None => arguments.format.print(&mut console.out, number, &rules, outcome),
+            None => format.print(&mut console.out, number, &rules, poll),
         };
         match printed.and_then(|()| if interactive || file.is_some() { console.out.flush() } else { Ok(()) }) {
             // Whoever reads the results has seen enough, but the audit is still wanted.

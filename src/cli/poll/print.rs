@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
-use crate::app::recount::{Dimension, Fate, Group, Outcome, Rules, SenderList};
+use crate::app::recount::{Counted, Dimension, Doubts, Fate, Group, Outcome, Rules, SenderList};
 use crate::diagnostic::pluralize;
 use clap::ValueEnum;
 use serde::{Serialize, Serializer};
 
+use crate::app::review::json::object;
 use crate::cli::console::Out;
 use crate::cli::report::chart::bars;
 use crate::cli::report::csv::{self, Text};
@@ -23,10 +24,17 @@ pub enum PollFormat {
 
 impl PollFormat {
     /// Prints the poll with this number, from 1.
-    pub fn print(self, out: &mut Out, poll: u64, rules: &Rules, outcome: &Outcome) -> io::Result<()> {
+    pub fn print(self, out: &mut Out, poll: u64, rules: &Rules, counted: Counted<'_>) -> io::Result<()> {
+        let Counted { outcome, doubts, .. } = counted;
         match self {
             Self::Text => text(out, rules, outcome),
-            Self::Json => json::line(out, &Json::new(poll, rules, outcome)),
+            Self::Json => {
+                let fields = doubts.fields(|_, name| name.into());
+                json::line(
+                    out,
+                    &object! { #[serde(flatten)] poll: Json::new(poll, rules, outcome, doubts), doubts: fields },
+                )
+            }
             Self::Csv => csv(out, poll, rules, outcome),
             Self::Chart => chart(out, poll, rules, outcome),
         }
@@ -36,10 +44,10 @@ impl PollFormat {
 fn text(out: &mut Out, rules: &Rules, outcome: &Outcome) -> io::Result<()> {
     let figures = |out: &mut Out, outcome: &Outcome| {
         outcome.percentages().try_for_each(|percent| writeln!(out, "{percent}%"))?;
-        writeln!(out, "Participants:{}", outcome.participants())
+        writeln!(out, "Participants:{}", outcome.participants())?;
+        decision(out, "", rules, outcome)
     };
     figures(out, outcome)?;
-    decision(out, "", rules, outcome)?;
     outcome.groups().iter().try_for_each(|group| {
         writeln!(out, "\n{}", heading(&rules.by, group))?;
         figures(out, &group.outcome)
@@ -56,10 +64,10 @@ fn chart(out: &mut Out, poll: u64, rules: &Rules, outcome: &Outcome) -> io::Resu
         writeln!(out, "\nWhere the {} went", pluralize(outcome.total(), "message"))?;
         let is_rare = |fate| matches!(fate, Fate::Filtered | Fate::Duplicate | Fate::Barred | Fate::NotOnRoll);
         let fates = Fate::TRIED.iter().rev().filter(|&&fate| outcome.messages(fate) > 0 || !is_rare(fate));
-        bars(out, &fates.map(|&fate| (fate.name(), outcome.messages(fate))).collect::<Vec<_>>())
+        bars(out, &fates.map(|&fate| (fate.name(), outcome.messages(fate))).collect::<Vec<_>>())?;
+        decision(out, "\n", rules, outcome)
     };
     figures(out, &format!("{}Poll {poll}", if poll > 1 { "\n" } else { "" }), outcome)?;
-    decision(out, "\n", rules, outcome)?;
     outcome
         .groups()
         .iter()
@@ -69,7 +77,7 @@ fn chart(out: &mut Out, poll: u64, rules: &Rules, outcome: &Outcome) -> io::Resu
 /// The line that says what the vote decides, if the rules state that.
 fn decision(out: &mut Out, before: &str, rules: &Rules, outcome: &Outcome) -> io::Result<()> {
     let Some(cutoff) = rules.outcome else { return Ok(()) };
-    let Decision { choices, margin } = Decision::new(rules, outcome.votes());
+    let Decision { choices, margin, .. } = Decision::new(rules, outcome.votes());
     match choices {
         Some(choices) => {
             writeln!(
@@ -106,15 +114,16 @@ pub struct Json<'a> {
 }
 
 impl<'a> Json<'a> {
-    pub fn new(poll: u64, rules: &'a Rules, outcome: &'a Outcome) -> Self {
+    pub fn new(poll: u64, rules: &'a Rules, outcome: &'a Outcome, doubts: &Doubts) -> Self {
         let group = |group: &'a Group| JsonGroup {
             key: Map(rules.by.iter().map(Dimension::to_string).zip(group.key.iter().map(Option::as_deref)).collect()),
             figures: Figures::new(rules, &group.outcome),
+            outcome: Decision::new(rules, group.outcome.votes()),
         };
         Self {
             poll,
             figures: Figures::new(rules, outcome),
-            outcome: Decision::new(rules, outcome.votes()),
+            outcome: Decision { settled: Some(doubts.are_immaterial()), ..Decision::new(rules, outcome.votes()) },
             roll: rules.roll.as_ref().map(SenderList::len),
             groups: (!rules.by.is_empty()).then(|| outcome.groups().iter().map(group).collect()),
         }
@@ -126,13 +135,16 @@ impl<'a> Json<'a> {
 pub struct Decision<'a> {
     choices: Option<Vec<&'a str>>,
     margin: u64,
+    /// Whether the doubts are too small to change it. Only the whole poll has this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    settled: Option<bool>,
 }
 
 impl<'a> Decision<'a> {
     pub fn new(rules: &'a Rules, votes: &[u64]) -> Self {
         let decision = rules.outcome.unwrap_or_default().decide(votes);
         let labels = |choices: Vec<usize>| choices.into_iter().map(|choice| &*rules.choices.labels()[choice]).collect();
-        Self { choices: decision.choices.map(labels), margin: decision.margin }
+        Self { choices: decision.choices.map(labels), margin: decision.margin, settled: None }
     }
 }
 
@@ -141,6 +153,7 @@ struct JsonGroup<'a> {
     key: Map<String, Option<&'a str>>,
     #[serde(flatten)]
     figures: Figures<'a>,
+    outcome: Decision<'a>,
 }
 
 #[derive(Serialize)]
@@ -190,7 +203,7 @@ impl<K: Serialize, V: Serialize> Serialize for Map<K, V> {
 }
 
 /// One row for each choice. Under `--by` the groups' rows follow, with the group's number and its key;
-/// under `--outcome`, a column says whether the whole poll selects the choice.
+/// under `--outcome`, a column says whether the poll, or the group, selects the choice.
 fn csv(out: &mut Out, poll: u64, rules: &Rules, outcome: &Outcome) -> io::Result<()> {
     let mut rows = csv::writer(Vec::new());
     let has_groups = !rules.by.is_empty();
@@ -202,15 +215,15 @@ fn csv(out: &mut Out, poll: u64, rules: &Rules, outcome: &Outcome) -> io::Result
         let optional = [rules.outcome.map(|_| "selected"), has_groups.then_some("group")];
         rows.serialize((fixed, fates, optional.into_iter().flatten().collect::<Vec<_>>(), dimensions))?;
     }
-    let selected = rules.outcome.map(|cutoff| cutoff.decide(outcome.votes()).choices);
     let no_key = vec![None; rules.by.len()];
     let groups = outcome.groups().iter().zip(1_u64..).map(|(group, number)| (Some(number), &group.key, &group.outcome));
     for (group, key, outcome) in [(None, &no_key, outcome)].into_iter().chain(groups) {
+        let selected = rules.outcome.map(|cutoff| cutoff.decide(outcome.votes()).choices);
         let Figures { choices, participants, messages, fates } = Figures::new(rules, outcome);
         let fates: Vec<_> = fates.0.into_iter().map(|(_, count)| count).collect();
         let key: Vec<_> = key.iter().map(|value| value.as_deref().map(Text::from)).collect();
         for (index, Share { choice, votes, percent, .. }) in choices.into_iter().enumerate() {
-            let is_selected = |all: &Option<Vec<_>>| Some(all.as_ref()?.contains(&index)).filter(|_| group.is_none());
+            let is_selected = |all: &Option<Vec<_>>| Some(all.as_ref()?.contains(&index));
             let (selected, group) = (selected.as_ref().map(is_selected), has_groups.then_some(group));
             let figures = (poll, Text::from(choice), votes, percent, participants, messages);
             rows.serialize((figures, &fates, selected.as_slice(), group.as_slice(), &key))?;

@@ -149,7 +149,7 @@ fn as_json(review: &Review<'_>, setup: &Setup) -> impl Serialize {
         Some(object! { file: &file.path, sha256: file.digest.to_string(), bytes: file.digest.size() })
     };
     object! {
-        #[serde(flatten)] poll: print::Json::new(1, review.rules, review.ledger.outcome()),
+        #[serde(flatten)] poll: print::Json::new(1, review.rules, review.ledger.outcome(), &review.doubts),
         title: &setup.title,
         #[serde(flatten)] review: review,
         inputs: inputs.collect::<Vec<_>>(),

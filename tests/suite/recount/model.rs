@@ -217,7 +217,7 @@ impl Model<'_> {
         [rules.votes_per_sender, rules.votes_per_choice] =
             setup.caps.map(|cap| ["all", "1", "2", "3"][cap].parse().unwrap());
         rules.keep = if setup.last { Keep::Last } else { Keep::First };
-        rules.merge_overlap = setup.merge;
+        rules.merge_overlap = Some(setup.merge);
         [rules.from, rules.until] = [1, 5].map(|second| setup.from_until.then(|| time(second)));
         let windows = WINDOWS.map(|(name, seconds)| Window {
             name: name.into(),
@@ -225,7 +225,7 @@ impl Model<'_> {
             until: time(seconds.end),
         });
         rules.windows = windows.into_iter().filter(|_| setup.windows).collect();
-        rules.time_zone = "+04:00".parse::<Zone>().unwrap().into();
+        rules.time_zone = Some("+04:00".parse::<Zone>().unwrap().into());
         let list = |senders: &[usize]| {
             let numbers = senders.iter().map(|&sender| Parser::default().parse(NUMBERS[sender][0]).unwrap().complete());
             numbers.collect::<SenderList>().with_ids(senders.iter().map(|&sender| IDS[sender][1]))

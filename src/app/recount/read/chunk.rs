@@ -4,20 +4,22 @@
 
 use std::ops::Range;
 
+use super::missing::{Missing, WiderChoices};
 use super::timeline::Timeline;
 use crate::app::findings::Findings;
 use crate::app::occurrences::Occurrences;
-use crate::app::recount::fault::PollFault;
-use crate::app::recount::losses::{MessageCounts, UnmatchedChunk};
+use crate::app::recount::doubt::DoubtKind;
+use crate::app::recount::losses::Losses;
 use crate::app::recount::message::Message;
-use crate::app::recount::rules::{Rules, Spans, Zones};
-use crate::app::recount::sender::{Sender, looks_like_id};
-use crate::app::recount::store::{Batch, Retention};
+use crate::app::recount::places::setting;
+use crate::app::recount::rules::{Rules, Spans};
+use crate::app::recount::sender::{Sender, SenderKind};
+use crate::app::recount::store::{Batch, Retention, fingerprint};
 use crate::app::time::Instant;
-use crate::diagnostic::{Diagnostic, Severity, Spot};
+use crate::diagnostic::{Code, Diagnostic, Severity, Spot, quote};
 use crate::phone::{self, Number};
-use crate::poll::decide::Eligibility;
-use crate::poll::decide::Status;
+use crate::poll::decide::{Eligibility, Status};
+use crate::text;
 
 /// What all chunks of one part have in common.
 pub(super) struct ChunkMaker<'a> {
@@ -25,6 +27,11 @@ pub(super) struct ChunkMaker<'a> {
     pub open_times: Spans,
     pub source_span: Range<Instant>,
     pub retention: Retention,
+    /// Only real input has these, and only real input is asked for settings.
+    pub wider_choices: Option<&'a WiderChoices>,
+    pub sender_kind: SenderKind,
+    /// Whether the user or the format says how the texts are encoded.
+    pub is_encoding_known: bool,
 }
 
 impl ChunkMaker<'_> {
@@ -36,83 +43,124 @@ impl ChunkMaker<'_> {
             findings: Findings::default(),
             notes: Notes::default(),
             timeline: Timeline::default(),
-            counts: MessageCounts::default(),
-            unmatched: UnmatchedChunk::default(),
+            losses: Losses::default(),
         }
     }
 }
 
 pub(super) struct Chunk<'a> {
-    part: &'a ChunkMaker<'a>,
+    pub part: &'a ChunkMaker<'a>,
     pub batch: Batch,
     pub findings: Findings,
     pub notes: Notes,
     pub timeline: Timeline,
-    pub counts: MessageCounts,
-    pub unmatched: UnmatchedChunk,
+    pub losses: Losses,
 }
 
 impl Chunk<'_> {
-    pub fn rules(&self) -> &Rules {
-        self.part.rules
-    }
-
-    /// Adds a message, whose content stands at `spot`.
+    /// Adds a message, whose sender and content stand at these places.
     #[inline]
-    pub fn push(&mut self, message: &Message<'_>, spot: impl Fn() -> Spot) {
-        let choice = self.batch.push(message, &self.part.rules.choices);
+    pub fn push(&mut self, message: &Message<'_>, sender_spot: impl Fn() -> Spot, content_spot: impl Fn() -> Spot) {
+        let rules = self.part.rules;
+        let choice = self.batch.push(message, &rules.choices);
         if let Some(time) = &message.time {
             self.timeline.push(time);
         }
         if message.status != Status::Received {
             return;
         }
-        self.counts.received += 1;
+        self.losses.received += 1;
+        self.notes.missing.has_choice |= choice.is_some();
         let is_open_at = |time: &Instant| self.part.open_times.contains(*time) && self.part.source_span.contains(time);
-        let is_in_time = message.time.is_none_or(|time| time.readings.iter().flatten().any(is_open_at));
-        match (message.sender.filter(|_| is_in_time), choice) {
-            (None, _) => {}
-            (Some(_), Some(_)) => self.counts.texts += 1,
-            (Some(sender), None) => self.note_unmatched(message, sender, &spot),
+        let readings = message.time.map(|time| time.readings).unwrap_or_default();
+        if readings != [None; 2] && !readings.iter().flatten().any(is_open_at) {
+            return;
+        }
+        if !message.content.is_ascii() {
+            self.check_encoding(message.content, &content_spot);
+        }
+        match (message.sender, choice) {
+            (Some(_), Some(_))
+                if rules.roll.is_some() && rules.eligibility(message.sender) == Eligibility::NotOnRoll =>
+            {
+                self.losses.add(DoubtKind::NotOnRoll, sender_spot);
+            }
+            (Some(_), Some(_)) => self.losses.has_vote = true,
+            (Some(sender), None) => self.note_unmatched(message.content, sender, &content_spot),
+            (None, Some(_)) => self.note_unusable(message.written_sender, &sender_spot),
+            (None, None) => {}
         }
     }
 
-    fn note_unmatched(&mut self, message: &Message<'_>, sender: Sender<'_>, spot: &dyn Fn() -> Spot) {
+    fn check_encoding(&mut self, content: &[u8], spot: &dyn Fn() -> Spot) {
+        let is_open = self.part.wider_choices.is_some() && !self.part.is_encoding_known;
+        if is_open && str::from_utf8(content).is_err() && !self.findings.has_asked(Code::NotUtf8) {
+            let example = setting("encoding", "windows-1252");
+            let help = format!("name the file's encoding, such as {example}; with utf-8 such texts are no votes");
+            self.findings.ask(Code::NotUtf8.at(spot()).with_help(help));
+        }
+    }
+
+    fn note_unmatched(&mut self, content: &[u8], sender: Sender<'_>, spot: &dyn Fn() -> Spot) {
         // The text of a sender who may not vote is no loss.
         if self.part.rules.eligibility(Some(sender)) != Eligibility::Eligible {
             return;
         }
-        self.counts.texts += 1;
-        self.counts.unmatched.add(spot);
-        self.unmatched.add(message.content, sender, message.line, spot);
-        if str::from_utf8(message.content).is_err() {
-            self.notes.not_utf8.add(spot);
+        self.losses.add(DoubtKind::UnmatchedText, spot);
+        let is_new = self
+            .losses
+            .texts
+            .add(content, sender.number().map_or_else(|| fingerprint(sender.id().unwrap_or_default()), u64::from));
+        if let Some(wider) = self.part.wider_choices.filter(|_| is_new) {
+            self.notes.missing.add_text(content, wider, spot, &mut self.findings);
         }
     }
 
-    /// Notes the valid sender of a received message.
+    /// Notes a vote whose sender is unusable.
+    fn note_unusable(&mut self, sender: &[u8], spot: &dyn Fn() -> Spot) {
+        self.losses.add(DoubtKind::UnusableSenders, spot);
+        let sender = text::trim(sender, text::is_blank);
+        let is_name = sender.contains(&b'@')
+            || (text::first_char(sender).is_some_and(char::is_alphabetic) && !sender.contains(&b':'));
+        let is_open = self.part.wider_choices.is_some() && self.part.sender_kind == SenderKind::Unstated;
+        if is_open && is_name && !self.findings.has_asked(Code::NamesOnly) {
+            let question = Code::NamesOnly
+                .at(spot())
+                .with_message(format!("{} sent a vote, and is no phone number", quote(sender)))
+                .with_help(format!(
+                    "pass {} to count such senders, or --sender-kind phone to set them aside",
+                    setting("sender-kind", "id")
+                ));
+            self.findings.ask(question);
+        }
+    }
+
+    /// Notes the `written` sender of a received message, which is this `number` if the parser's default country is
+    /// right. It tells whether the country must be named first, so that nothing else can be said of the sender.
     #[inline]
-    pub fn note_number(&mut self, number: &Number, phones: &phone::Parser, spot: impl FnOnce() -> Spot) {
-        self.notes.numbers += 1;
-        if !phones.country_is_assumed() {
-            return;
+    pub fn needs_country(
+        &mut self,
+        written: &[u8],
+        number: Option<&Number>,
+        phones: &phone::Parser,
+        spot: impl FnOnce() -> Spot,
+    ) -> bool {
+        if !phones.country_is_assumed() || self.part.wider_choices.is_none() {
+            return false;
         }
-        if number.country_filled_in() {
-            self.notes.completed.add(spot);
-        } else if number.complete().starts_with(phones.country()) {
-            self.notes.at_home += 1;
-        } else {
-            self.notes.abroad += 1;
+        let missing = &mut self.notes.missing;
+        if !written.starts_with(b"+") && phones.needs_country(written) {
+            missing.add_unsigned(written, spot);
+            return true;
         }
+        missing.signed = missing.signed.or(number.map(Number::complete));
+        false
     }
 
-    /// Notes the sender of a received message in a source that has ids.
-    pub fn note_id(&mut self, is_usable: bool, spot: impl FnOnce() -> Spot) {
-        if is_usable {
-            self.notes.ids += 1;
-        } else {
-            self.notes.blank_ids.add(spot);
-        }
+    /// Notes the usable id of a received message's sender.
+    pub fn note_id(&mut self, id: &[u8], spot: impl FnOnce() -> Spot) {
+        self.notes.ids.add(|| (id.into(), spot()));
+        self.notes.has_several_ids |= self.notes.ids.first.as_ref().is_some_and(|(first, _)| first != id);
     }
 
     pub fn invalid_sender(&mut self, explain: impl FnOnce() -> Diagnostic) {
@@ -130,70 +178,27 @@ pub(super) fn invalid_sender(rules: &Rules, findings: &mut Findings, explain: im
     }
 }
 
-/// What may call for a warning once the whole poll is read.
+/// What is judged once the whole poll is read.
 #[derive(Debug, Default)]
 pub(super) struct Notes {
-    /// Received messages from a valid number, and from a usable id.
+    pub missing: Missing,
+    /// How many received messages of tables are from a valid number, and those among them that no phone could have.
     pub numbers: u64,
-    pub ids: u64,
-    pub invalid_senders: u64,
-    /// Those from what is no subscriber, and whether any such sender looks like an id.
-    set_aside: Occurrences,
-    pub sets_ids_aside: bool,
-    /// Those of a source with ids that have none.
-    blank_ids: Occurrences,
-    /// A table's senders whose country has no number of that length.
     pub impossible: Occurrences,
-    pub not_utf8: Occurrences,
-    pub zones: Zones,
-    /// Where no country was named: the numbers that got the default one, that state it, and that state another.
-    completed: Occurrences,
-    at_home: u64,
-    abroad: u64,
+    /// The received messages from a usable id, and whether there is more than one such id.
+    pub ids: Occurrences<(Vec<u8>, Spot)>,
+    pub has_several_ids: bool,
+    pub invalid_senders: u64,
 }
 
 impl Notes {
-    /// Notes a received message whose sender is no subscriber.
-    pub fn set_aside(&mut self, sender: &[u8], spot: impl FnOnce() -> Spot) {
-        self.set_aside.add(spot);
-        self.sets_ids_aside = self.sets_ids_aside || looks_like_id(sender);
-    }
-
     pub fn merge(&mut self, later: Self) {
+        self.missing.merge(later.missing);
         self.numbers += later.numbers;
-        self.ids += later.ids;
-        self.invalid_senders += later.invalid_senders;
-        self.set_aside.merge(later.set_aside);
-        self.sets_ids_aside |= later.sets_ids_aside;
-        self.blank_ids.merge(later.blank_ids);
         self.impossible.merge(later.impossible);
-        self.not_utf8.merge(later.not_utf8);
-        self.zones.assumed = self.zones.assumed.take().or(later.zones.assumed);
-        self.zones.any_known |= later.zones.any_known;
-        self.completed.merge(later.completed);
-        self.at_home += later.at_home;
-        self.abroad += later.abroad;
-    }
-
-    pub fn warn(self, findings: &mut Findings) {
-        let Self { numbers, at_home, abroad, sets_ids_aside: look_like_ids, .. } = self;
-        let mut warn = |occurrences: Occurrences, fault: &dyn Fn(u64) -> PollFault| {
-            if let Some((count, first)) = occurrences.found() {
-                findings.warn_once(fault(count).at(first));
-            }
-        };
-        warn(self.set_aside, &|messages| PollFault::SetAside { messages, look_like_ids });
-        warn(self.blank_ids, &|messages| PollFault::BlankIds { messages });
-        // Where many numbers are impossible, they are no typing errors, but a poll of local or made-up numbers.
-        if self.impossible.count * 4 <= numbers {
-            warn(self.impossible, &|messages| PollFault::ImpossibleLength { messages });
-        }
-        if self.zones.any_known {
-            warn(Occurrences { count: 1, first: self.zones.assumed }, &|_| PollFault::AssumedUtc);
-        }
-        warn(self.not_utf8, &|texts| PollFault::NotUtf8 { texts });
-        if abroad > at_home {
-            warn(self.completed, &|completed| PollFault::AssumedCountry { completed, abroad, at_home });
-        }
+        let firsts = self.ids.first.as_ref().zip(later.ids.first.as_ref());
+        self.has_several_ids |= later.has_several_ids || firsts.is_some_and(|((one, _), (other, _))| one != other);
+        self.ids.merge(later.ids);
+        self.invalid_senders += later.invalid_senders;
     }
 }

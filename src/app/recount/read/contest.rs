@@ -5,16 +5,17 @@
 
 use memchr::memchr_iter;
 
-use super::chunk::{self, Notes};
-use super::reader::{Context, CurrentInput, Messages, PollReader, ReadPoll, Report};
+use super::chunk;
+use super::reader::{Context, CurrentInput, Messages, PollKind, PollReader, ReadPoll, Report};
 use super::reader::{check_without_columns, check_without_times};
+use super::senders::date_as_sender;
 use super::timeline::DateOrder;
 use crate::app::check;
 use crate::app::check::explain::AmbiguousCountries;
 use crate::app::error::{Error, ReadError};
 use crate::app::findings::Findings;
 use crate::app::input::Reader;
-use crate::app::recount::fault::date_as_sender;
+use crate::app::occurrences::Occurrences;
 use crate::app::recount::losses::Losses;
 use crate::app::recount::message::Message;
 use crate::app::recount::sender::{Sender, SenderKind};
@@ -44,12 +45,20 @@ pub(super) fn read(
     check_without_times(context.rules, input.layout, input.name)?;
 
     let mut window = Window::new(reader);
-    let mut file =
-        ContestFile { input, context, findings, notes: Notes::default(), ambiguous: AmbiguousCountries::default() };
+    let mut file = ContestFile {
+        input,
+        context,
+        findings,
+        set_aside: Occurrences::default(),
+        ambiguous: AmbiguousCountries::default(),
+    };
     let result = file.read(&mut window, report);
-    let ContestFile { notes, ambiguous, .. } = file;
-    notes.warn(findings);
-    for warning in [ambiguous.warning(), window.reader.mixed_line_ends()].into_iter().flatten() {
+    let ContestFile { set_aside, ambiguous, .. } = file;
+    let set_aside = set_aside.found().map(|(messages, first)| {
+        let messages = pluralize(messages, "message");
+        Code::SetAside.at(first).with_message(format!("set aside {messages} from a short code or an address"))
+    });
+    for warning in [set_aside, ambiguous.warning(), window.reader.mixed_line_ends()].into_iter().flatten() {
         findings.warn_once(warning);
     }
     result
@@ -59,7 +68,7 @@ struct ContestFile<'a> {
     input: CurrentInput<'a>,
     context: Context<'a>,
     findings: &'a mut Findings,
-    notes: Notes,
+    set_aside: Occurrences,
     ambiguous: AmbiguousCountries,
 }
 
@@ -112,7 +121,7 @@ impl ContestFile<'_> {
                 self.store(&messages, window)?
             } else {
                 let messages = Messages::Counted(evaluate::tally(messages, rules.criteria(), rules));
-                ReadPoll { messages, losses: Losses::default(), unread: Vec::new(), is_contest: true }
+                ReadPoll { messages, losses: Losses::default(), kind: PollKind::ContestFile }
             };
             report(read, self.findings)?;
         }
@@ -126,7 +135,7 @@ impl ContestFile<'_> {
     fn report(&mut self, fault: Fault, text: &[u8], window: &Window<'_, '_>) {
         let explain = || explain(fault, text, &self.input.layout.phones, window);
         match fault {
-            Fault::Sender(_, Unusable::NoSubscriber) => self.notes.set_aside(b"", || window.spot(text)),
+            Fault::Sender(_, Unusable::NoSubscriber) => self.set_aside.add(|| window.spot(text)),
             Fault::Sender(..) => chunk::invalid_sender(self.context.rules, self.findings, explain),
             _ => self.findings.error(explain),
         }
@@ -178,7 +187,7 @@ impl ContestFile<'_> {
 
     /// Stores the messages, for an audit, for groups or for a ledger.
     fn store(&mut self, messages: &[ValidMessage<'_>], window: &Window<'_, '_>) -> Result<ReadPoll, Error> {
-        let mut poll = PollReader::new(self.context, true);
+        let mut poll = PollReader::new(self.context);
         let chunks = poll.begin_part(self.input, window.reader.file(), false)?;
         let (mut line, mut counted_to) = (window.line(), 0);
         for some in messages.chunks(1 << 15) {
@@ -188,12 +197,13 @@ impl ContestFile<'_> {
                 line += memchr_iter(b'\n', &window.text()[counted_to..start]).count() as u64;
                 counted_to = start;
                 let message = Message::of_line(line, written, sender.map(Sender::Number), content);
-                chunk.push(&message, || Spot::of_line(window.reader.file(), line));
+                let spot = || Spot::of_line(window.reader.file(), line);
+                chunk.push(&message, spot, spot);
             }
             poll.add(chunk, self.findings)?;
         }
         poll.end_part(DateOrder::default());
-        poll.finish(true)
+        poll.finish()
     }
 
     fn skip_to_first_count(&mut self, window: &mut Window<'_, '_>) -> Result<(), ReadError> {

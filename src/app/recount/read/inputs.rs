@@ -1,7 +1,8 @@
 //! Which inputs make one poll, and which reader takes each. They are opened one at a time.
 
 use super::kind::{Recognised, recognise};
-use super::reader::{Context, CurrentInput, PollReader, Report};
+use super::missing::WiderChoices;
+use super::reader::{Context, CurrentInput, PollKind, PollReader, Report};
 use super::{contest, log, table};
 use crate::app::error::{Error, ReadError};
 use crate::app::findings::Findings;
@@ -12,7 +13,7 @@ use crate::app::recount::sender::SenderKind;
 use crate::app::recount::store::Retention;
 use crate::app::table::Opened;
 use crate::diagnostic::{Diagnostic, quote};
-use crate::phone::Reading;
+use crate::phone::{self, Reading};
 
 /// Reads `inputs`, and gives `report` each poll: those of contest files, or the one of logs and tables.
 /// The messages are kept at least as far as `wanted` says.
@@ -25,25 +26,37 @@ pub(crate) fn polls(
     report: &mut Report<'_>,
 ) -> Result<(), Error> {
     rules.check()?;
-    let has_ids = inputs.iter().any(|input| input.layout.sender_kind == SenderKind::Id);
-    let mut unused_sheet = inputs.iter().find_map(|input| input.layout.sheet.clone());
+    let has_ids = inputs.iter().any(|input| !input.layout.sender_kind.is_phone());
+    let reads_real_numbers =
+        |phones: &phone::Parser| !phones.country_is_assumed() || phones.reading() == Reading::Loose;
+    let has_real_numbers = inputs.iter().any(|input| reads_real_numbers(&input.layout.phones));
+    let mut unused_sheet = inputs.iter().find_map(|input| input.layout.sheets.first().cloned());
     let (inputs, kinds) = survey(inputs, rules)?;
-    let context = Context { rules, threads, retention: wanted.under(rules, !kinds.table && !has_ids) };
+    let kind = if kinds.contest {
+        PollKind::ContestFile
+    } else if kinds.table || has_ids || has_real_numbers || rules.depart_from_contest() {
+        PollKind::Real
+    } else {
+        PollKind::ContestLog
+    };
+    let wider_choices = WiderChoices::new(&rules.choices);
+    let retention = wanted.under(rules, !kinds.table && !has_ids);
+    let context = Context { rules, threads, retention, kind, wider_choices: &wider_choices };
 
-    let mut poll = PollReader::new(context, kinds.contest);
+    let mut poll = PollReader::new(context);
     for (index, Surveyed { mut input, found }) in inputs.into_iter().enumerate() {
         findings.begin_input();
         let recognised = found.map_or_else(|| recognise(&mut input, &rules.choices), |found| Ok(found?));
         let Some(recognised) = findings.record_fault(recognised)? else {
-            unused_sheet = unused_sheet.filter(|_| input.layout.sheet.is_none());
+            unused_sheet = unused_sheet.filter(|_| input.layout.sheets.is_empty());
             continue;
         };
         let Input { source, layout } = &mut input;
-        if kinds.table {
+        if kind == PollKind::Real {
             layout.phones = layout.phones.with_reading(Reading::Loose);
         }
         layout.phones = layout.phones.with_mobile_senders(true);
-        let current = CurrentInput { index, name: &source.name, layout };
+        let current = CurrentInput { index, name: &source.name, layout, encoding: source.encoding };
         let read = match recognised {
             Recognised::Contest(_) if kinds.table => return Err(mixed_kinds()),
             // What follows the final `0` is not read, yet belongs to the digest.
@@ -52,7 +65,7 @@ pub(crate) fn polls(
             Recognised::Log(mut reader) => log::read(&mut reader, current, &mut poll, findings),
             Recognised::Table(opened, header) => {
                 unused_sheet = unused_sheet.filter(|_| !matches!(opened, Opened::Package(..)));
-                table::read(opened, header.map(|header| *header), source.encoding, current, &mut poll, findings)
+                table::read(opened, header.map(|header| *header), current, &mut poll, findings)
             }
         };
         findings.record_fault(read)?;
@@ -61,10 +74,12 @@ pub(crate) fn polls(
         return Err(Error::Usage(format!("--sheet {} needs a workbook, and no input is one", quote(sheet))));
     }
     if !kinds.contest {
-        poll.conclude(findings);
-        findings.to_result()?;
-        let reported = report(poll.finish(false)?, findings);
-        findings.record_fault(reported)?;
+        poll.conclude(findings)?;
+        // The count goes on without the settings that are missing, since it may show that others are.
+        if !findings.has_faults() {
+            let reported = report(poll.finish()?, findings);
+            findings.record_fault(reported)?;
+        }
     }
     findings.to_result()
 }
@@ -96,7 +111,8 @@ fn survey<'a>(inputs: Vec<Input<'a>>, rules: &Rules) -> Result<(Vec<Surveyed<'a>
     for (index, mut input) in inputs.into_iter().enumerate() {
         let is_strict = input.layout.phones.reading() == Reading::Strict;
         let is_other_kind = input.layout.kind.is_some_and(|kind| kind != Kind::Contest)
-            || input.layout.sheet.is_some()
+            || !input.layout.sheets.is_empty()
+            || input.layout.sender_kind == SenderKind::None
             || input.layout.pattern.is_some();
         if is_strict && (is_other_kind || rules.skip_invalid) {
             return Err(Error::Usage(

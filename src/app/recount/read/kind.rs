@@ -5,6 +5,7 @@ use crate::app::error::{Error, ReadError};
 use crate::app::input::{Block, Reader, Unit};
 use crate::app::recount::layout::{Input, Kind};
 use crate::app::recount::rules::is_time;
+use crate::app::recount::sender::SenderKind;
 use crate::app::recount::vote::Choices;
 use crate::app::table::{Column, HEAD, Head, Header, Opened};
 use crate::diagnostic::{Code, Diagnostic};
@@ -33,8 +34,9 @@ pub(crate) fn recognise<'a>(input: &mut Input<'a>, choices: &Choices) -> Result<
         Opened::Lines(reader) => reader,
         other => return Ok(Recognised::Table(other, None)),
     };
-    let has_columns =
-        layout.pattern.is_some() || [&layout.columns.sender, &layout.columns.content] != [&Column::Detect; 2];
+    let has_columns = layout.sender_kind == SenderKind::None
+        || layout.pattern.is_some()
+        || [&layout.columns.sender, &layout.columns.content] != [&Column::Detect; 2];
     let (mut head, mut header) = (reader.head(1)?, None);
     let kind = match layout.kind.or(has_columns.then_some(Kind::Table)) {
         Some(kind) => kind,

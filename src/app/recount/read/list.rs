@@ -1,5 +1,6 @@
 //! Reads a list of senders: the barred list or the roll.
 
+use super::missing::country_question;
 use crate::app::check;
 use crate::app::error::{Error, ReadError};
 use crate::app::findings::Findings;
@@ -8,7 +9,7 @@ use crate::app::recount::sender::{Sender, SenderList, canonical_id, is_destroyed
 use crate::app::table::{
     Column, ColumnKind, Header, Keys, Opened, Row, RowKind, Selection, Wanted, is_figure, read_tables,
 };
-use crate::diagnostic::{Code, Diagnostic, Severity, Spot};
+use crate::diagnostic::{Code, Diagnostic, Spot};
 use crate::phone::{self, Reading};
 use crate::text;
 
@@ -19,6 +20,7 @@ pub(crate) struct ListLayout {
     pub phones: Option<phone::Parser>,
     /// Whether the poll has ids, so that an entry also matches the same id and need not be a number.
     pub has_ids: bool,
+    pub is_roll: bool,
     /// The column of senders, if the list is a table.
     pub column: Option<Column>,
 }
@@ -36,7 +38,7 @@ impl SenderList {
             read => findings.record_fault(read)?.is_some() && layout.column.is_some() && list.is_empty(),
         };
         // An empty file or table is likelier a failed export than a list of nobody.
-        if is_empty && !findings.has_errors() {
+        if is_empty && !layout.is_roll && !findings.has_errors() {
             findings.warn_once(Code::EmptyInput.at(start).with_message("this list is empty, so it names nobody"));
         }
         findings.to_result().map(|()| list)
@@ -64,10 +66,8 @@ fn read_lines(
             }
             if layout.is_row(number) {
                 findings.error(|| row_in_list(block.spot(number)));
-            } else if layout.insert(list, number, id) {
-                layout.note_country(list, number, || block.spot(number));
             } else {
-                findings.error(|| layout.explain(number, |part| block.spot(part)));
+                layout.add(list, [number, id], |part| block.spot(part), findings);
             }
         }
     }
@@ -118,21 +118,13 @@ fn read_row(
     findings: &mut Findings,
 ) -> Result<(), Diagnostic> {
     let entry = row.cell(column);
-    // An account may be called anything, so one word is left out only as a total, and not in silence.
+    // An account may be called anything, so one word is left out only as a total.
     let may_be_id = layout.has_ids && !entry.is_empty() && !entry.contains(&b' ');
     match header.row_kind(row, &[column]) {
         RowKind::OtherHeader => {
             return Err(header.other_header_fault(row));
         }
-        RowKind::Total(word) if may_be_id && (word == column || is_figure(entry)) => {
-            findings.add(Severity::Warning, || {
-                Code::PassedOver
-                    .at(row.spot(column))
-                    .with_message("this row is taken for a total, and is not on the list")
-                    .with_help("if it is an id, give the list with one sender a line, and without --roll-column")
-            });
-            return Ok(());
-        }
+        RowKind::Total(word) if word == column || is_figure(entry) => return Ok(()),
         RowKind::Total(_) | RowKind::Footer(_) if may_be_id => {}
         RowKind::Data => {}
         _ => return Ok(()),
@@ -141,10 +133,10 @@ fn read_row(
         findings.error(|| fault);
     } else if row.is_rounded(column) {
         findings.error(|| destroyed_entry(row.spot(column)));
-    } else if !entry.is_empty() && !layout.insert(list, entry, entry) {
-        findings.error(|| layout.explain(entry, |part| row.spot_within(column, part)));
-    } else {
-        layout.note_country(list, entry, || row.spot(column));
+    } else if row.is_stale(column) {
+        findings.error(|| row.stale_fault(column));
+    } else if !entry.is_empty() {
+        layout.add(list, [entry; 2], |part| row.spot_within(column, part), findings);
     }
     Ok(())
 }
@@ -180,11 +172,29 @@ impl ListLayout {
             }
     }
 
-    /// Notes the first entry that is taken as Iranian only because no country was named.
-    fn note_country(&self, list: &mut SenderList, entry: &[u8], spot: impl FnOnce() -> Spot) {
-        let phones = self.loose().filter(|phones| phones.country_is_assumed() && list.assumed_country().is_none());
-        if phones.and_then(|phones| phones.number(entry)).is_some_and(|number| number.country_filled_in()) {
-            list.set_assumed_country(spot());
+    /// Adds an entry, given by its text as a number and as an id, or reports what is wrong with it.
+    fn add(
+        &self,
+        list: &mut SenderList,
+        [number, id]: [&[u8]; 2],
+        locate: impl Fn(&[u8]) -> Spot,
+        findings: &mut Findings,
+    ) {
+        let is_valid = self.insert(list, number, id);
+        let spot = || locate(text::trim(number, text::is_blank));
+        match self.loose() {
+            Some(phones) if phones.needs_country(number) && !is_valid => findings.ask(country_question(spot(), None)),
+            Some(phones) if phones.needs_country(number) => _ = list.faults_mut().unsigned.get_or_insert_with(spot),
+            _ if !is_valid => findings.error(|| self.explain(number, locate)),
+            Some(phones) if !self.has_ids && phones.number(number).is_some_and(|number| !number.is_possible()) => {
+                list.faults_mut().impossible.get_or_insert_with(|| {
+                    let fault = Code::ImpossibleLength
+                        .at(spot())
+                        .with_message("no phone has this number, so it matches nobody");
+                    fault.with_help("correct its digits, or remove it from the list")
+                });
+            }
+            _ => {}
         }
     }
 

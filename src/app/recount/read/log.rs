@@ -1,17 +1,19 @@
 //! A log. No line depends on another, so its blocks are read on all threads.
 
+use std::borrow::Cow;
+
 use super::chunk::Chunk;
 use super::reader::{CurrentInput, PollReader, check_without_columns};
+use super::senders::{date_as_sender, with_ids_help};
 use super::timeline::DateOrder;
 use crate::app::check;
 use crate::app::error::ReadError;
 use crate::app::findings::Findings;
 use crate::app::input::{Block, Reader};
-use crate::app::recount::fault::{self, date_as_sender};
 use crate::app::recount::layout::Layout;
 use crate::app::recount::message::Message;
 use crate::app::recount::rules::is_time;
-use crate::app::recount::sender::{Sender, SenderKind, canonical_id};
+use crate::app::recount::sender::Sender;
 use crate::diagnostic::{Code, Spot};
 use crate::phone::{self, CompleteForm};
 use crate::poll::ast::{Count, Entry, Line, MessageLine};
@@ -40,17 +42,20 @@ fn read_block<'a>(block: &Block, layout: &Layout, mut chunk: Chunk<'a>) -> Chunk
         let locate = |part: &[u8]| block.spot_on(number, part);
         match line {
             Line::Entry(Entry::Blank(_)) => {}
-            Line::Entry(Entry::Message(written @ MessageLine { sender, content })) => match layout.sender_kind {
-                SenderKind::Phone => {
-                    let from = read_number(written, &layout.phones, &mut chunk, locate).map(Sender::Number);
-                    chunk.push(&Message::of_line(number, sender, from, content), || locate(content));
-                }
-                SenderKind::Id => push_from_id(number, written, &mut chunk, &locate),
-            },
+            Line::Entry(Entry::Message(written @ MessageLine { sender, content })) => {
+                let id;
+                let from = if layout.sender_kind.is_phone() {
+                    read_number(written, &layout.phones, &mut chunk, locate).map(Sender::Number)
+                } else {
+                    id = read_id(written, &mut chunk, &locate);
+                    id.as_deref().map(Sender::Id)
+                };
+                chunk.push(&Message::of_line(number, sender, from, content), || locate(sender), || locate(content));
+            }
             Line::Count(Count { text, .. }) | Line::Other(text) => {
                 chunk.invalid_sender(|| Code::MissingColon.at(locate(text)));
-                chunk
-                    .push(&Message::of_line(number, text::trim(text, char::is_whitespace), None, b""), || locate(text));
+                let message = Message::of_line(number, text::trim(text, char::is_whitespace), None, b"");
+                chunk.push(&message, || locate(text), || locate(text));
             }
         }
         text = rest;
@@ -67,30 +72,31 @@ fn read_number(
     locate: impl Fn(&[u8]) -> Spot,
 ) -> Option<CompleteForm> {
     let sender = message.sender;
-    match validate::sender(message, phones, chunk.rules()) {
-        Ok(number) => {
-            chunk.note_number(&number, phones, || locate(sender));
-            return Some(number.complete());
-        }
-        Err(Unusable::NoSubscriber) => chunk.notes.set_aside(sender, || locate(sender)),
+    let number = validate::sender(message, phones, chunk.part.rules);
+    let needs_country = !matches!(number, Err(Unusable::Date))
+        && chunk.needs_country(sender, number.as_ref().ok(), phones, || locate(sender));
+    match number {
+        Ok(number) => return Some(number.complete()),
         Err(Unusable::Date) => chunk.invalid_sender(|| date_as_sender(locate(sender))),
-        Err(Unusable::InvalidNumber | Unusable::MissingColon) => {
-            chunk.invalid_sender(|| fault::with_ids_help(check::explain::invalid(phones, sender, locate), sender));
+        Err(Unusable::InvalidNumber | Unusable::MissingColon) if !needs_country => {
+            chunk.invalid_sender(|| with_ids_help(check::explain::invalid(phones, sender, locate), sender));
         }
+        Err(_) => {}
     }
     None
 }
 
-fn push_from_id(line: u64, message: MessageLine<'_>, chunk: &mut Chunk<'_>, locate: &dyn Fn(&[u8]) -> Spot) {
-    let MessageLine { sender, content } = message;
+fn read_id<'t>(
+    message: MessageLine<'t>,
+    chunk: &mut Chunk<'_>,
+    locate: &dyn Fn(&[u8]) -> Spot,
+) -> Option<Cow<'t, [u8]>> {
     // Any text could be an id, so only this check keeps the lines of a timed log from being misread.
-    let id = if is_time(message) {
-        chunk.invalid_sender(|| date_as_sender(locate(sender)));
-        None
-    } else {
-        let id = canonical_id(sender);
-        chunk.note_id(id.is_some(), || locate(sender));
-        id
-    };
-    chunk.push(&Message::of_line(line, sender, id.as_deref().map(Sender::Id), content), || locate(content));
+    if is_time(message) {
+        chunk.invalid_sender(|| date_as_sender(locate(message.sender)));
+        return None;
+    }
+    let id = chunk.part.rules.sender_id(message.sender)?;
+    chunk.note_id(&id, || locate(message.sender));
+    Some(id)
 }

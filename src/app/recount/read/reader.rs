@@ -1,22 +1,40 @@
 //! One poll as it is being read: it takes each part's chunks in input order, and passes them to its store.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::mem;
 use std::sync::Arc;
 
+use encoding_rs::Encoding;
+
 use super::chunk::{Chunk, ChunkMaker, Notes};
+use super::missing::WiderChoices;
 use super::timeline::{AmbiguousDates, DateOrder, Timeline};
 use crate::app::error::{Error, ReadError};
 use crate::app::findings::Findings;
 use crate::app::parallel::Threads;
-use crate::app::recount::fault::{IDS_HELP, PollFault};
+use crate::app::recount::doubt::{Doubt, DoubtKind};
 use crate::app::recount::layout::Layout;
 use crate::app::recount::losses::Losses;
 use crate::app::recount::rules::{Dimension, Rules, Spans, instants};
+use crate::app::recount::sender::SenderKind;
 use crate::app::recount::store::{MessageStore, Part, Retention, Summary, Tally};
-use crate::app::table::{Column, Omissions, Unread};
-use crate::diagnostic::{Diagnostic, Spot, join_list, quote};
+use crate::app::table::{Column, Omissions};
+use crate::app::time;
+use crate::diagnostic::{Code, Diagnostic, Spot, join_list, pluralize, quote};
 use crate::poll::outcome::Outcome;
+
+/// So many messages from one id, and none from another, are no vote among several people.
+const MIN_ONE_SENDER: u64 = 5;
+
+/// Which defaults apply to a poll.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum PollKind {
+    ContestFile,
+    /// Logs, of which no option sets a rule. They keep the contest's defaults.
+    ContestLog,
+    /// Any other input. A setting that decides votes must be given for it.
+    Real,
+}
 
 /// What all readers of one count share.
 #[derive(Clone, Copy)]
@@ -24,6 +42,8 @@ pub(super) struct Context<'a> {
     pub rules: &'a Rules,
     pub threads: &'a Threads,
     pub retention: Retention,
+    pub kind: PollKind,
+    pub wider_choices: &'a WiderChoices,
 }
 
 /// An input that is being read, and its place among the inputs.
@@ -32,14 +52,14 @@ pub(super) struct CurrentInput<'a> {
     pub index: usize,
     pub name: &'a Arc<str>,
     pub layout: &'a Layout,
+    pub encoding: Option<&'static Encoding>,
 }
 
-/// A poll that was read whole and without an error.
+/// A poll that was read whole and without a fault. A setting may still be missing.
 pub(crate) struct ReadPoll {
     pub messages: Messages,
     pub losses: Losses,
-    pub unread: Vec<Unread>,
-    pub is_contest: bool,
+    pub kind: PollKind,
 }
 
 pub(crate) enum Messages {
@@ -62,7 +82,7 @@ pub(super) struct PollReader<'a> {
     pub context: Context<'a>,
     store: Store<'a>,
     /// The part at hand, and its times so far.
-    part: Part,
+    pub part: Part,
     timeline: Timeline,
     /// Whether the parts have times, once there is one.
     is_timed: Option<bool>,
@@ -71,24 +91,23 @@ pub(super) struct PollReader<'a> {
     notes: Notes,
     shadowed_column: Option<Diagnostic>,
     pub omissions: Omissions,
-    unread: Vec<Unread>,
+    /// For each list of `--where` settings: how many messages were received under it, and how many passed.
+    pub filtered: BTreeMap<Vec<String>, [u64; 2]>,
     /// The error for a table whose senders are all names, in case no other input has a usable sender.
     pub names_only: Option<Diagnostic>,
 }
 
 impl<'a> PollReader<'a> {
-    pub fn new(context: Context<'a>, is_contest: bool) -> Self {
-        let Context { rules, threads, retention } = context;
+    pub fn new(context: Context<'a>) -> Self {
+        let Context { rules, threads, retention, kind, .. } = context;
         let store = if retention.summary {
             Store::Summary(Box::default())
         } else if retention.messages {
             let columns = named_columns(rules).map(|(_, name)| name.into()).collect();
-            Store::Messages(Box::new(MessageStore::new(retention, columns, is_contest)))
+            Store::Messages(Box::new(MessageStore::new(retention, columns, kind == PollKind::ContestFile)))
         } else {
             Store::Tally(Box::new(Tally::new(rules, threads)))
         };
-        let mut notes = Notes::default();
-        notes.zones = rules.zones.clone();
         Self {
             context,
             store,
@@ -97,10 +116,10 @@ impl<'a> PollReader<'a> {
             is_timed: None,
             ambiguous_dates: Vec::new(),
             losses: Losses::default(),
-            notes,
+            notes: Notes::default(),
             shadowed_column: None,
             omissions: Omissions::default(),
-            unread: Vec::new(),
+            filtered: BTreeMap::new(),
             names_only: None,
         }
     }
@@ -112,7 +131,7 @@ impl<'a> PollReader<'a> {
         name: &Arc<str>,
         is_timed: bool,
     ) -> Result<ChunkMaker<'a>, Error> {
-        let Context { rules, retention, .. } = self.context;
+        let Context { rules, retention, kind, wider_choices, .. } = self.context;
         if self.is_timed.replace(is_timed) == Some(!is_timed) {
             let why = "files with times cannot be mixed with files without";
             return Err(Error::Usage(format!("{why}; pass --time-column none to count in the order given")));
@@ -127,6 +146,7 @@ impl<'a> PollReader<'a> {
             origin: input.layout.origin.clone(),
             sender_kind: input.layout.sender_kind,
             time_zone: input.layout.time_zone.clone().map(Into::into),
+            has_named_ids: input.layout.columns.id != Column::Detect,
             ..Part::default()
         };
         self.timeline = Timeline::default();
@@ -135,6 +155,9 @@ impl<'a> PollReader<'a> {
             open_times: Spans::new(rules.spans()),
             source_span: instants(&self.part.span()),
             retention,
+            wider_choices: (kind == PollKind::Real).then_some(wider_choices),
+            sender_kind: input.layout.sender_kind,
+            is_encoding_known: input.encoding.is_some(),
         })
     }
 
@@ -147,7 +170,11 @@ impl<'a> PollReader<'a> {
         for (key, dimension) in rules.dimensions().filter(|(_, dimension)| !matches!(dimension, Dimension::Column(_))) {
             let word = dimension.to_string();
             if !Column::Named(word.clone()).find_in(names).is_empty() {
-                self.shadowed_column.get_or_insert_with(|| PollFault::ShadowedColumn { key, word }.at(spot.clone()));
+                let warning = Code::ShadowedColumn
+                    .at(spot.clone())
+                    .with_message(format!("--{key} {word} does not mean this table's column of that name"))
+                    .with_help(format!("for the column, pass --{key} column:{word}"));
+                self.shadowed_column.get_or_insert(warning);
             }
         }
         let position = |(key, name): (&str, &str)| {
@@ -167,12 +194,16 @@ impl<'a> PollReader<'a> {
 
     /// Adds the chunk that comes next in the part.
     pub fn add(&mut self, chunk: Chunk<'_>, findings: &mut Findings) -> Result<(), Error> {
+        if let Some(original) = self.part.origin.copy_of.as_ref().filter(|_| chunk.losses.received > 0)
+            && self.context.kind != PollKind::ContestFile
+        {
+            let copy = &self.part.input_name;
+            return Err(Error::Usage(format!("{copy} has the same bytes as {original}, and would count twice")));
+        }
         findings.merge(chunk.findings);
         self.notes.merge(chunk.notes);
         self.timeline.merge(&chunk.timeline);
-        if !self.context.retention.summary {
-            self.losses.add(chunk.counts, &chunk.unmatched);
-        }
+        self.losses.merge(chunk.losses);
         match &mut self.store {
             Store::Tally(tally) => tally.add(&chunk.batch),
             Store::Messages(store) => store.add(&chunk.batch),
@@ -197,7 +228,8 @@ impl<'a> PollReader<'a> {
         };
         let mut part = Part { times: reading.times, ..mem::take(&mut self.part) };
         part.times.is_uncertain = is_uncertain;
-        self.losses.end_part(&part, reading.extent);
+        let extent = reading.extent.map(|ends| ends.map(time::timestamp));
+        self.losses.end_part(&part, extent);
         match &mut self.store {
             Store::Tally(_) => {}
             Store::Messages(store) => {
@@ -205,37 +237,83 @@ impl<'a> PollReader<'a> {
                 store.end_part(part);
             }
             Store::Summary(summary) => {
-                summary.add_times(reading.extent);
+                summary.add_times(extent);
                 summary.has_ambiguous_dates |= is_uncertain;
-                summary.has_zoned_times = self.notes.zones.any_known;
-                summary.has_unzoned_times = self.notes.zones.assumed.is_some();
+                summary.zones = self.notes.missing.zones.clone();
                 summary.invalid_senders = self.notes.invalid_senders;
             }
         }
     }
 
     /// Adds the errors and warnings that are about all inputs together.
-    pub fn conclude(&mut self, findings: &mut Findings) {
-        let names_only = self.names_only.take().filter(|_| self.notes.numbers + self.notes.ids == 0);
-        if let Some(fault) = names_only.filter(|_| !findings.has_errors()) {
-            return findings.error(|| if self.notes.sets_ids_aside { fault.with_help(IDS_HELP) } else { fault });
+    pub fn conclude(&mut self, findings: &mut Findings) -> Result<(), Error> {
+        let rules = self.context.rules;
+        if self.context.kind != PollKind::Real {
+            return Ok(());
         }
-        self.unread = mem::take(&mut self.omissions).finish(findings);
-        mem::take(&mut self.notes).warn(findings);
-        let many_unmatched = self.losses.many_unmatched(self.context.rules).filter(|_| !findings.has_errors());
-        for warning in self.shadowed_column.take().into_iter().chain(many_unmatched) {
+        self.notes.missing.ask(rules, &self.losses, findings);
+        if let Some(fault) = self.names_only.take().filter(|_| self.notes.numbers + self.notes.ids.count == 0) {
+            findings.ask(fault);
+        }
+        if !findings.has_errors() {
+            self.check_lists_and_filters()?;
+        }
+        for unread in mem::take(&mut self.omissions).into_unread() {
+            let tables = vec![(unread.input, Arc::clone(&unread.why.spot().file))];
+            let doubt = Doubt::new(DoubtKind::UnreadInput, unread.rows, Some(unread.why.spot().clone()));
+            self.losses.stop(Doubt { tables, ..doubt }, unread.why, rules, findings);
+        }
+        let Notes { numbers, impossible, ids, has_several_ids, .. } = mem::take(&mut self.notes);
+        if let Some((messages @ MIN_ONE_SENDER.., (id, first))) = ids.found().filter(|_| !has_several_ids) {
+            let doubt = Doubt::new(DoubtKind::OneSender, Some(messages), Some(first.clone()));
+            let why = Code::OneSender
+                .at(first)
+                .with_message(format!("all {messages} messages are from {}", quote(id)))
+                .with_help("if each row is a voter, pass --sender-kind none");
+            self.losses.stop(doubt, why, rules, findings);
+        }
+        // Where many numbers are impossible, they are no typing errors, but a poll of local or made-up numbers.
+        let impossible = impossible.found().filter(|&(messages, _)| messages * 4 <= numbers);
+        for warning in impossible.map(impossible_senders).into_iter().chain(self.shadowed_column.take()) {
             findings.warn_once(warning);
+        }
+        Ok(())
+    }
+
+    /// Refuses the rules that can only be mistakes: an entry that is nobody's number, and a filter that nothing passes.
+    fn check_lists_and_filters(&self) -> Result<(), Error> {
+        let rules = self.context.rules;
+        if let Some(fault) = rules.roll.iter().chain([&rules.barred]).find_map(|list| list.faults().impossible.clone())
+        {
+            return Err(Error::Rules(fault));
+        }
+        match self.filtered.iter().find(|(_, [received, passed])| *received > 0 && *passed == 0) {
+            Some((filters, _)) => {
+                let filters = join_list(filters.iter().map(quote), "and", usize::MAX);
+                Err(rules
+                    .places
+                    .blame("where", format!("no row passes --where {filters}; a value must be the whole cell")))
+            }
+            None => Ok(()),
         }
     }
 
-    pub fn finish(self, is_contest: bool) -> Result<ReadPoll, Error> {
+    pub fn finish(self) -> Result<ReadPoll, Error> {
         let messages = match self.store {
             Store::Tally(tally) => Messages::Counted(tally.finish()?),
             Store::Messages(store) => Messages::Stored(store, self.ambiguous_dates),
             Store::Summary(summary) => Messages::Summarised(summary),
         };
-        Ok(ReadPoll { messages, losses: self.losses, unread: self.unread, is_contest })
+        Ok(ReadPoll { messages, losses: self.losses, kind: self.context.kind })
     }
+}
+
+fn impossible_senders((messages, first): (u64, Spot)) -> Diagnostic {
+    Code::ImpossibleLength
+        .at(first)
+        .with_message(format!("{} came from a number of a length that no phone has", pluralize(messages, "message")))
+        .with_label("the first of them")
+        .with_help("each counts as a sender of its own; `tallygram check --column` lists them")
 }
 
 /// Each column that a dimension names, once, with the key that names it.
@@ -257,7 +335,7 @@ pub(super) fn check_without_times(rules: &Rules, layout: &Layout, name: &str) ->
     let options = [
         ("--from", rules.from.is_some()),
         ("--until", rules.until.is_some()),
-        ("--merge-overlap", rules.merge_overlap),
+        ("--merge-overlap", rules.merge_overlap == Some(true)),
         ("a source's `from`", layout.origin.from.is_some()),
         ("a source's `until`", layout.origin.until.is_some()),
     ];
@@ -267,8 +345,8 @@ pub(super) fn check_without_times(rules: &Rules, layout: &Layout, name: &str) ->
     if !rules.windows.is_empty() {
         return Err(rules.places.blame("window", misuse("--window")));
     }
-    match rules.dimensions().find(|(_, dimension)| **dimension == Dimension::Day) {
-        Some((key, _)) => Err(rules.places.blame(key, misuse(&flag(key, "day")))),
+    match rules.day_key() {
+        Some(key) => Err(rules.places.blame(key, misuse(&flag(key, "day")))),
         None => Ok(()),
     }
 }
@@ -276,6 +354,9 @@ pub(super) fn check_without_times(rules: &Rules, layout: &Layout, name: &str) ->
 /// The same for an input without columns.
 pub(super) fn check_without_columns(rules: &Rules, layout: &Layout, name: &str) -> Result<(), Error> {
     let misuse = |rule: &str| format!("{rule} needs a table, and {name} has no columns");
+    if layout.sender_kind == SenderKind::None {
+        return Err(Error::Usage(misuse("--sender-kind none")));
+    }
     if !layout.filters.is_empty() {
         return Err(Error::Usage(misuse("--where")));
     }

@@ -5,8 +5,10 @@ use std::path::PathBuf;
 use toml::Value;
 
 use super::values::{self, Read, WindowSetting};
+use crate::app::country::DefaultCountry;
 use crate::app::input::Digest;
 use crate::app::recount::cutoff::Cutoff;
+use crate::app::recount::doubt::DoubtKind;
 use crate::app::recount::layout::{Filter, Kind, Origin};
 use crate::app::recount::places::Places;
 use crate::app::recount::rules::{Dimension, VoteLimit};
@@ -15,7 +17,7 @@ use crate::app::recount::vote::{Alias, Choices, Matching};
 use crate::app::table::{Column, Pattern};
 use crate::app::time::{Moment, TimeFormat, Zone};
 use crate::diagnostic::Spot;
-use crate::phone::{Country, Prefix};
+use crate::phone::Prefix;
 use crate::poll::decide::Keep;
 
 /// A flag without a value. Under another name than `Option`, clap leaves its absence to [`switch`].
@@ -94,14 +96,14 @@ settings! {
         /// The result that was announced, as a review reads it
         "announced" announced: Option<String> = values::word, no_flag();
 
-        /// How many choices there are (1 to 99), or their labels, such as yes,no [default: 4]
+        /// How many choices there are (1 to 99), or their labels, such as yes,no
         "choices" choices: Option<Choices> = values::choices, flag(value_name = "N|LABELS", help_heading = TEXTS);
         /// Other texts that vote for a choice; repeatable
         "alias" aliases: Option<Vec<Alias>> = values::aliases,
             flag(value_name = "LABEL=TEXT,TEXT", help_heading = TEXTS);
         /// A word that may stand before the answer, such as VOTE; repeatable
         "keyword" keywords: Option<Vec<String>> = values::words, flag(value_name = "WORD", help_heading = TEXTS);
-        /// `tidy` forgives punctuation and keycaps, `first-word` also words after the answer [default: exact]
+        /// `tidy` forgives punctuation and keycaps, `first-word` also words after the answer
         "match" matching: Option<Matching> = values::parsed,
             flag(value_name = "HOW", value_parser = one_of::<Matching>(Matching::ALL.iter().map(|way| way.name())), help_heading = TEXTS);
 
@@ -131,9 +133,9 @@ settings! {
         /// The roll is a table, and this is its column of senders
         "roll-column" roll_column: Option<Column> = values::parsed,
             flag(value_name = "COLUMN", help_heading = COUNTING);
-        /// Without ids: take messages with one time, sender and text in two files for one
-        "merge-overlap" merge_overlap: Switch = values::switch,
-            flag(action = SetTrue, value_parser = switch(), help_heading = COUNTING);
+        /// Without ids: take messages with one time, sender and text in two files for one; or, with `=false`, do not
+        "merge-overlap" merge_overlap: Option<bool> = values::switch,
+            flag(value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", help_heading = COUNTING);
         /// Set a message with an invalid sender aside, with a warning, instead of failing
         "skip-invalid" skip_invalid: Switch = values::switch,
             flag(action = SetTrue, value_parser = switch(), help_heading = COUNTING);
@@ -142,6 +144,9 @@ settings! {
         "by" by: Option<Vec<Dimension>> = values::all_parsed, flag(value_name = "DIMENSION", help_heading = RESULT);
         /// What the vote decides [default: top-1]
         "outcome" outcome: Option<Cutoff> = values::parsed, flag(value_name = "top-N|bottom-N", help_heading = RESULT);
+        /// A doubt that is to neither stop nor unsettle the count; repeatable
+        "accept" accept: Option<Vec<DoubtKind>> = values::all_parsed,
+            flag(value_name = "DOUBT", value_parser = one_of::<DoubtKind>(DoubtKind::NAMES.map(|(name, _)| name)), help_heading = RESULT);
     }
     /// The layout of files that have none of their own.
     #[cfg_attr(feature = "cli", command(flatten))]
@@ -170,15 +175,15 @@ settings! {
         /// Read a log as a table whose lines look like this, such as '{time} {} from={sender} text={text}'
         "pattern" pattern: Option<Pattern> = values::parsed,
             flag(value_name = "PATTERN", allow_hyphen_values = true, help_heading = TABLES);
-        /// The one sheet of a workbook to read [default: all that hold messages]
-        "sheet" sheet: Option<String> = values::word, flag(value_name = "NAME", help_heading = TABLES);
+        /// A sheet of a workbook to read; repeatable [default: all that hold messages]
+        "sheet" sheets: Option<Vec<String>> = values::words, flag(value_name = "NAME", help_heading = TABLES);
         /// The column of senders: a name, or a position from 1
         "phone-column" phone_column: Option<Column> = values::parsed,
             flag(visible_alias = SENDER_COLUMN, value_name = "COLUMN", help_heading = TABLES);
         /// The column of contents
         "content-column" content_column: Option<Column> = values::parsed,
             flag(value_name = "COLUMN", help_heading = TABLES);
-        /// The column of times; twice for date and clock; or `none` to let the order of the rows stand
+        /// The column of times; repeatable, for times in several cells; or `none` to let the order of the rows stand
         "time-column" time_columns: Option<Vec<Column>> = values::time_columns,
             flag(value_name = "COLUMN", value_parser = column_or_none(), help_heading = TABLES);
         /// The column that says whether a message was received or sent, or `none`
@@ -193,15 +198,15 @@ settings! {
         /// dmy, mdy, or a strftime pattern such as '%d/%m/%y %H:%M'
         "time-format" time_format: Option<TimeFormat> = values::parsed,
             flag(value_name = "FORMAT", help_heading = TABLES);
-        /// The zone of times without an offset, such as Asia/Tehran or +03:30 [default: UTC]
+        /// The zone of times without an offset, such as Asia/Tehran or +03:30
         "time-zone" time_zone: Option<Zone> = values::parsed,
             flag(value_name = "ZONE", allow_hyphen_values = true, help_heading = TABLES);
 
-        /// Whether senders are phone numbers, or ids such as accounts and e-mail addresses [default: phone]
+        /// Whether senders are phone numbers, or ids such as accounts and addresses; with `none`, each row is a voter
         "sender-kind" sender_kind: Option<SenderKind> = values::parsed,
-            flag(value_name = "KIND", value_parser = one_of::<SenderKind>(["phone", "id"]), help_heading = SENDERS);
-        /// The country of numbers that have none: a calling code such as 44, or a region such as GB [default: 98]
-        "country" country: Option<Country> = values::parsed, flag(value_name = "CODE", help_heading = SENDERS);
+            flag(value_name = "KIND", value_parser = one_of::<SenderKind>(["phone", "id", "none"]), help_heading = SENDERS);
+        /// The country of numbers that have none, such as GB or 44; or `none` if all begin with a calling code
+        "country" country: Option<DefaultCountry> = values::parsed, flag(value_name = "CODE", help_heading = SENDERS);
         /// The area code of numbers that have none [default: 21 in country 98, else none]
         "area" area: Option<Prefix> = values::parsed, flag(value_name = "CODE", help_heading = SENDERS);
         /// Accept numbers as people and gateways write them, even in a log: 00, tel:, dots, no `+`

@@ -1,6 +1,6 @@
 //! From settings to the rules, the files and their layouts.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::hash::BuildHasher;
 use std::io::{self, Read};
@@ -9,9 +9,9 @@ use std::{fmt, fs};
 
 use glob::{MatchOptions, Pattern};
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
 
 use super::keys::{LayoutSettings, Settings, SourceSettings};
+use crate::app::country::DefaultCountry;
 use crate::app::error::Error;
 use crate::app::findings::Findings;
 use crate::app::input::{Digest, Source, UnchangedFile};
@@ -84,15 +84,16 @@ impl Settings {
     /// or a file is missing: [`Error::Rules`] with the line of a rules file, or else [`Error::Usage`].
     pub fn resolve(&self, paths: &[PathBuf], findings: &mut Findings) -> Result<Plan, Error> {
         let mut rules = self.rules_without_lists()?;
-        let files = match paths {
+        let mut files = match paths {
             [] => self.source_files(&mut rules.zones)?,
             _ => paths.iter().map(|path| (path.clone(), self.layout.clone())).collect(),
         };
+        mark_copies(&mut files);
         if self.roll_column.is_some() && self.roll.is_none() {
             return Err(self.blame("roll-column", "--roll-column needs --roll"));
         }
         let list_layout = self.list_layout(&files);
-        let roll_layout = ListLayout { column: self.roll_column.clone(), ..list_layout.clone() };
+        let roll_layout = ListLayout { is_roll: true, column: self.roll_column.clone(), ..list_layout.clone() };
         let mut plan = Plan { rules, files, barred_list: None, roll: None, list_layout, settings: self.clone() };
         if let Some(path) = unless_none(self.barred.as_deref()) {
             let (list, digest) = self.read_list("barred", path, &plan.list_layout, None, findings)?;
@@ -102,6 +103,9 @@ impl Settings {
         if let Some(path) = unless_none(self.roll.as_deref()) {
             let (list, digest) =
                 self.read_list("roll", path, &roll_layout, self.layout.encoding.as_deref(), findings)?;
+            if list.is_empty() {
+                return Err(self.blame("roll", format!("the roll {} is empty, so nobody could vote", shown(path))));
+            }
             plan.rules.roll = Some(list);
             plan.roll = Some((path.into(), digest));
         }
@@ -127,11 +131,12 @@ impl Settings {
             from,
             until,
             windows: self.resolved_windows(&mut zones)?,
-            time_zone: self.layout.time_zone.clone().map_or(TimeZone::UTC, Into::into),
-            merge_overlap: self.merge_overlap.unwrap_or_default(),
+            time_zone: self.layout.time_zone.clone().map(Into::into),
+            merge_overlap: self.merge_overlap,
             skip_invalid: self.skip_invalid.unwrap_or_default(),
             by: distinct(self.by.iter().flatten()),
             outcome: self.outcome,
+            accept: self.accept.clone().unwrap_or_default(),
             zones,
             places: self.places.clone(),
             ..contest
@@ -152,7 +157,10 @@ impl Settings {
         for keyword in self.keywords.iter().flatten() {
             choices = choices.with_keyword(keyword).map_err(|why| self.blame("keyword", why))?;
         }
-        choices.with_matching(self.matching.unwrap_or_default()).map_err(|why| self.blame("match", why))
+        match self.matching {
+            Some(matching) => choices.with_matching(matching).map_err(|why| self.blame("match", why)),
+            None => Ok(choices),
+        }
     }
 
     fn resolved_windows(&self, zones: &mut Zones) -> Result<Vec<Window>, Error> {
@@ -198,7 +206,7 @@ impl Settings {
     ) -> Result<Timestamp, Error> {
         let resolved = Resolver::new(self.layout.time_format.as_ref(), self.layout.time_zone.as_ref()).moment(moment);
         let text = moment.to_string();
-        zones.add(resolved.assumes_utc, || place.cloned().unwrap_or_else(|| Spot::on_command_line(flag, &text)));
+        zones.add(&resolved, || place.cloned().unwrap_or_else(|| Spot::on_command_line(flag, &text)));
         match resolved.readings {
             [Ok(one), Ok(other)] if one == other => Ok(time::timestamp(one)),
             [Ok(only), Err(Fault::NoSuchDay)] | [Err(Fault::NoSuchDay), Ok(only)] => Ok(time::timestamp(only)),
@@ -224,7 +232,7 @@ impl Settings {
             let mut layout = self.source_layout(index, source, zones)?;
             for (pattern, spot) in &source.files {
                 let paths = matches(&self.folder, pattern).map_err(|why| invalid_rule(Some(spot), why))?;
-                layout.origin.pattern = (paths.len() > 1).then_some(files.len());
+                layout.origin.wildcard = (paths.len() > 1).then_some(files.len());
                 for path in paths {
                     if !seen.insert(file_identity(&path)) {
                         let why = format!("{} is named a second time, and would count twice", shown(&path));
@@ -241,7 +249,7 @@ impl Settings {
         let [from, until] = self.span([&source.from, &source.until], &source.places, zones)?;
         let patterns: Vec<_> = source.files.iter().map(|(pattern, _)| &**pattern).collect();
         let name = source.name.clone().unwrap_or_else(|| patterns.join(", "));
-        let origin = Origin { name: Some(name), from, until, source: Some(index), pattern: None };
+        let origin = Origin { name: Some(name), from, until, source: Some(index), ..Origin::default() };
         let mut layout = LayoutSettings { origin, ..self.layout.clone() };
         layout.take_from(&source.layout);
         Ok(layout)
@@ -249,11 +257,16 @@ impl Settings {
 
     fn list_layout(&self, files: &[(PathBuf, LayoutSettings)]) -> ListLayout {
         let layouts = || files.iter().map(|(_, layout)| layout).chain(files.is_empty().then_some(&self.layout));
-        let has = |kind| layouts().any(|layout| layout.sender_kind.unwrap_or_default() == kind);
-        // A list without countries is in the poll's own, even if only the sources name that.
-        let home = [&self.layout].into_iter().chain(layouts()).find(|layout| layout.country.is_some());
-        let phones = has(SenderKind::Phone).then(|| home.unwrap_or(&self.layout).phones());
-        ListLayout { phones, has_ids: has(SenderKind::Id), column: None }
+        let kind = |layout: &LayoutSettings| layout.sender_kind.unwrap_or_default();
+        let mut with_phones = layouts().filter(|layout| kind(layout).is_phone());
+        // A list without countries is in the poll's own, even if only the sources name that, provided that they agree.
+        let phones = with_phones.next().map(|first| {
+            let sources_agree =
+                self.layout.country.is_none() && with_phones.all(|other| other.country == first.country);
+            if sources_agree { first.phones() } else { self.layout.phones() }
+        });
+        let has_ids = layouts().any(|layout| kind(layout) == SenderKind::Id);
+        ListLayout { phones, has_ids, is_roll: false, column: None }
     }
 
     fn read_list(
@@ -264,6 +277,9 @@ impl Settings {
         encoding: Option<&str>,
         findings: &mut Findings,
     ) -> Result<(SenderList, Digest), Error> {
+        if layout.phones.is_none() && !layout.has_ids {
+            return Err(self.blame(key, format!("--{key} needs senders, and with --sender-kind none there are none")));
+        }
         let name = shown(path);
         let bytes = read_whole(path).map_err(|cause| self.blame(key, format!("cannot read {name}: {cause}")))?;
         let list = SenderList::read(in_encoding(Source::new(&name, &bytes[..]), encoding)?, layout, findings)?;
@@ -280,7 +296,7 @@ impl LayoutSettings {
             _ => Reading::Default,
         };
         let parser = phone::Parser::default().with_reading(reading);
-        let parser = self.country.map_or(parser, |country| parser.with_country(country.code()));
+        let parser = self.country.map_or(parser, |country| country.apply(parser));
         self.area.map_or(parser, |area| parser.with_area(area))
     }
 
@@ -288,27 +304,30 @@ impl LayoutSettings {
     ///
     /// # Errors
     ///
-    /// [`Error::Usage`] for an unknown encoding, or more than two columns of times.
+    /// [`Error::Usage`] for an unknown encoding, or options that contradict each other.
     pub fn input<'a>(&self, source: Source<'a>) -> Result<Input<'a>, Error> {
         let settings = self.clone();
-        let (time, clock) = match self.time_columns.as_deref().unwrap_or_default() {
-            [] => Default::default(),
-            [time] => (time.clone(), Column::Detect),
-            [date, clock] if ![date, clock].contains(&&Column::Absent) => (date.clone(), clock.clone()),
-            _ => return Err(Error::Usage("--time-column takes one column, or the date's and the clock's".into())),
-        };
+        let time_columns = settings.time_columns.unwrap_or_default();
+        if time_columns.len() > 1 && time_columns.contains(&Column::Absent) {
+            return Err(Error::Usage("--time-column none cannot stand beside other columns of times".into()));
+        }
+        if self.strict == Some(true) && self.country == Some(DefaultCountry::None) {
+            return Err(Error::Usage("--strict reads numbers by the contest's rules, which need a country".into()));
+        }
+        let mut time_columns = time_columns.into_iter();
         let columns = Columns {
             sender: settings.phone_column.unwrap_or_default(),
             content: settings.content_column.unwrap_or_default(),
-            time,
+            time: time_columns.next().unwrap_or_default(),
             direction: settings.direction_column.unwrap_or_default(),
-            clock,
+            clock: time_columns.next().unwrap_or_default(),
+            after_clock: time_columns.collect(),
             id: settings.id_column.unwrap_or_default(),
         };
         let layout = Layout {
             kind: settings.kind,
             phones: self.phones(),
-            sheet: settings.sheet,
+            sheets: settings.sheets.unwrap_or_default(),
             pattern: settings.pattern,
             columns,
             filters: settings.filters.unwrap_or_default(),
@@ -318,6 +337,23 @@ impl LayoutSettings {
             origin: settings.origin,
         };
         Ok(Input::new(in_encoding(source, self.encoding.as_deref())?, layout))
+    }
+}
+
+/// Marks each regular file that has the bytes of an earlier one. Only files of one size are read for that.
+fn mark_copies(files: &mut [(PathBuf, LayoutSettings)]) {
+    let size = |path: &Path| fs::metadata(path).ok().filter(fs::Metadata::is_file).map(|file| file.len());
+    let mut sizes = HashMap::<_, usize>::new();
+    for size in files.iter().filter_map(|(path, _)| size(path)) {
+        *sizes.entry(size).or_default() += 1;
+    }
+    let mut originals = HashMap::new();
+    for (path, layout) in files {
+        if size(path).is_some_and(|size| sizes.get(&size) > Some(&1))
+            && let Ok(digest) = fs::File::open(&path).and_then(Digest::of_reader)
+        {
+            layout.origin.copy_of = originals.insert(digest, shown(path));
+        }
     }
 }
 

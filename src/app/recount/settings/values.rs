@@ -78,11 +78,10 @@ pub(super) fn column_or_none(value: Value) -> Read<Column> {
 
 pub(super) fn time_columns(value: Value) -> Read<Vec<Column>> {
     let columns = list(value, column_or_none)?;
-    match columns[..] {
-        [_] => Ok(columns),
-        [_, _] if !columns.contains(&Column::Absent) => Ok(columns),
-        _ => Err("give one column, or the date's and the clock's".into()),
+    if columns.is_empty() || (columns.len() > 1 && columns.contains(&Column::Absent)) {
+        return Err("give the columns of the time, or `none` alone".into());
     }
+    Ok(columns)
 }
 
 pub(super) fn aliases(value: Value) -> Read<Vec<Alias>> {

@@ -9,7 +9,7 @@ use super::spool::Spooled;
 use crate::app::interner::Interner;
 use crate::app::recount::message::Message;
 use crate::app::recount::rules::Rules;
-use crate::app::recount::sender::Sender;
+use crate::app::recount::sender::{Sender, as_number};
 use crate::app::recount::vote::Choices;
 use crate::app::time::Instant;
 use crate::phone::CompleteForm;
@@ -144,6 +144,8 @@ pub(crate) struct Batch {
     pub(super) ids: Interner,
     /// For each column that a dimension names: its distinct cells, and each message's.
     pub(super) columns: Vec<(Interner, Vec<u32>)>,
+    /// The indices of the messages before which the header comes again.
+    pub(super) seams: Vec<u32>,
     pub(super) lines: LineNumbers,
     pub(super) written: Vec<u8>,
 }
@@ -181,6 +183,11 @@ impl Batch {
         choice
     }
 
+    /// Says that another export begins here, as where files were joined.
+    pub fn push_seam(&mut self) {
+        self.seams.extend(u32::try_from(self.entries.len()));
+    }
+
     /// Adds a message's cells in the columns that the dimensions name.
     #[inline]
     pub fn push_cells<'a>(&mut self, cells: impl ExactSizeIterator<Item = &'a [u8]>) {
@@ -205,7 +212,7 @@ impl Batch {
     fn push_entry(&mut self, message: &Message<'_>, packed: Packed, text: u32) {
         let index = self.entries.len() as u32;
         let time = message.time.and_then(|time| time.instant()).unwrap_or(NO_TIME);
-        let id = if message.id.is_empty() { 0 } else { fingerprint(message.id) };
+        let id = if message.id.is_empty() { 0 } else { fingerprint(as_number(message.id)) };
         self.entries.push(Entry { packed, time, id, index, text });
         self.lines.push(index, message.line);
         if self.retention.written {

@@ -12,7 +12,7 @@ use super::spool::Spool;
 use crate::app::error::Error;
 use crate::app::interner::Interner;
 use crate::app::parallel::Threads;
-use crate::app::recount::sender::Sender;
+use crate::app::recount::sender::{Sender, SenderKind};
 use crate::app::recount::vote::fold;
 use crate::diagnostic::Spot;
 use crate::text;
@@ -29,6 +29,8 @@ pub(crate) struct MessageStore {
     pub len: u32,
     pub is_timed: bool,
     pub parts: Vec<Part>,
+    /// Where each export ends: with its part, or where the header comes again.
+    export_ends: Vec<u32>,
     /// The number of each source, by its index in a rules file, or else by its header.
     sources: HashMap<Result<usize, Arc<[String]>>, usize>,
     /// The distinct texts, if they are kept.
@@ -67,6 +69,7 @@ impl MessageStore {
             len: 0,
             is_timed: false,
             parts: Vec::new(),
+            export_ends: Vec::new(),
             sources: HashMap::new(),
             texts: Interner::default(),
             ids: Interner::default(),
@@ -102,6 +105,7 @@ impl MessageStore {
             let numbers: Vec<_> = distinct.iter().map(|(cell, ())| column.number(cell)).collect();
             column.cells.extend(cells.iter().map(|&cell| numbers[cell as usize]));
         }
+        self.export_ends.extend(batch.seams.iter().map(|seam| start + seam));
         self.lines.append(start, &batch.lines);
         if self.retention.written { self.written.write(start, &batch.written).map_err(Error::Spool) } else { Ok(()) }
     }
@@ -113,6 +117,7 @@ impl MessageStore {
         part.source = *self.sources.entry(source).or_insert(next_source);
         part.indices = self.parts.last().map_or(0, |before| before.indices.end)..self.len;
         self.parts.push(part);
+        self.export_ends.push(self.len);
     }
 
     pub fn shard_count(&self) -> usize {
@@ -207,6 +212,22 @@ impl MessageStore {
     #[inline]
     pub fn part_index(&self, index: u32) -> usize {
         self.parts.partition_point(|part| part.indices.end <= index)
+    }
+
+    pub fn has_several_exports(&self) -> bool {
+        self.export_ends.len() > 1
+    }
+
+    /// The index of the export that has the message with this index.
+    pub fn export_index(&self, index: u32) -> usize {
+        self.export_ends.partition_point(|&end| end <= index)
+    }
+
+    /// Whether each of a sender's `entries` is a voter of its own. Rows without senders are stored under their time
+    /// and text, so that their duplicates are found.
+    #[inline]
+    pub fn are_anonymous(&self, entries: &[Entry]) -> bool {
+        entries[0].packed.sender().id().is_some() && self.part(entries[0].index).sender_kind == SenderKind::None
     }
 
     #[inline]

@@ -24,6 +24,5 @@ pub(crate) use messages::{MessageStore, NO_VALUE, SortBuffer, StoredColumn};
 pub(crate) use part::Part;
 pub(crate) use part::PartTimes;
 pub(crate) use spool::Spooled;
-pub(crate) use summary::COMMON_FROM;
 pub(crate) use summary::Summary;
 pub(crate) use tally::Tally;

@@ -10,6 +10,7 @@ use crate::app::recount::layout::Origin;
 use crate::app::recount::rules::span;
 use crate::app::recount::sender::SenderKind;
 use crate::app::time::Instant;
+use crate::diagnostic::Diagnostic;
 
 /// Stands for a time that is not there, in less space than an `Option`.
 pub(super) const NO_TIME: Instant = Instant::MIN;
@@ -27,7 +28,11 @@ pub(crate) struct Part {
     /// The names of a table's columns, and the position of the senders' among them.
     pub header: Arc<[String]>,
     pub sender_column: usize,
+    /// Whether the user has said which column holds the messages' ids.
+    pub has_named_ids: bool,
     pub times: PartTimes,
+    /// The question to ask if the order of the messages matters, because their times are unread or too coarse.
+    pub order_question: Option<Diagnostic>,
     /// A number from 0 that the parts of one `[[source]]` share. Other parts share one if they have the same header.
     pub source: usize,
     /// The indices of its messages.

@@ -12,7 +12,7 @@ use crate::app::error::Error;
 use crate::diagnostic::quote;
 use crate::poll::outcome::Choice;
 
-const MAX_CHOICES: u8 = 99;
+pub(crate) const MAX_CHOICES: u8 = 99;
 
 /// The choices of a poll, and the texts that vote for each. By default the numbers 1 to 4, exactly.
 ///
@@ -35,6 +35,9 @@ pub struct Choices {
     aliases: Vec<Vec<String>>,
     keywords: Vec<String>,
     form: Form,
+    /// Whether the choices and the way of matching were given. A count questions only the defaults.
+    pub(crate) are_stated: bool,
+    pub(crate) is_matching_stated: bool,
     /// The choice that each single byte stands for: nearly every vote of a log is one.
     by_byte: Box<[Option<Choice>; 256]>,
 }
@@ -103,6 +106,7 @@ impl Choices {
     /// [`Error::Usage`] if it cannot tell the texts of two choices apart.
     pub fn with_matching(mut self, matching: Matching) -> Result<Self, Error> {
         self.form.matching = matching;
+        self.is_matching_stated = true;
         self.compiled()
     }
 
@@ -124,6 +128,12 @@ impl Choices {
 
     pub(crate) fn keywords(&self) -> &[String] {
         &self.keywords
+    }
+
+    /// Whether nothing at all has been said of them.
+    pub(crate) fn are_contests(&self) -> bool {
+        let has_words = !self.keywords.is_empty() || self.aliases.iter().any(|texts| !texts.is_empty());
+        !(self.are_stated || self.is_matching_stated || has_words)
     }
 
     pub(crate) fn matching(&self) -> Matching {
@@ -157,7 +167,8 @@ impl Choices {
 
     fn unchecked(labels: Vec<String>) -> Self {
         let aliases = vec![Vec::new(); labels.len()];
-        Self { labels, aliases, keywords: Vec::new(), form: Form::default(), by_byte: Box::new([None; 256]) }
+        let (form, by_byte) = (Form::default(), Box::new([None; 256]));
+        Self { labels, aliases, keywords: Vec::new(), form, are_stated: true, is_matching_stated: false, by_byte }
     }
 
     /// Every label and alias.
@@ -215,14 +226,14 @@ impl Choices {
         Ok(choices)
     }
 
-    fn numbered(count: u8) -> Self {
+    pub(crate) fn numbered(count: u8) -> Self {
         Self::unchecked((1..=count).map(|number| number.to_string()).collect()).with_form()
     }
 }
 
 impl Default for Choices {
     fn default() -> Self {
-        Self::numbered(4)
+        Self { are_stated: false, ..Self::numbered(4) }
     }
 }
 

@@ -4,8 +4,8 @@ use foldhash::HashMap;
 use nom::branch::alt;
 use nom::bytes::complete::{tag, take, take_while, take_while1};
 use nom::character::complete::{anychar, one_of, satisfy};
-use nom::combinator::{cond, eof, fail, map_opt, not, opt, recognize, value};
-use nom::multi::{many_till, many0_count};
+use nom::combinator::{cond, eof, fail, map_opt, not, opt, peek, recognize, value, verify};
+use nom::multi::{many_till, many0_count, many1};
 use nom::sequence::{preceded, terminated};
 use nom::{IResult, Parser};
 use unicode_normalization::char::is_combining_mark;
@@ -48,16 +48,37 @@ impl Form {
         first_of(self.keywords.iter().map(|keyword| preceded(tag(&**keyword), answer())), input)
     }
 
-    /// answer = ( LABEL | ALIAS ) ending
+    /// answer = ( name ending ) - several
     fn answer<'a>(&self, input: &'a str) -> Parsed<'a, Choice> {
-        let answers = self.answer_lengths.iter().map(|&length| {
-            let known = map_opt(take(length), |text: &str| self.answers.get_key_value(text));
-            known.flat_map(|(answer, &choice)| {
-                let is_number = answer.ends_with(|c: char| c.is_ascii_digit());
-                value(choice, move |input| self.ending(is_number, input))
-            })
-        });
-        first_of(answers, input)
+        let several = cond(self.matching == Matching::FirstWord, not(|input| self.several(input)));
+        preceded(several, |input| self.name(input, |after_digit, input| self.ending(after_digit, input))).parse(input)
+    }
+
+    /// name = [ zeros ] ( LABEL | ALIAS )
+    ///
+    /// With what must follow it, so that a shorter name is tried if a longer one leads nowhere.
+    fn name<'a>(&self, input: &'a str, follower: impl Fn(bool, &'a str) -> Parsed<'a, &'a str>) -> Parsed<'a, Choice> {
+        let follower = &follower;
+        let known = |input| {
+            let names = self.answer_lengths.iter().map(|&length| {
+                let known = map_opt(take(length), |text: &str| self.answers.get_key_value(text));
+                known.flat_map(|(name, &choice)| {
+                    let is_number = name.ends_with(|c: char| c.is_ascii_digit());
+                    value(choice, move |input| follower(is_number, input))
+                })
+            });
+            first_of(names, input)
+        };
+        alt((known, preceded(cond(self.matching != Matching::Exact, zeros), known))).parse(input)
+    }
+
+    /// several = name filler { filler } name { filler { filler } name } { filler }
+    ///
+    /// Not all of them name the same choice.
+    fn several<'a>(&self, input: &'a str) -> Parsed<'a, ()> {
+        let name = |input| self.name(input, |_, input| alt((take_while1(is_filler), eof)).parse(input));
+        let differ = |names: &Vec<Choice>| names.iter().any(|&name| name != names[0]);
+        value((), terminated(verify(many1(name), differ), eof)).parse(input)
     }
 
     /// ending = [ decimals ] ( { filler } | more )
@@ -72,6 +93,13 @@ impl Form {
             Matching::FirstWord => preceded(decimals, alt((fillers, |input| more(after_digit, input)))).parse(input),
         }
     }
+}
+
+/// zeros = "0" { "0" }
+///
+/// Only a digit follows them.
+fn zeros(input: &str) -> Parsed<'_, &str> {
+    terminated(take_while1(|c| c == '0'), peek(satisfy(|c| c.is_ascii_digit()))).parse(input)
 }
 
 /// decimals = "." "0" { "0" }

@@ -4,7 +4,7 @@ mod choices;
 mod fold;
 mod grammar;
 
-pub(crate) use choices::Alias;
 pub use choices::Choices;
+pub(crate) use choices::{Alias, MAX_CHOICES};
 pub use fold::Matching;
 pub(crate) use fold::fold;

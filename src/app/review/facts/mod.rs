@@ -25,8 +25,6 @@ pub struct Facts {
     pub parts: Vec<PartFates>,
     /// For each of the ledger's inputs, how many distinct senders it has. All unusable senders count as one.
     pub senders: Vec<u64>,
-    /// How many messages name a choice and have no usable sender.
-    pub(super) unusable_votes: u64,
     pub(super) timelines: Vec<Timeline>,
 }
 
@@ -94,7 +92,6 @@ impl Facts {
         let mut inputs = Vec::new();
         for message in messages {
             self.parts[message.part][message.fate as usize] += 1;
-            self.unusable_votes += u64::from(message.fate == Fate::InvalidSender && message.choice.is_some());
             inputs.push(ledger.parts()[message.part].input);
         }
         inputs.sort_unstable();
@@ -137,6 +134,5 @@ impl Facts {
             add_each(part, more);
         }
         add_each(&mut self.senders, &shard.senders);
-        self.unusable_votes += shard.unusable_votes;
     }
 }

@@ -1,119 +1,130 @@
 //! Could a mistake in the settings or the files have changed the outcome?
 
+use std::sync::Arc;
+
 use super::outcome::question;
-use super::phrase::{Answer, agreeing, at_most, figure, listed};
+use super::phrase::{Answer, agreeing, figure, listed};
 use super::view::{LONG_COLUMNS, View};
+use crate::app::recount::{Doubt, DoubtKind};
 use crate::app::review::facts::UncountedText;
-use crate::app::review::{Cause, Doubt};
-use crate::app::table::UnreadKind;
 use crate::cli::review::audience::Audience;
-use crate::diagnostic::pluralize;
+use crate::diagnostic::{join_list, pluralize};
 
-/// How many doubts one list has room for.
-const MAX_LISTED: usize = 12;
+/// How many texts, or stretches of time, one sentence has room for.
+const MAX_LISTED: usize = 3;
 
-pub const INTRODUCTION: &str = "A mistake in the settings or the files may have lost these messages. Each set is too small to change the outcome by itself.";
+pub const INTRODUCTION: &str = "A mistake in the settings or the files may have lost these messages. They were accepted as they are, or are together too few to change the outcome.";
 
-/// The material doubts, if there are any.
+/// The doubts that have not been accepted, if together they are material.
 pub fn answer(view: &View<'_>) -> Option<Answer> {
-    let material = view.review.doubts.iter().filter(|doubt| doubt.is_material).count() as u64;
-    (material > 0).then(|| Answer {
+    let doubts = &view.review.doubts;
+    let margin = match doubts.margin {
+        margin if margin < view.review.decision.margin => {
+            format!("the smallest margin of a group is {}", figure(margin))
+        }
+        0 => "the outcome is undecided".into(),
+        margin => format!("the margin is {}", figure(margin)),
+    };
+    let lost = pluralize(figure(doubts.open_messages()), "message");
+    (!view.review.is_settled()).then(|| Answer {
         topic: "Doubts",
-        gist: format!("{} could change {}.", pluralize(figure(material), "doubt"), question(view)),
+        gist: format!("{lost} that may have been lost could change {}: {margin}.", question(view)),
         details: list(view, true),
         is_notable: true,
     })
 }
 
-/// The doubts that are too small to change the outcome.
+/// The other doubts.
 pub fn minor(view: &View<'_>) -> Vec<String> {
     list(view, false)
 }
 
-fn list(view: &View<'_>, is_material: bool) -> Vec<String> {
-    let doubts: Vec<_> = view.review.doubts.iter().filter(|doubt| doubt.is_material == is_material).collect();
-    at_most(MAX_LISTED, doubts.into_iter().map(|doubt| describe(view, doubt)), "smaller doubt", "the review's JSON")
+/// One sentence for each kind of doubt, and what to check or that it was accepted.
+fn list(view: &View<'_>, are_material: bool) -> Vec<String> {
+    let mut sentences = Vec::new();
+    for doubts in view.review.doubts.by_kind() {
+        let is_accepted = view.review.doubts.is_accepted(&doubts[0]);
+        if are_material == (!is_accepted && !view.review.is_settled()) {
+            let kind = doubts[0].kind;
+            let ending = if is_accepted {
+                format!("This doubt ({kind}) was accepted")
+            } else {
+                format!("Check {}", kind.advice())
+            };
+            sentences.push(format!("{}. {ending}.", describe(view, doubts)));
+        }
+    }
+    sentences
 }
 
-/// What may have been lost, how that compares with the margin, and what to check.
-fn describe(view: &View<'_>, doubt: &Doubt) -> String {
-    let count = doubt.messages.unwrap_or(0);
+/// What the doubts of one kind may have lost.
+fn describe(view: &View<'_>, doubts: &[Doubt]) -> String {
+    let count = doubts.iter().filter_map(|doubt| doubt.messages).sum();
     let messages = pluralize(figure(count), "message");
-    let (loss, advice) = match &doubt.cause {
-        Cause::UnmatchedText(text) => (
-            format!("{} sent {}", pluralize(figure(count), "sender"), unmatched(view, text, count)),
-            "Check --choices, --alias and --match.",
-        ),
-        Cause::UnusableSenders => (
-            format!(
-                "{messages} {} no usable sender",
-                agreeing(count, "names a choice but has", "name a choice but have")
-            ),
-            "Check --country, the column of senders, and whether they are ids (--sender-kind id).",
-        ),
-        Cause::SilentSource { parts, times, .. } => {
-            let when = times.map(|[first, last]| match (view.clock.full(first), view.clock.full(last)) {
-                (first, last) if first == last => format!(", dated {first}"),
-                (first, last) => format!(", dated from {first} to {last}"),
-            });
-            (
-                format!("Nothing counts in {}, with {messages}{}", names(view, parts), when.unwrap_or_default()),
-                "Check the time zone, the format of times and the columns.",
-            )
+    let names = agreeing(count, "names", "name");
+    match doubts[0].kind {
+        DoubtKind::UnmatchedText => format!("{messages} {names} no choice{}", commonest_texts(view)),
+        DoubtKind::UnusableSenders => {
+            format!("{messages} {names} a choice but {} no usable sender", agreeing(count, "has", "have"))
         }
-        Cause::Gap { parts, times, .. } => (
-            format!(
-                "There is no message in {} {}, when about {} were to be expected",
-                names(view, parts),
-                view.clock.span(times.start, times.end),
-                figure(count)
-            ),
-            "Check that no file or page of the export is missing, and when voting was open.",
-        ),
-        Cause::UnreadInput { input, name, kind, .. } => {
-            unread(&view.audience.show(&view.table_name(*input, name), LONG_COLUMNS), *kind, count)
+        DoubtKind::NotOnRoll => format!("{messages} {names} a choice but came from a sender who is not on the roll"),
+        DoubtKind::OneSender => format!("All {messages} that have an id are from one sender"),
+        DoubtKind::UnreadInput if doubts.iter().any(|doubt| doubt.messages.is_none()) => {
+            format!("Not all of {} was read, and nobody knows how many messages are missing", tables(view, doubts))
         }
-    };
-    let margin = match view.review.decision.margin {
-        _ if !doubt.is_material => String::new(),
-        0 => "; the outcome is undecided".into(),
-        margin => format!("; the margin is {}", figure(margin)),
-    };
-    format!("{loss}{margin}. {advice}")
-}
-
-fn unread(name: &str, kind: UnreadKind, rows: u64) -> (String, &'static str) {
-    match kind {
-        UnreadKind::MissingPages => (
-            format!("More pages follow {name}, and nobody knows how many messages they hold"),
-            "Fetch the other pages.",
+        DoubtKind::UnreadInput => format!(
+            "{} of {} {} not read",
+            pluralize(figure(count), "row"),
+            tables(view, doubts),
+            agreeing(count, "was", "were")
         ),
-        UnreadKind::UnmatchedLines => (
-            format!(
-                "{name} has {} that only nearly {} the pattern",
-                pluralize(figure(rows), "line"),
-                agreeing(rows, "matches", "match")
-            ),
-            "Check --pattern against those lines.",
-        ),
-        _ => (
-            format!("{name} was passed over, with {}", pluralize(figure(rows), "row")),
-            "If it holds votes, name its columns; if not, choose the right sheet with --sheet.",
-        ),
+        DoubtKind::SilentSource => {
+            let ends = || doubts.iter().filter_map(|doubt| doubt.times).flatten();
+            let when = match ends()
+                .min()
+                .zip(ends().max())
+                .map(|(first, last)| (view.clock.full(first), view.clock.full(last)))
+            {
+                Some((first, last)) if first == last => format!(", dated {first}"),
+                Some((first, last)) => format!(", dated from {first} to {last}"),
+                None => String::new(),
+            };
+            format!("Nothing counts in {}, with {messages}{when}", tables(view, doubts))
+        }
+        DoubtKind::Gap => {
+            let silence = |gap: &Doubt| {
+                let [from, until] = gap.times?;
+                Some(format!("in {} {}", tables(view, std::slice::from_ref(gap)), view.clock.span(from, until)))
+            };
+            let silences = join_list(doubts.iter().filter_map(silence), "and", MAX_LISTED);
+            format!("There is no message {silences}, when about {} were to be expected", figure(count))
+        }
     }
 }
 
-/// The public sees a text only if many sent it, and only with its digits masked.
-fn unmatched(view: &View<'_>, text: &str, senders: u64) -> String {
-    let shown = match view.audience {
-        _ if text.is_empty() => return "an empty text".into(),
-        Audience::Public if !view.may_quote(senders) => return "one text that names no choice".into(),
-        Audience::Public => UncountedText::mask(text),
-        Audience::Private => text.into(),
-    };
-    format!("{}, which names no choice", view.quote(&shown))
+/// The public sees a text only if many sent it.
+fn commonest_texts(view: &View<'_>) -> String {
+    let may_show = |text: &&UncountedText| view.may_quote(text.senders);
+    let shown =
+        |text: &UncountedText| if text.masked.is_empty() { "an empty text".into() } else { view.quote(&text.masked) };
+    let texts: Vec<_> = view.review.facts.texts.iter().filter(may_show).take(MAX_LISTED).map(shown).collect();
+    if texts.is_empty() { String::new() } else { format!(", such as {}", listed(texts.into_iter(), "and")) }
 }
 
-fn names(view: &View<'_>, parts: &[usize]) -> String {
-    listed(parts.iter().map(|&part| view.parts[part].clone()), "and")
+fn tables(view: &View<'_>, doubts: &[Doubt]) -> String {
+    let tables = doubts.iter().flat_map(|doubt| &doubt.tables);
+    let name = |(input, name): &(usize, Arc<str>)| match view
+        .review
+        .ledger
+        .parts()
+        .iter()
+        .position(|part| (part.input, &part.name) == (*input, name))
+    {
+        Some(part) => view.parts[part].clone(),
+        None if view.audience == Audience::Public => view.files[*input].clone(),
+        None => view.audience.show(&view.table_name(*input, name), LONG_COLUMNS),
+    };
+    let mut names: Vec<_> = tables.map(name).collect();
+    names.dedup();
+    listed(names.into_iter(), "and")
 }

@@ -36,7 +36,7 @@ pub fn sentences(view: &View<'_>) -> Vec<String> {
         sentences
             .push(format!("Messages from {} do not count.", pluralize(figure(rules.barred.len()), "barred sender")));
     }
-    if rules.merge_overlap {
+    if rules.merge_overlap == Some(true) {
         sentences.push("A message with the same time, sender and text as one in an earlier file counts once.".into());
     }
     let conditions = view.setup.conditions.iter().map(|filter| condition(view, filter));

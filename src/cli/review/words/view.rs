@@ -50,7 +50,7 @@ impl<'a> View<'a> {
             audience,
             census: (audience == Audience::Public).then(|| Census::of(review.ledger, review.rules)),
             race: None,
-            clock: Clock::new(review.rules.time_zone.clone(), &review.facts),
+            clock: Clock::new(review.rules.zone().clone(), &review.facts),
             labels: labels(NAME_COLUMNS),
             long_labels: labels(LONG_COLUMNS),
             files: Vec::new(),

@@ -1,29 +1,35 @@
 //! Which column of a table has which role: by the user's option, by a product's layout, or by a known name.
 
-use super::fault::ExportFault;
+use std::ops::RangeInclusive;
+
 use super::known::{Export, Names, Role};
 use crate::app::recount::layout::{Columns, Filter, Layout};
 use crate::app::recount::sender::SenderKind;
 use crate::app::recount::vote::fold;
 use crate::app::table::{self, CellKind, Column, ColumnKind, Head, Header, Keys, Profile, Wanted};
 use crate::app::time::Likeness;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
 
 /// How the header of an audit file begins.
 const AUDIT: [&str; 9] = ["poll", "file", "line", "time", "sender", "complete", "content", "choice", "fate"];
 
 /// The header of a table of messages, which names the sender and the content.
 pub(crate) fn find_header(head: &Head, layout: &Layout) -> Header {
-    let columns = [&layout.columns.sender, &layout.columns.content];
+    let has_senders = layout.sender_kind != SenderKind::None;
+    let columns = [if has_senders { &layout.columns.sender } else { &Column::Detect }, &layout.columns.content];
     let is_header = |cells: &[String]| {
         let has = |role: Role| match role.given_in(&layout.columns) {
             Column::Detect => !Names::new(cells).known(role).is_empty(),
+            // The other column's name shows the header, so this one may have none.
+            Column::At(_) if has_senders => true,
             given => given.find_in(cells).iter().any(|&index| !cells[index].is_empty()),
         };
-        !matches!(columns, [Column::At(_), Column::At(_)]) && has(Role::Sender) && has(Role::Content)
+        !matches!(columns, [Column::At(_), Column::At(_)]) && (!has_senders || has(Role::Sender)) && has(Role::Content)
     };
-    let keys = if layout.sender_kind == SenderKind::Id { Keys::Labels } else { Keys::Numbers };
+    let keys = if layout.sender_kind.is_phone() { Keys::Numbers } else { Keys::Labels };
     let mut header = Header::find(head, Wanted { columns: &columns, is_header: &is_header, keys });
+    let given = Role::ALL.iter().map(|role| role.given_in(&layout.columns)).chain([&layout.columns.clock]);
+    header.widen(given.filter_map(Column::index).max().map_or(0, |last| last + 1));
     // Above ids, which can be any word, one known name is enough to show a header.
     let known = Names::new(&header.cells);
     header.is_written |= keys == Keys::Labels
@@ -35,12 +41,13 @@ pub(crate) fn find_header(head: &Head, layout: &Layout) -> Header {
 /// Where a table's rows have the parts of a message.
 #[derive(Debug)]
 pub(super) struct MessageColumns {
-    /// How many cells a row must have.
-    pub width: usize,
+    /// How many cells a row may have.
+    pub widths: RangeInclusive<usize>,
+    /// If the table has no senders, this is the column of contents.
     pub sender: usize,
     pub content: usize,
-    /// The time's column; or the date's, and the clock's.
-    pub time: Option<(usize, Option<usize>)>,
+    /// The columns whose cells, joined, are the time.
+    pub time: Vec<usize>,
     pub direction: Option<usize>,
     /// Whether directions are Android's numbers.
     pub numbered_directions: bool,
@@ -69,6 +76,9 @@ impl MessageColumns {
     /// The columns of the sender and the content, without which a table holds no messages.
     pub fn keys(header: &Header, layout: &Layout) -> Result<[usize; 2], Diagnostic> {
         let roles = Roles::new(header, None, &layout.columns);
+        if layout.sender_kind == SenderKind::None {
+            return Ok([roles.required(Role::Content)?; 2]);
+        }
         Ok([roles.required(Role::Sender)?, roles.required(Role::Content)?])
     }
 
@@ -79,19 +89,21 @@ impl MessageColumns {
         layout: &Layout,
     ) -> Result<Self, Diagnostic> {
         if header.cells.iter().take(AUDIT.len()).eq(AUDIT) {
-            return Err(ExportFault::Audit.at(header.spot.clone()));
+            return Err(Code::AuditAsInput.at(header.spot.clone()).with_help("count the files that it was made from"));
         }
         let roles = Roles::new(header, Some(profile), &layout.columns);
         let (time, direction, id) = (roles.time()?, roles.optional(Role::Direction)?, roles.optional(Role::Id)?);
-        if sender == content {
-            return Err(ExportFault::SameColumn.at(header.spot.clone()));
+        if sender == content && layout.sender_kind != SenderKind::None {
+            return Err(Code::AmbiguousColumn
+                .at(header.spot.clone())
+                .with_message("sender and content are given the same column"));
         }
         let is_type = |index: usize| !header.is_written || table::fold(&roles.names[index]) == "type";
         // A product's traits describe its own column of senders, and no other.
         let export = roles.export.filter(|export| roles.known.in_export(export, Role::Sender) == [sender]);
         let scheme = export.and_then(|export| export.traits("scheme").find_map(|name| roles.named(name)));
         let mut columns = Self {
-            width: 0,
+            widths: 0..=0,
             sender,
             content,
             time,
@@ -104,14 +116,24 @@ impl MessageColumns {
             filters: roles.filters(&layout.filters)?,
         };
         let last_named = roles.names.iter().rposition(|name| !header.is_written || !name.is_empty());
-        columns.width = columns.used().chain(last_named).max().unwrap_or(0) + 1;
+        let least = columns.used().chain(last_named).max().unwrap_or(0) + 1;
+        // A position beyond the header shows that the header does not describe the rows.
+        let written =
+            header.titles().last().filter(|title| !header.is_written && title.filled() > 1).or(header.first_row());
+        let is_open = written.is_some_and(|header| header.len() < least);
+        let most = if header.is_written { header.cells.len() } else { least };
+        columns.widths =
+            if is_open { columns.used().max().unwrap_or(0) + 1..=usize::MAX } else { least..=most.max(least) };
         Ok(columns)
     }
 
     /// The columns that have a role.
-    pub fn used(&self) -> impl Iterator<Item = usize> + use<> {
-        let (date, clock) = self.time.unzip();
-        [Some(self.sender), Some(self.content), date, clock.flatten(), self.direction, self.id].into_iter().flatten()
+    pub fn used(&self) -> impl Iterator<Item = usize> {
+        [self.sender, self.content].into_iter().chain(self.time.iter().copied()).chain(self.direction).chain(self.id)
+    }
+
+    pub fn is_filtered_by(&self, column: usize) -> bool {
+        self.filters.iter().any(|filter| filter.column == column)
     }
 }
 
@@ -119,7 +141,7 @@ impl MessageColumns {
 pub(crate) struct KnownColumns {
     pub sender: Option<usize>,
     pub content: Option<usize>,
-    pub time: Option<(usize, Option<usize>)>,
+    pub time: Vec<usize>,
     pub direction: Option<usize>,
     pub id: Option<usize>,
 }
@@ -128,7 +150,7 @@ impl KnownColumns {
     pub fn of(header: &Header, profile: &Profile<'_>, layout: &Layout) -> Self {
         let roles = Roles::new(header, Some(profile), &layout.columns);
         let [sender, content, _, direction, id] = Role::ALL.map(|role| roles.optional(role).ok().flatten());
-        Self { sender, content, time: roles.time().ok().flatten(), direction, id }
+        Self { sender, content, time: roles.time().unwrap_or_default(), direction, id }
     }
 }
 
@@ -193,31 +215,47 @@ impl<'a> Roles<'a> {
     }
 
     fn fault(&self, role: Role, wanted: &Column, fitting: &[usize]) -> Diagnostic {
-        ExportFault::Column { role, wanted, fitting, header: self.header }.at(self.header.spot.clone())
+        let header = self.header;
+        let fault = header.column_fault(wanted, fitting, role.noun(), role.flag());
+        let is_ragged = header.sample_rows().any(|row| row.len() != header.cells.len());
+        let more = match role {
+            Role::Time if fitting.len() > 1 => "; twice if date and time stand apart",
+            _ if is_ragged && header.separator().is_some() => "; if this is a log, pass --pattern",
+            Role::Sender if fitting.is_empty() => {
+                "; if each row is a voter, pass --sender-kind none; `tallygram inspect` suggests the columns"
+            }
+            _ => "; `tallygram inspect` suggests the columns",
+        };
+        let help = format!("{}{more}", fault.help().unwrap_or_default());
+        fault.with_help(help)
     }
 
-    /// The columns of the time: one, or the date's and the clock's.
-    fn time(&self) -> Result<Option<(usize, Option<usize>)>, Diagnostic> {
-        let Columns { time, clock, .. } = self.given;
+    /// The columns of the time: none, one, or the date's, the clock's and any that the user has named after those.
+    fn time(&self) -> Result<Vec<usize>, Diagnostic> {
+        let Columns { time, clock, after_clock, .. } = self.given;
         let holds = |index, likeness| self.holds(index) == ColumnKind::Times(likeness);
         if let Some(second) = self.only(Role::Time, clock, &clock.find_in(&self.names))? {
             let first = self.required(Role::Time)?;
             let is_reversed = holds(first, Likeness::Clock) || holds(second, Likeness::Date);
-            return Ok(Some(if is_reversed { (second, Some(first)) } else { (first, Some(second)) }));
+            let mut columns = if is_reversed { vec![second, first] } else { vec![first, second] };
+            for column in after_clock {
+                columns.extend(self.only(Role::Time, column, &column.find_in(&self.names))?);
+            }
+            return Ok(columns);
         }
         if *time == Column::Detect {
             let halves = self.known.known(Role::Time).into_iter().filter(|&index| !holds(index, Likeness::DateAndTime));
             let (clocks, dates): (Vec<_>, Vec<_>) = halves.partition(|&index| holds(index, Likeness::Clock));
             match (&dates[..], &clocks[..]) {
                 (&[date], &[clock]) if self.fitting(Role::Time).iter().all(|index| [date, clock].contains(index)) => {
-                    return Ok(Some((date, Some(clock))));
+                    return Ok(vec![date, clock]);
                 }
                 // With no row to judge by, it does not matter.
-                (&[one, other], []) if !self.has_rows() => return Ok(Some((one, Some(other)))),
+                (&[one, other], []) if !self.has_rows() => return Ok(vec![one, other]),
                 _ => {}
             }
         }
-        Ok(self.optional(Role::Time)?.map(|index| (index, None)))
+        Ok(self.optional(Role::Time)?.into_iter().collect())
     }
 
     /// The columns that could have `role`: those of the option, else of the product, else of the best rank of names.
@@ -263,8 +301,10 @@ impl<'a> Roles<'a> {
             let Ok(wanted) = filter.column.parse::<Column>();
             let fitting = wanted.find_in(&self.names);
             let [column] = fitting[..] else {
-                let fault = ExportFault::FilterColumn { wanted: &wanted, fitting: &fitting, header: self.header };
-                return Err(fault.at(self.header.spot.clone()));
+                let fault = self.header.column_fault(&wanted, &fitting, "one to filter by", "--where");
+                return Err(fault.with_help(
+                    "--where needs its column in every table; in a rules file, give it to one [[source]] alone",
+                ));
             };
             let values = filter.values.iter().map(|value| fold(value));
             match filters.iter_mut().find(|filter| filter.column == column) {

@@ -1,10 +1,9 @@
 //! What one table's times show, taken together.
 
-use super::fault::ExportFault;
 use crate::app::findings::Findings;
 use crate::app::recount::read::timeline::DateOrder;
 use crate::app::time::{Fault, Instant, Resolved};
-use crate::diagnostic::{Diagnostic, Spot};
+use crate::diagnostic::{Code, Diagnostic, Spot};
 
 #[derive(Debug, Default)]
 pub(super) struct Evidence {
@@ -18,6 +17,8 @@ pub(super) struct Evidence {
     several: bool,
     differ: bool,
     any_clock: bool,
+    /// The first date without a clock within whose day voting opens or closes.
+    pub split_day: Option<Spot>,
 }
 
 impl Evidence {
@@ -52,12 +53,23 @@ impl Evidence {
         self.several |= later.several;
         self.differ |= later.differ;
         self.any_clock |= later.any_clock;
+        self.split_day = self.split_day.take().or(later.split_day);
     }
 
-    /// The warning for times that cannot show which way the rows run: dates alone, or all alike.
-    pub fn too_coarse(&self) -> Option<Diagnostic> {
+    /// The first of the times, if they cannot show which way the rows run: they are dates alone, or all alike.
+    pub fn too_coarse(&self) -> Option<Spot> {
         let (_, spot) = self.first.as_ref().filter(|_| self.several && !(self.differ && self.any_clock))?;
-        Some(ExportFault::CoarseTimes.at(spot.clone()))
+        Some(spot.clone())
+    }
+
+    /// Refuses a window of which nobody can tell whether a message is in it.
+    pub fn check_window(&mut self) -> Result<(), Diagnostic> {
+        let Some(spot) = self.split_day.take().filter(|_| !self.any_clock) else { return Ok(()) };
+        Err(Code::CoarseTimes
+            .at(spot)
+            .with_message("voting opens or closes within this day, and the messages have only dates")
+            .with_label("no time of day")
+            .with_help("let the window begin and end at midnight, or export the times of day too"))
     }
 
     /// The order of day and month. Only the faults of that order go to `findings`.
@@ -65,11 +77,15 @@ impl Evidence {
         let [day_first, month_first] = self.faults;
         let (dates, faults) = match (self.only, self.either) {
             ([Some(day_first), Some(month_first)], _) => {
-                return Err(ExportFault::MixedDates { day_first }.at(month_first));
+                return Err(Code::MixedDates
+                    .at(month_first)
+                    .with_label("the month is first here")
+                    .with_related(day_first, "the day is first here")
+                    .with_help("a spreadsheet may have swapped some of them; go back to the original export"));
             }
             ([None, Some(_)], _) => (DateOrder::MonthFirst, month_first),
             ([None, None], Some(spot)) => {
-                let fault = ExportFault::AmbiguousDate.at(spot);
+                let fault = Code::AmbiguousDate.at(spot).with_help("pass --time-format dmy or --time-format mdy");
                 return if day_first.has_errors() || month_first.has_errors() {
                     Err(fault)
                 } else {

@@ -2,52 +2,84 @@
 //! leaves open is watched in every row.
 
 use std::cmp::Reverse;
-use std::mem;
 
 use super::columns::MessageColumns;
-use super::fault::{ExportFault, Named};
 use super::known::{self, Names, Role};
 use crate::app::findings::Findings;
 use crate::app::occurrences::Occurrences;
 use crate::app::recount::layout::Layout;
+use crate::app::recount::places::setting;
+use crate::app::recount::read::senders::date_as_sender;
+use crate::app::recount::sender::{SenderKind, looks_like_id};
 use crate::app::recount::vote::Choices;
 use crate::app::table::{self, CellKind, Column, ColumnKind, ColumnProfile, Header, Profile, Row, is_phone_number};
-use crate::app::time::{Likeness, Zone};
-use crate::diagnostic::{Diagnostic, Spot};
+use crate::app::time::{Likeness, Resolver, Zone, zone_by_name};
+use crate::diagnostic::{Code, Diagnostic, Spot, quote};
 use crate::phone::CompleteForm;
 
-/// The names of columns that say yes or no to a direction.
-const SWITCHES: [&str; 8] =
-    ["incoming", "isincoming", "inbound", "outgoing", "isoutgoing", "outbound", "isfromme", "fromme"];
+/// The names of columns that say yes or no to a direction, and whether yes means received.
+const SWITCHES: [(&str, bool); 9] = [
+    ("incoming", true),
+    ("isincoming", true),
+    ("inbound", true),
+    ("isinbound", true),
+    ("outgoing", false),
+    ("isoutgoing", false),
+    ("outbound", false),
+    ("isfromme", false),
+    ("fromme", false),
+];
+
+/// Words that are each other's opposites: no and yes, and the short names of received and sent.
+const NO_AND_YES: [[&str; 2]; 5] = [["0", "1"], ["false", "true"], ["no", "yes"], ["n", "y"], ["f", "t"]];
+const SHORT_DIRECTIONS: [[&str; 2]; 3] = [["mo", "mt"], ["rx", "tx"], ["i", "o"]];
 
 /// What is still to be checked in one table.
 pub(super) struct Guards<'a> {
     header: &'a Header,
+    columns: &'a MessageColumns,
     layout: &'a Layout,
     names: Vec<String>,
     /// The roles that no column has, and that the user has not waived.
     sought: Vec<Role>,
     /// The columns that have been blank, and may yet hold a time.
     blank: Vec<usize>,
+    /// The question to ask if the order of the messages matters, because a part of their times is not read.
+    pub unread_times: Option<Diagnostic>,
     suspects: Vec<Suspect>,
     /// Another column that holds phone numbers, and whether they differ, as senders do.
     numbers: Option<(usize, bool)>,
     senders_are_whole: bool,
-    warnings: Vec<Diagnostic>,
+    senders_look_like_ids: bool,
 }
 
 /// A column without a role that may hold directions.
 struct Suspect {
     column: usize,
-    /// Whether its name is one for directions, so that a single one is too many.
-    is_named: bool,
-    /// Whether it may be Android's `type`.
-    is_type: bool,
+    kind: SuspectKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum SuspectKind {
+    /// Its name is one for directions, so that a single one is too many.
+    Named,
+    /// It says yes or no, and this answer means received.
+    Switch(bool),
+    /// It may be Android's `type`.
+    Type,
+    Other,
 }
 
 impl Suspect {
     fn is_received(&self, cell: &[u8]) -> Option<bool> {
-        table::is_received(cell).or_else(|| known::is_received_type(cell).filter(|_| self.is_type))
+        let is = |word: &&str| cell.eq_ignore_ascii_case(word.as_bytes());
+        table::is_received(cell).or_else(|| match self.kind {
+            SuspectKind::Switch(yes) => {
+                NO_AND_YES.iter().find_map(|words| words.iter().position(is)).map(|at| (at == 1) == yes)
+            }
+            SuspectKind::Type => known::is_received_type(cell),
+            SuspectKind::Named | SuspectKind::Other => None,
+        })
     }
 }
 
@@ -60,8 +92,8 @@ pub(super) struct GuardState {
     pub selected: u64,
     /// The selected messages whose sender is a name, or the like.
     pub names: Occurrences,
-    /// The rows of a sheet that have a phone number beyond the last column of the header.
-    numbers_beside: Occurrences,
+    /// As [`Guards::unread_times`], for a column that the sample did not show.
+    pub unread_times: Option<Diagnostic>,
     /// The first valid sender, and whether there is another.
     sender: Option<(CompleteForm, Spot)>,
     several_senders: bool,
@@ -69,10 +101,11 @@ pub(super) struct GuardState {
     directions: Vec<SeenDirections>,
 }
 
+/// The first word for received, the first for sent with its place, and whether there is any other word.
 #[derive(Clone, Debug, Default)]
 struct SeenDirections {
-    received: bool,
-    sent: Option<Spot>,
+    received: Option<String>,
+    sent: Option<(String, Spot)>,
     other: bool,
 }
 
@@ -87,14 +120,14 @@ impl GuardState {
         self.received += later.received;
         self.selected += later.selected;
         self.names.merge(later.names);
-        self.numbers_beside.merge(later.numbers_beside);
+        self.unread_times = self.unread_times.take().or(later.unread_times);
         self.several_senders |= later.several_senders;
         if let Some((sender, spot)) = later.sender {
             self.add_sender(sender, || spot);
         }
         self.directions.resize(self.directions.len().max(later.directions.len()), SeenDirections::default());
         for (seen, later) in self.directions.iter_mut().zip(later.directions) {
-            seen.received |= later.received;
+            seen.received = seen.received.take().or(later.received);
             seen.sent = seen.sent.take().or(later.sent);
             seen.other |= later.other;
         }
@@ -106,205 +139,277 @@ impl<'a> Guards<'a> {
     pub fn new(
         header: &'a Header,
         profile: &Profile<'_>,
-        columns: &MessageColumns,
+        columns: &'a MessageColumns,
         layout: &'a Layout,
         choices: &Choices,
     ) -> Result<Self, Diagnostic> {
         let senders = profile.column(columns.sender);
-        reject_dates_as_senders(senders)?;
-        reject_message_above(header, columns, choices)?;
+        if layout.sender_kind != SenderKind::None {
+            reject_dates_as_senders(senders)?;
+            reject_message_above(header, columns, choices)?;
+        }
         let numbers = profile
             .holding(ColumnKind::PhoneNumbers)
             .filter(|index| ![columns.sender, columns.content].contains(index));
         let numbers = numbers.filter(|&index| 2 * profile.column(index).len() > profile.rows.len());
         let mut guards = Self {
             header,
+            columns,
             layout,
             names: header.names(),
             sought: Vec::new(),
             blank: Vec::new(),
+            unread_times: None,
             suspects: Vec::new(),
             numbers: numbers
                 .map(|index| (index, profile.column(index).distinct() > 1))
                 .max_by_key(|&(index, differ)| (differ, Reverse(index))),
             senders_are_whole: senders.cells().any(is_phone_number),
-            warnings: Vec::new(),
+            senders_look_like_ids: senders.cells().any(looks_like_id),
         };
         let spare =
             (0..profile.width().max(header.cells.len())).filter(|index| columns.used().all(|used| used != *index));
         // A nested object is judged by its own columns.
         let spare: Vec<_> = spare.filter(|&index| !header.is_object(index)).collect();
         if layout.columns.time == Column::Detect {
-            guards.seek_times(profile, columns.time, &spare)?;
+            guards.seek_times(profile, &spare);
         }
         if columns.direction.is_none() && layout.columns.direction == Column::Detect {
             guards.seek_directions(profile, &spare);
         }
-        let part = header.table.rsplit_once('#').map(|(_, part)| part.split('.').next().unwrap_or(part).as_bytes());
-        if columns.direction.is_none() && layout.sheet.is_none() && part.and_then(table::is_received) == Some(false) {
-            guards.warnings.push(ExportFault::SentPart.at(header.spot.clone()));
-        }
-        for index in spare {
-            guards.warnings.extend(guards.unread_column(index, profile.column(index), columns.time.is_some()));
+        if columns.id.is_none() && layout.columns.id == Column::Detect {
+            guards.sought.push(Role::Id);
         }
         Ok(guards)
     }
 
-    fn named(&self, index: usize) -> Named<'_> {
-        (index, self.names.get(index).map_or("", String::as_str))
+    /// A column as an option picks it: by its name if that is plain and its own, or else by its position.
+    fn argument(&self, index: usize) -> String {
+        let name = self.names.get(index).filter(|name| name.chars().all(|c| c.is_alphabetic() || c == '_'));
+        match name.filter(|name| !name.is_empty() && Column::or_none(name).find_in(&self.names) == [index]) {
+            Some(name) => name.clone(),
+            None => (index + 1).to_string(),
+        }
     }
 
-    /// Ignoring a column of times, or the clocks beside a column of dates, could reverse the vote.
-    fn seek_times(
-        &mut self,
-        profile: &Profile<'_>,
-        time: Option<(usize, Option<usize>)>,
-        spare: &[usize],
-    ) -> Result<(), Diagnostic> {
-        if time.is_none() {
-            self.sought.push(Role::Time);
+    /// Ignoring a column of times, or a part of the times that stands beside them, could reverse the vote.
+    fn seek_times(&mut self, profile: &Profile<'_>, spare: &[usize]) {
+        if !self.columns.time.is_empty() {
+            let lacking = lacking_time_columns(profile, &self.columns.time, spare, self.layout);
+            let first = lacking.first().and_then(|&index| profile.column(index).first(|_| true));
+            self.unread_times = first.map(|spot| self.time_question(&lacking, spot));
+            return;
         }
+        self.sought.push(Role::Time);
         for &index in spare {
             let column = profile.column(index);
-            match time {
-                None => {
-                    let is_timelike = |kind| matches!(kind, CellKind::Time(_));
-                    // One number throughout is the poll's own line, whatever it looks like.
-                    let is_one_number =
-                        column.len() > 1 && column.distinct() == 1 && column.cells().flatten().all(u8::is_ascii_digit);
-                    let is_mostly_timelike = 2 * column.count(is_timelike) >= column.len() && !is_one_number;
-                    if let Some(spot) = column.first(|kind| kind.is_time() || (is_mostly_timelike && is_timelike(kind)))
-                    {
-                        return Err(ExportFault::UnnamedTimes(self.named(index)).at(spot));
-                    }
-                    self.blank.extend((column.len() == 0).then_some(index));
-                }
-                Some((date, None)) if profile.column(date).kind() == ColumnKind::Times(Likeness::Date) => {
-                    let first = column.first(|kind| kind == CellKind::Time(Likeness::Clock));
-                    if let Some(spot) = first.filter(|_| column.kind() == ColumnKind::Times(Likeness::Clock)) {
-                        return Err(ExportFault::UnnamedClock { date, clock: self.named(index) }.at(spot));
-                    }
-                }
-                Some(_) => {}
+            let is_timelike = |kind| matches!(kind, CellKind::Time(_));
+            // One number throughout is the poll's own line, whatever it looks like.
+            let is_one_number =
+                column.len() > 1 && column.distinct() == 1 && column.cells().flatten().all(u8::is_ascii_digit);
+            let is_mostly_timelike = 2 * column.count(is_timelike) >= column.len() && !is_one_number;
+            if let Some(spot) = column.first(|kind| kind.is_time() || (is_mostly_timelike && is_timelike(kind))) {
+                let all = [vec![index], lacking_time_columns(profile, &[index], spare, self.layout)].concat();
+                self.unread_times = Some(self.time_question(&all, spot));
+                return;
             }
+            self.blank.extend((column.len() == 0).then_some(index));
         }
-        Ok(())
+    }
+
+    /// Asks whether the `unread` columns belong to the time.
+    fn time_question(&self, unread: &[usize], spot: Spot) -> Diagnostic {
+        let flags = |columns: &[usize]| {
+            columns.iter().map(|&index| format!("--time-column {}", self.argument(index))).collect::<Vec<_>>().join(" ")
+        };
+        let without =
+            if self.columns.time.is_empty() { "--time-column none".into() } else { flags(&self.columns.time) };
+        let with = flags(&[&self.columns.time, unread].concat());
+        Code::UnnamedTimes.at(spot).with_help(format!("pass {with} to read it, or {without} to ignore it"))
+    }
+
+    /// Asks whether times that cannot order the messages, the first of which is at `spot`, are to be used.
+    pub fn coarse_times(&self, spot: Spot) -> Diagnostic {
+        let example =
+            setting("time-column", self.columns.time.first().map(|&index| self.argument(index)).unwrap_or_default());
+        Code::CoarseTimes
+            .at(spot)
+            .with_message("a sender has voted again, and these times may not show which message came first")
+            .with_help(format!(
+                "if rows with one time are in the order of arrival, pass {example}; or --time-column none"
+            ))
     }
 
     /// Ignoring a column of directions would count the show's own replies.
     fn seek_directions(&mut self, profile: &Profile<'_>, spare: &[usize]) {
         self.sought.push(Role::Direction);
         let named = Names::new(&self.names).of_rank(Role::Direction, 1);
-        for &index in spare {
-            let is_type = table::fold(self.named(index).1) == "type";
-            let (suspect, column) =
-                (Suspect { column: index, is_named: named.contains(&index), is_type }, profile.column(index));
+        for &index in spare.iter().filter(|&&index| !self.columns.is_filtered_by(index)) {
+            let name = self.names.get(index).map(|name| table::fold(name)).unwrap_or_default();
+            let kind = match SWITCHES.iter().find(|(switch, _)| *switch == name) {
+                Some(&(_, yes)) => SuspectKind::Switch(yes),
+                None if name == "type" => SuspectKind::Type,
+                None if named.contains(&index) => SuspectKind::Named,
+                None => SuspectKind::Other,
+            };
+            let (suspect, column) = (Suspect { column: index, kind }, profile.column(index));
             let directions = column.cells().filter(|cell| suspect.is_received(cell).is_some()).count();
-            if suspect.is_named || 4 * directions >= column.len() {
+            if named.contains(&index) || 4 * directions >= column.len() {
                 self.suspects.push(suspect);
             }
         }
     }
 
-    /// The warning for a column that may change the meaning of others, and that no option reads.
-    fn unread_column(&self, index: usize, column: &ColumnProfile<'_>, is_timed: bool) -> Option<Diagnostic> {
-        let name = self.names.get(index)?;
-        let is_half = |cell: &[u8]| cell.eq_ignore_ascii_case(b"am") || cell.eq_ignore_ascii_case(b"pm");
-        let is_zone = |cell: &[u8]| {
-            let cell = String::from_utf8_lossy(cell);
-            (cell.contains('/') || cell.contains([':', 'C', 'T']) && cell.contains(['+', '-']))
-                && cell.parse::<Zone>().is_ok()
-        };
-        let fault = if is_timed && column.cells().all(is_half) {
-            ExportFault::UnreadHalves(name)
-        } else if is_timed && self.layout.time_zone.is_none() && column.cells().all(is_zone) {
-            ExportFault::UnreadZones(name)
-        } else if self.sought.contains(&Role::Direction)
-            && SWITCHES.contains(&&*table::fold(name))
-            && column.distinct() > 1
-        {
-            ExportFault::UnreadDirections(name)
-        } else {
-            return None;
-        };
-        Some(fault.at(column.first(|_| true)?))
-    }
-
     /// Looks at one more row.
     #[inline]
     pub fn watch(&self, row: &Row<'_>, seen: &mut GuardState) -> Result<(), Diagnostic> {
-        if let Some(index) = (self.names.len()..row.len()).find(|&index| is_phone_number(row.cell(index))) {
-            seen.numbers_beside.add(|| row.spot(index));
-        }
-        if self.sought.is_empty() {
-            return Ok(());
-        }
         for &index in self.blank.iter().take_while(|&&index| index < row.len()) {
-            if !row.is_blank(index) && CellKind::of(row.cell(index)).is_time() {
-                return Err(ExportFault::UnnamedTimes(self.named(index)).at(row.spot(index)));
+            if !row.is_blank(index) && seen.unread_times.is_none() && CellKind::of(row.cell(index)).is_time() {
+                seen.unread_times = Some(self.time_question(&[index], row.spot(index)));
             }
         }
         seen.directions.resize(self.suspects.len(), SeenDirections::default());
         for (suspect, seen) in self.suspects.iter().take_while(|one| one.column < row.len()).zip(&mut seen.directions) {
-            let (cell, spot) = (row.cell(suspect.column), || row.spot(suspect.column));
-            if suspect.is_named && table::is_received(cell).is_some() {
-                return Err(ExportFault::LateDirections(self.named(suspect.column)).at(spot()));
-            }
+            let cell = row.cell(suspect.column);
+            let word = || String::from_utf8_lossy(cell).to_lowercase();
             match suspect.is_received(cell) {
-                Some(true) => seen.received = true,
-                Some(false) => _ = seen.sent.get_or_insert_with(spot),
+                Some(true) => _ = seen.received.get_or_insert_with(word),
+                Some(false) => _ = seen.sent.get_or_insert_with(|| (word(), row.spot(suspect.column))),
                 None => seen.other |= !cell.is_empty(),
             }
         }
         reject_late_keys(row, &self.sought)
     }
 
-    /// Reports what only the whole table shows. If no sender was a number, this gives the error for that, which
+    /// Asks what only the whole table shows. If no sender was a number, this gives the question for that, which
     /// applies unless another table of the poll has one: one minute's file may hold nothing but an operator's notice.
-    pub fn conclude(
-        mut self,
-        seen: &mut GuardState,
-        findings: &mut Findings,
-    ) -> Result<Option<Diagnostic>, Diagnostic> {
-        let mut warnings = Vec::new();
+    pub fn conclude(&self, seen: &mut GuardState, findings: &mut Findings) -> Result<Option<Diagnostic>, Diagnostic> {
         if seen.messages == 0 && self.layout.pattern.is_none() {
-            warnings.push(ExportFault::NoMessages.at(self.header.spot.clone()));
-        } else if seen.received > 0 && seen.selected == 0 && !self.layout.filters.is_empty() {
-            warnings.push(ExportFault::NothingSelected.at(self.header.spot.clone()));
+            findings.warn_once(Code::NoMessages.at(self.header.spot.clone()));
         }
-        warnings.append(&mut self.warnings);
-        let beside = mem::take(&mut seen.numbers_beside).found();
-        warnings.extend(beside.map(|(rows, first)| ExportFault::NumbersBeside { rows }.at(first)));
-        let numbers = self.numbers.map(|(index, _)| self.named(index));
-        let others_differ = self.numbers.is_some_and(|(_, differ)| differ);
-        let are_like_voters = seen.several_senders && self.senders_are_whole;
-        if others_differ && !are_like_voters && seen.selected > 2 && self.layout.columns.sender == Column::Detect {
-            warnings.extend(seen.sender.take().map(|(_, first)| ExportFault::DoubtfulSenders(numbers).at(first)));
-        }
-        for (suspect, seen) in self.suspects.iter().zip(&seen.directions) {
-            let (SeenDirections { received: true, sent: Some(sent), other }, column) =
-                (seen, self.named(suspect.column))
-            else {
-                continue;
-            };
-            if !other {
-                return Err(ExportFault::UnnamedDirections(column).at(sent.clone()));
-            }
-            warnings.extend((!suspect.is_type).then(|| ExportFault::UnreadDirections(column.1).at(sent.clone())));
-        }
-        for warning in warnings {
-            findings.warn_once(warning);
-        }
+        let directions = self
+            .suspects
+            .iter()
+            .zip(&seen.directions)
+            .find_map(|(suspect, seen)| self.direction_question(suspect, seen));
+        directions.or_else(|| self.sent_member(seen)).into_iter().for_each(|question| findings.ask(question));
 
-        let first_name = seen.names.first.take().filter(|_| seen.names.count == seen.selected);
-        match first_name.map(|first| ExportFault::NamesOnly(numbers).at(first)) {
-            Some(fault) if others_differ => Err(fault),
-            fault => Ok(fault),
+        let others_differ = self.numbers.is_some_and(|(_, differ)| differ);
+        let other_column = match self.numbers {
+            Some((index, _)) => format!(
+                "if the senders are in column {}, pass {}",
+                index + 1,
+                setting("phone-column", self.argument(index))
+            ),
+            None if self.senders_look_like_ids => {
+                format!("if they are accounts or addresses, pass {}", setting("sender-kind", "id"))
+            }
+            None => "pass --phone-column with a column of phone numbers, or --sender-kind id to count the names".into(),
+        };
+        let are_like_voters = seen.several_senders && self.senders_are_whole;
+        if let Some((_, first)) = seen.sender.take().filter(|_| others_differ && !are_like_voters && seen.selected > 2)
+            && self.layout.columns.sender == Column::Detect
+        {
+            let question = Code::DoubtfulSenders
+                .at(first)
+                .with_message("these senders may be the poll's own number, or a count of rows");
+            findings.ask(question.with_help(format!("{other_column}; if they are here, name this column")));
         }
+        let first_name = seen.names.first.take().filter(|_| seen.names.count == seen.selected);
+        let Some(first) = first_name.filter(|_| self.layout.sender_kind == SenderKind::Unstated || others_differ)
+        else {
+            return Ok(None);
+        };
+        let fault =
+            Code::NamesOnly.at(first).with_message("no sender in this table is a phone number").with_help(other_column);
+        if others_differ { Err(fault) } else { Ok(Some(fault)) }
+    }
+
+    /// The question for a column without a role that marks some messages as sent.
+    fn direction_question(&self, suspect: &Suspect, seen: &SeenDirections) -> Option<Diagnostic> {
+        let ((sent, spot), column) = (seen.sent.as_ref()?, self.argument(suspect.column));
+        let filter = |received: &str| format!("--where {column}={received}");
+        let way = match (suspect.kind, seen.received.as_deref()) {
+            (SuspectKind::Switch(yes), _) => filter(
+                NO_AND_YES
+                    .iter()
+                    .find(|words| words.contains(&&**sent))
+                    .map_or("received", |words| words[usize::from(yes)]),
+            ),
+            (SuspectKind::Named, _) => format!("--direction-column {column}"),
+            (_, None) => return None,
+            // `IN` and `TX` are states, too.
+            (_, Some(received))
+                if sent.len() <= 2
+                    && !sent.starts_with(char::is_numeric)
+                    && (seen.other || !SHORT_DIRECTIONS.contains(&[received, sent])) =>
+            {
+                return None;
+            }
+            (SuspectKind::Type, _) if seen.other && sent.starts_with(char::is_numeric) => return None,
+            (_, Some(received)) if seen.other => filter(received),
+            (_, Some(_)) => format!("--direction-column {column}"),
+        };
+        let question = Code::UnknownDirection
+            .at(spot.clone())
+            .with_message("a column that is not read marks this message as sent, not received")
+            .with_label("sent");
+        Some(
+            question
+                .with_help(format!("pass {way} to leave such messages out, or --direction-column none to count them")),
+        )
+    }
+
+    /// The question for a member of an archive that is called `sent`.
+    fn sent_member(&self, seen: &GuardState) -> Option<Diagnostic> {
+        let (name, _) = self.header.table.rsplit_once('#')?.1.rsplit('/').next()?.split_once('.')?;
+        let is_sent = self.sought.contains(&Role::Direction)
+            && seen.selected > 0
+            && table::is_received(name.as_bytes()) == Some(false);
+        let question = Code::UnknownDirection
+            .at(self.header.spot.clone())
+            .with_message("by its name, this member of the archive has the messages that were sent")
+            .with_label("no column of directions")
+            .with_help(
+                "unpack the archive and name the other files, or pass --direction-column none to count these too",
+            );
+        is_sent.then_some(question)
     }
 }
 
+/// Those of the `spare` columns that hold what the columns of the `time` lack: the clock, AM or PM, and the zone.
+pub(crate) fn lacking_time_columns(
+    profile: &Profile<'_>,
+    time: &[usize],
+    spare: &[usize],
+    layout: &Layout,
+) -> Vec<usize> {
+    let find = |fits: &dyn Fn(&ColumnProfile<'_>) -> bool| {
+        spare
+            .iter()
+            .copied()
+            .find(|index| !time.contains(index) && profile.column(*index).len() > 0 && fits(profile.column(*index)))
+    };
+    let is_half = |cell: &[u8]| cell.eq_ignore_ascii_case(b"am") || cell.eq_ignore_ascii_case(b"pm");
+    let is_offset =
+        |cell: &str| cell.contains([':', 'C', 'T']) && cell.contains(['+', '-']) && cell.parse::<Zone>().is_ok();
+    let is_zone = |cell: &[u8]| zone_by_name(cell).is_some() || is_offset(&String::from_utf8_lossy(cell));
+    let resolver = Resolver::new(layout.time_format.as_ref(), layout.time_zone.as_ref());
+    let lacks_zone =
+        |row: &Row<'_>| resolver.read(&time.iter().map(|&index| row.cell(index)).collect::<Vec<_>>()).assumes_utc;
+    let has_only_dates = matches!(time, [date] if profile.column(*date).kind() == ColumnKind::Times(Likeness::Date));
+
+    let clock = find(&|column| has_only_dates && column.kind() == ColumnKind::Times(Likeness::Clock));
+    if has_only_dates && clock.is_none() {
+        return Vec::new();
+    }
+    let half = find(&|column| column.cells().all(is_half));
+    let zone = find(&|column| column.cells().all(is_zone) && profile.rows.iter().any(lacks_zone));
+    [clock, half, zone].into_iter().flatten().collect()
+}
+
 /// A key that the first objects lack is no column, so it must not have one of the `sought` roles.
+#[inline]
 pub(super) fn reject_late_keys(row: &Row<'_>, sought: &[Role]) -> Result<(), Diagnostic> {
     for key in row.unlisted() {
         let (name, value) = (String::from_utf8_lossy(row.cell(key)), row.cell(key + 1));
@@ -314,9 +419,19 @@ pub(super) fn reject_late_keys(row: &Row<'_>, sought: &[Role]) -> Result<(), Dia
             Role::Direction => table::is_received(value).is_some() && has_known_name(role),
             _ => has_known_name(role),
         };
-        if let Some(&role) = sought.iter().find(has_role) {
-            return Err(ExportFault::LateKey { role, name: &name }.at(row.spot(key)));
-        }
+        let Some(&role) = sought.iter().find(has_role) else { continue };
+        let waive = format!("give every object that key, or pass {} none to ignore it", role.flag());
+        let (code, help) = match role {
+            Role::Time => (Code::UnnamedTimes, &*waive),
+            Role::Direction => (Code::UnknownDirection, &*waive),
+            Role::Id => (Code::DoubtfulIds, &*waive),
+            Role::Sender | Role::Content => {
+                (Code::RepeatedHeader, "give each export as a file of its own, and do not join them")
+            }
+        };
+        let message =
+            format!("the key {} holds the {}, but the first objects do not have it", quote(&*name), role.noun());
+        return Err(code.at(row.spot(key)).with_message(message).with_help(help));
     }
     Ok(())
 }
@@ -339,8 +454,12 @@ pub(super) fn reject_messages_without_header(header: &Header, choices: &Choices)
     let direction = profile.holding(ColumnKind::Directions).next();
     let roles =
         [(Role::Sender, Some(sender)), (Role::Content, content), (Role::Time, time), (Role::Direction, direction)];
-    let columns: Vec<_> = roles.into_iter().filter_map(|(role, index)| Some((role, index?))).collect();
-    Err(ExportFault::NoHeader { table: &header.table, columns: &columns }.at(header.spot.clone()))
+    let options = roles.into_iter().filter_map(|(role, index)| Some(format!("{} {}", role.flag(), index? + 1)));
+    Err(Code::MissingColumn
+        .at(header.spot.clone())
+        .with_message(format!("`{}` holds messages, but has no header", header.table))
+        .with_label("a message")
+        .with_help(format!("pass {} to count them, or give it a header", options.collect::<Vec<_>>().join(" "))))
 }
 
 /// The loose reading would take a date for a number. Digits alone are as likely to be one.
@@ -349,7 +468,9 @@ fn reject_dates_as_senders(senders: &ColumnProfile<'_>) -> Result<(), Diagnostic
         |cell: &[u8]| !cell.contains(&b' ') && (cell.iter().all(u8::is_ascii_digit) || is_phone_number(cell));
     let are_dates = matches!(senders.kind(), ColumnKind::Times(Likeness::Date | Likeness::DateAndTime));
     match senders.first(|_| true) {
-        Some(first) if are_dates && !senders.cells().any(is_like_number) => Err(ExportFault::DatesAsSenders.at(first)),
+        Some(first) if are_dates && !senders.cells().any(is_like_number) => {
+            Err(date_as_sender(first).with_help("pass --phone-column with the column of senders"))
+        }
         _ => Ok(()),
     }
 }

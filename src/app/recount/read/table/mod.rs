@@ -2,57 +2,100 @@
 
 mod columns;
 mod dates;
-mod fault;
 mod guards;
 mod known;
 mod rows;
 
-use encoding_rs::Encoding;
-
 use self::columns::MessageColumns;
 pub(crate) use self::columns::{KnownColumns, find_header};
 use self::guards::Guards;
+pub(crate) use self::guards::lacking_time_columns;
 use self::rows::{RowReader, TableLayout, TableNotes};
 use super::reader::{CurrentInput, PollReader};
-use crate::app::error::ReadError;
+use crate::app::error::{Error, ReadError};
 use crate::app::findings::Findings;
+use crate::app::recount::places::setting;
 use crate::app::recount::sender::SenderKind;
-use crate::app::table::{Header, Opened, Selection, Table, TableOutcome, read_tables};
-use crate::diagnostic::Code;
+use crate::app::recount::vote::Choices;
+use crate::app::table::{
+    self, Column, ColumnKind, Dialect, Header, Omissions, Opened, Row, Selection, Table, TableOutcome, read_tables,
+};
+use crate::app::time::Likeness;
+use crate::diagnostic::{Code, Diagnostic, Spot};
 
 /// Reads every table of one input into `poll`. A text's `header` may have been found while its kind was told.
 pub(super) fn read(
     opened: Opened<'_>,
     mut header: Option<Header>,
-    encoding: Option<&'static Encoding>,
     input: CurrentInput<'_>,
     poll: &mut PollReader<'_>,
     findings: &mut Findings,
 ) -> Result<(), ReadError> {
     let layout = input.layout;
-    let sheet = layout.sheet.as_deref().filter(|_| matches!(opened, Opened::Package(..)));
-    let selection = Selection { sheet, encoding, pattern: layout.pattern.as_ref() };
+    let choices = &poll.context.rules.choices;
+    let sheets = if matches!(opened, Opened::Package(..)) { &layout.sheets[..] } else { &[] };
+    let selection = Selection { sheets, encoding: input.encoding, pattern: layout.pattern.as_ref() };
+    let (mut doubtful_sheet, mut plain_sheet) = (None, None);
     let omissions = read_tables(opened, selection, findings, |table, findings| {
-        let header = header.take().unwrap_or_else(|| find_header(&table.head, layout));
+        let mut header = header.take().unwrap_or_else(|| find_header(&table.head, layout));
         match MessageColumns::keys(&header, layout) {
-            Ok(keys) => read_table(table, &header, keys, input, poll, findings),
+            Ok(keys) => {
+                // Without senders, only its text can show that the first row is no header.
+                header.is_written &= layout.sender_kind != SenderKind::None
+                    || header.is_keyed()
+                    || choices.vote(&header.cells[keys[1]]).is_none();
+                let (is_hidden, name) = (table.head.is_hidden, part_name(&header).to_owned());
+                let (outcome, received) = read_table(table, &header, keys, input, poll, findings)?;
+                if matches!(header.dialect, Dialect::Sheet) && received > 0 && sheets.is_empty() {
+                    if is_hidden || table::is_received(name.as_bytes()) == Some(false) {
+                        doubtful_sheet.get_or_insert((header.spot, is_hidden));
+                    } else {
+                        plain_sheet.get_or_insert(name);
+                    }
+                }
+                Ok(outcome)
+            }
             Err(_) if table.head.is_empty() => {
                 findings.warn_once(Code::NoMessages.at(header.spot));
                 Ok(TableOutcome::AcceptedEmpty)
             }
             Err(why) => {
                 if why.code() == Code::MissingColumn {
-                    guards::reject_messages_without_header(&header, &poll.context.rules.choices)?;
+                    guards::reject_messages_without_header(&header, choices)?;
                 }
-                table.reject(&header, why)
+                table.reject_with(&header, why, may_be_message(&header, layout.sender_kind, choices))
             }
         }
     })?;
+    if let Some((spot, is_hidden)) = doubtful_sheet {
+        findings.ask(sheet_question(spot, is_hidden, plain_sheet));
+    }
     poll.omissions.merge(input.index, omissions);
     Ok(())
 }
 
-/// Reads a table whose senders and contents are in the columns `keys`.
+/// The name of a table's sheet or member; empty if it is a whole file.
+fn part_name(header: &Header) -> &str {
+    header.table.rsplit_once('#').map_or("", |(_, part)| part)
+}
+
+fn sheet_question(spot: Spot, is_hidden: bool, likeliest: Option<String>) -> Diagnostic {
+    let why =
+        if is_hidden { "this sheet is hidden" } else { "by its name, this sheet has the messages that were sent" };
+    let example = setting("sheet", likeliest.unwrap_or_else(|| "NAME".into()));
+    Code::DoubtfulSheet.at(spot).with_message(why).with_help(format!("name each sheet that counts, as in {example}"))
+}
+
+/// Tells whether a row of a table that is passed over may be a message. Any word could be an id, so there it takes a
+/// vote, and a column of ids or of times.
+fn may_be_message(header: &Header, kind: SenderKind, choices: &Choices) -> impl Fn(&Row<'_>) -> bool {
+    let profile = header.profile(None);
+    let kinds = [ColumnKind::Ids, ColumnKind::Times(Likeness::DateAndTime)];
+    let has_voters = !kind.is_phone() && kinds.iter().any(|&kind| profile.holding(kind).next().is_some());
+    move |row| table::has_phone_number(row) || (has_voters && row.cells().any(|cell| choices.vote(cell).is_some()))
+}
+
+/// Reads a table whose senders and contents are in the columns `keys`. It also gives how many messages were received.
 fn read_table(
     table: Table<'_>,
     header: &Header,
@@ -60,12 +103,19 @@ fn read_table(
     input: CurrentInput<'_>,
     poll: &mut PollReader<'_>,
     findings: &mut Findings,
-) -> Result<TableOutcome, ReadError> {
-    let layout = input.layout;
-    let profile = header.profile((layout.sender_kind == SenderKind::Phone).then_some(keys[0]));
+) -> Result<(TableOutcome, u64), ReadError> {
+    let (layout, rules) = (input.layout, poll.context.rules);
+    let profile = header.profile(layout.sender_kind.is_phone().then_some(keys[0]));
     let columns = MessageColumns::new(header, &profile, keys, layout)?;
-    let guards = Guards::new(header, &profile, &columns, layout, &poll.context.rules.choices)?;
-    let chunks = poll.begin_part(input, &header.table, columns.time.is_some())?;
+    let guards = Guards::new(header, &profile, &columns, layout, &rules.choices)?;
+    let is_narrowed = layout.origin.from.or(layout.origin.until).is_some();
+    let needs_times = rules.have_window() || is_narrowed || rules.day_key().is_some();
+    let mut chunks = match (poll.begin_part(input, &header.table, !columns.time.is_empty()), &guards.unread_times) {
+        (Err(_), Some(question)) => return Err(question.clone().into()),
+        (chunks, _) => chunks?,
+    };
+    // What is not UTF-8 in JSON is half of a character, which a gateway has cut.
+    chunks.is_encoding_known |= matches!(header.dialect, Dialect::Json(_));
     let dimensions = poll.set_header(&header.names(), columns.sender, &header.spot)?;
 
     let table_layout = TableLayout { header, columns: &columns, guards: &guards, dimensions: &dimensions, layout };
@@ -76,9 +126,27 @@ fn read_table(
         Ok(poll.add(rows.chunk, findings)?)
     })?;
 
-    let names_only = guards.conclude(&mut notes.seen, findings)?;
+    let TableNotes { mut seen, mut dates, unread } = notes;
+    let mut omissions = Omissions::default();
+    for (rows, why) in unread.into_values().filter_map(|rows| rows.found()) {
+        omissions.add(why, Some(rows));
+    }
+    poll.omissions.merge(input.index, omissions);
+    if !layout.filters.is_empty() {
+        let [received, passed] =
+            poll.filtered.entry(layout.filters.iter().map(ToString::to_string).collect()).or_default();
+        *received += seen.received;
+        *passed += seen.selected;
+    }
+    let coarse_times = dates.too_coarse().filter(|_| layout.columns.time == Column::Detect);
+    let unread_times = guards.unread_times.clone().or(seen.unread_times.take());
+    match &unread_times {
+        Some(question) if needs_times => findings.ask(question.clone()),
+        _ => dates.check_window().map_err(Error::Rules)?,
+    }
+    poll.part.order_question = unread_times.or_else(|| Some(guards.coarse_times(coarse_times?)));
+    let names_only = guards.conclude(&mut seen, findings)?;
     poll.names_only = poll.names_only.take().or(names_only);
-    notes.dates.too_coarse().into_iter().for_each(|warning| findings.warn_once(warning));
-    poll.end_part(notes.dates.dates(findings)?);
-    Ok(outcome)
+    poll.end_part(dates.dates(findings)?);
+    Ok((outcome, seen.selected))
 }

@@ -1,22 +1,24 @@
 //! From a table's rows to messages.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::mem;
 
 use super::columns::{ColumnFilter, MessageColumns};
 use super::dates::Evidence;
-use super::fault::ExportFault;
 use super::guards::{self, GuardState, Guards};
 use super::known::{self, Names, Role};
 use crate::app::check;
-use crate::app::recount::fault::with_ids_help;
+use crate::app::occurrences::Occurrences;
 use crate::app::recount::layout::Layout;
 use crate::app::recount::message::{Message, Time};
 use crate::app::recount::read::chunk::Chunk;
-use crate::app::recount::sender::{Sender, SenderKind, canonical_id, is_id};
+use crate::app::recount::read::senders::with_ids_help;
+use crate::app::recount::sender::{Sender, SenderKind, as_number, is_id};
 use crate::app::recount::store::Interner;
-use crate::app::table::{self, Header, LONGEST_TOTAL, Row, RowKind, has_three_digits, is_phone_number};
+use crate::app::table::{self, Dialect, Header, LONGEST_TOTAL, Row, RowKind, has_three_digits, is_phone_number};
 use crate::app::time::{Fault, Instant, Resolver};
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::phone::{self, Number};
 use crate::poll::decide::Status;
 
@@ -25,12 +27,22 @@ use crate::poll::decide::Status;
 pub(super) struct TableNotes {
     pub seen: GuardState,
     pub dates: Evidence,
+    /// The rows in which something was not read, by the name of the error's code.
+    pub unread: BTreeMap<&'static str, Occurrences<Diagnostic>>,
 }
 
 impl TableNotes {
     pub fn merge(&mut self, later: Self) {
         self.seen.merge(later.seen);
         self.dates.merge(later.dates);
+        for (code, rows) in later.unread {
+            self.unread.entry(code).or_default().merge(rows);
+        }
+    }
+
+    #[cold]
+    fn add_unread(&mut self, why: Diagnostic) {
+        self.unread.entry(why.code().name()).or_default().add(|| why);
     }
 }
 
@@ -51,7 +63,7 @@ pub(super) struct RowReader<'a, 'r> {
     columns: &'a MessageColumns,
     guards: &'a Guards<'a>,
     dimensions: &'a [usize],
-    has_ids: bool,
+    sender_kind: SenderKind,
     phones: phone::Parser,
     resolver: Resolver<'a>,
     pub chunk: Chunk<'r>,
@@ -70,7 +82,7 @@ impl<'a, 'r> RowReader<'a, 'r> {
             columns,
             guards,
             dimensions,
-            has_ids: layout.sender_kind == SenderKind::Id,
+            sender_kind: layout.sender_kind,
             phones: layout.phones.with_always_international(columns.always_international),
             resolver: Resolver::new(layout.time_format.as_ref(), layout.time_zone.as_ref()),
             chunk,
@@ -92,52 +104,86 @@ impl<'a, 'r> RowReader<'a, 'r> {
     #[inline]
     fn row(&mut self, row: &Row<'_>, joined: &mut Vec<u8>) -> Result<(), Diagnostic> {
         let columns = self.columns;
-        let phones = self.phones_of(row).filter(|_| !self.has_ids);
+        if matches!(self.header.dialect, Dialect::Sheet) {
+            self.check_sheet_row(row);
+        }
+        let phones = self.phones_of(row).filter(|_| self.sender_kind.is_phone());
         let sender = row.cell(columns.sender);
         let number = phones.and_then(|phones| phones.number(sender));
-        let sender_id = (self.has_ids && !row.is_rounded(columns.sender)).then(|| canonical_id(sender)).flatten();
+        let has_id = self.sender_kind == SenderKind::Id && !row.is_rounded(columns.sender);
+        let mut sender_id = if has_id { self.chunk.part.rules.sender_id(sender) } else { None };
         let is_plainly_sender =
             (number.is_some() && sender.len() > LONGEST_TOTAL) || (sender_id.is_some() && self.is_plainly_id(sender));
         if (!is_plainly_sender || row.is_blank(columns.content)) && !self.is_message(row)? {
             return Ok(());
         }
         self.notes.seen.messages += 1;
-        if let Some(fault) = row.wrong_width(columns.width, &self.header.spot) {
+        let width = row.len().clamp(*columns.widths.start(), *columns.widths.end());
+        if let Some(fault) = row.wrong_width(width, &self.header.spot) {
             self.chunk.findings.error(|| fault);
             return Ok(());
         }
         let is_sender = |cell: &[u8]| {
-            has_three_digits(cell) && self.phones.number(cell.strip_prefix(b"\"").unwrap_or(cell)).is_some()
+            let cell = cell.strip_prefix(b"\"").unwrap_or(cell);
+            (has_three_digits(cell) && self.phones.number(cell).is_some()) || (has_id && self.is_plainly_id(cell))
         };
-        if let Some(warning) = row.rows_in_cell(columns.width, columns.sender, is_sender) {
-            self.chunk.findings.add(Severity::Warning, || warning);
+        if let Some(why) = row.rows_in_cell(*columns.widths.start(), columns.sender, is_sender) {
+            self.notes.add_unread(why);
         }
         self.guards.watch(row, &mut self.notes.seen)?;
 
         let status = self.status(row);
-        let needs_time = status == Status::Received && (number.is_some() || sender_id.is_some());
-        let time = columns.time.map(|columns| self.time(row, columns, needs_time, joined));
-        if status == Status::Received && self.has_ids {
-            self.chunk.note_id(sender_id.is_some(), || row.spot(columns.sender));
-        } else if status == Status::Received {
-            let lacks_time = time.is_some_and(|time| time.readings == [None; 2]);
-            self.sender(row, number.as_ref(), phones, lacks_time);
-        }
+        let is_anonymous = self.sender_kind == SenderKind::None;
+        let needs_time = status == Status::Received && (number.is_some() || sender_id.is_some() || is_anonymous);
+        let time = if columns.time.is_empty() { None } else { Some(self.time(row, needs_time, joined)) };
         let id = columns.id.filter(|&column| !row.is_rounded(column)).map(|column| row.cell(column));
+        let id = id.filter(|id| is_id(id)).unwrap_or_default();
+        match (status, &sender_id) {
+            _ if is_anonymous => sender_id = Some(self.anonymous_key(row, id, time)),
+            (Status::Received, Some(sender)) => self.chunk.note_id(sender, || row.spot(columns.sender)),
+            (Status::Received, None) => {
+                let lacks_time = time.is_some_and(|time| time.readings == [None; 2]);
+                phones.into_iter().for_each(|phones| self.sender(row, number.as_ref(), phones, lacks_time));
+            }
+            _ => {}
+        }
         let message = Message {
             line: row.line,
             status,
-            written_sender: row.untrimmed(columns.sender),
+            written_sender: if is_anonymous { b"" } else { row.untrimmed(columns.sender) },
             sender: number.map(|number| Sender::Number(number.complete())).or(sender_id.as_deref().map(Sender::Id)),
             content: row.untrimmed(columns.content),
             time,
-            id: id.filter(|id| is_id(id)).unwrap_or_default(),
+            id,
         };
-        self.chunk.push(&message, || row.spot(columns.content));
+        self.chunk.push(&message, || row.spot(columns.sender), || row.spot(columns.content));
         if !self.dimensions.is_empty() {
             self.chunk.batch.push_cells(self.dimensions.iter().map(|&column| row.cell(column)));
         }
         Ok(())
+    }
+
+    /// Notes what only a sheet can leave unread: a formula that is not calculated, and senders beside the table.
+    fn check_sheet_row(&mut self, row: &Row<'_>) {
+        let filtered = self.columns.filters.iter().map(|filter| filter.column);
+        let mut read = self.columns.used().chain(filtered).chain(self.dimensions.iter().copied());
+        if let Some(column) = read.find(|&column| row.is_stale(column)) {
+            self.notes.add_unread(row.stale_fault(column));
+        }
+        if let Some(column) = (self.header.cells.len()..row.len()).find(|&column| is_phone_number(row.cell(column))) {
+            let why = Code::UnreadColumn.at(row.spot(column)).with_message("a phone number stands beside the table");
+            self.notes.add_unread(why.with_help("if these are more messages, move them below the others"));
+        }
+    }
+
+    /// What a row without a sender is stored under: all that a duplicate of it must have too. No sender's id is like it.
+    fn anonymous_key(&self, row: &Row<'_>, id: &[u8], time: Option<Time<'_>>) -> Cow<'static, [u8]> {
+        match time.and_then(|time| time.instant()) {
+            _ if !id.is_empty() => [b" ", as_number(id)].concat(),
+            Some(instant) => [b" ", &instant.to_le_bytes()[..], row.cell(self.columns.content)].concat(),
+            None => format!(" {}:{}", self.header.table, row.line).into_bytes(),
+        }
+        .into()
     }
 
     /// Whether an id is no word of a total or a header: it is one word with a digit or an `@`, and not the column's name.
@@ -151,31 +197,43 @@ impl<'a, 'r> RowReader<'a, 'r> {
     /// columns is an error.
     #[cold]
     fn is_message(&mut self, row: &Row<'_>) -> Result<bool, Diagnostic> {
-        let MessageColumns { sender, content, time, .. } = *self.columns;
+        let MessageColumns { sender, content, ref time, .. } = *self.columns;
+        let has_ids = self.sender_kind == SenderKind::Id;
         let lacking =
             [(Role::Sender, sender), (Role::Content, content)].into_iter().filter(|&(_, at)| row.is_blank(at));
         guards::reject_late_keys(row, &lacking.map(|(role, _)| role).collect::<Vec<_>>())?;
 
         // A firm may be called Total, and a voter may text it; but then there is a time, or a sender.
-        let has_time = |column| time.is_some_and(|(time, _)| time != column && row.cell(time).len() > 7);
+        let has_time = |column| time.first().is_some_and(|&time| time != column && row.cell(time).len() > 7);
         let has_known_names = || {
             let names = Names::new(&row.names());
             !names.known(Role::Sender).is_empty() && !names.known(Role::Content).is_empty()
         };
         let other_header = || Err(self.header.other_header_fault(row));
         match self.header.row_kind(row, &[sender, content]) {
-            RowKind::Blank | RowKind::Title | RowKind::Header => Ok(false),
+            RowKind::Blank | RowKind::Title => Ok(false),
+            RowKind::Header => {
+                self.chunk.batch.push_seam();
+                Ok(false)
+            }
+            RowKind::Total(column) | RowKind::Footer(column) if sender == content => Ok(has_time(column)
+                || (column == content && self.chunk.part.rules.choices.vote(row.cell(content)).is_some())),
             // An account may be called anything, so a row that votes is left out only as a total, and not in silence.
-            RowKind::Footer(_) if self.has_ids && !row.is_blank(content) => Ok(true),
-            RowKind::Total(column) if self.has_ids && column == sender && !has_time(column) => {
-                if self.chunk.rules().choices.vote(row.cell(content)).is_some() {
-                    self.chunk.findings.add(Severity::Warning, || ExportFault::TotalOrId.at(row.spot(sender)));
+            RowKind::Footer(_) if has_ids && !row.is_blank(content) => Ok(true),
+            RowKind::Total(column) if has_ids && column == sender && !has_time(column) => {
+                if self.chunk.part.rules.choices.vote(row.cell(content)).is_some() {
+                    let why = Code::PassedOver
+                        .at(row.spot(sender))
+                        .with_message("this row is taken for a total, but could be the vote of an account");
+                    self.notes.add_unread(
+                        why.with_label("a total, or an id?").with_help("if it is an account, give it another name"),
+                    );
                 }
                 Ok(false)
             }
             RowKind::Total(column) | RowKind::Footer(column) if column == sender => Ok(has_time(column)),
             RowKind::Total(column) if row.is_blank(sender) || row.is_blank(content) => Ok(has_time(column)),
-            RowKind::Total(column) if column != content && !self.has_ids => Ok(has_time(column)),
+            RowKind::Total(column) if column != content && !has_ids => Ok(has_time(column)),
             RowKind::OtherHeader => other_header(),
             _ if !row.cells().any(is_phone_number) && has_known_names() => other_header(),
             _ => Ok(true),
@@ -196,31 +254,28 @@ impl<'a, 'r> RowReader<'a, 'r> {
 
     /// Notes the sender of a message that could count, or what is wrong with it.
     #[inline]
-    fn sender(&mut self, row: &Row<'_>, number: Option<&Number>, phones: Option<phone::Parser>, lacks_time: bool) {
+    fn sender(&mut self, row: &Row<'_>, number: Option<&Number>, phones: phone::Parser, lacks_time: bool) {
         let column = self.columns.sender;
-        let spot = || row.spot(column);
-        match (number, phones) {
-            (Some(number), Some(phones)) => {
-                self.chunk.note_number(number, &phones, spot);
+        let (cell, spot) = (row.cell(column), || row.spot(column));
+        let needs_country = self.chunk.needs_country(cell, number, &phones, spot);
+        match number {
+            Some(number) => {
+                self.chunk.notes.numbers += 1;
                 self.notes.seen.add_sender(number.complete(), spot);
-                if !number.is_possible() {
+                if !number.is_possible() && !needs_country {
                     self.chunk.notes.impossible.add(spot);
                 }
             }
-            (_, None) => self.chunk.notes.set_aside(row.cell(column), spot),
-            (_, Some(phones)) if phones.is_no_subscriber(row.cell(column)) => {
-                self.chunk.notes.set_aside(row.cell(column), spot);
-                self.notes.seen.names.add(spot);
-            }
-            (_, Some(phones)) => {
-                let is_error = !self.chunk.rules().skip_invalid;
+            None if needs_country => {}
+            None if phones.is_no_subscriber(cell) => self.notes.seen.names.add(spot),
+            None => {
+                let may_be_no_message = lacks_time && !self.chunk.part.rules.skip_invalid;
                 self.chunk.invalid_sender(|| {
-                    let fault =
-                        check::explain::invalid(&phones, row.cell(column), |part| row.spot_within(column, part));
-                    if lacks_time && is_error {
-                        ExportFault::NoMessage(fault).at(spot())
+                    let fault = check::explain::invalid(&phones, cell, |part| row.spot_within(column, part));
+                    if may_be_no_message {
+                        fault.with_help("this row has no time either; if it is no message, such as a further header row, pass --skip-invalid")
                     } else {
-                        with_ids_help(fault, row.cell(column))
+                        with_ids_help(fault, cell)
                     }
                 });
             }
@@ -249,36 +304,40 @@ impl<'a, 'r> RowReader<'a, 'r> {
         let numbered = || known::is_received_type(cell).filter(|_| self.columns.numbered_directions);
         table::is_received(cell).or_else(numbered).unwrap_or_else(|| {
             if !(cell.is_empty() && row.cell(self.columns.sender).is_empty()) {
-                self.chunk.findings.error(|| ExportFault::UnknownDirection(cell).at(row.spot(column)));
+                self.chunk.findings.error(|| {
+                    Code::UnknownDirection
+                        .at(row.spot(column))
+                        .with_message(format!("{} is not a known direction", quote(cell)))
+                        .with_note("received is inbound, incoming, in or received; not received is outbound, outgoing, out, sent or notification")
+                        .with_help("correct the cell, or pass --direction-column with another column or none")
+                });
             }
             cell.is_empty()
         })
     }
 
-    /// The row's time. Only a possible vote `needs` one. Two cells are written to `joined`.
+    /// The row's time. Only a possible vote `needs` one. Several cells are written to `joined`.
     #[inline]
-    fn time<'t>(
-        &mut self,
-        row: &Row<'t>,
-        (column, clock): (usize, Option<usize>),
-        needs: bool,
-        joined: &'t mut Vec<u8>,
-    ) -> Time<'t> {
-        let (cell, spot) = (row.cell(column), || row.spot(column));
-        let written = clock.map_or(cell, |clock| {
+    fn time<'t>(&mut self, row: &Row<'t>, needs: bool, joined: &'t mut Vec<u8>) -> Time<'t> {
+        let columns = &self.columns.time;
+        let spot = || row.spot(columns[0]);
+        let mut written = row.cell(columns[0]);
+        if columns.len() > 1 {
             joined.clear();
-            joined.extend(cell.iter().chain(b" ").chain(row.cell(clock)));
-            joined
-        });
+            joined.extend(
+                written.iter().chain(columns[1..].iter().flat_map(|&column| b" ".iter().chain(row.cell(column)))),
+            );
+            written = joined;
+        }
         let (_, faultless) = self.times.intern(written, || None);
         if let Some(readings) = *faultless {
             self.notes.dates.add_again();
             return Time { written, readings };
         }
 
-        let is_typed = row.is_time(column) || clock.is_some_and(|clock| row.is_time(clock));
+        let is_typed = columns.iter().any(|&column| row.is_time(column));
         let resolver = if is_typed { self.resolver.without_pattern() } else { self.resolver };
-        let time = resolver.read(cell, clock.map(|clock| row.cell(clock)));
+        let time = resolver.read(&columns.iter().map(|&column| row.cell(column)).collect::<Vec<_>>());
         let readings = time.readings.map(Result::ok);
         if let Some(fault) = time.fault() {
             if needs {
@@ -296,7 +355,16 @@ impl<'a, 'r> RowReader<'a, 'r> {
                 }
             }
         }
-        self.chunk.notes.zones.add(time.assumes_utc, spot);
+        self.chunk.notes.missing.zones.add(&time, spot);
+        if !time.has_clock && readings.iter().flatten().any(|&start| self.splits_day(start)) {
+            self.notes.dates.split_day.get_or_insert_with(spot);
+        }
         Time { written, readings }
+    }
+
+    /// Whether voting opens or closes within the day that begins at `start`.
+    fn splits_day(&self, start: Instant) -> bool {
+        let (part, day) = (self.chunk.part, start + 1..self.resolver.end_of_day(start).unwrap_or(start));
+        part.open_times.ends().chain([part.source_span.start, part.source_span.end]).any(|end| day.contains(&end))
     }
 }

@@ -5,7 +5,10 @@
 
 use std::ops::Range;
 
-use crate::app::review::facts::timeline::Timeline;
+use jiff::Timestamp;
+
+use super::facts::timeline::Timeline;
+use crate::app::recount::{Doubt, DoubtKind, Ledger, Rules};
 
 /// A silence is a gap only if at least so many messages were to be expected in it.
 const MIN_EXPECTED: u64 = 50;
@@ -15,9 +18,9 @@ const MIN_RATIO: i64 = 5;
 const NEAREST: u64 = 10;
 
 /// A silence, in seconds since 1970, and how many messages were to be expected in it.
-pub(super) struct Gap {
-    pub seconds: Range<i64>,
-    pub expected: u64,
+struct Gap {
+    seconds: Range<i64>,
+    expected: u64,
 }
 
 /// One time of a source, as the stretch of voting time that it covers.
@@ -28,9 +31,24 @@ struct Slot {
     earlier: u64,
 }
 
+/// A doubt for each gap in the `timeline` of one source.
+pub(super) fn doubts(timeline: &Timeline, ledger: &Ledger, rules: &Rules) -> Vec<Doubt> {
+    let parts = timeline.parts.iter().map(|&part| &ledger.parts()[part]);
+    let tables: Vec<_> = parts.map(|part| (part.input, part.name.clone())).collect();
+    let own = ledger.parts()[timeline.parts[0]].span();
+    let second = |end: Timestamp| (end != Timestamp::MIN && end != Timestamp::MAX).then(|| end.as_second());
+    let narrowed = |span: Range<Timestamp>| second(span.start.max(own.start))..second(span.end.min(own.end));
+    let open: Vec<_> = rules.spans().into_iter().map(narrowed).collect();
+    let doubt = |Gap { seconds, expected }| {
+        let times = [seconds.start, seconds.end].map(|second| Timestamp::from_second(second).unwrap_or_default());
+        Doubt { tables: tables.clone(), times: Some(times), ..Doubt::new(DoubtKind::Gap, Some(expected), None) }
+    };
+    gaps(timeline, &open).into_iter().map(doubt).collect()
+}
+
 /// The gaps of a source for which voting is `open` in these spans of seconds. The spans are in order. An end that the
 /// rules do not set is `None`, and is taken from the source's own first or last time.
-pub(super) fn gaps(timeline: &Timeline, open: &[Range<Option<i64>>]) -> Vec<Gap> {
+fn gaps(timeline: &Timeline, open: &[Range<Option<i64>>]) -> Vec<Gap> {
     let clock = VotingClock::new(timeline, open);
     let slots = clock.slots(timeline);
     let silence_before = |next: usize| {

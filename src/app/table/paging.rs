@@ -1,0 +1,70 @@
+//! Whether an export that an API gave in pages has all of them.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use super::column::fold;
+use crate::diagnostic::{Code, Diagnostic, Spot};
+
+/// The folded keys by which a page says whether more follow, and those that hold its number.
+const NEXT_KEYS: &str = "next nextpage nextpageuri nextpageurl nextpagetoken nexturl nextlink @odata.nextlink nextcursor \
+    nexttoken truncated hasmore requeststatus";
+const NUMBER_KEYS: [&str; 3] = ["page", "pagenumber", "currentpage"];
+
+pub(super) fn is_next_key(key: &str) -> bool {
+    let key = fold(key);
+    NEXT_KEYS.split(' ').any(|known| known == key)
+}
+
+/// What one page says of itself.
+#[derive(Debug)]
+pub(super) struct Page {
+    /// The key of its rows, which tells one API's pages from another's. A page without one may end any export.
+    pub series: Option<String>,
+    more_follow: bool,
+    number: Option<u64>,
+    spot: Spot,
+}
+
+impl Page {
+    pub fn new(spot: Spot) -> Self {
+        Self { series: None, more_follow: false, number: None, spot }
+    }
+
+    /// Takes note of a member that is not among the rows.
+    pub fn add(&mut self, key: &str, value: &Value) {
+        match value {
+            _ if NUMBER_KEYS.contains(&&*fold(key)) => self.number = value.as_u64().or(self.number),
+            _ if !is_next_key(key) => {}
+            Value::Bool(more) => self.more_follow |= more,
+            Value::String(status) if key == "request_status" => self.more_follow |= status == "TRUNCATED",
+            Value::String(address) => self.more_follow |= !address.is_empty(),
+            number => self.more_follow |= number.as_u64() > Some(0),
+        }
+    }
+}
+
+/// An error for each series of `pages` that is not whole. Each page and error comes with the index of its input.
+pub(super) fn missing(pages: &[(Page, usize)]) -> Vec<(Diagnostic, usize)> {
+    let mut all_series = BTreeMap::<_, Vec<_>>::new();
+    for page in pages {
+        all_series.entry(&page.0.series).or_default().push(page);
+    }
+    let has_empty_end = all_series.contains_key(&None);
+    let mut faults = Vec::new();
+    for series in all_series.into_values() {
+        let numbers: BTreeSet<_> = series.iter().filter_map(|(page, _)| page.number).collect();
+        let follows_hole =
+            |page: &Page| page.number.is_some_and(|number| number > 1 && !numbers.contains(&(number - 1)));
+        let is_cut_short = !has_empty_end && series.iter().all(|(page, _)| page.more_follow);
+        let (message, (page, input)) = match (series.iter().find(|(page, _)| follows_hole(page)), series.last()) {
+            (Some(page), _) => ("by the pages' numbers, the one before this is missing", page),
+            (None, Some(page)) if is_cut_short => ("every page says that more follow, so the last is missing", page),
+            _ => continue,
+        };
+        let fault = Code::MissingPages.at(page.spot.clone()).with_message(message);
+        faults.push((fault.with_help("fetch the other pages, and name them too"), *input));
+    }
+    faults
+}
