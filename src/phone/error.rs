@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use super::ast::Field;
+use super::ast::{Extension, Field};
 use super::evaluate::contest::BrokenRule;
 use crate::diagnostic::Code;
 use crate::text::{self, Class};
@@ -77,6 +77,11 @@ impl Refusal<'_> {
             Self::Digits(BrokenRule { code, digits }) => Error::new(code, field.span_of_digits(digits)),
         }
     }
+}
+
+/// The error for what the grammar took for an `extension` of `text`, and is none.
+pub(super) fn false_extension(text: &[u8], extension: Extension<'_>) -> Error {
+    stray_character(text, text::span_of(text, text::skip(Class::SEPARATOR, extension.text)).start)
 }
 
 /// The error for a token that is missing at byte `at`, which breaks the rule `code`.

@@ -16,16 +16,17 @@ use std::fmt;
 
 use nom::branch::alt;
 use nom::bytes::complete::{tag, tag_no_case};
-use nom::combinator::{all_consuming, consumed, not, opt, recognize, success};
+use nom::combinator::{all_consuming, consumed, eof, not, opt, recognize, success};
 use nom::error::{ErrorKind, FromExternalError, ParseError};
 use nom::multi::fold_many0;
+use nom::sequence::preceded;
 use nom::{Finish, IResult, Parser};
 
 use super::ast::tree::SeparatorKinds;
-use super::ast::{Area, Closing, Country, Digits, Field, Number, Opening, Parts, Separator, Sign};
+use super::ast::{Area, Closing, Country, Digits, Extension, Field, Number, Opening, Parts, Separator, Sign};
 use super::digits::DigitString;
 use crate::diagnostic::Code;
-use crate::text::{self, Class, one_of, packed_digits, run0};
+use crate::text::{self, Class, one_of, packed_digits, run0, run1};
 
 /// A number with all that may surround it in a cell or on a line: the rule `field`.
 ///
@@ -56,7 +57,7 @@ pub(crate) fn scheme(input: &[u8]) -> Parsed<'_, &[u8]> {
 
 /// `field = separator ( formula-opening address formula-closing | [ apostrophe ] address )`
 ///
-/// `address = [ scheme ] number [ domain ] separator`
+/// `address = [ scheme ] number [ domain ] [ extension ] separator`
 #[inline(always)]
 pub(super) fn recovering_field(input: &[u8]) -> IResult<&[u8], Field<'_>, ()> {
     let (input, before) = separator().parse(input)?;
@@ -64,12 +65,14 @@ pub(super) fn recovering_field(input: &[u8]) -> IResult<&[u8], Field<'_>, ()> {
     let (input, scheme) = opt(scheme_token()).parse(input)?;
     let (input, number) = required(recovering_number()).parse(input)?;
     let (input, domain) = opt(domain()).parse(input)?;
+    // Most fields end with their number, and one look at that saves trying the words of an extension.
+    let (input, extension) = opt(preceded(not(eof), extension)).parse(input)?;
     let (input, after) = separator().parse(input)?;
     let (input, closing_quote) = match text_mark {
         Some([b'=', ..]) => required(formula_closing()).map(Some).parse(input)?,
         _ => (input, None),
     };
-    Ok((input, Field { before, text_mark, scheme, number, domain, after, closing_quote }))
+    Ok((input, Field { before, text_mark, scheme, number, domain, extension, after, closing_quote }))
 }
 
 /// `number = signed | country-in-parentheses | unsigned`
@@ -190,6 +193,18 @@ pub(super) fn domain<'a>() -> impl Rule<'a, &'a [u8]> {
     recognize((tag("@"), alt((tag_no_case("s.whatsapp.net"), tag_no_case("c.us")))))
 }
 
+/// `extension = separator [ ( "," | ";" ) blanks ] extension-word group`
+fn extension(input: &[u8]) -> IResult<&[u8], Extension<'_>, ()> {
+    let pause = (alt((tag(","), tag(";"))), blanks());
+    recognize((separator(), opt(pause), extension_word(), run1(Class::DIGIT))).map(Extension::new).parse(input)
+}
+
+/// `extension-word = ( "extension" | "extn" | "ext" | "x" | "#" ) blanks [ "." | ":" | "=" ] blanks`
+fn extension_word<'a>() -> impl Rule<'a, &'a [u8]> {
+    let word = alt((tag_no_case("extension"), tag_no_case("extn"), tag_no_case("ext"), tag_no_case("x"), tag("#")));
+    recognize((word, blanks(), opt(alt((tag("."), tag(":"), tag("=")))), blanks()))
+}
+
 /// `apostrophe = "'" blanks`
 fn apostrophe<'a>() -> impl Rule<'a, &'a [u8]> {
     recognize((tag("'"), blanks()))
@@ -279,6 +294,7 @@ leaf_from_str! {
     Sign: sign(),
     Opening: opening(),
     Closing: closing(),
+    Extension: extension,
 }
 
 /// What a parser of the phone grammar gives: the rest of the input and a `T`, or a [`SyntaxError`].

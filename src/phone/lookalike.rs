@@ -3,7 +3,7 @@
 
 use nom::Parser;
 use nom::branch::alt;
-use nom::bytes::complete::{is_a, tag, tag_no_case, take_till};
+use nom::bytes::complete::{tag, tag_no_case, take_till};
 use nom::combinator::{all_consuming, not, opt, recognize};
 use nom::sequence::preceded;
 
@@ -11,7 +11,7 @@ use super::error::Error;
 use super::grammar::{self, Rule};
 use super::validate::Reading;
 use crate::diagnostic::Code;
-use crate::text::{self, Class, one_of, run0, run1};
+use crate::text::{self, Class, one_of, run1};
 
 /// A longer text is not searched for a look-alike or a correction, since both searches take quadratic time.
 pub(super) const LONGEST_SEARCHED: usize = 200;
@@ -42,12 +42,6 @@ fn decimals<'a>() -> impl Rule<'a, &'a [u8]> {
     alt((tag(".00"), tag(".0")))
 }
 
-/// `extension = { "," | ";" } { SPACE } ( "extension" | "ext" | "x" | "#" ) { "." | "=" | ":" | " " } group { SPACE }`
-fn extension<'a>() -> impl Rule<'a, &'a [u8]> {
-    let word = alt((tag_no_case("extension"), tag_no_case("ext"), tag_no_case("x"), tag("#")));
-    recognize((opt(is_a(",;")), run0(Class::SPACE), word, opt(is_a(".=: ")), group(), run0(Class::SPACE)))
-}
-
 /// `chat-address = { ANY - "@" } domain [ '"' ]`
 fn chat_address<'a>() -> impl Rule<'a, &'a [u8]> {
     recognize((take_till(|byte| byte == b'@'), grammar::domain(), opt(tag("\""))))
@@ -74,7 +68,7 @@ pub(super) fn is_chat_address(text: &[u8]) -> bool {
     whole(chat_address(), text).is_some()
 }
 
-/// The error for a refused `text` that is an address, a spreadsheet's number, a number with an extension or two numbers.
+/// The error for a refused `text` that is an address, a spreadsheet's number or several numbers.
 ///
 /// `digit_count` says how many digits a text has, if the loose reading accepts it.
 pub(super) fn find(reading: Reading, text: &[u8], digit_count: impl Fn(&[u8]) -> Option<usize>) -> Option<Error> {
@@ -102,14 +96,13 @@ pub(super) fn find(reading: Reading, text: &[u8], digit_count: impl Fn(&[u8]) ->
 
     // Only the evaluator knows where a number can end, so each place is tried.
     let is_long_number = |part| digit_count(part).is_some_and(|count| count >= SHORTEST_OF_TWO);
-    for (at, c) in text::chars(text) {
-        let (before, after) = text.split_at(at);
-        let second = text::trim(&after[c.len_utf8()..], text::is_blank);
-        let divides = text::is_blank(c) || "/,;|&\u{60C}".contains(c);
-        if whole(extension(), after).is_some() && digit_count(before).is_some() {
-            return Some(Error::new(Code::Extension, at..all.end.max(at)));
-        }
-        if divides && is_long_number(before) && is_long_number(second) {
+    // Google Contacts writes `:::` between numbers.
+    let divides = |c| text::is_blank(c) || "/,;:|&\u{60C}".contains(c);
+    let ends = |text| text::chars(text).filter(move |&(_, c)| divides(c)).map(|(at, _)| at).chain([<[u8]>::len(text)]);
+    for at in ends(text).filter(|&at| is_long_number(&text[..at])) {
+        let later = text::trim(&text[at..], divides);
+        let seconds = ends(later).map(|end| text::trim(&later[..end], text::is_blank));
+        if let Some(second) = seconds.filter(|second| is_long_number(second)).last() {
             return Some(Error::new(Code::TwoNumbers, text::span_of(text, second)));
         }
     }

@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::ast::Field;
-use super::error::{Error, Refusal};
+use super::ast::{Field, Separator};
+use super::digits::DigitString;
+use super::error::{Error, Refusal, false_extension};
 use super::evaluate::call::{Call, Hints};
 use super::evaluate::contest::{self, Defaults, Evaluated};
 use super::evaluate::loose;
@@ -27,6 +28,7 @@ pub struct Parser {
     country: Option<Prefix>,
     pub(crate) area: Option<Prefix>,
     hints: Hints,
+    takes_extensions: bool,
 }
 
 impl Parser {
@@ -40,8 +42,25 @@ impl Parser {
         let (rest, field) = grammar::recovering_field(text).map_err(|_| Error::new(Code::EmptyNumber, 0..0))?;
         self.read(&field, rest).map_err(|refusal| {
             let lookalike = lookalike::find(self.reading, text, |part| self.loose_digit_count(part));
-            lookalike.unwrap_or_else(|| refusal.locate(text, &field, rest))
+            lookalike.unwrap_or_else(|| {
+                let error = refusal.locate(text, &field, rest);
+                let at_fault = field.extension.filter(|extension| extension.span_in(text).start <= error.span().start);
+                match at_fault {
+                    Some(extension) if self.is_slip(&field, rest) => false_extension(text, extension),
+                    _ => error,
+                }
+            })
         })
+    }
+
+    /// Whether the extension of a refused tree is rather a slip of the finger, as in `55x5` and `555x01-01`: no number
+    /// stands before it, or more follows it.
+    fn is_slip(&self, field: &Field<'_>, rest: &[u8]) -> bool {
+        text::chars(rest).any(|(_, c)| c.is_alphanumeric())
+            || self
+                .with_reading(Reading::Loose)
+                .number_of(&Field { extension: None, after: Separator::default(), ..*field })
+                .is_none()
     }
 
     /// [`parse`](Self::parse), for a caller that need not know why a text is invalid. It never allocates.
@@ -56,7 +75,7 @@ impl Parser {
     /// With the grammar and these steps inlined, the compiler need not store the tree as a whole.
     #[inline(always)]
     fn read<'a>(&self, field: &Field<'a>, rest: &[u8]) -> Result<Number, Refusal<'a>> {
-        validate(self.reading, field)?;
+        validate(self.reading, self.takes_extensions, field)?;
         if !rest.is_empty() {
             return Err(Refusal::Unread);
         }
@@ -100,13 +119,21 @@ impl Parser {
     pub fn spans<'a>(&self, tree: impl Into<Field<'a>>) -> Option<Spans> {
         let field = tree.into();
         let number = self.number_of(&field)?;
-        let end = self.call_of(&field).ok()?.digits.len();
-        let mut spans = Spans::default();
-        if let Some(len) = number.country_len
-            && !number.country_filled_in()
-        {
-            spans.country = Some(field.span_of_digits(number.exit_prefix_len..number.exit_prefix_len + len));
+        let digits = self.call_of(&field).ok()?.digits;
+        let (mut spans, mut start, end) = (Spans::default(), 0, digits.len());
+        let Some(country_len) = number.country_len else { return Some(spans) };
+        if !number.country_filled_in() {
+            start = number.exit_prefix_len + country_len;
+            spans.country = Some(field.span_of_digits(number.exit_prefix_len..start));
         }
+        // A trunk prefix is what stands before the national digits, unless a country's own rule has changed those.
+        let national = DigitString::from_ascii(&number.to_string()[country_len..]);
+        let prefix_end = end.saturating_sub(national.len());
+        if prefix_end > start && digits.skip(prefix_end).starts_with(national) {
+            spans.trunk_prefix = Some(field.span_of_digits(start..prefix_end));
+            start = prefix_end;
+        }
+        spans.national = Some(field.span_of_digits(start..end));
         if let Some((area, local)) = number.area().zip(number.local()) {
             let border = end - local.len();
             spans.local = Some(field.span_of_digits(border..end));
@@ -142,10 +169,19 @@ impl Parser {
         !has_calling_code && (3..=CompleteForm::MAX_LEN).contains(&call.digits.len())
     }
 
+    /// The digits of the extension in a valid `text`, if it has one.
+    pub(crate) fn extension(&self, text: &[u8]) -> Option<String> {
+        // Each word for an extension has one of these in it.
+        if self.reading != Reading::Loose || memchr::memchr3(b'x', b'X', b'#', text).is_none() {
+            return None;
+        }
+        Some(grammar::field(text).ok()?.1.extension?.digits())
+    }
+
     /// What `text` dials, if the loose reading allows its spelling.
     pub(crate) fn call(&self, text: &[u8]) -> Option<Call> {
-        let Ok(([], field)) = grammar::field(text) else { return None };
-        validate(Reading::Loose, &field).ok()?;
+        let Ok(([], field)) = grammar::recovering_field(text) else { return None };
+        validate(Reading::Loose, self.takes_extensions, &field).ok()?;
         self.call_of(&field).ok()
     }
 
@@ -197,6 +233,13 @@ impl Parser {
         Self { hints: Hints { mobile_senders, ..self.hints }, ..self }
     }
 
+    /// Whether the loose reading accepts an extension, such as `x204`. It is no part of the [`Number`]: the tree has it,
+    /// as [`Field::extension`].
+    #[must_use]
+    pub fn with_extensions(self, takes_extensions: bool) -> Self {
+        Self { takes_extensions, ..self }
+    }
+
     /// The reading in force.
     #[must_use]
     pub fn reading(&self) -> Reading {
@@ -224,12 +267,16 @@ impl Parser {
 }
 
 /// Where the parts of a valid number stand, in bytes of its text. A part has no span if it was
-/// filled in, or if the text leaves one of its ends open. A trunk prefix belongs to no part.
+/// filled in, or if the text leaves one of its ends open.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Spans {
     /// The country code, without its sign.
     pub country: Option<Range<usize>>,
+    /// What only routes the call, such as the `0` of `021…`.
+    pub trunk_prefix: Option<Range<usize>>,
+    /// All that is written of the area code and the local number, even if the border between them is open.
+    pub national: Option<Range<usize>>,
     /// The area code, without its parentheses.
     pub area: Option<Range<usize>>,
     /// The local number, with the separators inside it.

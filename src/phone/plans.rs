@@ -278,7 +278,7 @@ impl fmt::Display for Country {
 
 /// A text is not the country, prefix or complete form that it was parsed as. It displays as what was expected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct InvalidValue(pub(super) &'static str);
+pub struct InvalidValue(pub(crate) &'static str);
 
 impl fmt::Display for InvalidValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

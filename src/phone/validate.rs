@@ -53,9 +53,10 @@ fn separator_rule(reading: Reading, place: Place, kinds: Class, repeated: Class)
     }
 }
 
-/// Walks the tree from left to right, and stops at the first fault.
+/// Walks the tree from left to right, and stops at the first fault. An extension needs both the loose reading and a
+/// caller that `takes_extensions`.
 #[inline(always)]
-pub(super) fn validate<'a>(reading: Reading, field: &Field<'a>) -> Validated<'a> {
+pub(super) fn validate<'a>(reading: Reading, takes_extensions: bool, field: &Field<'a>) -> Validated<'a> {
     separator(reading, Place::Start, field.before)?;
     if let Some(mark) = field.text_mark {
         only_loose(reading, Code::SpreadsheetMark, text::trim(mark, text::is_blank))?;
@@ -66,6 +67,11 @@ pub(super) fn validate<'a>(reading: Reading, field: &Field<'a>) -> Validated<'a>
     number(reading, &field.number)?;
     if let Some(domain) = field.domain {
         only_loose(reading, Code::EmailAddress, domain)?;
+    }
+    if let Some(extension) = field.extension
+        && !(takes_extensions && reading == Reading::Loose)
+    {
+        return Err(Refusal::Misspelt(Code::Extension, extension.text));
     }
     separator(reading, Place::End, field.after)?;
     if let Some(quote) = field.closing_quote {

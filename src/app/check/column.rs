@@ -2,10 +2,12 @@
 
 use std::io;
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::header::{NumberColumns, find_header};
 use super::options::{Columns, Options};
-use super::row::{Row, Warnings};
+use super::row::{Row, SparseRow, check_encoding};
+use super::summary::Summary;
 use crate::app::error::{Error, ReadError};
 use crate::app::findings::Findings;
 use crate::app::input::Source;
@@ -13,7 +15,7 @@ use crate::app::parallel::Threads;
 use crate::app::table::{
     self, Dialect, LONGEST_TOTAL, Omissions, Opened, RowKind, Selection, Table, TableOutcome, is_figure, read_tables,
 };
-use crate::diagnostic::{Code, Severity, Spot};
+use crate::diagnostic::{Code, Spot};
 use crate::text;
 
 /// What [`column()`] hands to its caller.
@@ -40,7 +42,7 @@ pub fn column(
 ) -> Result<(), Error> {
     let threads = Threads::start(options.threads)?;
     let mut run =
-        Run { options, threads, each: &mut each, first_header: None, warnings: Warnings::default(), all_valid: true };
+        Run { options, threads, each: &mut each, first_header: None, summary: Summary::default(), all_valid: true };
     let mut omissions = Omissions::default();
     for (index, source) in sources.into_iter().enumerate() {
         let read = run.read_source(source, columns, findings);
@@ -49,7 +51,7 @@ pub fn column(
         omissions.merge(index, unread);
     }
     omissions.finish(findings);
-    run.warnings.report(findings);
+    run.summary.report(findings);
     if run.all_valid { findings.to_result() } else { Err(Error::Invalid) }
 }
 
@@ -60,7 +62,7 @@ struct Run<'a> {
     each: &'a mut dyn FnMut(Event<'_>) -> io::Result<()>,
     /// The first table's column names, and their place.
     first_header: Option<(Vec<String>, Spot)>,
-    warnings: Warnings,
+    summary: Summary,
     all_valid: bool,
 }
 
@@ -73,39 +75,54 @@ impl Run<'_> {
     ) -> Result<Omissions, ReadError> {
         let selection =
             Selection { sheets: wanted.sheet.as_slice(), encoding: source.encoding, pattern: wanted.pattern.as_ref() };
+        let checks_encoding = wanted.keeps_cells && source.encoding.is_none();
         read_tables(Opened::new(&mut source, None)?, selection, findings, |table, _| {
             let header = find_header(&table.head, wanted);
             match NumberColumns::new(&header, wanted) {
-                Ok(columns) => self.read_table(table, &columns),
+                Ok(columns) => self.read_table(table, &columns, checks_encoding),
                 Err(why) => table.reject(&header, why),
             }
         })
     }
 
-    fn read_table(&mut self, table: Table<'_>, columns: &NumberColumns<'_>) -> Result<TableOutcome, ReadError> {
+    fn read_table(
+        &mut self,
+        table: Table<'_>,
+        columns: &NumberColumns<'_>,
+        checks_encoding: bool,
+    ) -> Result<TableOutcome, ReadError> {
+        if checks_encoding && let Some(names) = columns.header.first_row() {
+            check_encoding(&names)?;
+        }
         self.take_header(columns)?;
         let (header, width, options) = (columns.header, columns.names.len(), self.options);
         // An empty line is a blank number only where it could be nothing else. A sheet stores no empty rows.
         let fills_gaps = matches!(header.dialect, Dialect::Sheet) || (width == 1 && !header.is_keyed());
         let mut next_line = header.first_line();
+        let mut whole = Row { table: Arc::clone(&header.table), cells: vec![String::new(); width], ..Row::default() };
+        let mut hand_on = |row: SparseRow| {
+            row.fill(&mut whole);
+            self.all_valid &= whole.error().is_none();
+            (self.each)(Event::Row(&whole)).map_err(Error::Report)
+        };
 
-        let begin = |most_rows| CheckedChunk { rows: Vec::with_capacity(most_rows), warnings: Warnings::default() };
+        let begin = |most_rows| CheckedChunk { rows: Vec::with_capacity(most_rows), summary: Summary::default() };
         let add_row = |chunk: &mut CheckedChunk, row: &table::Row<'_>| {
+            if checks_encoding {
+                check_encoding(row)?;
+            }
             chunk.add(row, columns, options);
             Ok(())
         };
         table.read_chunks(header, &self.threads, begin, add_row, |chunk| {
-            self.warnings.merge(chunk.warnings);
+            self.summary.merge(chunk.summary);
             for (row, lines) in chunk.rows {
                 if fills_gaps {
-                    for line in next_line..lines.start {
-                        (self.each)(Event::Row(&Row::blank(line, width))).map_err(Error::Report)?;
-                    }
+                    (next_line..lines.start).map(SparseRow::blank).try_for_each(&mut hand_on)?;
                 }
                 next_line = lines.end;
                 if let Some(row) = row {
-                    self.all_valid &= row.error().is_none();
-                    (self.each)(Event::Row(&row)).map_err(Error::Report)?;
+                    hand_on(row)?;
                 }
             }
             Ok(())
@@ -129,9 +146,6 @@ impl Run<'_> {
                 return Err(fault.into());
             }
         }
-        if let Some(doubt) = columns.doubt() {
-            self.warnings.each.add(Severity::Warning, || doubt);
-        }
         Ok(())
     }
 }
@@ -139,8 +153,8 @@ impl Run<'_> {
 /// What one thread makes of a chunk of rows.
 struct CheckedChunk {
     /// Each row with the lines that it takes up. A header that comes again takes up lines, but is no row.
-    rows: Vec<(Option<Row>, Range<u64>)>,
-    warnings: Warnings,
+    rows: Vec<(Option<SparseRow>, Range<u64>)>,
+    summary: Summary,
 }
 
 impl CheckedChunk {
@@ -149,10 +163,10 @@ impl CheckedChunk {
             return;
         }
         let lines = written.line..written.next_line();
-        let mut row = Row::read(written, columns, options, &mut self.warnings);
+        let mut row = SparseRow::read(written, columns, options, &mut self.summary);
         let cell = written.cell(columns.number);
         let may_be_count = cell.len() <= LONGEST_TOTAL && is_figure(cell);
-        if row.number().is_none() || may_be_count {
+        if !matches!(row.result, Some(Ok(_))) || may_be_count {
             match columns.header.row_kind(written, &[columns.number]) {
                 RowKind::Header => return self.rows.push((None, lines)),
                 // These are kept as rows, but hold no number.
@@ -162,7 +176,6 @@ impl CheckedChunk {
                 _ => {}
             }
         }
-        self.warnings.check_cells(written, &row, columns, options.phones);
         self.rows.push((Some(row), lines));
     }
 }

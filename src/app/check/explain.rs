@@ -1,7 +1,8 @@
-//! Diagnostics for a number that stands in some input: why it is invalid, or may not be the one that was meant.
+//! Diagnostics for a number that stands in some input: why it is invalid, or could be read in two ways.
 //!
 //! A `locate` function finds the place of a slice of the number's text.
 
+use super::verdict::{Objection, real_number, verdict};
 use crate::app::occurrences::Occurrences;
 use crate::diagnostic::{Code, Diagnostic, Severity, Spot, join_list, pluralize, quote};
 use crate::phone::ast::{self, Parts};
@@ -16,6 +17,31 @@ const EXPORT_AGAIN: &str = "export the file again, and import this column as tex
 
 /// Reads an invalid `text` again, to say why it is invalid.
 pub(crate) fn invalid(parser: &Parser, text: &[u8], locate: impl FnOnce(&[u8]) -> Spot) -> Diagnostic {
+    let wider = wider_readings(parser).find(|wider| wider.number(text).is_some());
+    unreadable(parser, text, locate, wider.map(|wider| accept_as_it_is(parser, &wider)))
+}
+
+/// Why `check` refuses `text`.
+#[cold]
+pub(super) fn objection(
+    objection: Objection,
+    parser: &Parser,
+    text: &[u8],
+    locate: impl Fn(&[u8]) -> Spot,
+) -> Diagnostic {
+    match objection {
+        Objection::Unreadable => unreadable(parser, text, locate, way_to_check(parser, text)),
+        Objection::Date => date(locate(text)),
+        Objection::NoCountry => no_country(locate(text)),
+        Objection::Guessed(number) => guessed_country(parser, number, locate(text)),
+        Objection::Disputed(number) => disputed(parser, text, number, locate(text)),
+        Objection::Impossible(number) => impossible(parser, text, number, locate(text)),
+        Objection::Unassigned(number) => unassigned(number, locate(text)),
+    }
+}
+
+/// Why `parser` refuses `text`. `way_on` names the option that would accept it, if there is one.
+fn unreadable(parser: &Parser, text: &[u8], locate: impl FnOnce(&[u8]) -> Spot, way_on: Option<String>) -> Diagnostic {
     if is_negative(text) {
         return Code::LeadingSeparator
             .at(locate(text::trim(text, text::is_blank)))
@@ -29,25 +55,24 @@ pub(crate) fn invalid(parser: &Parser, text: &[u8], locate: impl FnOnce(&[u8]) -
     match error.code() {
         Code::NoDefaultArea => remedies.push(PASS_AREA.to_owned()),
         Code::DestroyedNumber => remedies.push(EXPORT_AGAIN.to_owned()),
+        Code::NoDefaultCountry => remedies.push("write it with `+` and its code, or name its --country".to_owned()),
         Code::UnknownLength => {
             remedies.push("check its digits and --country; if it is foreign, write it with `+`".into());
         }
         _ => remedies.extend(parser.correction(text).map(|spelling| format!("write {}", quote(spelling)))),
     }
-    for wider in [Reading::Default, Reading::Loose] {
-        if wider > parser.reading() && parser.with_reading(wider).number(text).is_some() {
-            remedies.push(format!("{} to accept it as it is", change_reading(parser.reading(), wider)));
-            break;
-        }
-    }
+    remedies.extend(way_on);
     let diagnostic = error.code().at(locate(&text[error.span()]));
     if remedies.is_empty() { diagnostic } else { diagnostic.with_help(remedies.join(", or ")) }
 }
 
 /// Why `number`, which `parser` made of `text`, is not [possible](Number::is_possible).
-pub(super) fn impossible(parser: &Parser, text: &[u8], number: Number, spot: Spot) -> Diagnostic {
+fn impossible(parser: &Parser, text: &[u8], number: Number, spot: Spot) -> Diagnostic {
     if number.caveat == Some(Caveat::AreaMissing) {
-        return area_missing(spot);
+        return Code::NoDefaultArea
+            .at(spot)
+            .with_message("this has the length of a local number, which is not possible without its area code")
+            .with_help(PASS_AREA);
     }
     let (code, rule) = match number.complete().plan() {
         Some((plan, found)) => {
@@ -57,51 +82,78 @@ pub(super) fn impossible(parser: &Parser, text: &[u8], number: Number, spot: Spo
         }
         None => (Code::UnassignedCode, format!("+{number} begins with no country's code")),
     };
-    let Some(real) = real_number(parser, text, number) else { return code.at(spot).with_message(rule) };
+    let Some(real) = real_number(parser, text, &number) else { return code.at(spot).with_message(rule) };
     code.at(spot)
         .with_message(format!("the contest's rules read this as {number}, and {rule}"))
         .with_help(format!("{} to read it as +{real}", change_reading(parser.reading(), Reading::Loose)))
 }
 
-/// Why `number`, which `parser` made of `text`, may not be the one that was meant. The strict reading has
-/// [`AmbiguousCountries`] instead.
-pub(super) fn doubt(
-    parser: &Parser,
-    text: &[u8],
-    number: Number,
-    locate: impl Fn(&[u8]) -> Spot,
-) -> Option<Diagnostic> {
-    match (parser.reading(), number.caveat) {
-        (Reading::Loose, Some(Caveat::CountryGuessed)) => Some(guessed_country(number, locate(text))),
-        (Reading::Loose, Some(Caveat::AreaMissing)) => Some(area_missing(locate(text))),
-        (Reading::Default, _) => real_number(parser, text, number).map(|real| misread(number, real, locate(text))),
-        _ => None,
-    }
+fn date(spot: Spot) -> Diagnostic {
+    Code::OtherFormat
+        .at(spot)
+        .with_message("this looks like a date, not a phone number")
+        .with_label("a date")
+        .with_note("a spreadsheet can turn what is typed into a date")
+        .with_help("if it is a phone number, write it with `+` and its calling code")
 }
 
-fn guessed_country(number: Number, spot: Spot) -> Diagnostic {
-    let region = number.region().map(|region| format!(" ({region})")).unwrap_or_default();
+fn no_country(spot: Spot) -> Diagnostic {
+    Code::AssumedCountry
+        .at(spot)
+        .with_message("this number has no `+`, and no --country was given")
+        .with_help("pass --country with its country, such as GB, or --country none if it begins with its calling code")
+}
+
+fn guessed_country(parser: &Parser, foreign: Number, spot: Spot) -> Diagnostic {
+    let home = parser.country();
+    let abroad = foreign.region().map(|region| format!(" ({region})")).unwrap_or_default();
     Code::GuessedCountry
         .at(spot)
-        .with_message(format!("this is read as the foreign number +{number}{region}, but has no `+`"))
-        .with_note("gateways write numbers so, but a national number with a digit too many looks the same")
-        .with_help("if it is foreign, put a `+` before it; if not, check its digits")
+        .with_message(format!(
+            "either this has a digit too many or too few for +{home}, or it is a foreign number{abroad} without its `+`"
+        ))
+        .with_help("check its digits, or put a `+` before it; if no number has its `+`, pass --country none")
 }
 
-fn area_missing(spot: Spot) -> Diagnostic {
-    Code::NoDefaultArea
-        .at(spot)
-        .with_message("this has the length of a local number, which is not possible without its area code")
-        .with_help(PASS_AREA)
-}
-
-fn misread(number: Number, real: Number, spot: Spot) -> Diagnostic {
+fn disputed(parser: &Parser, text: &[u8], number: Number, spot: Spot) -> Diagnostic {
+    let real = real_number(parser, text, &number).unwrap_or(number);
     Code::AmbiguousCountry
         .at(spot)
-        .with_message(format!("this is read as {number}, but is dialled as +{real}"))
-        .with_label("another number under --loose")
+        .with_message(format!("the contest's rules read this as {number}, but it is dialled as +{real}"))
+        .with_label("two different numbers")
         .with_note("the default reading follows the contest's rules, not the country's numbering plan")
-        .with_help("pass --loose for real numbers")
+        .with_help("pass --loose for real numbers, or --strict for the contest's, which have no spaces")
+}
+
+fn unassigned(number: Number, spot: Spot) -> Diagnostic {
+    Code::UnassignedRange
+        .at(spot)
+        .with_message(format!("+{number} lies in no range that is known to be in use"))
+        .with_help("check its first digits; a range that is newer than this program is refused too")
+}
+
+/// The option with which `check` would take a `text` that `parser` refuses.
+fn way_to_check(parser: &Parser, text: &[u8]) -> Option<String> {
+    wider_readings(parser).find_map(|wider| match verdict(&wider, text, false) {
+        // With --country, only --strict and the loose reading can be asked for.
+        Ok(_) if wider.reading() == Reading::Default && !wider.country_is_assumed() => None,
+        Ok(_) => Some(accept_as_it_is(parser, &wider)),
+        Err(Objection::NoCountry) if parser.reading() == Reading::Strict => {
+            Some("pass --country in place of --strict to read it as a real number".to_owned())
+        }
+        Err(Objection::NoCountry) => Some("pass --country to read it as a real number".to_owned()),
+        Err(_) => None,
+    })
+}
+
+/// `parser` with each reading that accepts more than its own, the narrowest first.
+fn wider_readings(parser: &Parser) -> impl Iterator<Item = Parser> {
+    let wider = [Reading::Default, Reading::Loose].into_iter().filter(|&reading| reading > parser.reading());
+    wider.map(|reading| parser.with_reading(reading))
+}
+
+fn accept_as_it_is(parser: &Parser, wider: &Parser) -> String {
+    format!("{} to accept it as it is", change_reading(parser.reading(), wider.reading()))
 }
 
 /// How to get from one reading to a wider one on the command line.
@@ -111,19 +163,6 @@ fn change_reading(from: Reading, to: Reading) -> &'static str {
         (_, Reading::Loose) => "pass --loose",
         _ => "drop --strict",
     }
-}
-
-/// The possible number that the loose reading makes of `text`, if the contest's rules made it another `number`.
-fn real_number(parser: &Parser, text: &[u8], number: Number) -> Option<Number> {
-    // Most numbers need no second reading, because the two agree on a subscriber's length unless the contest's rules
-    // dropped a zero that the plan does not know as its trunk prefix.
-    if let Some((plan, len)) = number.complete().plan() {
-        let zero_is_right = if number.country_filled_in() { plan.has_trunk_zero() } else { number.caveat.is_none() };
-        if plan.has_subscribers_of(len) && zero_is_right {
-            return None;
-        }
-    }
-    parser.with_reading(Reading::Loose).number(text).filter(|real| *real != number && real.is_possible())
 }
 
 /// The numbers of one input that the strict reading could also read as another number. A problem setter should not
@@ -140,6 +179,7 @@ pub(crate) struct TwoReadings {
 
 impl AmbiguousCountries {
     /// Counts `text` if it is such a number.
+    #[inline]
     pub fn check(&mut self, parser: &Parser, text: &[u8], locate: impl FnOnce(&[u8]) -> Spot) {
         if parser.reading() == Reading::Strict
             && let Some((read_as, other, zero)) = two_readings(parser, text)

@@ -19,6 +19,8 @@ pub(super) struct NumberColumns<'a> {
     pub names: Vec<String>,
     pub number: usize,
     pub country: Option<usize>,
+    /// Whether the rows come with their cells.
+    pub keeps_cells: bool,
 }
 
 impl<'a> NumberColumns<'a> {
@@ -28,6 +30,7 @@ impl<'a> NumberColumns<'a> {
         if let Some(above) = header.titles().find(|row| is_whole_number(row.cell(number))) {
             return Err(header.row_above_fault(above.spot(number)));
         }
+        check_is_header(header, number)?;
         let name = |index: usize| {
             if header.is_written { header.cells[index].clone() } else { format!("column {}", index + 1) }
         };
@@ -36,28 +39,24 @@ impl<'a> NumberColumns<'a> {
             // A sheet does not store the blank cells at the end of its header.
             names.resize(header.sample_rows().map(|row| row.len()).max().unwrap_or(0), String::new());
         }
-        Ok(Self { header, names, number, country: country.transpose()? })
+        Ok(Self { header, names, number, country: country.transpose()?, keeps_cells: columns.keeps_cells })
     }
+}
 
-    /// The warning for a header that could as well be a row whose number is missing.
-    pub fn doubt(&self) -> Option<Diagnostic> {
-        const WORDS: [&str; 8] = ["phone", "tel", "mobile", "cell", "number", "msisdn", "sender", "from"];
-        let name = fold(&self.header.cells[self.number]);
-        // `no phone` is a remark.
-        let is_usual =
-            !name.starts_with("no") && WORDS.iter().any(|word| name.starts_with(word) || name.ends_with(word));
-        if !self.header.is_written || self.header.is_named || is_usual {
-            return None;
-        }
-        let position = self.number + 1;
-        let warning = Code::UnknownHeader
-            .at(self.header.spot.clone())
-            .with_message(format!("this row is taken as the header, so its cell in column {position} is not checked"))
-            .with_label("a header, or a row?")
-            .with_note("a first row with no number in that column is the header")
-            .with_help("if it is the header, pass --column with the column's name; if not, put a header above it");
-        Some(warning)
+/// Refuses a header that could as well be a row with a remark in place of its number.
+fn check_is_header(header: &Header, number: usize) -> Result<(), Diagnostic> {
+    const WORDS: [&str; 8] = ["phone", "tel", "mobile", "cell", "number", "msisdn", "sender", "from"];
+    let name = fold(header.cells.get(number).map_or("", String::as_str));
+    // `no phone` is a remark.
+    let is_usual = !name.starts_with("no") && WORDS.iter().any(|word| name.starts_with(word) || name.ends_with(word));
+    if !header.is_written || header.is_named || is_usual || header.cells.get(number).is_none_or(String::is_empty) {
+        return Ok(());
     }
+    Err(Code::UnknownHeader
+        .at(header.spot.clone())
+        .with_message(format!("this row could be the header, or have no valid number in column {}", number + 1))
+        .with_label("a header, or a row?")
+        .with_help("if it is the header, pass --column with the column's name; if not, put a header above it"))
 }
 
 /// Whether a cell is a whole number, and not a year or a date in a title.

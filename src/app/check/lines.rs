@@ -53,7 +53,7 @@ pub fn lines<B: Default + Send>(
         });
         findings.record_fault(read)?;
         all_valid &= summary.invalid == 0;
-        summary.report(country_help(options), findings);
+        summary.report(findings);
     }
     if all_valid { findings.to_result() } else { Err(Error::Invalid) }
 }
@@ -70,19 +70,14 @@ pub(crate) fn arguments<B: Default>(
     for (line, argument) in (1..).zip(arguments) {
         let number = argument.as_encoded_bytes();
         let locate = |part: &[u8]| Spot::new(&name, line, number, text::span_of(number, part));
-        let checked = Checked::new(number, options.phones, options.possible, &locate);
+        let checked = Checked::new(number, options, &locate);
         summary.add(&checked);
         add(&mut batch, &checked).map_err(Error::Report)?;
     }
     take(batch).map_err(Error::Report)?;
     let all_valid = summary.invalid == 0;
-    summary.report(country_help(options), findings);
+    summary.report(findings);
     if all_valid { Ok(()) } else { Err(Error::Invalid) }
-}
-
-/// The help for an assumed country. Under the contest's readings, country 98 is a rule and earns no warning.
-fn country_help(options: &Options) -> Option<&'static str> {
-    if options.phones.reading() == Reading::Loose { Some("pass --country") } else { None }
 }
 
 fn open<'a>(mut source: Source<'a>, options: &Options) -> Result<Reader<'a>, ReadError> {
@@ -110,7 +105,7 @@ fn check_block<B: Default>(
             _ => text::trim(text, char::is_whitespace),
         };
         let locate = |part: &[u8]| block.spot_on(line, part);
-        let checked = Checked::new(number, options.phones, options.possible, &locate);
+        let checked = Checked::new(number, options, &locate);
         summary.add(&checked);
         add(&mut batch, &checked)?;
     }

@@ -10,13 +10,16 @@ pub(crate) mod explain;
 mod header;
 mod lines;
 mod options;
+mod range;
 mod row;
 mod summary;
+mod verdict;
 
 pub use checked::Checked;
 pub use column::{Event, column};
 pub use lines::lines;
 pub use options::{Columns, Options};
+pub use range::NumberRange;
 pub use row::Row;
 
 pub use crate::app::table::{Column, Pattern};

@@ -7,9 +7,10 @@ use std::path::Path;
 use clap::ValueEnum;
 use serde::Serialize;
 
-use crate::app::check::Checked;
+use super::tree;
+use crate::app::check::{Checked, NumberRange};
 use crate::cli::console::Console;
-use crate::cli::report::csv::{self, Text};
+use crate::cli::report::csv::Text;
 use crate::cli::report::diagnostic::Painter;
 use crate::cli::report::json;
 use crate::cli::report::text::is_printable_ascii;
@@ -24,6 +25,10 @@ pub enum CheckFormat {
     Text,
     Json,
     Csv,
+    E164,
+    // This is `--explain`.
+    #[value(skip)]
+    Tree,
 }
 
 /// How results are written. It is shared by the threads.
@@ -31,10 +36,10 @@ pub enum CheckFormat {
 pub struct Style {
     /// `None` under `--quiet`.
     pub format: Option<CheckFormat>,
-    /// Whether each number is asked for its warning.
-    pub warns: bool,
     /// Whether the numbers are arguments, of which one may be a file's name by mistake.
     pub may_name_files: bool,
+    /// Whether there is just one number, so that no empty line needs to follow its tree.
+    pub is_single: bool,
     pub painter: Painter,
 }
 
@@ -44,37 +49,41 @@ pub struct Printout {
     out: Vec<u8>,
     /// Each diagnostic, and how many bytes of `out` come before it.
     diagnostics: Vec<(usize, String)>,
-    warned: bool,
 }
 
 impl Printout {
+    #[inline]
     pub fn add(&mut self, checked: &Checked<'_>, style: Style) -> io::Result<()> {
-        let warning = if style.warns { checked.warning() } else { None };
-        self.warned |= warning.is_some();
         let Some(format) = style.format else { return Ok(()) };
-        if let Some(warning) = warning {
-            self.add_diagnostic(&warning, style.painter);
-        }
-        let (written, mut result) = (checked.written, checked.number());
-        if style.may_name_files && Path::new(&*String::from_utf8_lossy(written)).is_file() {
-            result = result.map_err(|error| error.with_help(NAMES_A_FILE));
-        }
+        let (written, extension) = (checked.written, checked.extension());
+        let result = checked.number().map_err(|error| {
+            let names_file = style.may_name_files && Path::new(&*String::from_utf8_lossy(written)).is_file();
+            if names_file { error.with_help(NAMES_A_FILE) } else { error }
+        });
+        let record = || Record::new(written, &result, Details::new(checked.range, extension.as_deref()));
         match (format, &result) {
-            (CheckFormat::Text, Ok(number)) => write_text(&mut self.out, written, number),
-            (CheckFormat::Text, Err(error)) => self.add_diagnostic(error, style.painter),
-            (CheckFormat::Json, _) => json::line(&mut self.out, &Record::new(written, &result))?,
-            (CheckFormat::Csv, _) => write_csv(&mut self.out, &Record::new(written, &result))?,
+            (CheckFormat::Json, _) => json::line(&mut self.out, &record())?,
+            (CheckFormat::Csv, _) => write_csv(&mut self.out, &record()),
+            (CheckFormat::Text, Ok(number)) => write_text(&mut self.out, written, number, extension.as_deref()),
+            (CheckFormat::E164, Ok(number)) => writeln!(self.out, "+{number}")?,
+            (CheckFormat::Tree, Ok(number)) => {
+                tree::write(&mut self.out, &checked.phones, written, *number)?;
+                if !style.is_single {
+                    self.out.push(b'\n');
+                }
+            }
+            (_, Err(error)) => {
+                self.diagnostics.push((self.out.len(), style.painter.diagnostic(error)));
+                if format == CheckFormat::E164 {
+                    self.out.push(b'\n');
+                }
+            }
         }
         Ok(())
     }
 
-    fn add_diagnostic(&mut self, diagnostic: &Diagnostic, painter: Painter) {
-        self.diagnostics.push((self.out.len(), painter.diagnostic(diagnostic)));
-    }
-
     /// Prints the batch, after the CSV header if that is still needed.
     pub fn print(&self, needs_header: &mut bool, console: &mut Console) -> io::Result<()> {
-        console.warned |= self.warned;
         if std::mem::take(needs_header) {
             console.out.write_all(CSV_HEADER.as_bytes())?;
         }
@@ -91,7 +100,8 @@ impl Printout {
     }
 }
 
-fn write_text(out: &mut Vec<u8>, written: &[u8], number: &Number) {
+#[inline]
+fn write_text(out: &mut Vec<u8>, written: &[u8], number: &Number, extension: Option<&str>) {
     if is_printable_ascii(written) {
         out.extend_from_slice(written);
     } else {
@@ -99,6 +109,10 @@ fn write_text(out: &mut Vec<u8>, written: &[u8], number: &Number) {
     }
     out.push(b'\t');
     out.extend_from_slice(itoa::Buffer::new().format(u64::from(number.complete())).as_bytes());
+    if let Some(extension) = extension {
+        out.push(b'\t');
+        out.extend_from_slice(extension.as_bytes());
+    }
     out.push(b'\n');
 }
 
@@ -115,7 +129,32 @@ struct Record<'a> {
     filled: Vec<&'static str>,
     error: Option<ErrorRecord<'a>>,
     possible: bool,
+    #[serde(flatten)]
+    details: Details<'a>,
+}
+
+/// The last fields of a number's record, and of a table's row. All are `None` if there is no valid number.
+#[derive(Debug, Default, Serialize)]
+pub struct Details<'a> {
     region: Option<&'static str>,
+    extension: Option<&'a str>,
+    assigned: Option<bool>,
+    r#type: Option<&'static str>,
+}
+
+impl<'a> Details<'a> {
+    pub fn new(range: Option<NumberRange>, extension: Option<&'a str>) -> Self {
+        let NumberRange { region, kind } = range.unwrap_or_default();
+        Self { region, extension, assigned: range.map(NumberRange::is_assigned), r#type: kind }
+    }
+
+    pub fn cells(&self) -> [&'a str; 4] {
+        [self.region, self.extension, self.assigned.map(word_for), self.r#type].map(Option::unwrap_or_default)
+    }
+}
+
+pub fn word_for(truth: bool) -> &'static str {
+    if truth { "true" } else { "false" }
 }
 
 /// Why a number is invalid.
@@ -128,7 +167,7 @@ pub struct ErrorRecord<'a> {
 }
 
 impl<'a> Record<'a> {
-    fn new(written: &'a [u8], result: &'a Result<Number, Diagnostic>) -> Self {
+    fn new(written: &'a [u8], result: &'a Result<Number, Diagnostic>, details: Details<'a>) -> Self {
         let input = String::from_utf8_lossy(written);
         match result {
             Ok(number) => {
@@ -144,7 +183,7 @@ impl<'a> Record<'a> {
                     filled: filled.into_iter().filter(|(_, is_filled)| *is_filled).map(|(part, _)| part).collect(),
                     error: None,
                     possible: number.is_possible(),
-                    region: number.region(),
+                    details,
                 }
             }
             Err(error) => Self { input, error: Some(error.into()), ..Self::default() },
@@ -160,14 +199,14 @@ impl<'a> From<&'a Diagnostic> for ErrorRecord<'a> {
 }
 
 const CSV_HEADER: &str = "input,valid,complete,e164,country,area,local,filled,\
-    error_code,error_message,error_column,error_help,possible,region\n";
+    error_code,error_message,error_column,error_help,possible,region,extension,assigned,type\n";
 
 /// Writes a record with its error in four columns, since CSV cannot nest.
-fn write_csv(out: &mut Vec<u8>, record: &Record<'_>) -> io::Result<()> {
+fn write_csv(out: &mut Vec<u8>, record: &Record<'_>) {
     let error = record.error.as_ref();
-    let cells: [&str; 14] = [
+    let cells: [&str; 13] = [
         &record.input,
-        &record.valid.to_string(),
+        word_for(record.valid),
         record.complete.as_deref().unwrap_or(""),
         record.e164.as_deref().unwrap_or(""),
         record.country.as_deref().unwrap_or(""),
@@ -178,8 +217,19 @@ fn write_csv(out: &mut Vec<u8>, record: &Record<'_>) -> io::Result<()> {
         error.map_or("", |error| error.message),
         &error.map_or(String::new(), |error| error.column.to_string()),
         error.and_then(|error| error.help).unwrap_or(""),
-        &record.possible.to_string(),
-        record.region.unwrap_or(""),
+        word_for(record.possible),
     ];
-    csv::write(out, false, [cells.map(Text::from)])
+    write_cells(out, cells.into_iter().chain(record.details.cells()));
+}
+
+/// Writes one line of CSV.
+pub fn write_cells<'a>(out: &mut Vec<u8>, cells: impl Iterator<Item = &'a str>) {
+    for cell in cells {
+        if !cell.is_empty() {
+            Text::from(cell).write_to(out);
+        }
+        out.push(b',');
+    }
+    out.pop();
+    out.push(b'\n');
 }

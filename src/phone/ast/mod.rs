@@ -21,4 +21,4 @@ mod tokens;
 pub(super) mod tree;
 
 pub use tokens::{Token, TokenKind};
-pub use tree::{Area, Closing, Country, Digits, Field, Number, Opening, Parts, Separator, Sign};
+pub use tree::{Area, Closing, Country, Digits, Extension, Field, Number, Opening, Parts, Separator, Sign};

@@ -39,6 +39,8 @@ pub enum TokenKind {
     Domain,
     /// A spreadsheet's `'`, `="` or `"`.
     TextMark,
+    /// A whole extension, such as ` ext. 204`.
+    Extension,
 }
 
 /// A function that is called with each leaf: the kind of its tokens, separators aside, and its text.
@@ -106,6 +108,9 @@ impl<'a> Field<'a> {
         if let Some(domain) = self.domain {
             visit(TokenKind::Domain, domain);
         }
+        if let Some(extension) = self.extension {
+            visit(TokenKind::Extension, extension.text);
+        }
         visit(TokenKind::Separator, self.after.text);
         if let Some(quote) = self.closing_quote {
             visit(TokenKind::TextMark, quote);
@@ -159,7 +164,8 @@ impl<'a> Parts<'a> {
 
 /// Splits a leaf into its separators and the tokens of this `kind` between them.
 fn split(kind: TokenKind, mut leaf: &str) -> impl Iterator<Item = (TokenKind, &str)> {
-    let separates = move |c| Class::of(c).is(Class::SEPARATOR) && kind != TokenKind::Domain;
+    let separates =
+        move |c| Class::of(c).is(Class::SEPARATOR) && !matches!(kind, TokenKind::Domain | TokenKind::Extension);
     let kind_of = move |c| if separates(c) { TokenKind::Separator } else { kind };
     iter::from_fn(move || {
         let first = kind_of(leaf.chars().next()?);

@@ -20,6 +20,8 @@ pub struct Field<'a> {
     pub number: Number<'a>,
     /// `@s.whatsapp.net` or `@c.us`, which make a chat address of an international number.
     pub(in crate::phone) domain: Option<&'a [u8]>,
+    /// The extension that is dialled once the number answers.
+    pub extension: Option<Extension<'a>>,
     pub(in crate::phone) after: Separator<'a>,
     /// The `"` that ends a formula, and the blanks after it.
     pub(in crate::phone) closing_quote: Option<&'a [u8]>,
@@ -92,7 +94,16 @@ pub struct Area<'a> {
 impl<'a> From<Number<'a>> for Field<'a> {
     fn from(number: Number<'a>) -> Self {
         let (before, after) = (Separator::default(), Separator::default());
-        Self { before, text_mark: None, scheme: None, number, domain: None, after, closing_quote: None }
+        Self {
+            before,
+            text_mark: None,
+            scheme: None,
+            number,
+            domain: None,
+            extension: None,
+            after,
+            closing_quote: None,
+        }
     }
 }
 
@@ -226,6 +237,17 @@ text_leaves! {
 
     /// `)`, and the separators on both sides of it.
     Closing
+
+    /// ` x204`, `, ext. 204`, `;ext=204` or `#204`: all from the end of the number to the extension's last digit.
+    Extension
+}
+
+impl Extension<'_> {
+    /// Its digits in ASCII, with any leading zeros.
+    #[must_use]
+    pub fn digits(&self) -> String {
+        text::plain(self.as_str()).filter(char::is_ascii_digit).collect()
+    }
 }
 
 impl<'a> Sign<'a> {

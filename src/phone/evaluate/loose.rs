@@ -1,6 +1,6 @@
 //! The loose reading: the number that the digits reach under the real numbering plans.
 //!
-//! The steps are those of the table in `docs/phone-numbers.md`. "Home" is the default country.
+//! The steps are those of the table in `grammar-notes/phone.md`. "Home" is the default country.
 
 use std::iter;
 

@@ -1,4 +1,4 @@
-//! `check`: possible numbers, and a column of a table.
+//! `check`: possible numbers, and a column of a table. `real.rs` has ranges, extensions and trees.
 
 use std::io::Write;
 
@@ -8,10 +8,14 @@ use tallygram::diagnostic::Findings;
 
 use crate::support::{Folder, csv_rows, expect, run};
 
-/// The standard output's lines without the messages of `error`, then the diagnostics' codes and the status.
+/// The standard output's lines up to the code in `error`, then the diagnostics' codes and the status.
 fn cleaned(arguments: &str, input: impl AsRef<[u8]>) -> String {
     let ran = run(&format!("check {arguments}"), input);
-    let lines = ran.out.lines().map(|line| line.split(": ").next().unwrap().to_owned());
+    let up_to_error = |line: &str| match line.split_once(": ") {
+        Some((start, _)) => start.to_owned(),
+        None => line.rsplitn(6, ',').last().unwrap().to_owned(),
+    };
+    let lines = ran.out.lines().map(up_to_error);
     let codes = ran.err.lines().filter_map(|line| Some(line.split_once("]: ")?.0.replace('[', " ")));
     lines.chain(codes).chain([ran.status.to_string()]).collect::<Vec<_>>().join("|")
 }
@@ -65,7 +69,7 @@ fn possible_refuses_other_lengths_and_says_which_would_do() {
     assert_eq!(run("check -q --possible +1202555010", "").status, 1);
 
     let rows = csv_rows(&run("check --format csv +12025550101 +1202555010 +80012345678 x", "").out);
-    let added: Vec<_> = rows.iter().map(|row| row[12..].join(",")).collect();
+    let added: Vec<_> = rows.iter().map(|row| row[12..14].join(",")).collect();
     assert_eq!(added, ["true,US", "false,US", "true,", "false,"]);
 }
 
@@ -74,14 +78,14 @@ fn a_column_keeps_every_row_and_cell() {
     let table = "Name,Phone,Note\n\"Ann, Dr\",(202) 555-0101, x \nBen,,=1\n\n,,\nCy,+1202555010\nDi,n/a,\n";
     let expected = "Name,Phone,Note,complete,e164,possible,error\
         |\"Ann, Dr\",(202) 555-0101, x ,12025550101,'+12025550101,true,\
-        |Ben,,'=1,,,,|,,,,,,|Cy,'+1202555010,,1202555010,'+1202555010,false,|Di,n/a,,,,false,letter|1";
+        |Ben,,'=1,,,,|,,,,,,|Cy,'+1202555010,,,,false,\"impossible-length|Di,n/a,,,,false,letter|1";
     assert_eq!(cleaned("--column phone --country US", table), expected);
     assert_eq!(cleaned("--column 2 --country US", table), expected);
     assert_eq!(cleaned("--column phone -q", table), "1");
     assert_eq!(cleaned("--column phone", "Name,Phone\nBen,\n"), "Name,Phone,complete,e164,possible,error|Ben,,,,,|0");
     assert_eq!(cleaned("--column phone", "Phone\n"), "Phone,complete,e164,possible,error|0");
     assert!(cleaned("--column phone --strict", "Phone\n66.16\n").ends_with("dot-or-slash|1"));
-    assert!(cleaned("--column phone --possible", "Phone\n+1202555010\n").ends_with("impossible-length|1"));
+    assert!(cleaned("--column phone --strict --possible", "Phone\n+1(202)555010\n").ends_with("impossible-length|1"));
 }
 
 #[test]
@@ -117,7 +121,7 @@ fn blank_numbers_keep_their_rows_where_nothing_else_marks_them() {
 #[test]
 fn each_row_may_name_its_country() {
     let table = "n,c\n07700 900123,gb\n202 555 0101,+1\n030 5550101,0049\n5550101,\n5550101,FR\n\
-        +33612345678,France\n0612345678,France\n";
+        +33612345678,Gaul\n0612345678,Gaul\n";
     let ran = run("check --column n --country-column c --country 1 --area 212", table);
     let found: Vec<_> =
         csv_rows(&ran.out).iter().map(|row| row[2].clone() + row[5].split(':').next().unwrap()).collect();
@@ -135,10 +139,10 @@ fn each_row_may_name_its_country() {
 
 #[test]
 fn a_row_in_json_is_an_object_with_no_key_twice() {
-    let ran = run("check --column 1 --format json", "n,n,,error\n6616,a,b,c\n,,,x\n");
+    let ran = run("check --column 1 --country 98 --format json", "tel,tel,,error\n6616,a,b,c\n,,,x\n");
     let expected = [
-        r#"{"n":"6616","n_2":"a","column 3":"b","error_4":"c","complete":"98216616","e164":"+98216616","possible":true,"error":null}"#,
-        r#"{"n":"","n_2":"","column 3":"","error_4":"x","complete":null,"e164":null,"possible":null,"error":null}"#,
+        r#"{"tel":"6616","tel_2":"a","column 3":"b","error_4":"c","complete":"98216616","e164":"+98216616","possible":true,"error":null,"region":"IR","extension":null,"assigned":true,"type":"fixed","duplicate_of":null}"#,
+        r#"{"tel":"","tel_2":"","column 3":"","error_4":"x","complete":null,"e164":null,"possible":null,"error":null,"region":null,"extension":null,"assigned":null,"type":null,"duplicate_of":null}"#,
     ];
     assert_eq!(ran.out.lines().collect::<Vec<_>>(), expected);
 }
@@ -149,12 +153,10 @@ fn what_could_be_misread_is_said() {
         (&b"name,tel\nAnn,6616\n"[..], "error missing-column|1"),
         (b"phone,Phone\n6616,6617\n", "error ambiguous-column|1"),
         (b"Ann,+447700900123\nname,phone\n", "error row-above-header|1"),
-        (b"name,phone\nAnn,12345,6616\n", "row-width|warning row-width|1"),
+        (b"name,phone\nAnn,12345,6616\n", "row-width|1"),
         (b"name,phone\nAnn,\"6616\nBen,6617\n", "error broken-quote|1"),
-        (b"name,phone\nRen\xe9,6616\n", "warning not-utf8|warning assumed-country|0"),
-        (b"phone\n+12025550101\n(202) 555-0102\n", "warning assumed-country|0"),
-        (b"phone\n+12025550101\n+989125550101\n09125550102\n", "warning assumed-country|0"),
-        (b"phone\n+12025550101\n+989125550101\n+989125550103\n09125550102\n", "true,|0"),
+        (b"phone,note\n+12025550101,\"a\n+12025550102,b\"\n", "rows-in-cell|1"),
+        (b"phone\n+989125550101\n+989125550103\n09125550102\n", "|error assumed-country|1"),
         (b"", "error empty-input|1"),
     ] {
         let found = cleaned("--column phone", table);
@@ -176,7 +178,7 @@ fn tables_are_joined_only_under_one_header() {
     );
 
     let folder = Folder::with(&[("a.csv", "n\n6616\n"), ("b.csv", "n\n6617\n")]);
-    let rows = csv_rows(&folder.shell("tallygram check --column n --file a.csv --file b.csv").out);
+    let rows = csv_rows(&folder.shell("tallygram check --column n --country 98 --file a.csv --file b.csv").out);
     assert_eq!(rows.iter().map(|row| &*row[1]).collect::<Vec<_>>(), ["98216616", "98216617"]);
 }
 
@@ -184,7 +186,9 @@ fn tables_are_joined_only_under_one_header() {
 fn a_large_table_comes_out_in_order_on_any_number_of_threads() {
     let table: String = (10_000..40_000).map(|local| format!("\"line\n{local}\",{local}\n")).collect();
     for threads in [1, 3] {
-        let rows = csv_rows(&run(&format!("check --column n --threads {threads}"), format!("note,n\n{table}")).out);
+        let rows = csv_rows(
+            &run(&format!("check --column n --country 98 --threads {threads}"), format!("note,n\n{table}")).out,
+        );
         assert!(rows.iter().map(|row| row[2].clone()).eq((10_000..40_000).map(|local| format!("9821{local}"))));
     }
 }
@@ -207,21 +211,27 @@ fn the_library_gives_each_line_its_verdict_and_place() {
 }
 
 #[test]
-fn the_default_reading_says_where_real_plans_differ() {
-    let warned = |line: &str| format!("{line}; warning ambiguous-country 1:1");
+fn the_default_reading_refuses_what_real_plans_read_otherwise() {
     expect(
         "check",
         &[
-            ("+39 06 1234 5678", &warned("+39 06 1234 5678 39612345678")),
-            ("+52 155 5555 0101", &warned("+52 155 5555 0101 5215555550101")),
+            ("+39 06 1234 5678", "error ambiguous-country 1:1"),
+            ("+52 155 5555 0101", "error ambiguous-country 1:1"),
             ("+44 020 7946 0123", "+44 020 7946 0123 442079460123"),
             ("+447700900123", "+447700900123 447700900123"),
         ],
     );
-    expect("check --country IT", &[("06 1234 5678", &warned("06 1234 5678 39612345678"))]);
-    let ran = run("check --possible +2250712345678", "");
-    assert_eq!(ran.summary(), "error impossible-length 1:1");
-    assert!(ran.err.contains("as 225712345678") && ran.err.contains("--loose to read it as +2250712345678"), "{ran:?}");
+    let said = run("check +390612345678", "").err;
+    assert!(said.contains("--loose") && said.contains("--strict"), "{said}");
+    assert_eq!(run("check -q +390612345678", "").status, 1);
+    assert_eq!(run("check --loose +390612345678", "").out, "+390612345678\t390612345678\n");
+    assert_eq!(run("check --strict +390612345678", "").out, "+390612345678\t39612345678\n");
+    let ran = run("check --strict --possible +2250712345678", "");
+    assert_eq!(ran.summary(), "error impossible-length 1:1; warning ambiguous-country 1:5");
+    assert!(
+        ran.err.contains("as 225712345678") && ran.err.contains("--strict to read it as +2250712345678"),
+        "{ran:?}"
+    );
 }
 
 #[test]
@@ -235,11 +245,18 @@ fn decimals_and_dates_do_not_pass_in_silence() {
             ("120255501.01", "120255501.01 12025550101"),
             ("+1.2025550101", "+1.2025550101 12025550101"),
             ("202/555/0101", "202/555/0101 12025550101"),
-            ("12/05/2026", "12/05/2026 12052026; warning other-format 1:1"),
+            ("12/05/2026", "error other-format 1:1"),
         ],
     );
     assert!(!run("check --loose --country US 2025550101.5", "").err.contains("20255501015"));
-    expect("check --loose --country DK", &[("20.12.20.26", "20.12.20.26 4520122026")]);
+    let in_denmark = [
+        ("20.12.20.26", "20.12.20.26 4520122026"),
+        ("20.12.2026", "error other-format 1:1"),
+        ("'2026-05-12", "error other-format 1:1"),
+        ("+45 20.12.2026", "+45 20.12.2026 4520122026"),
+    ];
+    expect("check --country DK", &in_denmark);
+    expect("check --country IR", &[("۱۴۰۵/۰۲/۲۲", "error other-format 1:1")]);
     let book = workbook(&[("A", &[&["Phone"], &["2026-05-08T00:00:00"]])]);
     let ran = run("check --column Phone", book);
     assert!(ran.status == 1 && ran.out.contains(",,false,\"other-format: this cell holds a date"), "{ran:?}");
@@ -248,10 +265,11 @@ fn decimals_and_dates_do_not_pass_in_silence() {
 #[test]
 fn a_guess_about_a_table_is_said() {
     for (arguments, table, end) in [
-        ("--column Phone", "Phone\n(202) 555-0101\n212-555-0101\n", "warning assumed-country|0"),
+        ("--column Phone", "Phone\n(202) 555-0101\n212-555-0101\n", "|error assumed-country|1"),
         ("--column Phone --country IR", "Phone\n0912 555 0101\n", "true,|0"),
-        ("--column 2 --country GB", "Ann,n/a\nBob,07700 900123\n", "true,|warning unknown-header|0"),
-        ("--column 2 --country GB", "Ann,no phone\nBob,07700 900123\n", "true,|warning unknown-header|0"),
+        ("--column 2 --country GB", "Ann,n/a\nBob,07700 900123\n", "error unknown-header|1"),
+        ("--column 2 --country GB", "Ann,no phone\nBob,07700 900123\n", "error unknown-header|1"),
+        ("--column 2 --country GB", "Ann,\nBob,07700 900123\n", "true,|0"),
         ("--column 2 --country GB", "Name,Home phone\nBob,07700 900123\n", "true,|0"),
     ] {
         let found = cleaned(arguments, table);
@@ -272,10 +290,10 @@ fn a_table_can_be_an_argument_and_a_country_can_have_its_sign() {
 fn a_cleaned_table_can_be_cleaned_again() {
     let once = run("check --column phone", "phone\n+12025550101\n").out;
     let twice = run("check --column phone", &once).out;
-    assert!(twice.starts_with("phone,complete_2,e164_3,possible_4,error_5,complete,e164,possible,error\n"), "{twice}");
+    assert!(twice.starts_with("phone,complete_2,e164_3,possible_4,error_5,region_6,"), "{twice}");
     let thrice = run("check --column e164", &twice).out;
-    assert!(thrice.contains("error_5,complete_6,e164_7,possible_8,error_9,complete,"), "{thrice}");
-    assert_eq!(csv_rows(&thrice)[0][9], "12025550101");
+    assert!(thrice.contains("duplicate_of_10,complete_11,e164_12,") && thrice.contains("_19,complete,"), "{thrice}");
+    assert_eq!(csv_rows(&thrice)[0][19], "12025550101");
 
     for (header, names) in [("n,,x", "n,,x,"), ("n,,,x", "n,column 2,column 3,x,"), ("n,x,x,x_3", "n,x,x_3,x_3_4,")] {
         assert!(run("check --column n", format!("{header}\n")).out.starts_with(names), "{header}");

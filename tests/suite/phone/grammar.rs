@@ -122,6 +122,22 @@ fn tokens_are_named_for_what_they_are() {
 }
 
 #[test]
+fn an_extension_is_one_node_after_the_number() {
+    let tree = field("tel:+1-202-555-0143;ext=۰7 ").unwrap();
+    let extension = tree.extension.unwrap();
+    assert_eq!((tree.number.to_string(), extension.as_str()), ("+1-202-555-0143".into(), ";ext=۰7"));
+    assert_eq!(extension.digits(), "07");
+    assert_eq!(tree.tokens().filter(|token| token.kind == TokenKind::Extension).count(), 1);
+
+    let mut built = Field::from(tree.number);
+    built.extension = Some(" x2".try_into().unwrap());
+    let loose = Parser::default().with_reading(Reading::Loose);
+    assert_eq!(loose.evaluate(built).unwrap_err().code().name(), "extension");
+    assert_eq!(loose.with_extensions(true).evaluate(built).unwrap().to_string(), "12025550143");
+    assert!(Parser::default().with_extensions(true).evaluate(built).is_err());
+}
+
+#[test]
 fn a_part_has_a_span_only_where_the_text_fixes_it() {
     for (reading, text, expected) in [
         (Reading::Default, " +98 (21) 555-0101", ["98", "21", "555-0101"]),

@@ -80,21 +80,26 @@ fn a_national_grouping_is_never_read_as_foreign() {
 }
 
 #[test]
-fn a_guess_at_the_country_is_a_warning() {
-    let guessed = |line: &str| format!("{line}; warning guessed-country 1:1");
+fn a_guess_at_the_country_is_an_error() {
     expect(
-        "check --loose --country US",
+        "check --country US",
         &[
-            ("41555501433", &guessed("41555501433 41555501433")),
-            ("44 7700 900123", &guessed("44 7700 900123 447700900123")),
-            ("44(7700)900123", &guessed("44(7700)900123 447700900123")),
+            ("41555501433", "error guessed-country 1:1"),
+            ("44 7700 900123", "error guessed-country 1:1"),
+            ("44(7700)900123", "error guessed-country 1:1"),
             ("+41555501433", "+41555501433 41555501433"),
             ("12025550101", "12025550101 12025550101"),
             ("447700900123@c.us", "447700900123@c.us 447700900123"),
         ],
     );
     assert!(!loose("US").with_always_international(true).parse("41555501433").unwrap().country_guessed());
-    assert!(run("check --column n --country US", "n\n41555501433\n").err.contains("warning[guessed-country]"));
+    let rows = csv_rows(&run("check --column n --country US", "n\n41555501433\n2025550101\n").out);
+    assert_eq!([&rows[0][2], &rows[1][2]], ["", "'+12025550101"]);
+    assert!(["guessed-country", "a digit too many", "`+`"].iter().all(|cause| rows[0][4].contains(cause)), "{rows:?}");
+    expect(
+        "check --country none",
+        &[("44 7700 900123", "44 7700 900123 447700900123"), ("07700 900123", "error no-default-country 1:1")],
+    );
 }
 
 #[test]
@@ -104,11 +109,20 @@ fn a_table_has_one_warning_for_its_ambiguous_countries() {
 }
 
 #[test]
-fn the_loose_reading_says_when_it_assumes_the_country() {
-    let ran = run("check --loose '(202) 555-0143' 2125550101", "");
-    assert!(ran.err.contains("[assumed-country]: 2 numbers") && ran.err.contains("help: pass --country\n"), "{ran:?}");
-    expect("check --loose", &[("0912 555 0101", "0912 555 0101 989125550101; warning assumed-country 1:1")]);
-    for (arguments, input) in [("--loose --country IR", "6616"), ("--loose", "+98216616\n6616"), ("", "6616")] {
+fn the_loose_reading_assumes_no_country() {
+    let cases = [
+        ("0912 555 0101", "error assumed-country 1:1"),
+        ("202-555-0143 x2", "error assumed-country 1:1"),
+        ("447700900123", "error assumed-country 1:1"),
+        ("0044 7700 900123", "0044 7700 900123 447700900123"),
+        ("tel:+447700900123", "tel:+447700900123 447700900123"),
+        ("n/a", "error letter 1:1"),
+    ];
+    expect("check --loose", &cases);
+    let ran = run("check --column n", "n\n6616\n+12025550101\n6617\n");
+    assert!(ran.status == 1 && ran.err.matches("help: pass --country").count() == 1, "{ran:?}");
+    assert_eq!(csv_rows(&ran.out).iter().map(|row| &*row[1]).collect::<Vec<_>>(), ["", "12025550101", ""]);
+    for (arguments, input) in [("--loose --country IR", "6616"), ("--loose", "+98216616"), ("", "6616")] {
         assert_eq!(run(&format!("check {arguments}"), input).err, "", "{arguments} {input}");
     }
 }
@@ -120,10 +134,8 @@ fn a_local_number_without_its_area_is_not_possible() {
     {
         assert_eq!(loose(country).parse(text).unwrap().is_possible(), possible, "{text}");
     }
-    for (flag, headline, status) in [("", "warning[no-default-area]", 0), ("--possible", "error[no-default-area]", 1)] {
-        let ran = run(&format!("check --loose --country US {flag} 555-0143"), "");
-        assert!(ran.err.starts_with(headline) && ran.err.contains("--area") && ran.status == status, "{ran:?}");
-    }
+    let ran = run("check --country US 555-0143", "");
+    assert!(ran.summary() == "error no-default-area 1:1" && ran.err.contains("--area"), "{ran:?}");
     expect("check --loose --possible --country US --area 202", &[("555-0143", "555-0143 12025550143")]);
 }
 
@@ -170,20 +182,23 @@ fn a_prefix_that_only_routes_the_call_is_dropped() {
         ("AU", "1831 0412 345 678", "61412345678"),
         ("JP", "090ー1234ｰ5678", "819012345678"),
     ]);
-    expect("check", &[("+37580294911911", "+37580294911911 37580294911911; warning ambiguous-country 1:1")]);
+    expect("check", &[("+37580294911911", "error ambiguous-country 1:1")]);
 }
 
 #[test]
 fn no_help_suggests_another_number() {
     for (arguments, help) in [
-        ("--country US 202-555-0143", "pass --loose to accept it as it is"),
-        ("--country US 41555501433", "pass --loose to accept it as it is"),
-        ("--country GB 2079460123", "write `02079460123`, or pass --loose to accept it as it is"),
+        ("--strict --country US 202-555-0143", "pass --loose in place of --strict to accept it as it is"),
+        (
+            "--strict --country GB 2079460123",
+            "write `02079460123`, or pass --loose in place of --strict to accept it as it is",
+        ),
         ("--country US --loose -- -2025550100", "export the file again, and import this column as text"),
     ] {
         let ran = run(&format!("check {arguments}"), "");
         assert!(ran.status == 1 && ran.err.contains(&format!("= help: {help}\n")), "{arguments}: {ran:?}");
     }
+    assert!(!run("check --strict --country US 41555501433", "").err.contains("help"));
     let rows = csv_rows(&run("check --column n --country US", "n\n-2025550100\n").out);
     assert!(rows[0][4].starts_with("leading-separator: ") && rows[0][4].contains("spreadsheet"), "{rows:?}");
     assert_eq!(Parser::default().correction("'-6616.0"), None);
@@ -211,11 +226,9 @@ fn the_name_of_a_file_is_no_number_and_the_help_says_so() {
 
 #[test]
 fn denied_warnings_fail_a_check_even_when_it_is_quiet() {
-    for arguments in ["--loose --country US 41555501433", "--strict +704211834", "--loose 6616"] {
-        let status = |flags| run(&format!("check {flags} {arguments}"), "").status;
-        assert_eq!(["", "-q", "--deny-warnings", "--deny-warnings -q"].map(status), [0, 0, 1, 1], "{arguments}");
-    }
-    let ran = run("check -q --deny-warnings --loose --country US", "41555501433\n");
+    let status = |flags| run(&format!("check {flags} --strict +704211834"), "").status;
+    assert_eq!(["", "-q", "--deny-warnings", "--deny-warnings -q"].map(status), [0, 0, 1, 1]);
+    let ran = run("check -q --deny-warnings --strict", "+704211834\n");
     assert_eq!((ran.status, ran.out + &ran.err), (1, String::new()));
     assert_eq!(run("check -q --deny-warnings 6616", "").status, 0);
 }

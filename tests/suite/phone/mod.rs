@@ -4,4 +4,5 @@ mod check;
 mod grammar;
 mod mistakes;
 mod plans;
+mod real;
 mod rules;

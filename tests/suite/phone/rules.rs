@@ -229,10 +229,11 @@ fn the_column_points_at_the_digit_at_fault() {
 fn the_help_names_the_flag_that_would_accept_it() {
     for (arguments, help) in [
         ("--strict '66 16'", "write `6616`, or drop --strict to accept it as it is"),
-        ("--strict 66--16", "write `66-16`, or pass --loose in place of --strict to accept it as it is"),
-        ("0910-000-1234", "pass --loose to accept it as it is"),
+        ("--strict 66--16", "write `66-16`, or pass --country in place of --strict to read it as a real number"),
+        ("0910-000-1234", "pass --country to read it as a real number"),
+        ("+98-910-000-1234", "pass --loose to accept it as it is"),
         ("--country 44 55501", "pass --area with the area code"),
-        ("--loose 661666001", "check its digits and --country; if it is foreign, write it with `+`"),
+        ("--country 98 661666001", "check its digits and --country; if it is foreign, write it with `+`"),
     ] {
         assert!(run(&format!("check {arguments}"), "").err.contains(&format!("= help: {help}\n")), "{arguments}");
     }
@@ -256,8 +257,8 @@ fn strict_warns_of_a_country_that_could_end_elsewhere() {
 #[test]
 fn only_country_98_has_a_default_area() {
     expect("check --country 98", &[("6616", "6616 98216616")]);
-    expect("check --country 44", &[("6616", "error no-default-area 1:1"), ("0206616", "0206616 44206616")]);
-    expect("check --area 20 --country 44", &[("6616", "6616 44206616")]);
+    expect("check --strict --country 44", &[("6616", "error no-default-area 1:1"), ("0206616", "0206616 44206616")]);
+    expect("check --strict --area 20 --country 44", &[("6616", "6616 44206616")]);
     for text in ["", "0", "021", "1234", "+98", "9a"] {
         assert!(text.parse::<Prefix>().is_err(), "{text}");
     }
@@ -266,7 +267,7 @@ fn only_country_98_has_a_default_area() {
 #[test]
 fn the_parts_are_given_only_where_the_text_fixes_them() {
     let ran = run(
-        "check --loose --country 98 --format csv 6616 '(021)6616' 02166166600 '+44 (0)20 7946' '+44 (20) 7946' +98",
+        "check --loose --country 98 --format csv 6616 '(021)6616' 02166166600 '+44 (0)20 79460' '+44 (20) 79460' +98",
         "",
     );
     let rows: Vec<_> = crate::support::csv_rows(&ran.out).iter().map(|row| row[1..9].join(",")).collect();
@@ -274,8 +275,8 @@ fn the_parts_are_given_only_where_the_text_fixes_them() {
         "true,98216616,'+98216616,98,21,6616,country area,",
         "true,98216616,'+98216616,98,21,6616,country,",
         "true,982166166600,'+982166166600,98,,,country,",
-        "true,44207946,'+44207946,44,,,,",
-        "true,44207946,'+44207946,44,20,7946,,",
+        "true,442079460,'+442079460,44,,,,",
+        "true,442079460,'+442079460,44,20,79460,,",
         "false,,,,,,,missing-area",
     ];
     assert_eq!((rows, ran.status, ran.err), (expected.map(String::from).to_vec(), 1, String::new()));

@@ -68,9 +68,15 @@ pub fn phone(input: &[u8]) {
     });
     let home = |country: &str| Parser::default().with_country(country.parse().unwrap());
     let russia = home("7").with_area("812".parse().unwrap());
-    for parser in
-        [home("98"), home("39"), home("36"), home("1"), home("999"), home("54"), home("55"), home("61"), russia]
-    {
+    let us = home("1").with_extensions(true);
+    // An extension changes nothing of the number, and only a parser that was asked to takes one.
+    if let Some(mut field) = tree.filter(|field| field.extension.is_some()) {
+        let loose = us.with_reading(Reading::Loose);
+        assert!(loose.with_extensions(false).number(input).is_none() && us.number(input).is_none());
+        assert!(!field.extension.take().unwrap().digits().is_empty());
+        assert_eq!(loose.number(input), loose.number_of(&field));
+    }
+    for parser in [home("98"), home("39"), home("36"), us, home("999"), home("54"), home("55"), home("61"), russia] {
         let [strict, default, loose] = [Reading::Strict, Reading::Default, Reading::Loose].map(|reading| {
             let parser = parser.with_reading(reading);
             let parsed = parser.parse(input);
@@ -81,6 +87,8 @@ pub fn phone(input: &[u8]) {
                     let complete = number.complete().to_string();
                     assert!((5..=15).contains(&complete.len()));
                     let spans = parser.spans(tree.unwrap()).unwrap();
+                    let in_order = [&spans.country, &spans.trunk_prefix, &spans.national].into_iter().flatten();
+                    assert!(in_order.flat_map(|span| [span.start, span.end]).chain([input.len()]).is_sorted());
                     let parts =
                         [(spans.country, number.country()), (spans.area, number.area()), (spans.local, number.local())];
                     for (span, part) in parts.into_iter().filter_map(|(span, part)| Some((span?, part.unwrap()))) {

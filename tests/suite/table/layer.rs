@@ -276,10 +276,10 @@ fn a_phone_number_beside_a_sheets_table_gets_a_warning() {
 
 #[test]
 fn the_count_in_a_row_of_totals_is_no_phone_number() {
-    let ran = run("check --column phone", "name,phone\nTotal,5550101\nTotal,200\n");
+    let ran = run("check --column phone --country 98", "name,phone\nTotal,55501010\nTotal,200\n");
     assert_eq!(
         ran.out.lines().skip(1).map(|row| row.split(',').nth(2).unwrap()).collect::<Vec<_>>(),
-        ["98215550101", ""]
+        ["982155501010", ""]
     );
 }
 
