@@ -45,11 +45,6 @@ impl CompleteForm {
         Some((plan, self.len() - plan.code.len()))
     }
 
-    /// Whether its first digits are those of `code`.
-    pub(crate) fn starts_with(self, code: Prefix) -> bool {
-        self.first_digits(code.len()) == u64::from(u16::from(code))
-    }
-
     fn first_digits(self, count: usize) -> u64 {
         let dropped = self.len().saturating_sub(count);
         self.0 / 10_u64.pow(dropped.try_into().unwrap_or(0))
