@@ -58,6 +58,7 @@ pub(crate) struct Counter<'a> {
     threads: &'a Threads,
     criteria: Criteria,
     merges_overlap: bool,
+    has_coarse_times: bool,
     open_times: Spans,
     /// Each part's own time for voting, unless no part has one.
     source_spans: Option<Vec<Range<Instant>>>,
@@ -77,7 +78,7 @@ pub(crate) struct Count {
     suspects: BTreeMap<Suspicion, [u32; 2]>,
 }
 
-/// Why two records may be one message, or one id two messages.
+/// Why two records of one sender may need a setting that was not given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Suspicion {
     /// They are alike in two exports, and both counted.
@@ -86,6 +87,8 @@ enum Suspicion {
     KeptApart,
     /// They have one id and sender, but different texts.
     DifferentTexts,
+    /// They have one time, and only their order decides which vote counts.
+    Tie,
 }
 
 impl<'a> Counter<'a> {
@@ -97,6 +100,7 @@ impl<'a> Counter<'a> {
             threads,
             criteria: rules.criteria(),
             merges_overlap: rules.merge_overlap == Some(true),
+            has_coarse_times: store.parts.iter().any(|part| part.tie_question.is_some()),
             open_times: Spans::new(rules.spans()),
             source_spans: is_narrowed.then(|| store.parts.iter().map(|part| instants(&part.span())).collect()),
             cap_per: Grouping::new(&rules.cap_per, store, rules),
@@ -210,6 +214,10 @@ impl Count {
         for (kind, [copy, original]) in self.suspects {
             let without_ids = setting("id-column", "none");
             let (code, message, help) = match kind {
+                Suspicion::Tie => {
+                    store.part(copy).tie_question.iter().for_each(|question| findings.ask(question.clone()));
+                    continue;
+                }
                 Suspicion::CountedTwice if rules.merge_overlap.is_some() => continue,
                 Suspicion::CountedTwice if votes(&merged.count().outcome) == votes(&self.outcome) => continue,
                 Suspicion::CountedTwice => (
@@ -306,6 +314,9 @@ impl<'a> Task<'a> {
                 self.count.add_suspect(kind, [entries[copy].index, entries[original].index]);
             }
         }
+        if counter.has_coarse_times {
+            self.find_ties(entries);
+        }
         if counter.by.is_some() && !self.count.has_too_many_groups {
             self.record_in_groups(entries[0].packed.sender(), is_anonymous);
         }
@@ -341,6 +352,21 @@ impl<'a> Task<'a> {
             }
         }
         suspects
+    }
+
+    /// Notes a repeat that has the time of a vote, where the messages of that time do not all name one choice.
+    fn find_ties(&mut self, entries: &[Entry]) {
+        let is_valid = |(_, ruling): &(&Entry, &Ruling)| matches!(ruling.fate, Fate::Counted | Fate::Repeat);
+        let valid: Vec<_> = entries.iter().zip(&self.rulings).filter(is_valid).collect();
+        for tied in valid.chunk_by(|(one, _), (next, _)| one.time() == next.time()) {
+            let find = |fate| tied.iter().find(|(_, ruling)| ruling.fate == fate).map(|(entry, _)| entry.index);
+            if let Some((repeat, vote)) = find(Fate::Repeat).zip(find(Fate::Counted))
+                && tied.iter().any(|(_, ruling)| ruling.choice != tied[0].1.choice)
+                && self.counter.store.part(repeat).tie_question.is_some()
+            {
+                self.count.add_suspect(Suspicion::Tie, [repeat, vote]);
+            }
+        }
     }
 
     /// Casts a ballot of its own for each group of the sender's messages.

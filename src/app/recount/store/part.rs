@@ -31,8 +31,10 @@ pub(crate) struct Part {
     /// Whether the user has said which column holds the messages' ids.
     pub has_named_ids: bool,
     pub times: PartTimes,
-    /// The question to ask if the order of the messages matters, because their times are unread or too coarse.
+    /// The question to ask if the order of the messages matters, because a part of their times is not read.
     pub order_question: Option<Diagnostic>,
+    /// The question to ask if a vote hangs on the order of messages with one time, which the times are too coarse to show.
+    pub tie_question: Option<Diagnostic>,
     /// A number from 0 that the parts of one `[[source]]` share. Other parts share one if they have the same header.
     pub source: usize,
     /// The indices of its messages.

@@ -234,7 +234,7 @@ impl<'a> Guards<'a> {
             setting("time-column", self.columns.time.first().map(|&index| self.argument(index)).unwrap_or_default());
         Code::CoarseTimes
             .at(spot)
-            .with_message("a sender has voted again, and these times may not show which message came first")
+            .with_message("a sender has sent different votes at one time, and these times do not show which came first")
             .with_help(format!(
                 "if rows with one time are in the order of arrival, pass {example}; or --time-column none"
             ))

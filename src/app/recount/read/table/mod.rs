@@ -144,7 +144,8 @@ fn read_table(
         Some(question) if needs_times => findings.ask(question.clone()),
         _ => dates.check_window().map_err(Error::Rules)?,
     }
-    poll.part.order_question = unread_times.or_else(|| Some(guards.coarse_times(coarse_times?)));
+    poll.part.tie_question = coarse_times.filter(|_| unread_times.is_none()).map(|first| guards.coarse_times(first));
+    poll.part.order_question = unread_times;
     let names_only = guards.conclude(&mut seen, findings)?;
     poll.names_only = poll.names_only.take().or(names_only);
     poll.end_part(dates.dates(findings)?);
