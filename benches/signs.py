@@ -1,6 +1,6 @@
 """Measures how often `tallygram review` raises a sign or a material doubt on simulated votes.
 
-It prints the figures of docs/review.md. Each trial is `honest`, `landslide`, or an attack or a quirk of
+It prints the figures of docs/method.md. Each trial is `honest`, `landslide`, or an attack or a quirk of
 simulate_vote.py. It needs numpy and a release build.
 
     python3 benches/signs.py                          every trial

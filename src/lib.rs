@@ -8,7 +8,7 @@
 //! | [`phone`] | one number, in any spelling | its complete form, or the rule it breaks | |
 //! | `check` | lists, lines or a table's column of numbers | each one's verdict, with its place | `files` |
 //! | [`poll`] | contest files, logs, gateway exports | votes, participants, each message's fate | `files` for its readers |
-//! | `review` | a poll's ledger | the outcome and its doubts, the announcement checked, other readings, signs of coordination | `files` |
+//! | `review` | a poll's ledger | the outcome and its doubts, the announcement checked, variants of the rules, signs of coordination | `files` |
 //! | [`spam`] | contest files, edge lists | who gets each message, and their attribute | `files` for its readers |
 //! | [`diagnostic`] | | what is wrong with an input, and where | |
 //!

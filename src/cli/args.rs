@@ -39,7 +39,7 @@ pub(crate) struct Arguments {
 pub(crate) enum Command {
     /// Recount a vote: the contest problem "SMS Poll", or logs and gateways' exports
     Poll(Box<poll::Arguments>),
-    /// Check an announced result, try other readings of the rules, and look for coordination
+    /// Check an announced result, try variants of the rules, and look for coordination
     Review(Box<review::Arguments>),
     /// Draft a rules file for a folder of unknown files, and show what they hold
     Inspect(Box<inspect::Arguments>),

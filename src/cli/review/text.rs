@@ -42,9 +42,9 @@ pub fn write(out: &mut impl Write, review: &Review<'_>, setup: &Setup) -> io::Re
         page.table(&choices);
     }
 
-    page.section("Other readings of the rules");
-    page.line(outcome::READINGS_INTRODUCTION);
-    page.table(&outcome::readings_table(view));
+    page.section("Variants of the rules");
+    page.line(outcome::VARIANTS_INTRODUCTION);
+    page.table(&outcome::variants_table(view));
 
     page.section("Signs of coordination");
     coordination(&mut page, view);
@@ -59,7 +59,7 @@ pub fn write(out: &mut impl Write, review: &Review<'_>, setup: &Setup) -> io::Re
 
 fn verdict(page: &mut TextPage, view: &View<'_>) {
     if let Some(title) = &view.setup.title {
-        page.line(view.audience.show(title, usize::MAX));
+        page.line(view.audience.label(title, usize::MAX));
         page.line("");
     }
     page.line(outcome::headline(view) + ".");

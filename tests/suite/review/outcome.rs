@@ -107,7 +107,7 @@ fn a_table_keeps_both_sides_of_the_line_and_says_what_it_leaves_out() {
     let texts: Vec<_> = (1..=20).flat_map(|choice| vec![choice.to_string(); 21 - choice]).collect();
     let vote = Vote::of(&texts.iter().map(String::as_str).collect::<Vec<_>>());
     let text = vote.run("review --choices 20 --outcome top-10").out;
-    let header = text.lines().find(|line| line.starts_with("  Reading")).unwrap();
+    let header = text.lines().find(|line| line.starts_with("  Variant")).unwrap();
     let columns: Vec<_> = header.split_whitespace().filter_map(|word| word.parse::<u8>().ok()).collect();
     assert_eq!(columns, [8, 9, 10, 11, 12, 13]);
     assert_says(&text, &["this leaves out 14 choices"]);

@@ -1,4 +1,4 @@
-//! `tallygram review`: the verdict, other readings, the facts and the inputs.
+//! `tallygram review`: the verdict, variants of the rules, the facts and the inputs.
 
 use std::fs;
 
@@ -102,7 +102,7 @@ fn a_change_of_winner_is_marked() {
         readings.as_array().unwrap().iter().map(|reading| json!([reading["winner"], reading["winner_differs"]]));
     assert_eq!(marks.collect::<Value>(), json!([[null, true], ["no", true], ["yes", false], ["yes", false]]));
     let said = [
-        "2 of 4 other readings of the rules change who has the most votes",
+        "2 of 4 variants of the rules change who has the most votes",
         "“no” would have the most votes, by a margin of 1",
         "would be tied",
         "* changed",

@@ -126,6 +126,14 @@ fn size_classes(table: &Table) -> &'static str {
     }
 }
 
+/// The race's table is laid out as a wide one, unless its columns fit side by side on a phone.
+fn race_classes(race: &Chart) -> &'static str {
+    const ROOM: usize = 24;
+    let titles = race.figures.iter().flat_map(|table| &table.columns[1..]);
+    let width: usize = titles.map(|column| audience::plain(&column.title).width().max(6)).sum();
+    if width <= ROOM { "stages" } else { "wide stages" }
+}
+
 /// Whether the columns after the first fit side by side on A4 without a break in any word.
 fn fits_across(table: &Table) -> bool {
     const MAX_WORD: usize = 14;

@@ -17,6 +17,6 @@ use self::view::View;
 
 /// The answers below the headline, in the order in which they are read.
 pub fn answers(view: &View<'_>) -> Vec<Answer> {
-    let always = [outcome::readings_answer(view), signs::answer(view)];
+    let always = [outcome::variants_answer(view), signs::answer(view)];
     doubts::answer(view).into_iter().chain(announced::answer(view)).chain(always).collect()
 }

@@ -1,4 +1,4 @@
-//! What does the vote decide, and would another reading of the rules change that?
+//! What does the vote decide, and would a variant of the rules change that?
 
 use super::announced;
 use super::phrase::{Answer, agreeing, capitalised, figure, listed};
@@ -10,7 +10,7 @@ use crate::app::review::standing::{Share, Standing};
 use crate::cli::review::audience::Audience;
 use crate::diagnostic::pluralize;
 
-pub const READINGS_INTRODUCTION: &str =
+pub const VARIANTS_INTRODUCTION: &str =
     "Each line is a full recount with one rule changed. The flags repeat it with tallygram poll.";
 
 /// The first line of the verdict, without a full stop.
@@ -235,33 +235,33 @@ fn shows_variants_in_full(view: &View<'_>) -> bool {
     view.audience == Audience::Private
 }
 
-pub fn readings_answer(view: &View<'_>) -> Answer {
+pub fn variants_answer(view: &View<'_>) -> Answer {
     let readings = &view.review.readings;
     let changing: Vec<_> = readings.iter().filter(|reading| view.review.outcome_changes(&reading.standing)).collect();
     let verb = if view.review.decision.choices.is_some() { "change" } else { "decide" };
     let effect = format!("{verb}{} {}", if changing.len() > 1 { "" } else { "s" }, question(view));
     let gist = match (changing.len(), readings.len()) {
-        (_, 0) => "No other reading of the rules applies.".into(),
-        (0, 1) => format!("No other reading of the rules that was tried {effect}."),
-        (0, all) => format!("None of {all} other readings of the rules {effect}."),
-        (_, 1) => format!("The one other reading of the rules {effect}."),
-        (some, all) => format!("{some} of {all} other readings of the rules {effect}."),
+        (_, 0) => "No variant of the rules applies.".into(),
+        (0, 1) => format!("No variant of the rules that was tried {effect}."),
+        (0, all) => format!("None of {all} variants of the rules {effect}."),
+        (_, 1) => format!("The one variant of the rules {effect}."),
+        (some, all) => format!("{some} of {all} variants of the rules {effect}."),
     };
     let details = changing.iter().map(|reading| {
         let result = hypothetical(view, &reading.standing, shows_variants_in_full(view));
         format!("If {}, {result}.", supposition(view, reading.change))
     });
-    Answer { topic: "Other readings", gist, details: details.collect(), is_notable: !changing.is_empty() }
+    Answer { topic: "Variants", gist, details: details.collect(), is_notable: !changing.is_empty() }
 }
 
-pub fn readings_table(view: &View<'_>) -> Table {
+pub fn variants_table(view: &View<'_>) -> Table {
     // The flags for a later closing repeat every window, and so have no bound of their own.
     let flag_columns = if view.audience == Audience::Public { 2000 } else { usize::MAX };
     let readings = view.review.readings.iter().map(|reading| {
         let flags = Note::Flags(view.audience.label(&reading.flags, flag_columns));
         (Cell::with_note(format!("If {}", supposition(view, reading.change)), flags), &reading.standing)
     });
-    comparison_table(view, "Reading", readings.collect(), shows_variants_in_full(view))
+    comparison_table(view, "Variant", readings.collect(), shows_variants_in_full(view))
 }
 
 fn supposition(view: &View<'_>, change: Change) -> &'static str {
