@@ -119,7 +119,7 @@ def polls(folder: Path) -> Iterator[tuple[str, list[str]]]:
     tie = export(["1"], 6, 3000) + "".join(f"2026-03-13T19:2{n}:00Z,+98935555010{n},2\n" for n in range(6))
     yield "tie", [saved("tie.csv", tie), "--announced", "1"]
     yield "one-voter", [saved("one.csv", export(["1"], 1, 60))]
-    yield "no-votes", [saved("none.csv", export(["hello"], 8, 600))]
+    yield "no-votes", [saved("none.csv", export(["hello"], 8, 600)), "--choices", "2"]
     untimed = "".join(line.partition(",")[2] for line in export(["1", "2", "3"], 3000, 60, 120).splitlines(True))
     yield "untimed", [saved("untimed.csv", untimed), "--choices", "3"]
     english = [saved("names.csv", export(ENGLISH, 5000, 3600, 300)), "--choices", ",".join(ENGLISH)]
@@ -130,6 +130,10 @@ def polls(folder: Path) -> Iterator[tuple[str, list[str]]]:
     for count in 2, 10, 26:
         numbered = saved(f"{count}.csv", export([str(n + 1) for n in range(count)], 200 * count, 3600))
         yield f"{count}-choices", [numbered, "--choices", str(count), "--outcome", f"bottom-{min(count - 1, 3)}"]
+    doubtful = export(["yes", "no", "maybe", "yes please", "what?", "STOP"], 400, 1800) + f"{START:%FT%TZ},SHOP,no\n"
+    doubts = [saved("doubts.csv", doubtful), saved("late.csv", export(["no"], 9, 60).replace("T19", "T23"))]
+    doubts += ["--choices", "yes,no", "--match", "exact", "--sender-kind", "phone", "--until", "2026-03-13T20:00Z"]
+    yield "doubts", [*doubts, "--announced", "no"]
     many = saved("many.csv", export([str(n + 1) for n in range(99)], 20_000, 9 * 86_400))
     yield "many", [many, "--choices", "99", "--votes-per-sender", "all", "--until", "2026-03-22T00:00Z"]
     hostile = saved("<b>" + "n" * 120 + ".csv", export([*HOSTILE, "<iframe src=x>" + "m" * 99], 2000, 3600, 200))
@@ -213,6 +217,9 @@ def faults(browser: Browser, report: Path, facts: dict[str, Any], device: str) -
     yield from page.evaluate(MISPLACED)
     if hidden := page.evaluate(HIDDEN):
         yield f"{hidden} cells are hidden"
+    announcement = page.locator("#verdict strong", has_text="The announced result")
+    if report.stem == "doubts" and announcement.evaluate("line => line.getBoundingClientRect().bottom") > 640:
+        yield "the announcement is not on the first screen"
     yield from page.evaluate(FAINT)
     if page.evaluate(IS_WHITE) == (device in ("dark", "high contrast")):
         yield "its background does not follow the reader's colours"

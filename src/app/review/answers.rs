@@ -5,9 +5,9 @@ use jiff::Timestamp;
 use super::announced::{Announced, Comparison};
 use super::facts::Facts;
 use super::gaps;
-use super::readings::{RulesReading, readings};
 use super::signs::Signs;
 use super::standing::{Share, Standing};
+use super::variants::{Variant, variants};
 use crate::app::error::Error;
 use crate::app::recount::{Cutoff, Decision, Doubts, Ledger, Outcome, Rules};
 
@@ -41,7 +41,7 @@ pub struct Review<'a> {
     pub(crate) decision: Decision,
     pub(crate) doubts: Doubts,
     pub(crate) announced: Option<Comparison>,
-    pub(crate) readings: Vec<RulesReading>,
+    pub(crate) variants: Vec<Variant>,
     pub(crate) signs: Signs,
     pub(crate) facts: Facts,
 }
@@ -84,7 +84,7 @@ impl<'a> Review<'a> {
             input_names: ledger.inputs().iter().map(|input| input.name.to_string()).collect(),
             doubts,
             announced: announced.map(|announced| Comparison::new(announced, &outcome, ledger, rules)),
-            readings: readings(ledger, rules),
+            variants: variants(ledger, rules),
             signs: Signs::of(ledger, rules),
             outcome,
             standing,

@@ -21,8 +21,8 @@ pub(crate) use object;
 
 impl Serialize for Review<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let readings = self.readings.iter().map(|reading| {
-            object! { change: &reading.flags, #[serde(flatten)] count: recount(self, &reading.standing) }
+        let variants = self.variants.iter().map(|variant| {
+            object! { change: &variant.flags, #[serde(flatten)] count: recount(self, &variant.standing) }
         });
         let without_signs = self.signs.without.as_ref().map(|without| {
             object! { #[serde(flatten)] count: recount(self, without), senders: self.signs.flagged }
@@ -33,7 +33,7 @@ impl Serialize for Review<'_> {
             turnout: self.turnout().map(|share| f64::from(share.tenths) / 10.0),
             doubts: self.doubts.fields(|input, name| <[_; 2]>::from(self.split_table_name(input, name)).concat()),
             announced: self.announced.as_ref().map(|comparison| announced(self, comparison)),
-            readings: readings.collect::<Vec<_>>(),
+            readings: variants.collect::<Vec<_>>(),
             signs: ranges(self),
             without_signs: without_signs,
             not_tested: object! { block: self.signs.blocks_untested, march: self.signs.marches_untested },

@@ -6,8 +6,8 @@ pub(crate) mod standing;
 mod gaps;
 // Is the announced result right? If not, was it right at some moment?
 pub(crate) mod announced;
-// Would another reading of the rules change the outcome?
-pub(crate) mod readings;
+// Would a variant of the rules change the outcome?
+pub(crate) mod variants;
 // Was the vote coordinated?
 pub(crate) mod signs;
 // Which of these figures may be published?

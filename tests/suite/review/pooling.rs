@@ -265,3 +265,18 @@ fn a_signs_chart_does_not_show_who_in_its_range_dissented() {
         &["Voters in every 20 numbers", &format!("right: {}{}0; 0; 0; 0; 0.", "0; ".repeat(5), "20; ".repeat(10))],
     );
 }
+
+#[test]
+fn only_a_group_that_is_shown_has_its_own_outcome_and_margin() {
+    let messages = [town(1, 12, 0), town(2, 6, 0), town(3, 1, 0)].concat();
+    let page = page(&messages, "--by town --outcome top-1");
+    let outcomes: Vec<_> = rows(&page, "groups").into_iter().map(|row| row[4].clone()).collect();
+    assert_eq!(outcomes, ["yes", "–"]);
+    assert_says(section(&page, "groups"), &["by 4"]);
+
+    let csv = format!("from,text,town\n+{BASE},1,a\n+{},1,b\n+{},1,b\n+{},x,b\n", BASE + 1, BASE + 2, BASE + 3);
+    let folder = Folder::with(&[("v.csv", &csv)]);
+    let arguments = "v.csv --choices 2 --by town --outcome top-1";
+    assert_says(&folder.shell(&format!("tallygram review {arguments}")).out, &["the smallest margin of a group is 1"]);
+    assert_says(&report(&folder, arguments), &["could change who has the most votes, at least in one group."]);
+}

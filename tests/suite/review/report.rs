@@ -10,8 +10,10 @@ use crate::support::{Folder, project};
 fn the_sections_are_in_order_and_nothing_is_fetched() {
     let page = report(&Folder::with(&[]), &show());
     let sections = page.split(" id=\"").skip(1).map(|rest| rest.split('"').next().unwrap());
-    let order =
-        ["verdict", "result", "race", "messages", "readings", "signs", "facts", "privacy", "rules", "inputs", "repeat"];
+    let order = [
+        "verdict", "result", "doubts", "race", "messages", "readings", "signs", "facts", "privacy", "rules", "inputs",
+        "repeat",
+    ];
     assert_eq!(sections.collect::<Vec<_>>(), order);
     for fetching in ["<script", "src=", "href=", "url(", "@import", "http:", "https:"] {
         assert!(!page.contains(fetching), "{fetching}");
@@ -309,4 +311,32 @@ fn it_replaces_only_a_report_or_an_empty_file_and_only_after_a_whole_review() {
 
     assert_eq!(status("v.csv --announced 2 --report empty.html"), 3);
     assert!(fs::read_to_string(folder.path().join("empty.html")).unwrap().trim_end().ends_with("</html>"));
+}
+
+/// Six votes for `a` and five for `b`, with a text, a name and a stranger that are not counted.
+fn with_three_doubts(flags: &str) -> String {
+    let votes: String = (0..11).map(|n| format!("+{},{}\n", BASE + n, ["a", "b"][usize::from(n % 2 == 1)])).collect();
+    let roll: String = (0..12).map(|n| format!("+{}\n", BASE + n)).collect();
+    let csv = format!("from,text\n{votes}+{},it is me Kim\nSHOP,a\n+{},b\n", BASE + 11, BASE + 99);
+    let folder = Folder::with(&[("v.csv", &csv), ("roll.txt", &roll)]);
+    report(&folder, &format!("v.csv --choices a,b --match exact --sender-kind phone --roll roll.txt {flags}"))
+}
+
+#[test]
+fn the_verdict_has_one_sentence_of_doubt_and_no_flag() {
+    let page = with_three_doubts("--announced b");
+    let verdict = text_of(section(&page, "verdict"));
+    let doubt = "Doubts\n3 messages that may have been lost could change who has the most votes: the margin is 1. \n";
+    assert_says(&verdict, &[doubt, "The announced result does not match"]);
+    assert!(!verdict.contains("--") && !page.contains("Kim"), "{verdict}");
+    assert_eq!(section(&page, "doubts").matches("<li>").count(), 3);
+}
+
+#[test]
+fn it_says_which_doubts_were_accepted() {
+    let some = with_three_doubts("--accept not-on-roll");
+    assert_says(&text_of(&some), &["2 messages that may have been lost", "This doubt (not-on-roll) was accepted."]);
+    let all = with_three_doubts("--accept not-on-roll --accept unmatched-text --accept unusable-senders");
+    let accepted = "Some doubts were accepted: unmatched-text, unusable-senders and not-on-roll.";
+    assert_says(&text_of(section(&all, "verdict")), &["“a” has the most votes", accepted]);
 }

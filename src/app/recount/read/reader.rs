@@ -163,10 +163,9 @@ impl<'a> PollReader<'a> {
 
     /// Says that the part at hand is a table with these columns. It gives the positions of the columns that
     /// the dimensions name, whose cells must go to [`Batch::push_cells`](crate::app::recount::store::Batch::push_cells).
-    pub fn set_header(&mut self, names: &[String], sender_column: usize, spot: &Spot) -> Result<Vec<usize>, Error> {
+    pub fn set_header(&mut self, names: &[String], spot: &Spot) -> Result<Vec<usize>, Error> {
         let rules = self.context.rules;
         self.part.header = names.into();
-        self.part.sender_column = sender_column;
         for (key, dimension) in rules.dimensions().filter(|(_, dimension)| !matches!(dimension, Dimension::Column(_))) {
             let word = dimension.to_string();
             if !Column::Named(word.clone()).find_in(names).is_empty() {

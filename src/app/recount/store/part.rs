@@ -25,9 +25,8 @@ pub(crate) struct Part {
     pub origin: Origin,
     pub sender_kind: SenderKind,
     pub time_zone: Option<TimeZone>,
-    /// The names of a table's columns, and the position of the senders' among them.
+    /// The names of a table's columns.
     pub header: Arc<[String]>,
-    pub sender_column: usize,
     /// Whether the user has said which column holds the messages' ids.
     pub has_named_ids: bool,
     pub times: PartTimes,

@@ -4,8 +4,8 @@ use jiff::{SignedDuration, Timestamp};
 
 use super::claim::Announced;
 use crate::app::recount::{Decided, Effect, Fate, Ledger, Rules, RunningBallot};
-use crate::app::review::readings::Change;
 use crate::app::review::standing::Standing;
+use crate::app::review::variants::Change;
 
 /// A span of closing times, with both ends included.
 #[derive(Debug)]

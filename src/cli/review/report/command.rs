@@ -9,7 +9,7 @@ use clap::Arg;
 
 use crate::app::recount::Filter;
 use crate::app::review::announced::grammar::announcement;
-use crate::app::review::readings::shell_quoted;
+use crate::app::review::variants::shell_quoted;
 use crate::cli::redact::{MASK, redact, redact_label};
 use crate::cli::review::words::view::View;
 

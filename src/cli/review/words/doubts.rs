@@ -1,7 +1,5 @@
 //! Could a mistake in the settings or the files have changed the outcome?
 
-use std::sync::Arc;
-
 use super::outcome::question;
 use super::phrase::{Answer, agreeing, figure, listed};
 use super::view::{LONG_COLUMNS, View};
@@ -15,26 +13,40 @@ const MAX_LISTED: usize = 3;
 
 pub const INTRODUCTION: &str = "A mistake in the settings or the files may have lost these messages. They were accepted as they are, or are together too few to change the outcome.";
 
-/// The doubts that have not been accepted, if together they are material.
+/// The doubts that have not been accepted, if together they are material. Or else, which kinds were accepted.
 pub fn answer(view: &View<'_>) -> Option<Answer> {
     let doubts = &view.review.doubts;
+    if view.review.is_settled() {
+        let accepted = doubts.by_kind().filter(|same| doubts.is_accepted(&same[0]));
+        let kinds: Vec<_> = accepted.map(|same| same[0].kind.to_string()).collect();
+        let subject = agreeing(kinds.len() as u64, "A doubt was", "Some doubts were");
+        let gist = format!("{subject} accepted: {}.", listed(kinds.iter().cloned(), "and"));
+        return (!kinds.is_empty()).then_some(Answer { topic: "Doubts", gist, details: Vec::new(), is_notable: true });
+    }
+    let is_public = view.audience == Audience::Public;
+    let is_in_group = doubts.margin < view.review.decision.margin;
     let margin = match doubts.margin {
-        margin if margin < view.review.decision.margin => {
-            format!("the smallest margin of a group is {}", figure(margin))
-        }
-        0 => "the outcome is undecided".into(),
-        margin => format!("the margin is {}", figure(margin)),
+        // The group with the smallest margin may be one that is not shown.
+        _ if is_in_group && is_public => ", at least in one group".into(),
+        margin if is_in_group => format!(": the smallest margin of a group is {}", figure(margin)),
+        0 => ": the outcome is undecided".into(),
+        margin => format!(": the margin is {}", figure(margin)),
     };
     let lost = pluralize(figure(doubts.open_messages()), "message");
-    (!view.review.is_settled()).then(|| Answer {
+    Some(Answer {
         topic: "Doubts",
-        gist: format!("{lost} that may have been lost could change {}: {margin}.", question(view)),
-        details: list(view, true),
+        gist: format!("{lost} that may have been lost could change {}{margin}.", question(view)),
+        // The report has them further down, so that its first screen has room for the announcement.
+        details: if is_public { Vec::new() } else { material(view) },
         is_notable: true,
     })
 }
 
-/// The other doubts.
+pub fn material(view: &View<'_>) -> Vec<String> {
+    list(view, true)
+}
+
+/// The doubts that were accepted, or are too small to matter.
 pub fn minor(view: &View<'_>) -> Vec<String> {
     list(view, false)
 }
@@ -111,20 +123,17 @@ fn commonest_texts(view: &View<'_>) -> String {
     if texts.is_empty() { String::new() } else { format!(", such as {}", listed(texts.into_iter(), "and")) }
 }
 
+/// A sheet or member that was not read has no known senders, so the public sees only the name of its file.
 fn tables(view: &View<'_>, doubts: &[Doubt]) -> String {
-    let tables = doubts.iter().flat_map(|doubt| &doubt.tables);
-    let name = |(input, name): &(usize, Arc<str>)| match view
-        .review
-        .ledger
-        .parts()
-        .iter()
-        .position(|part| (part.input, &part.name) == (*input, name))
-    {
-        Some(part) => view.parts[part].clone(),
-        None if view.audience == Audience::Public => view.files[*input].clone(),
-        None => view.audience.show(&view.table_name(*input, name), LONG_COLUMNS),
-    };
-    let mut names: Vec<_> = tables.map(name).collect();
+    let mut names = Vec::new();
+    for (input, name) in doubts.iter().flat_map(|doubt| &doubt.tables) {
+        let part = view.parts_of(*input).find(|&part| view.review.ledger.parts()[part].name == *name);
+        names.push(match part {
+            Some(part) => view.parts[part].clone(),
+            None if view.audience == Audience::Public => view.files[*input].clone(),
+            None => view.audience.show(&view.table_name(*input, name), LONG_COLUMNS),
+        });
+    }
     names.dedup();
     listed(names.into_iter(), "and")
 }

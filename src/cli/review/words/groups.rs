@@ -1,6 +1,7 @@
 //! The result in each group of `--by`.
 
 use super::facts::uncounted;
+use super::outcome::{decided, decided_column};
 use super::phrase::{agreeing, figure};
 use super::table::{Cell, Note, Row, Table};
 use super::view::{NAME_COLUMNS, View};
@@ -27,13 +28,17 @@ pub fn table(view: &View<'_>, max_rows: usize) -> Option<Table> {
         let sizes =
             [pluralize(figure(outcome.participants()), "participant"), pluralize(figure(outcome.total()), "message")];
         let about: Vec<_> = sizes.into_iter().chain(uncounted(|fate| outcome.messages(fate))).collect();
-        rows.push(row(view, Cell::with_note(name, Note::Plain(about.join(", "))), &Standing::of(outcome)));
+        let standing = Standing::of(outcome);
+        let (selected, margin) = decided(view, &standing);
+        let name = Cell::with_note(name, Note::Plain(about.join(", ")));
+        rows.push(row(view, name, &standing, Cell::with_note(selected, Note::Plain(margin))));
     }
 
     let dimensions: Vec<_> =
         by.iter().map(|dimension| view.audience.show(&dimension.to_string(), NAME_COLUMNS)).collect();
     let choices = view.review.standing.ranking().into_iter().map(|choice| &view.labels[choice]);
     let mut table = Table::new(&format!("By {}", dimensions.join(", ")), choices, rows);
+    table.columns.extend(view.review.rules.outcome.map(|_| decided_column(view)));
     if shown.len() > max_rows {
         let left_out = pluralize(figure(shown.len() - max_rows), "more group");
         table.notes.push(format!("This table leaves out {left_out}. The review's JSON lists them all."));
@@ -58,10 +63,14 @@ fn name(view: &View<'_>, group: &Group) -> String {
     view.review.rules.by.iter().zip(&group.key).map(value).collect::<Vec<_>>().join(", ")
 }
 
-fn row(view: &View<'_>, name: Cell, standing: &Standing) -> Row {
+/// A group has an `outcome` of its own only if the rules state what the vote decides.
+fn row(view: &View<'_>, name: Cell, standing: &Standing, outcome: Cell) -> Row {
     let cell =
         |choice| Cell::with_note(figure(standing.votes[choice]), Note::Plain(standing.share(choice).to_string()));
-    Row::new(name, view.review.standing.ranking().into_iter().map(cell))
+    Row::new(
+        name,
+        view.review.standing.ranking().into_iter().map(cell).chain(view.review.rules.outcome.and(Some(outcome))),
+    )
 }
 
 /// Adds the row of the groups that the public sees only as one, and says why it does.
@@ -79,7 +88,12 @@ fn add_pooled(table: &mut Table, view: &View<'_>, census: &Census) {
         add_each(&mut standing.votes, view.review.ledger.outcome().groups()[group].outcome.votes());
     }
     let groups = pluralize(figure(census.pooled.len()), "group");
-    table.rows.push(row(view, Cell::with_note("Other groups", Note::Plain(groups.clone())), &standing));
+    table.rows.push(row(
+        view,
+        Cell::with_note("Other groups", Note::Plain(groups.clone())),
+        &standing,
+        String::from("–").into(),
+    ));
     table.notes.push(format!("{RULE}, and the table has room for only so many. The last row pools {groups}."));
 }
 

@@ -5,8 +5,8 @@ use super::phrase::{Answer, agreeing, capitalised, figure, listed};
 use super::table::{Bar, Cell, Column, Note, Row, Table};
 use super::view::View;
 use crate::app::recount::{Cutoff, Keep, Matching};
-use crate::app::review::readings::Change;
 use crate::app::review::standing::{Share, Standing};
+use crate::app::review::variants::Change;
 use crate::cli::review::audience::Audience;
 use crate::diagnostic::pluralize;
 
@@ -236,20 +236,20 @@ fn shows_variants_in_full(view: &View<'_>) -> bool {
 }
 
 pub fn variants_answer(view: &View<'_>) -> Answer {
-    let readings = &view.review.readings;
-    let changing: Vec<_> = readings.iter().filter(|reading| view.review.outcome_changes(&reading.standing)).collect();
+    let variants = &view.review.variants;
+    let changing: Vec<_> = variants.iter().filter(|variant| view.review.outcome_changes(&variant.standing)).collect();
     let verb = if view.review.decision.choices.is_some() { "change" } else { "decide" };
     let effect = format!("{verb}{} {}", if changing.len() > 1 { "" } else { "s" }, question(view));
-    let gist = match (changing.len(), readings.len()) {
+    let gist = match (changing.len(), variants.len()) {
         (_, 0) => "No variant of the rules applies.".into(),
         (0, 1) => format!("No variant of the rules that was tried {effect}."),
         (0, all) => format!("None of {all} variants of the rules {effect}."),
         (_, 1) => format!("The one variant of the rules {effect}."),
         (some, all) => format!("{some} of {all} variants of the rules {effect}."),
     };
-    let details = changing.iter().map(|reading| {
-        let result = hypothetical(view, &reading.standing, shows_variants_in_full(view));
-        format!("If {}, {result}.", supposition(view, reading.change))
+    let details = changing.iter().map(|variant| {
+        let result = hypothetical(view, &variant.standing, shows_variants_in_full(view));
+        format!("If {}, {result}.", supposition(view, variant.change))
     });
     Answer { topic: "Variants", gist, details: details.collect(), is_notable: !changing.is_empty() }
 }
@@ -257,11 +257,11 @@ pub fn variants_answer(view: &View<'_>) -> Answer {
 pub fn variants_table(view: &View<'_>) -> Table {
     // The flags for a later closing repeat every window, and so have no bound of their own.
     let flag_columns = if view.audience == Audience::Public { 2000 } else { usize::MAX };
-    let readings = view.review.readings.iter().map(|reading| {
-        let flags = Note::Flags(view.audience.label(&reading.flags, flag_columns));
-        (Cell::with_note(format!("If {}", supposition(view, reading.change)), flags), &reading.standing)
+    let variants = view.review.variants.iter().map(|variant| {
+        let flags = Note::Flags(view.audience.label(&variant.flags, flag_columns));
+        (Cell::with_note(format!("If {}", supposition(view, variant.change)), flags), &variant.standing)
     });
-    comparison_table(view, "Variant", readings.collect(), shows_variants_in_full(view))
+    comparison_table(view, "Variant", variants.collect(), shows_variants_in_full(view))
 }
 
 fn supposition(view: &View<'_>, change: Change) -> &'static str {

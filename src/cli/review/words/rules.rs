@@ -6,7 +6,7 @@ use std::ops::Range;
 use jiff::Timestamp;
 
 use super::outcome::question;
-use super::phrase::{at_most, figure, listed};
+use super::phrase::{at_most, capitalised, figure, listed};
 use super::view::View;
 use crate::app::recount::{Keep, Matching, SenderKind};
 use crate::cli::review::setup::Condition;
@@ -25,7 +25,8 @@ pub fn sentences(view: &View<'_>) -> Vec<String> {
     }
     sentences.extend(narrowed_sources(view));
     sentences.extend(choices(view));
-    sentences.extend([matching(view).into(), caps(view), senders(view)]);
+    sentences.extend([matching(view).into(), caps(view)]);
+    sentences.extend(senders(view));
     if let Some(roll) = &rules.roll {
         sentences.push(format!("Only the {} on the roll may vote.", pluralize(figure(roll.len()), "sender")));
     }
@@ -85,18 +86,22 @@ fn files(view: &View<'_>, inputs: &BTreeSet<usize>) -> String {
     listed(inputs.iter().map(|&input| view.files[input].clone()), "and")
 }
 
-fn senders(view: &View<'_>) -> String {
-    const NUMBER: &str = "a phone number, however it is written";
-    let parts = view.review.ledger.parts();
-    let with_ids: Vec<_> =
-        parts.iter().filter(|part| part.sender_kind == SenderKind::Id).map(|part| part.input).collect();
-    match with_ids.len() {
-        0 => format!("A sender is {NUMBER}."),
-        all if all == parts.len() => "A sender is an id.".into(),
-        _ => {
-            format!("In {}, a sender is an id. Elsewhere it is {NUMBER}.", files(view, &with_ids.into_iter().collect()))
-        }
+/// A sentence for each kind of sender, which names its files if there are several kinds.
+fn senders(view: &View<'_>) -> Vec<String> {
+    let mut kinds = BTreeMap::<_, BTreeSet<_>>::new();
+    for part in view.review.ledger.parts() {
+        let kind = match part.sender_kind {
+            SenderKind::Id => "a sender is an id",
+            SenderKind::None => "no sender is recorded, so each row counts as one",
+            SenderKind::Phone | SenderKind::Unstated => "a sender is a phone number, however it is written",
+        };
+        kinds.entry(kind).or_default().insert(part.input);
     }
+    let sentence = |(kind, inputs): (&&str, _)| match kinds.len() {
+        1 => format!("{}.", capitalised(kind)),
+        _ => format!("In {}, {kind}.", files(view, inputs)),
+    };
+    kinds.iter().map(sentence).collect()
 }
 
 fn choices(view: &View<'_>) -> Vec<String> {

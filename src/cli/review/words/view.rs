@@ -1,6 +1,6 @@
 //! A review as one audience may see it.
 
-use std::collections::BTreeSet;
+use std::ops::Range;
 
 use super::clock::Clock;
 use super::phrase::listed;
@@ -74,21 +74,22 @@ impl<'a> View<'a> {
         self.census.as_ref().is_none_or(|census| census.has_many_senders(parts))
     }
 
-    fn names_inputs(&self, inputs: &BTreeSet<usize>) -> bool {
-        let parts = self.review.ledger.parts();
-        let first_part = |input: usize| parts.partition_point(|part| part.input < input);
-        self.names_parts(inputs.iter().flat_map(|&input| first_part(input)..first_part(input + 1)))
+    /// The indices of the ledger's parts that came from this `input`.
+    pub fn parts_of(&self, input: usize) -> Range<usize> {
+        let first_part = |input: usize| self.review.ledger.parts().partition_point(|part| part.input < input);
+        first_part(input)..first_part(input + 1)
     }
 
     /// Whether the audience may see the name of the file with this index in the setup.
     pub fn names_file(&self, index: usize) -> bool {
-        self.setup.files[index].role != Role::Input || self.names_inputs(&[index].into())
+        self.setup.files[index].role != Role::Input || self.names_parts(self.parts_of(index))
     }
 
-    /// Whether the audience may see the values of a condition. All who pass it have its value if there is only one. Of
+    /// Whether the public may see the values of a condition. All who pass it have its value if there is only one. Of
     /// several values, the ledger does not know who has which, so any of them might be one person's.
     pub fn names_values(&self, condition: &Condition) -> bool {
-        self.audience == Audience::Private || (condition.values.len() == 1 && self.names_inputs(&condition.inputs))
+        let parts = condition.inputs.iter().flat_map(|&input| self.parts_of(input));
+        condition.values.len() == 1 && self.names_parts(parts)
     }
 
     /// Whether the audience may see a text that so many senders sent.

@@ -116,7 +116,7 @@ fn read_table(
     };
     // What is not UTF-8 in JSON is half of a character, which a gateway has cut.
     chunks.is_encoding_known |= matches!(header.dialect, Dialect::Json(_));
-    let dimensions = poll.set_header(&header.names(), columns.sender, &header.spot)?;
+    let dimensions = poll.set_header(&header.names(), &header.spot)?;
 
     let table_layout = TableLayout { header, columns: &columns, guards: &guards, dimensions: &dimensions, layout };
     let begin = |rows| RowReader::new(table_layout, chunks.chunk(rows));

@@ -1,4 +1,4 @@
-//! The result under other readings of the rules.
+//! The result under variants of the rules.
 
 use jiff::{SignedDuration, Timestamp};
 
@@ -7,7 +7,7 @@ use crate::app::recount::{Keep, Ledger, Matching, Rules, SenderList, VoteLimit};
 
 /// The count after one change to the rules.
 #[derive(Debug)]
-pub struct RulesReading {
+pub struct Variant {
     pub change: Change,
     /// The flags that make the change for `tallygram poll`.
     pub flags: String,
@@ -25,14 +25,14 @@ pub enum Change {
     NobodyBarred,
 }
 
-pub fn readings(ledger: &Ledger, rules: &Rules) -> Vec<RulesReading> {
-    let mut readings = Vec::new();
+pub fn variants(ledger: &Ledger, rules: &Rules) -> Vec<Variant> {
+    let mut variants = Vec::new();
     for change in changes(rules) {
         let Some(changed) = change.applied(rules) else { continue };
         let standing = Standing::of(&ledger.tally(&changed));
-        readings.push(RulesReading { change, flags: change.flags(rules, &changed), standing });
+        variants.push(Variant { change, flags: change.flags(rules, &changed), standing });
     }
-    readings
+    variants
 }
 
 /// The changes that could make a difference under `rules`.
