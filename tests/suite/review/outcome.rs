@@ -35,17 +35,20 @@ fn the_headline_is_about_the_line() {
     ];
     for (votes, cutoff, choices, margin, start) in cases {
         let flags = format!("{CHOICES} --outcome {cutoff}");
-        assert_eq!(vote(votes).review(&flags)["outcome"], json!({"choices": choices, "margin": margin}));
+        assert_eq!(
+            vote(votes).review(&flags)["outcome"],
+            json!({"choices": choices, "margin": margin, "settled": true})
+        );
         let text = vote(votes).run(&format!("review {flags}")).out;
         assert!(text.starts_with(start), "{text}");
     }
 }
 
 #[test]
-fn a_reading_that_keeps_the_winner_may_change_the_outcome() {
+fn a_variant_that_keeps_the_winner_may_change_the_outcome() {
     let mut vote = vote([9, 2, 4, 1]);
     (0..3).for_each(|n| vote.add(n, BASE + 1 + n, "Bram!"));
-    let flags = format!("{CHOICES} --outcome bottom-2");
+    let flags = format!("{CHOICES} --match exact --outcome bottom-2");
     let tidy = &vote.review(&flags)["readings"][0];
     assert_eq!((&tidy["winner_differs"], &tidy["outcome_differs"]), (&json!(false), &json!(true)));
     assert_eq!(tidy["outcome"], json!({"choices": ["Cleo", "Dev"], "margin": 1}));

@@ -100,7 +100,8 @@ fn a_filters_value_is_shown_only_if_five_senders_are_known_to_have_it() {
         ("--where name=Staff", "--where name=Staff"),
     ];
     for (filter, phrase) in cases {
-        let page = report(&folder, &format!("v.csv --sender-kind id --sender-column account {filter}"));
+        let page =
+            report(&folder, &format!("v.csv --sender-kind id --sender-column account --accept one-sender {filter}"));
         assert_says(&text_of(&page).replace("&#39;", "'"), &[phrase]);
         assert!(["alice", "bob", "carol", "Ann"].iter().all(|name| !page.contains(name)), "{filter}");
         assert!(fingerprints(&page).is_empty(), "{filter}");

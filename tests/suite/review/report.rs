@@ -205,7 +205,7 @@ fn small_and_odd_polls_get_true_sentences() {
         (tied, "Saint Mary north and The amateur"),
         (of(&Vote::of(&["I", "II", "I"]), "--choices I,II"), "“I” has the most votes, by a margin of 1"),
         (of(&Vote::of(&["Nobody"]), "--choices Nobody,Kim"), "“Nobody” has the most votes"),
-        (of(&Vote::of(&["x"]), "--announced 1=0"), "No vote counts, so there is no race to show"),
+        (of(&Vote::of(&["x"]), "--choices 4 --announced 1=0"), "No vote counts, so there is no race to show"),
         (of(&Vote::of(&["1"]), "--from 2030-01-01T00:00Z"), "Outside the window"),
         (of(&Vote::of(&["1"]), "--time-column none"), "The messages have no times, so there is no race to show"),
         (of(&Vote::of(&["1"]), "--choices 1 --announced 1=18446744073709551615"), "Choice 1 has the most votes\n"),

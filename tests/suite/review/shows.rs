@@ -19,7 +19,7 @@ fn vote() -> Vote {
 }
 
 #[test]
-fn each_reading_is_what_poll_gives_with_its_flags() {
+fn each_variant_is_what_poll_gives_with_its_flags() {
     let rules = "version = 1\nchoices = 3\nvotes-per-sender = 4\ncap-per = ['window']\n[window]\n\
                  'round one' = ['2026-03-13T19:00Z', '2026-03-13T19:02Z']\ntwo = ['2026-03-13T19:03Z', '2026-03-13T19:05Z']\n";
     let folder = Folder::with(&[("v.csv", &vote().csv()), ("r.toml", rules)]);

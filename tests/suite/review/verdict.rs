@@ -59,13 +59,13 @@ fn it_has_every_field_of_poll_whatever_the_threads() {
 }
 
 #[test]
-fn each_reading_is_what_poll_gives_with_its_flags() {
+fn each_variant_is_what_poll_gives_with_its_flags() {
     let texts = ["yes", "no", "maybe", "Yes!", "no.", "no thanks", "maybe so", "what"];
     let (mut dice, mut vote) = (Dice(3), Vote::default());
     (0..600)
         .for_each(|_| vote.add(dice.below(900), BASE + dice.below(60), texts[usize::try_from(dice.below(8)).unwrap()]));
     let cases = [
-        ("", "--match tidy; --match first-word; --votes-per-sender all; --keep last"),
+        ("match = 'exact'", "--match tidy; --match first-word; --votes-per-sender all; --keep last"),
         ("votes-per-sender = 'all'\nmatch = 'first-word'", "--match exact; --match tidy; --votes-per-sender 1"),
         (
             "match = 'tidy'\nvotes-per-sender = 3\nvotes-per-choice = 2\nkeep = 'last'\nuntil = '2026-03-13T19:10Z'\nbarred = 'staff'",
@@ -73,7 +73,7 @@ fn each_reading_is_what_poll_gives_with_its_flags() {
              --keep first; --until 2026-03-13T19:09:00Z; --until 2026-03-13T19:11:00Z; --barred none",
         ),
         (
-            "from = '2026-03-13T19:09Z'\nuntil = '2026-03-13T19:10Z'\nvotes-per-sender = 'all'",
+            "match = 'exact'\nfrom = '2026-03-13T19:09Z'\nuntil = '2026-03-13T19:10Z'\nvotes-per-sender = 'all'",
             "--match tidy; --match first-word; --votes-per-sender 1; --until 2026-03-13T19:11:00Z",
         ),
     ];
@@ -97,7 +97,7 @@ fn each_reading_is_what_poll_gives_with_its_flags() {
 #[test]
 fn a_change_of_winner_is_marked() {
     let vote = Vote::of(&["yes", "no!", "no thanks"]);
-    let readings = vote.review("--choices yes,no")["readings"].clone();
+    let readings = vote.review("--choices yes,no --match exact")["readings"].clone();
     let marks =
         readings.as_array().unwrap().iter().map(|reading| json!([reading["winner"], reading["winner_differs"]]));
     assert_eq!(marks.collect::<Value>(), json!([[null, true], ["no", true], ["yes", false], ["yes", false]]));
@@ -107,7 +107,7 @@ fn a_change_of_winner_is_marked() {
         "would be tied",
         "* changed",
     ];
-    assert_says(&vote.run("review --choices yes,no").out, &said);
+    assert_says(&vote.run("review --choices yes,no --match exact").out, &said);
 }
 
 #[test]
@@ -180,11 +180,11 @@ fn no_file_appears_if_the_review_cannot_be_printed() {
 }
 
 #[test]
-fn a_file_that_is_replaced_keeps_its_permissions() {
+fn a_report_that_is_replaced_keeps_its_permissions_and_an_audit_stays_private() {
     let folder = Folder::with(&[("v.csv", &Vote::of(&["1"]).csv())]);
     let review = "tallygram review v.csv --audit a.csv --report r.html > /dev/null && stat -c %a a.csv r.html";
     let ran = folder.shell(&format!("umask 022; {review} && chmod 660 a.csv && chmod 600 r.html && {review}"));
-    assert_eq!(ran.out, "600\n644\n660\n600\n", "{ran:?}");
+    assert_eq!(ran.out, "600\n644\n600\n600\n", "{ran:?}");
 }
 
 #[test]
