@@ -15,7 +15,7 @@ Examples:
   tallygram poll export.csv --format chart
   tallygram inspect received/ > final.toml
   tallygram review --rules final.toml --announced Ben --report final.html
-  tallygram spam groups.txt
+  tallygram spam cases.txt
   tallygram check '(21)6616'
   tallygram stress poll -- python3 poll.py
 
@@ -27,11 +27,18 @@ pub(crate) struct Arguments {
     pub command: Command,
 
     /// When to colour diagnostics; `auto` means on a terminal, unless `NO_COLOR` is set
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", hide_short_help = true)]
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        hide_short_help = true,
+        display_order = 900
+    )]
     pub color: ColorChoice,
 
     /// Make any warning an error: the exit status is 1, and no audit or report is written
-    #[arg(long, global = true, hide_short_help = true)]
+    #[arg(long, global = true, hide_short_help = true, display_order = 900)]
     pub deny_warnings: bool,
 }
 

@@ -12,7 +12,7 @@ macro_rules! codes {
         }
 
         impl Code {
-            /// Every code, in the order of the reference page.
+            /// Every code.
             pub const ALL: &[Self] = &[$(Self::$variant),*];
 
             /// The stable name, such as `dash-by-parenthesis`.

@@ -120,12 +120,12 @@ impl<'a> Resolver<'a> {
                 "export the times in the Gregorian or the Solar Hijri calendar",
             ),
             _ if matches!(self.format, Some(TimeFormat::Pattern(_))) => {
-                ("does not match --time-format", "correct the cell or the pattern")
+                ("does not match --time-format", "correct the cell or the format")
             }
             Fault::NoSuchDay => ("is no day of the calendar", "correct the cell, or check --time-format"),
             Fault::ShortYear => (
                 "has two digits for its year, which could stand at either end",
-                "pass --time-format dmy, mdy or a pattern",
+                "pass --time-format dmy, mdy or a strftime format",
             ),
             Fault::UnknownZone => (
                 "names a zone that is not known by that name",
@@ -137,7 +137,7 @@ impl<'a> Resolver<'a> {
             ),
             Fault::Unreadable => (
                 "is not a whole time in a known form",
-                "pass --time-format with a pattern, such as '%d/%m/%y %H:%M'; or --time-column none to count in the order of the rows",
+                "pass --time-format with a strftime format, such as '%d/%m/%y %H:%M'; or --time-column none to count in the order of the rows",
             ),
         };
         Code::InvalidTime.at(spot).with_message(format!("{} {what}", quote(text))).with_help(help)

@@ -38,14 +38,14 @@ pub(super) fn is_real(offset: Offset) -> bool {
     offset.seconds().abs() <= 14 * 3600
 }
 
-/// How to read a table's times: parsed from `dmy`, `mdy`, or a pattern such as `%d/%m/%y %H:%M`.
+/// How to read a table's times: parsed from `dmy`, `mdy`, or a `strftime` format such as `%d/%m/%y %H:%M`.
 #[derive(Clone, Debug)]
 pub enum TimeFormat {
     /// `dmy`.
     DayFirst,
     /// `mdy`.
     MonthFirst,
-    /// A `strftime` pattern.
+    /// A `strftime` format.
     Pattern(String),
 }
 
@@ -57,7 +57,7 @@ impl FromStr for TimeFormat {
             "dmy" => Ok(Self::DayFirst),
             "mdy" => Ok(Self::MonthFirst),
             _ if text.contains('%') => Ok(Self::Pattern(text.into())),
-            _ => Err(Error::Usage("give dmy, mdy, or a strftime pattern such as '%d/%m/%y %H:%M'".into())),
+            _ => Err(Error::Usage("give dmy, mdy, or a strftime format such as '%d/%m/%y %H:%M'".into())),
         }
     }
 }

@@ -25,7 +25,7 @@ use crate::diagnostic::{Severity, pluralize};
 #[command(after_help = "\
 Examples:
   tallygram inspect received/ > rules.toml
-  tallygram inspect received/ --time-zone Europe/London --pattern '{time} from={sender} text={text}' > rules.toml
+  tallygram inspect received/ --pattern '{time} from={sender} text={text}' > rules.toml
 
 Read the draft, fill in the show's rules, and count with `tallygram poll --rules rules.toml`.")]
 pub(crate) struct Arguments {
@@ -33,7 +33,7 @@ pub(crate) struct Arguments {
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
 
-    /// A doubt that is not to stop the count; repeatable
+    /// Rule that this doubt is harmless, so that it does not stop the count; repeatable
     #[arg(long, value_name = "DOUBT", hide_short_help = true)]
     accept: Vec<DoubtKind>,
 

@@ -13,15 +13,21 @@ use crate::cli::options::Files;
 
 #[derive(Debug, Args)]
 pub struct PollOptions {
-    /// Contest files, or the logs and tables of one poll; none or `-` is standard input
+    /// Contest files, or the logs and tables of one poll
+    ///
+    /// With no file, or `-`, standard input is read
     #[arg(value_name = "FILE")]
     pub paths: Vec<PathBuf>,
 
-    /// A TOML file whose keys are these flags, with a layout for each source; a flag given here wins
+    /// Take the rules and files from this TOML file
+    ///
+    /// Its keys are these flags, and `tallygram inspect` drafts one. A flag that is given here wins
     #[arg(long, value_name = "FILE")]
     pub rules: Option<PathBuf>,
 
-    /// Write a CSV row with the fate of every message. It ties people to their votes: keep it private
+    /// Write the fate of each message, as private CSV
+    ///
+    /// It ties people to their votes, so do not publish it
     #[arg(long, value_name = "FILE")]
     pub audit: Option<PathBuf>,
 

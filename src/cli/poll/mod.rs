@@ -20,19 +20,26 @@ use super::console::Console;
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
+Example:
+  tallygram poll export.csv --choices yes,no --match tidy --country GB")]
+#[command(after_long_help = "\
 Examples:
   tallygram poll votes.txt
-  tallygram poll export.xlsx --choices yes,no --match first-word --format chart --audit audit.csv
+  tallygram poll export.xlsx --choices yes,no --match first-word --country GB --audit audit.csv
   tallygram poll a.csv b.csv --from 2026-03-13T19:40Z --until 2026-03-13T20:00Z --by source
   tallygram poll --rules final.toml
   tallygram poll --rules final.toml --explain +12025550101
   tallygram poll --strict judge.in")]
 pub struct Arguments {
-    /// How to print the result [default: text; for a real vote on a terminal, chart]
+    /// How to print the result
+    ///
+    /// The default is `chart` for a real vote on a terminal, and otherwise `text`
     #[arg(long)]
     format: Option<PollFormat>,
 
-    /// In place of the result, print each message of this sender, and what became of it
+    /// Show what became of one sender's messages
+    ///
+    /// They are printed in place of the result
     #[arg(long, value_name = "SENDER", conflicts_with = "format", allow_hyphen_values = true)]
     explain: Option<String>,
 

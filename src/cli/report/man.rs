@@ -28,7 +28,7 @@ pub(crate) fn write(out: &mut Vec<u8>, command: Command) -> io::Result<()> {
 }
 
 fn examples(out: &mut Vec<u8>, command: &Command) -> io::Result<()> {
-    let text = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+    let text = command.get_after_long_help().or(command.get_after_help()).map(ToString::to_string).unwrap_or_default();
     let text = text.trim_start_matches("Examples:\n").replace('-', "\\-").replace('\'', "\\(aq");
     writeln!(out, ".SH EXAMPLES\n.nf\n{text}\n.fi")
 }

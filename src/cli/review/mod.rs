@@ -33,6 +33,9 @@ const DIFFERS: u8 = 3;
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
+Example:
+  tallygram review --rules final.toml --announced Ben --report final.html")]
+#[command(after_long_help = "\
 Examples:
   tallygram review export.csv --choices yes,no --announced yes
   tallygram review --rules final.toml --announced Amira=31.6%,Ben=37.5% --report final.html
@@ -40,12 +43,16 @@ Examples:
 
 Exit status: 3 if the announced result does not match the count. Doubts and signs of coordination do not change it.")]
 pub struct Arguments {
-    /// The result to check: counts (Amira=4561,Ben=5417), percentages (Amira=31.6% or 31%,37%), a ranking (Ben>Amira),
+    /// The result to check, such as Ben or Ben=37.5%
+    ///
+    /// Give counts (Amira=4561,Ben=5417), percentages (Amira=31.6% or 31%,37%), a ranking (Ben>Amira),
     /// a winner (Ben), or the choices that --outcome selects (Cy,Dee). Figures may end with participants=N
     #[arg(long, value_name = "RESULT")]
     announced: Option<String>,
 
-    /// Write the review as one HTML page, which shows nobody's number or vote, to read, print and publish
+    /// Write the review as an HTML page to publish
+    ///
+    /// It shows nobody's number or vote
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
 

@@ -25,11 +25,14 @@ use crate::spam::{Explainer, Explanation, Group, Spread};
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
+Example:
+  tallygram spam --graph edges.txt messages.txt --summary")]
+#[command(after_long_help = "\
 Examples:
-  tallygram spam groups.txt
+  tallygram spam cases.txt
   tallygram spam --graph edges.txt messages.txt --summary
   tallygram spam --graph edges.csv messages.txt --explain 'Mary Ann'
-  tallygram spam groups.txt --format dot --message 2 | dot -Tsvg > spread.svg")]
+  tallygram spam cases.txt --format dot --message 2 | dot -Tsvg > spread.svg")]
 pub struct Arguments {
     /// Contest files, or with --graph lists of messages; none or `-` is standard input
     #[arg(value_name = "FILE")]
@@ -81,13 +84,13 @@ struct Network {
     #[arg(long, value_name = "COLUMN", requires = "graph", hide_short_help = true)]
     source_column: Option<Column>,
 
-    /// The sheet of a workbook to read [default: each whose header names the two ends]
-    #[arg(long, value_name = "NAME", requires = "graph", hide_short_help = true)]
-    sheet: Option<String>,
-
     /// The edge list's column of their friends: its name, or its position from 1
     #[arg(long, value_name = "COLUMN", requires = "graph", hide_short_help = true)]
     target_column: Option<Column>,
+
+    /// The sheet of a workbook to read [default: each whose header names the two ends]
+    #[arg(long, value_name = "NAME", requires = "graph", hide_short_help = true)]
+    sheet: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

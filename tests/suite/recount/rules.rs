@@ -54,7 +54,7 @@ fn a_fault_in_the_rules_file_says_what_to_do() {
         ("barred = \"C:\\lists\"", "single quotes"),
         ("[[source]]\nfiles = ['a', 'north-*.csv']", "no file matches `north-*.csv`"),
         ("[[source]]\nfiles = ['a', '?']", "a is named a second time"),
-        ("[[source]]\nfiles = '[a'", "is no pattern"),
+        ("[[source]]\nfiles = '[a'", "is no valid wildcard"),
     ] {
         let ran = Folder::with(&[("r.toml", &format!("version = 1\n{line}\n")), ("a", "661:1\n")])
             .shell("tallygram poll --rules r.toml");

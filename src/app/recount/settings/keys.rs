@@ -30,7 +30,8 @@ type Switch = Option<bool>;
 /// "key" field: Option<Type> = function that reads its TOML value, flag(clap's attributes);
 /// ```
 ///
-/// with `no_flag()` for a key that only a rules file has.
+/// with `no_flag()` for a key that only a rules file has. A flag is in `--help` under its `help_heading`. The few
+/// that most people need have none, and say `hide_short_help = false`, so that `-h` shows them too.
 macro_rules! settings {
     (
         $(#[$about:meta])*
@@ -45,7 +46,7 @@ macro_rules! settings {
         pub struct $name {
             $(
                 $(#[$doc])*
-                $(#[cfg_attr(feature = "cli", arg(long = $key, $($flag)*))])?
+                $(#[cfg_attr(feature = "cli", arg(long = $key, hide_short_help = true, $($flag)*))])?
                 $(#[cfg_attr(feature = "cli", arg(skip $($none)*))])?
                 pub(crate) $field: $type,
             )*
@@ -96,33 +97,37 @@ settings! {
         /// The result that was announced, as a review reads it
         "announced" announced: Option<String> = values::word, no_flag();
 
-        /// How many choices there are (1 to 99), or their labels, such as yes,no
-        "choices" choices: Option<Choices> = values::choices, flag(value_name = "N|LABELS", help_heading = TEXTS);
+        /// The number of choices, or labels such as yes,no
+        ///
+        /// There can be up to 99. The contest has 4
+        "choices" choices: Option<Choices> = values::choices, flag(value_name = "N|LABELS", hide_short_help = false);
         /// Other texts that vote for a choice; repeatable
         "alias" aliases: Option<Vec<Alias>> = values::aliases,
             flag(value_name = "LABEL=TEXT,TEXT", help_heading = TEXTS);
         /// A word that may stand before the answer, such as VOTE; repeatable
         "keyword" keywords: Option<Vec<String>> = values::words, flag(value_name = "WORD", help_heading = TEXTS);
-        /// `tidy` forgives punctuation and keycaps, `first-word` also words after the answer
+        /// How closely a text must match a choice
+        ///
+        /// `tidy` forgives punctuation and keycaps, and `first-word` also words after the answer
         "match" matching: Option<Matching> = values::parsed,
-            flag(value_name = "HOW", value_parser = one_of::<Matching>(Matching::ALL.iter().map(|way| way.name())), help_heading = TEXTS);
+            flag(value_name = "HOW", value_parser = one_of::<Matching>(Matching::ALL.iter().map(|way| way.name())), hide_short_help = false);
 
         /// How many valid messages of one sender count [default: 1]
         "votes-per-sender" votes_per_sender: Option<VoteLimit> = values::parsed,
             flag(value_name = "N|all", help_heading = COUNTING);
-        /// How many of them may be for one choice [default: all]
+        /// How many of a sender's votes may be for one choice [default: all]
         "votes-per-choice" votes_per_choice: Option<VoteLimit> = values::parsed,
             flag(value_name = "N|all", help_heading = COUNTING);
-        /// Both caps start afresh for each source, window, day, country, or value of a column; repeatable
+        /// The limits on votes start afresh for each source, window, day, country, or value of a column; repeatable
         "cap-per" cap_per: Option<Vec<Dimension>> = values::all_parsed,
             flag(value_name = "DIMENSION", help_heading = COUNTING);
         /// Whether a sender's earliest or latest valid messages count [default: first]
         "keep" keep: Option<Keep> = values::parsed,
             flag(value_name = "WHICH", value_parser = one_of::<Keep>(["first", "last"]), help_heading = COUNTING);
         /// The first moment of voting
-        "from" from: Option<Moment> = values::moment, flag(value_name = "TIME", help_heading = COUNTING);
+        "from" from: Option<Moment> = values::moment, flag(value_name = "TIME", hide_short_help = false);
         /// The first moment after voting
-        "until" until: Option<Moment> = values::moment, flag(value_name = "TIME", help_heading = COUNTING);
+        "until" until: Option<Moment> = values::moment, flag(value_name = "TIME", hide_short_help = false);
         /// One of several stretches of time in which votes are taken; repeatable
         "window" windows: Option<Vec<WindowSetting>> = values::windows,
             flag(value_name = "[NAME=]FROM..UNTIL", help_heading = COUNTING);
@@ -133,7 +138,7 @@ settings! {
         /// The roll is a table, and this is its column of senders
         "roll-column" roll_column: Option<Column> = values::parsed,
             flag(value_name = "COLUMN", help_heading = COUNTING);
-        /// Without ids: take messages with one time, sender and text in two files for one; or, with `=false`, do not
+        /// Count a message once if two files without ids have it with the same time, sender and text; `=false` counts both
         "merge-overlap" merge_overlap: Option<bool> = values::switch,
             flag(value_name = "BOOL", num_args = 0..=1, require_equals = true, default_missing_value = "true", help_heading = COUNTING);
         /// Set a message with an invalid sender aside, with a warning, instead of failing
@@ -144,7 +149,7 @@ settings! {
         "by" by: Option<Vec<Dimension>> = values::all_parsed, flag(value_name = "DIMENSION", help_heading = RESULT);
         /// What the vote decides [default: top-1]
         "outcome" outcome: Option<Cutoff> = values::parsed, flag(value_name = "top-N|bottom-N", help_heading = RESULT);
-        /// A doubt that is to neither stop nor unsettle the count; repeatable
+        /// Rule that this doubt is harmless, so that it neither stops the count nor unsettles the result; repeatable
         "accept" accept: Option<Vec<DoubtKind>> = values::all_parsed,
             flag(value_name = "DOUBT", value_parser = one_of::<DoubtKind>(DoubtKind::NAMES.map(|(name, _)| name)), help_heading = RESULT);
     }
@@ -180,7 +185,7 @@ settings! {
         /// The column of senders: a name, or a position from 1
         "phone-column" phone_column: Option<Column> = values::parsed,
             flag(visible_alias = SENDER_COLUMN, value_name = "COLUMN", help_heading = TABLES);
-        /// The column of contents
+        /// The column of the messages' texts
         "content-column" content_column: Option<Column> = values::parsed,
             flag(value_name = "COLUMN", help_heading = TABLES);
         /// The column of times; repeatable, for times in several cells; or `none` to let the order of the rows stand
@@ -195,18 +200,22 @@ settings! {
         /// Only rows with one of these values in this column count; repeatable
         "where" filters: Option<Vec<Filter>> = values::filters,
             flag(value_name = "COLUMN=VALUE,VALUE", help_heading = TABLES);
-        /// dmy, mdy, or a strftime pattern such as '%d/%m/%y %H:%M'
+        /// dmy, mdy, or a strftime format such as '%d/%m/%y %H:%M'
         "time-format" time_format: Option<TimeFormat> = values::parsed,
             flag(value_name = "FORMAT", help_heading = TABLES);
-        /// The zone of times without an offset, such as Asia/Tehran or +03:30
+        /// The zone of times without an offset
+        ///
+        /// Give a name such as Asia/Tehran, or an offset such as +03:30
         "time-zone" time_zone: Option<Zone> = values::parsed,
-            flag(value_name = "ZONE", allow_hyphen_values = true, help_heading = TABLES);
+            flag(value_name = "ZONE", allow_hyphen_values = true, hide_short_help = false);
 
         /// Whether senders are phone numbers, or ids such as accounts and addresses; with `none`, each row is a voter
         "sender-kind" sender_kind: Option<SenderKind> = values::parsed,
             flag(value_name = "KIND", value_parser = one_of::<SenderKind>(["phone", "id", "none"]), help_heading = SENDERS);
-        /// The country of numbers that have none, such as GB or 44; or `none` if all begin with a calling code
-        "country" country: Option<DefaultCountry> = values::parsed, flag(value_name = "CODE", help_heading = SENDERS);
+        /// The country of numbers without `+`, such as GB
+        ///
+        /// A calling code such as 44 will do too. Give `none` if every number begins with its calling code
+        "country" country: Option<DefaultCountry> = values::parsed, flag(value_name = "CODE", hide_short_help = false);
         /// The area code of numbers that have none [default: 21 in country 98, else none]
         "area" area: Option<Prefix> = values::parsed, flag(value_name = "CODE", help_heading = SENDERS);
         /// Accept numbers as people and gateways write them, even in a log: 00, tel:, dots, no `+`
@@ -226,7 +235,7 @@ pub(super) const SENDER_COLUMN: &str = "sender-column";
 /// One `[[source]]` of a rules file.
 #[derive(Clone, Debug, Default)]
 pub(super) struct SourceSettings {
-    /// Paths or patterns, and where they stand.
+    /// Paths or wildcards, and where they stand.
     pub files: Vec<(String, Spot)>,
     pub name: Option<String>,
     pub from: Option<Moment>,

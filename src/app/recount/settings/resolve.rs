@@ -400,7 +400,7 @@ fn matches(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>, String> {
     if plain.exists() {
         return Ok(vec![plain]);
     }
-    Pattern::new(pattern).map_err(|why| format!("{} is no pattern: {}", quote(pattern), why.msg))?;
+    Pattern::new(pattern).map_err(|why| format!("{} is no valid wildcard: {}", quote(pattern), why.msg))?;
     let mut paths = Vec::new();
     expand(folder, &Path::new(pattern).iter().collect::<Vec<_>>(), &mut paths)?;
     paths.sort();
