@@ -29,7 +29,9 @@ def install_archive(folder: Path) -> Path:
     with tarfile.open(only("*.tar.gz")) as archive:
         archive.extractall(folder, filter="data")
     (unpacked,) = folder.iterdir()
-    for name in ("tallygram.1", "completions/tallygram.bash", "LICENSE-APACHE", "LICENSE-MIT"):
+    pages = [f"docs/{page.name}" for page in (ROOT / "docs").glob("*.md")]
+    others = ["tallygram.1", "completions/tallygram.bash", "fixtures/show/rules.toml", "LICENSE-APACHE", "LICENSE-MIT"]
+    for name in pages + others:
         if (unpacked / name).stat().st_size == 0:
             sys.exit(f"{name} is empty in the archive")
     return unpacked

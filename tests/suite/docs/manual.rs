@@ -37,12 +37,44 @@ fn the_readme_quotes_the_grammar_as_it_stands() {
 }
 
 #[test]
-fn the_reference_lists_every_diagnostic_code_and_no_other() {
+fn the_reference_says_of_every_code_whether_it_stops_the_run_and_what_to_do() {
     let page = fs::read_to_string(project("docs/diagnostics.md")).unwrap();
-    let listed: Vec<_> =
-        page.lines().skip_while(|line| !line.starts_with("## ")).filter(|line| line.starts_with("| `")).collect();
-    let codes: Vec<_> = Code::ALL.iter().map(|code| format!("| `{code}` | {} |", code.rule())).collect();
+    let mut listed = Vec::new();
+    for row in page.lines().filter_map(|line| line.strip_prefix("| `")?.strip_suffix(" |")) {
+        let [code, kind, advice] = row.split(" | ").collect::<Vec<_>>()[..] else { panic!("not three cells: {row}") };
+        assert!(kind.starts_with("error") || kind.starts_with("warning"), "{row}");
+        assert!(advice.ends_with('.'), "{row}");
+        listed.push(code.trim_end_matches('`'));
+    }
+    let mut codes: Vec<_> = Code::ALL.iter().map(|code| code.name()).collect();
+    listed.sort_unstable();
+    codes.sort_unstable();
     assert_eq!(listed, codes);
+}
+
+#[test]
+fn the_readme_links_to_every_page() {
+    let readme = fs::read_to_string(project("README.md")).unwrap();
+    let (_, table) = readme.split_once("## Manual").unwrap();
+    for page in files("docs").iter().filter(|path| path.extension().unwrap() == "md") {
+        let link = format!("(docs/{})", page.file_name().unwrap().display());
+        assert!(table.contains(&link), "{link}");
+    }
+}
+
+#[test]
+fn the_short_help_fits_a_screen_and_the_long_help_has_the_rest() {
+    for (subcommand, common, rare) in [
+        ("poll", "--choices", "--cap-per"),
+        ("review", "--announced", "--cap-per"),
+        ("inspect", "--country", "--id-column"),
+        ("spam", "--graph", "--source-column"),
+    ] {
+        let [short, long] = ["-h", "--help"].map(|flag| run(&format!("{subcommand} {flag}"), "").out);
+        assert!(short.lines().count() <= 30, "{short}");
+        assert!(short.contains(common) && !short.contains(rare), "{short}");
+        assert!(long.contains(common) && long.contains(rare), "{long}");
+    }
 }
 
 #[test]
