@@ -78,11 +78,9 @@ impl Change {
             Self::Keep(keep) => rules.keep = keep,
             Self::CloseEarlier(until) | Self::CloseLater(until) => {
                 rules.until = Some(until);
-                let mut windows = rules.windows.to_vec();
-                if let Some(last) = windows.last_mut() {
+                if let Some(last) = rules.windows.last_mut() {
                     last.until = last.until.max(until);
                 }
-                rules.windows = windows;
             }
             Self::NobodyBarred => rules.barred = SenderList::default(),
         }
@@ -94,7 +92,7 @@ impl Change {
         let mut flags = Vec::new();
         // To close after the end of the last window, that window must be longer, and so all must be given again.
         if changed.windows != rules.windows {
-            for window in changed.windows.iter() {
+            for window in &changed.windows {
                 let value = format!("{}={}..{}", window.name, window.from, window.until);
                 flags.push(format!("--window {}", shell_quoted(&value)));
             }

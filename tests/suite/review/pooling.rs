@@ -66,15 +66,15 @@ fn counted(messages: &[Message], cap: usize, keeps_last: bool) -> Vec<Message> {
 }
 
 fn obeys_the_rule<'a>(votes: impl Iterator<Item = &'a Message>) -> bool {
-    let (mut voters, mut choices) = (BTreeSet::new(), BTreeSet::new());
+    let (mut senders, mut choices) = (BTreeSet::new(), BTreeSet::new());
     for vote in votes {
-        voters.insert(vote.sender);
+        senders.insert(vote.sender);
         choices.insert(vote.choice);
-        if voters.len() >= 5 && choices.len() >= 2 {
+        if senders.len() >= 5 && choices.len() >= 2 {
             return true;
         }
     }
-    voters.is_empty()
+    senders.is_empty()
 }
 
 fn tally(votes: &[Message]) -> [usize; 3] {

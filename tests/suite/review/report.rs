@@ -210,6 +210,7 @@ fn small_and_odd_polls_get_true_sentences() {
         (of(&Vote::of(&["1"]), "--time-column none"), "The messages have no times, so there is no race to show"),
         (of(&Vote::of(&["1"]), "--choices 1 --announced 1=18446744073709551615"), "Choice 1 has the most votes\n"),
         (of(&Vote::default(), "--choices 2"), "There are no messages."),
+        (of(&Vote::default(), "--choices 2 --by country"), "No vote counts, so no group has a result."),
         (of(&Vote::of(&["1"]), "--choices 2"), "No race is shown."),
         (of(&in_turn(8, 2), "--choices 2"), "No race is shown."),
         (of(&in_turn(300, 1), "--choices 2"), "No race is shown."),

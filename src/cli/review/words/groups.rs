@@ -94,7 +94,7 @@ fn add_pooled(table: &mut Table, view: &View<'_>, census: &Census) {
         &standing,
         String::from("–").into(),
     ));
-    table.notes.push(format!("{RULE}, and the table has room for only so many. The last row pools {groups}."));
+    table.notes.push(format!("{RULE}. The last row pools {groups}."));
 }
 
 /// What the public is told of the groups that have no vote, and so no row.
