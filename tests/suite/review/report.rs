@@ -271,7 +271,7 @@ fn it_stays_under_500_kb_with_99_choices_many_signs_and_many_files() {
     let folder = Folder::with(&[]);
     (0..).zip(votes).for_each(|(n, vote)| {
         fs::write(folder.path().join(format!("the-export-of-the-operator-with-the-number-{n:04}.csv")), vote.csv())
-            .unwrap()
+            .unwrap();
     });
     let page = report(&folder, "*.csv --choices 99");
     assert!(page.len() < 500_000, "{}", page.len());
