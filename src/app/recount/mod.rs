@@ -13,11 +13,11 @@ mod losses;
 pub(crate) mod message;
 mod places;
 pub(crate) mod read;
-mod recount;
 pub(crate) mod rules;
 mod running;
 pub(crate) mod sender;
 pub(crate) mod settings;
+mod shortcuts;
 pub(crate) mod store;
 pub(crate) mod texts;
 pub(crate) mod vote;
@@ -38,9 +38,9 @@ pub use {
     doubt::DoubtKind,
     layout::{Columns, Filter, Input, Kind, Layout, Origin},
     ledger::{Decided, Ledger},
-    recount::{Event, Options, Recount, RecountError, recount},
     rules::{Dimension, Rules, VoteLimit, Window},
     sender::{SenderKind, SenderList},
     settings::{LayoutSettings, Plan, Settings},
+    shortcuts::{Event, Options, Recount, RecountError, recount},
     vote::{Choices, Matching},
 };

@@ -160,10 +160,10 @@ impl Mms {
         const FROM: &str = "137";
         match element.name().into_inner() {
             "part" if attribute(element, "ct").is_some_and(|kind| kind.starts_with("text/plain")) => {
-                self.texts.extend(attribute(element, "text"))
+                self.texts.extend(attribute(element, "text"));
             }
             "addr" if attribute(element, "type").as_deref() == Some(FROM) => {
-                self.sender = attribute(element, "address")
+                self.sender = attribute(element, "address");
             }
             _ => return Ok(()),
         }

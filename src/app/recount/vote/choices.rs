@@ -233,7 +233,9 @@ impl Choices {
 
 impl Default for Choices {
     fn default() -> Self {
-        Self { are_stated: false, ..Self::numbered(4) }
+        let mut choices = Self::numbered(4);
+        choices.are_stated = false;
+        choices
     }
 }
 

@@ -14,6 +14,7 @@ use self::rows::{RowReader, TableLayout, TableNotes};
 use super::reader::{CurrentInput, PollReader};
 use crate::app::error::{Error, ReadError};
 use crate::app::findings::Findings;
+use crate::app::occurrences::Occurrences;
 use crate::app::recount::places::setting;
 use crate::app::recount::sender::SenderKind;
 use crate::app::recount::vote::Choices;
@@ -128,7 +129,7 @@ fn read_table(
 
     let TableNotes { mut seen, mut dates, unread } = notes;
     let mut omissions = Omissions::default();
-    for (rows, why) in unread.into_values().filter_map(|rows| rows.found()) {
+    for (rows, why) in unread.into_values().filter_map(Occurrences::found) {
         omissions.add(why, Some(rows));
     }
     poll.omissions.merge(input.index, omissions);

@@ -143,7 +143,9 @@ impl<'a, 'r> RowReader<'a, 'r> {
             (Status::Received, Some(sender)) => self.chunk.note_id(sender, || row.spot(columns.sender)),
             (Status::Received, None) => {
                 let lacks_time = time.is_some_and(|time| time.readings == [None; 2]);
-                phones.into_iter().for_each(|phones| self.sender(row, number.as_ref(), phones, lacks_time));
+                if let Some(phones) = phones {
+                    self.sender(row, number.as_ref(), phones, lacks_time);
+                }
             }
             _ => {}
         }

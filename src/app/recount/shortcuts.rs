@@ -47,6 +47,7 @@ impl Recount {
     /// # Errors
     ///
     /// As [`Settings::open`], [`Settings::resolve`] and [`count`]; or if the sources do not hold exactly one poll.
+    #[expect(clippy::result_large_err, reason = "it is called once, and its result is larger still")]
     pub fn from_rules_file(path: impl AsRef<Path>) -> Result<Self, RecountError> {
         let mut findings = Findings::default();
         match count_rules_file(path.as_ref(), &mut findings) {
