@@ -30,7 +30,10 @@ struct Count {
 impl Findings {
     /// The diagnostics that were kept, in the order found, then those that ask for a setting, and then the summary warnings.
     pub fn iter(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.kept.iter().chain(&self.questions).chain(self.summaries.iter().map(|(warning, _)| warning))
+        // A fault that has a question's code says the same, and knows more.
+        let is_fault = |code| self.kept.iter().any(|kept| kept.code() == code && kept.severity() == Severity::Error);
+        let questions = self.questions.iter().filter(move |question| !is_fault(question.code()));
+        self.kept.iter().chain(questions).chain(self.summaries.iter().map(|(warning, _)| warning))
     }
 
     /// How many diagnostics of this severity were found but not kept.

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::app::recount::texts::TextCounts;
+use crate::app::recount::texts::{TextCounts, better_spelling};
 use crate::app::recount::vote::{Choices, Matching, fold};
 
 /// The words by which people ask a carrier for something. They are no answers.
@@ -61,14 +61,16 @@ impl LikelyChoices {
 }
 
 /// Each answer that a two-hundredth of the messages give, with its number of messages. An answer is a text without
-/// the keyword and the punctuation around it, in its commonest spelling.
+/// the keyword and the punctuation around it.
 fn common_answers<'a>(texts: &[(&'a str, u64)], keyword: Option<&str>, total: u64) -> Vec<(&'a str, u64)> {
     let mut answers = BTreeMap::<String, (&str, u64)>::new();
     for &(text, messages) in texts {
         let (word, rest) = first_word(text);
         let answer = if keyword.is_some_and(|keyword| fold(keyword) == fold(word)) { rest } else { text };
         let answer = answer.trim_matches(|c: char| c.is_whitespace() || ".,!?:;#".contains(c));
-        answers.entry(fold(answer)).or_insert((answer, 0)).1 += messages;
+        let (spelling, count) = answers.entry(fold(answer)).or_insert((answer, 0));
+        *spelling = better_spelling(spelling, answer);
+        *count += messages;
     }
     answers.into_values().filter(|&(answer, messages)| may_be_label(answer) && messages * 200 >= total).collect()
 }

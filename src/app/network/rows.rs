@@ -204,11 +204,11 @@ fn pair<'a>(row: &Row<'a>) -> &'a [u8] {
     &row.text[first.start..second.end.max(first.end)]
 }
 
-/// A fraction is nobody's label.
+/// A fraction is nobody's label. It may have a decimal comma.
 fn is_weight(cell: &[u8]) -> bool {
-    cell.iter().any(|byte| b".eE".contains(byte))
+    cell.iter().any(|byte| b".,eE".contains(byte))
         && is_figure(cell)
-        && String::from_utf8_lossy(cell).parse::<f64>().is_ok()
+        && String::from_utf8_lossy(cell).replace(',', ".").parse::<f64>().is_ok()
 }
 
 fn are_numbers(row: &Row<'_>) -> bool {

@@ -81,9 +81,9 @@ pub(crate) struct Count {
 /// Why two records of one sender may need a setting that was not given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Suspicion {
-    /// They are alike in two exports, and both counted.
+    /// They are alike in two exports, and the later one counted.
     CountedTwice,
-    /// The same, although overlaps are merged, because their ids differ.
+    /// Both counted although overlaps are merged, because their ids differ.
     KeptApart,
     /// They have one id and sender, but different texts.
     DifferentTexts,
@@ -310,7 +310,9 @@ impl<'a> Task<'a> {
 
         let kind = if counter.merges_overlap { Suspicion::KeptApart } else { Suspicion::CountedTwice };
         for Pair { copy, original } in overlaps {
-            if [copy, original].iter().all(|&position| self.rulings[position].fate == Fate::Counted) {
+            // A copy that counts may do so in place of another message, even where its original does not count.
+            let counts = |position: usize| self.rulings[position].fate == Fate::Counted;
+            if counts(copy) && (counts(original) || !counter.merges_overlap) {
                 self.count.add_suspect(kind, [entries[copy].index, entries[original].index]);
             }
         }

@@ -39,7 +39,7 @@ pub(crate) fn invalid_rule(place: Option<&Spot>, why: impl fmt::Display) -> Erro
 pub(crate) fn setting(key: &str, value: impl fmt::Display) -> String {
     let value = escape(value.to_string().as_bytes());
     let word = if value.contains(|c: char| !c.is_alphanumeric() && !",-+:/_=".contains(c)) {
-        format!("'{value}'")
+        format!("'{}'", value.replace('\'', r"'\''"))
     } else {
         value.clone()
     };

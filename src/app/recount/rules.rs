@@ -138,7 +138,8 @@ impl Rules {
     pub(crate) fn depart_from_contest(&self) -> bool {
         let contest = Criteria { skip_invalid: self.skip_invalid, ..Criteria::default() };
         let has_lists = !self.barred.is_empty() || self.roll.is_some();
-        self.criteria() != contest || !self.choices.are_contests() || has_lists || self.outcome.is_some()
+        let has_caps = self.criteria() != contest || !self.cap_per.is_empty();
+        has_caps || !self.choices.are_contests() || has_lists || self.outcome.is_some()
     }
 
     pub(crate) fn have_window(&self) -> bool {

@@ -68,19 +68,22 @@ impl TextCounts {
 
     /// The texts, the commonest first. Those that differ only in case are one, which is capitalised if some write it so.
     pub fn commonest(&self) -> Vec<(&str, TextCount)> {
-        let is_capitalised = |text: &str| text.starts_with(char::is_uppercase) && text.contains(char::is_lowercase);
         let mut by_fold = BTreeMap::new();
         for (text, count) in self.0.iter() {
             // Bytes that are not UTF-8 are no votes, and would all look alike.
             let Ok(text) = str::from_utf8(text) else { continue };
             let (spelling, total) = by_fold.entry(fold(text)).or_insert((text, TextCount::default()));
             total.add(count.messages, &count.senders);
-            if is_capitalised(text) && !is_capitalised(spelling) {
-                *spelling = text;
-            }
+            *spelling = better_spelling(spelling, text);
         }
         let mut texts: Vec<_> = by_fold.into_values().collect();
         texts.sort_by_key(|(_, count)| Reverse(count.messages));
         texts
     }
+}
+
+/// Of two spellings of one text, the first, unless only the second is capitalised as a name is.
+pub(crate) fn better_spelling<'a>(first: &'a str, second: &'a str) -> &'a str {
+    let is_capitalised = |text: &str| text.starts_with(char::is_uppercase) && text.contains(char::is_lowercase);
+    if is_capitalised(second) && !is_capitalised(first) { second } else { first }
 }

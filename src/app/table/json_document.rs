@@ -207,6 +207,7 @@ impl<'de> Visitor<'de> for ValueVisitor<'_, '_> {
     note_scalars!(visit_bool(bool) visit_i64(i64) visit_u64(u64) visit_f64(f64) visit_str(&str));
 
     fn visit_unit<E>(self) -> Result<(), E> {
+        self.search.page.add(self.key, &Value::Null);
         Ok(())
     }
 

@@ -22,6 +22,8 @@ pub(super) fn is_next_key(key: &str) -> bool {
 pub(super) struct Page {
     /// The key of its rows, which tells one API's pages from another's. A page without one may end any export.
     pub series: Option<String>,
+    /// The keys by which it says whether more follow, which also tell APIs apart.
+    next_keys: BTreeSet<String>,
     more_follow: bool,
     number: Option<u64>,
     spot: Spot,
@@ -29,14 +31,19 @@ pub(super) struct Page {
 
 impl Page {
     pub fn new(spot: Spot) -> Self {
-        Self { series: None, more_follow: false, number: None, spot }
+        Self { series: None, next_keys: BTreeSet::new(), more_follow: false, number: None, spot }
     }
 
     /// Takes note of a member that is not among the rows.
     pub fn add(&mut self, key: &str, value: &Value) {
+        if NUMBER_KEYS.contains(&&*fold(key)) {
+            self.number = value.as_u64().or(self.number);
+        }
+        if !is_next_key(key) {
+            return;
+        }
+        self.next_keys.insert(fold(key));
         match value {
-            _ if NUMBER_KEYS.contains(&&*fold(key)) => self.number = value.as_u64().or(self.number),
-            _ if !is_next_key(key) => {}
             Value::Bool(more) => self.more_follow |= more,
             Value::String(status) if key == "request_status" => self.more_follow |= status == "TRUNCATED",
             Value::String(address) => self.more_follow |= !address.is_empty(),
@@ -57,10 +64,15 @@ pub(super) fn missing(pages: &[(Page, usize)]) -> Vec<(Diagnostic, usize)> {
         let numbers: BTreeSet<_> = series.iter().filter_map(|(page, _)| page.number).collect();
         let follows_hole =
             |page: &Page| page.number.is_some_and(|number| number > 1 && !numbers.contains(&(number - 1)));
-        let is_cut_short = !has_empty_end && series.iter().all(|(page, _)| page.more_follow);
-        let (message, (page, input)) = match (series.iter().find(|(page, _)| follows_hole(page)), series.last()) {
+        // A last page may leave those keys out.
+        let ends = series.iter().map(|(page, _)| page).filter(|page| !page.more_follow);
+        let has_any_end = has_empty_end || ends.clone().any(|page| page.next_keys.is_empty());
+        let ended: BTreeSet<_> = ends.flat_map(|page| &page.next_keys).collect();
+        let lacks_end = |page: &Page| !has_any_end && !page.next_keys.iter().any(|key| ended.contains(key));
+        let hole = series.iter().find(|(page, _)| follows_hole(page));
+        let (message, (page, input)) = match (hole, series.iter().rfind(|(page, _)| lacks_end(page))) {
             (Some(page), _) => ("by the pages' numbers, the one before this is missing", page),
-            (None, Some(page)) if is_cut_short => ("every page says that more follow, so the last is missing", page),
+            (None, Some(page)) => ("every page says that more follow, so the last is missing", page),
             _ => continue,
         };
         let fault = Code::MissingPages.at(page.spot.clone()).with_message(message);

@@ -39,9 +39,9 @@ pub(crate) fn polls(
     } else {
         PollKind::ContestLog
     };
-    let wider_choices = WiderChoices::new(&rules.choices);
+    let wider_choices = (kind == PollKind::Real).then(|| WiderChoices::new(&rules.choices));
     let retention = wanted.under(rules, !kinds.table && !has_ids);
-    let context = Context { rules, threads, retention, kind, wider_choices: &wider_choices };
+    let context = Context { rules, threads, retention, kind, wider_choices: wider_choices.as_ref() };
 
     let mut poll = PollReader::new(context);
     for (index, Surveyed { mut input, found }) in inputs.into_iter().enumerate() {

@@ -16,20 +16,24 @@ use crate::phone::{self, CompleteForm};
 pub(super) struct WiderChoices {
     /// The poll's choices under each wider way of matching, unless one was given.
     matchings: Vec<Choices>,
-    /// The numbers up to 99, unless the choices were given.
+    /// The numbers up to 99 under the widest way of matching that may apply, unless the choices were given.
     numbers: Option<Choices>,
 }
 
 impl WiderChoices {
     pub fn new(choices: &Choices) -> Self {
         let wider = Matching::ALL[1..].iter().filter(|_| !choices.is_matching_stated);
-        let mut numbers = Choices::numbered(MAX_CHOICES).with_matching(choices.matching());
-        for keyword in choices.keywords() {
-            numbers = numbers.and_then(|numbers| numbers.with_keyword(keyword));
-        }
+        let numbers = || {
+            let matching = if choices.is_matching_stated { choices.matching() } else { Matching::FirstWord };
+            let mut numbers = Choices::numbered(MAX_CHOICES).with_matching(matching).ok()?;
+            for keyword in choices.keywords() {
+                numbers = numbers.with_keyword(keyword).ok()?;
+            }
+            Some(numbers)
+        };
         Self {
             matchings: wider.filter_map(|&matching| choices.clone().with_matching(matching).ok()).collect(),
-            numbers: numbers.ok().filter(|_| !choices.are_stated),
+            numbers: if choices.are_stated { None } else { numbers() },
         }
     }
 }
@@ -58,7 +62,7 @@ impl Missing {
 
     /// Notes a text that names no choice, and could under a setting that was not given.
     pub fn add_text(&mut self, text: &[u8], wider: &WiderChoices, spot: &dyn Fn() -> Spot, findings: &mut Findings) {
-        if let Some(index) = wider.numbers.as_ref().and_then(|numbers| numbers.vote(text)) {
+        if let Some(index @ 4..) = wider.numbers.as_ref().and_then(|numbers| numbers.vote(text)) {
             let (_, largest) = self.large_number.get_or_insert_with(|| (spot(), 0));
             *largest = (index + 1).max(*largest);
         }

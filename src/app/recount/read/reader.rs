@@ -43,7 +43,8 @@ pub(super) struct Context<'a> {
     pub threads: &'a Threads,
     pub retention: Retention,
     pub kind: PollKind,
-    pub wider_choices: &'a WiderChoices,
+    /// Only real input has these.
+    pub wider_choices: Option<&'a WiderChoices>,
 }
 
 /// An input that is being read, and its place among the inputs.
@@ -131,7 +132,7 @@ impl<'a> PollReader<'a> {
         name: &Arc<str>,
         is_timed: bool,
     ) -> Result<ChunkMaker<'a>, Error> {
-        let Context { rules, retention, kind, wider_choices, .. } = self.context;
+        let Context { rules, retention, wider_choices, .. } = self.context;
         if self.is_timed.replace(is_timed) == Some(!is_timed) {
             let why = "files with times cannot be mixed with files without";
             return Err(Error::Usage(format!("{why}; pass --time-column none to count in the order given")));
@@ -155,7 +156,7 @@ impl<'a> PollReader<'a> {
             open_times: Spans::new(rules.spans()),
             source_span: instants(&self.part.span()),
             retention,
-            wider_choices: (kind == PollKind::Real).then_some(wider_choices),
+            wider_choices,
             sender_kind: input.layout.sender_kind,
             is_encoding_known: input.encoding.is_some(),
         })
@@ -197,7 +198,12 @@ impl<'a> PollReader<'a> {
             && self.context.kind != PollKind::ContestFile
         {
             let copy = &self.part.input_name;
-            return Err(Error::Usage(format!("{copy} has the same bytes as {original}, and would count twice")));
+            let why = if **copy == **original {
+                "is named again".into()
+            } else {
+                format!("has the same bytes as {original}")
+            };
+            return Err(Error::Usage(format!("{copy} {why}, and would count twice")));
         }
         findings.merge(chunk.findings);
         self.notes.merge(chunk.notes);

@@ -101,12 +101,12 @@ pub(super) struct GuardState {
     directions: Vec<SeenDirections>,
 }
 
-/// The first word for received, the first for sent with its place, and whether there is any other word.
+/// The first word for received, the first for sent with its place, and the first other word.
 #[derive(Clone, Debug, Default)]
 struct SeenDirections {
     received: Option<String>,
     sent: Option<(String, Spot)>,
-    other: bool,
+    other: Option<String>,
 }
 
 impl GuardState {
@@ -129,7 +129,7 @@ impl GuardState {
         for (seen, later) in self.directions.iter_mut().zip(later.directions) {
             seen.received = seen.received.take().or(later.received);
             seen.sent = seen.sent.take().or(later.sent);
-            seen.other |= later.other;
+            seen.other = seen.other.take().or(later.other);
         }
     }
 }
@@ -224,7 +224,9 @@ impl<'a> Guards<'a> {
         };
         let without =
             if self.columns.time.is_empty() { "--time-column none".into() } else { flags(&self.columns.time) };
-        let with = flags(&[&self.columns.time, unread].concat());
+        let all = [&self.columns.time, unread].concat();
+        let list: Vec<_> = all.iter().map(|&index| self.argument(index)).collect();
+        let with = format!("{} (`time-column = {list:?}` in a rules file)", flags(&all));
         Code::UnnamedTimes.at(spot).with_help(format!("pass {with} to read it, or {without} to ignore it"))
     }
 
@@ -275,7 +277,8 @@ impl<'a> Guards<'a> {
             match suspect.is_received(cell) {
                 Some(true) => _ = seen.received.get_or_insert_with(word),
                 Some(false) => _ = seen.sent.get_or_insert_with(|| (word(), row.spot(suspect.column))),
-                None => seen.other |= !cell.is_empty(),
+                None if !cell.is_empty() => _ = seen.other.get_or_insert_with(word),
+                None => {}
             }
         }
         reject_late_keys(row, &self.sought)
@@ -328,27 +331,19 @@ impl<'a> Guards<'a> {
     /// The question for a column without a role that marks some messages as sent.
     fn direction_question(&self, suspect: &Suspect, seen: &SeenDirections) -> Option<Diagnostic> {
         let ((sent, spot), column) = (seen.sent.as_ref()?, self.argument(suspect.column));
-        let filter = |received: &str| format!("--where {column}={received}");
-        let way = match (suspect.kind, seen.received.as_deref()) {
-            (SuspectKind::Switch(yes), _) => filter(
-                NO_AND_YES
-                    .iter()
-                    .find(|words| words.contains(&&**sent))
-                    .map_or("received", |words| words[usize::from(yes)]),
-            ),
-            (SuspectKind::Named, _) => format!("--direction-column {column}"),
-            (_, None) => return None,
-            // `IN` and `TX` are states, too.
-            (_, Some(received))
-                if sent.len() <= 2
-                    && !sent.starts_with(char::is_numeric)
-                    && (seen.other || !SHORT_DIRECTIONS.contains(&[received, sent])) =>
-            {
-                return None;
+        let filter = |received: &str| setting("where", format!("{column}={received}"));
+        // `IN` and `TX` are states too, so short words and numbers count only as a pair with nothing else beside them.
+        let is_word = sent.len() > 2;
+        let is_pair = |received| sent.starts_with(char::is_numeric) || SHORT_DIRECTIONS.contains(&[received, sent]);
+        let way = match (suspect.kind, seen.received.as_deref(), seen.other.as_deref()) {
+            (SuspectKind::Switch(yes), ..) => {
+                let words = NO_AND_YES.iter().find(|words| words.contains(&&**sent));
+                filter(words.map_or("received", |words| words[usize::from(yes)]))
             }
-            (SuspectKind::Type, _) if seen.other && sent.starts_with(char::is_numeric) => return None,
-            (_, Some(received)) if seen.other => filter(received),
-            (_, Some(_)) => format!("--direction-column {column}"),
+            (SuspectKind::Named, ..) => setting("direction-column", &column),
+            (_, Some(received), None) if is_word || is_pair(received) => setting("direction-column", &column),
+            (_, Some(kept), Some(_)) | (SuspectKind::Type, None, Some(kept)) if is_word => filter(kept),
+            _ => return None,
         };
         let question = Code::UnknownDirection
             .at(spot.clone())
