@@ -8,6 +8,7 @@ pub mod notes;
 pub mod pages;
 pub mod phones;
 pub mod saved;
+pub mod stops;
 pub mod votes;
 pub mod writers;
 
@@ -118,7 +119,8 @@ impl Ran {
 /// Checks the [`Ran::summary`] for each input, and shows all that differ.
 #[track_caller]
 pub fn expect(arguments: &str, cases: &[(&str, &str)]) {
-    let found = cases.iter().map(|&(input, expected)| (input, expected, run(arguments, input).summary()));
+    let beginning = |input: &str| input.chars().take(500).collect::<String>();
+    let found = cases.iter().map(|&(input, expected)| (beginning(input), expected, run(arguments, input).summary()));
     let wrong: Vec<_> = found.filter(|(_, expected, found)| expected != found).collect();
     assert!(wrong.is_empty(), "tallygram {arguments}: (input, expected, found) {wrong:#?}");
 }

@@ -127,7 +127,16 @@ pub fn xlsx(sheets: &[(&str, &str)]) -> Vec<u8> {
     xlsx_with(sheets, &[])
 }
 
+/// The same, where `edit` changes the part that lists the sheets.
+pub fn xlsx_edited(sheets: &[(&str, &str)], edit: fn(String) -> String) -> Vec<u8> {
+    workbook(sheets, &[], edit)
+}
+
 pub fn xlsx_with(sheets: &[(&str, &str)], more: &[(&str, &str)]) -> Vec<u8> {
+    workbook(sheets, more, |listed| listed)
+}
+
+fn workbook(sheets: &[(&str, &str)], more: &[(&str, &str)], edit: fn(String) -> String) -> Vec<u8> {
     const RELATION: &str = "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
     let (mut listed, mut related, mut parts) = (String::new(), String::new(), Vec::new());
     for (number, (name, rows)) in (1..).zip(sheets) {
@@ -145,7 +154,7 @@ pub fn xlsx_with(sheets: &[(&str, &str)], more: &[(&str, &str)]) -> Vec<u8> {
     let root = format!("<Relationship Id=\"r\" Type=\"{RELATION}/officeDocument\" Target=\"xl/workbook.xml\"/>");
     let fixed = [
         ("_rels/.rels", format!("<Relationships>{root}</Relationships>")),
-        ("xl/workbook.xml", format!("<workbook xmlns:r=\"{RELATION}\"><sheets>{listed}</sheets></workbook>")),
+        ("xl/workbook.xml", edit(format!("<workbook xmlns:r=\"{RELATION}\"><sheets>{listed}</sheets></workbook>"))),
         ("xl/_rels/workbook.xml.rels", format!("<Relationships>{related}</Relationships>")),
         (
             "xl/styles.xml",
