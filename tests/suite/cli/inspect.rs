@@ -54,7 +54,9 @@ fn the_example_show_gets_the_columns_of_its_own_rules() {
         assert!(text.contains(shown), "{shown}: {text}");
     }
     assert!(!text.contains("555501"), "{text}");
-    assert_eq!(folder.shell("tallygram poll --rules rules.toml").status, 0);
+    assert!(text.lines().any(|line| line.starts_with("# time-zone") && line.contains("FILL IN")), "{text}");
+    assert!(folder.shell("tallygram poll --rules rules.toml").summary().starts_with("error assumed-utc"));
+    assert_eq!(folder.shell("tallygram poll --rules rules.toml --time-zone America/Chicago").status, 0);
 }
 
 #[test]
@@ -87,7 +89,7 @@ fn a_file_without_messages_is_named_and_does_not_stop_the_rest() {
         (".hidden", "x"),
     ];
     let folder = Folder::with(&files);
-    folder.shell("gzip -c a.csv | head -c 200 > cut.gz; tallygram poll a.csv --audit audit.csv");
+    folder.shell("gzip -c a.csv | head -c 200 > cut.gz; tallygram poll a.csv --choices Ann,Bo,Cy --audit audit.csv");
     let (text, table) = draft(&folder, "");
     assert_eq!((columns(&table).len(), count(&folder)), (1, RESULT.into()));
     for (name, why) in [

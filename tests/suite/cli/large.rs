@@ -44,7 +44,7 @@ fn one_two_and_seven_threads_give_the_same_output_and_audit() {
 
     for (command, start) in [
         ("poll log THREADS", tally(false)),
-        ("poll log --keep last THREADS", tally(true)),
+        ("poll log --keep last --country 98 THREADS", tally(true)),
         ("poll log --audit audit THREADS && cksum audit", tally(false)),
         ("poll faulty THREADS", "error letter 2000:10; error letter 4000:10".into()),
         ("poll faulty --skip-invalid --format json THREADS", "{\"poll\":1".into()),
@@ -71,7 +71,7 @@ fn a_contest_poll_may_be_far_larger_than_the_contests() {
 fn keeping_the_last_reads_a_spooled_log_back_in_order() {
     // More than is kept in memory, and more than is read back at once.
     let log = "661:1\n662:2\n".to_owned() + &"663:1\n".repeat(1_100_000) + "661:2\n";
-    expect("poll --choices 2 --keep last", &[(&log, "33% 66% Participants:3")]);
+    expect("poll --country 98 --choices 2 --keep last", &[(&log, "33% 66% Participants:3")]);
 }
 
 #[test]
@@ -86,15 +86,12 @@ fn a_chain_of_a_million_people_needs_no_deep_stack() {
 fn a_line_row_or_word_may_be_one_mebibyte_and_no_more() {
     let text = |start: &str, length: usize, end: &str| format!("{start}{}{end}", "x".repeat(length));
     let cases = [
-        (&*text("662:1\n661:", MIB - 4, "\r\n"), "100% Participants:2; warning lost-replies 2:5"),
+        (&*text("662:1\n661:", MIB - 4, "\r\n"), "100% Participants:2; warning unsettled 2:5"),
         (&text("662:1\n661:", MIB - 3, "\n"), "error line-too-long 2:1"),
-        (
-            &text("phone,text\n661,\"\n", MIB - 7, "\"\n"),
-            "0% Participants:1; warning lost-replies 2:5; warning silent-source 1:1",
-        ),
+        (&text("phone,text\n661,\"\n", MIB - 7, "\"\n"), "0% Participants:1; warning unsettled 2:5"),
         (&text("phone,text\n661,\"\n", MIB - 6, "\"\n"), "error line-too-long 2:1"),
     ];
-    expect("poll --choices 1", &cases);
+    expect("poll --country 98 --choices 1", &cases);
     assert_eq!(run("spam", text("1 0 0 ", MIB, " 0")).out.len(), MIB + 3);
     expect("spam", &[(&text("1 0 0 ", MIB + 1, " 0"), "error line-too-long 1:7")]);
 }
@@ -135,8 +132,8 @@ fn one_senders_flood_is_sorted_by_time_like_any_other_shard() {
         writeln!(table, "661,{choice},{}/2026 {clock}:{:02}", if second == 0 { "02/03" } else { "03/02" }, second % 60)
             .unwrap();
     }
-    expect("poll --choices 2", &[(&table, "50% 50% Participants:2")]);
-    expect("poll --choices 2 --keep last", &[(&table, "100% 0% Participants:2")]);
+    expect("poll --country 98 --choices 2", &[(&table, "50% 50% Participants:2")]);
+    expect("poll --country 98 --choices 2 --keep last", &[(&table, "100% 0% Participants:2")]);
 }
 
 #[test]

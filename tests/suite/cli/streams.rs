@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 use crate::support::{Folder, PROGRAM, Ran, expect, run};
 
 const EVERY_OUTPUT: [&str; 7] = [
-    "poll fixtures/poll/final.csv",
+    "poll fixtures/poll/final.csv --country IR --choices 4 --match exact",
     "spam fixtures/spam/club.in --format json",
     "check 6616",
     "check --file fixtures/check/spellings.txt --loose",

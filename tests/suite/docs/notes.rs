@@ -1,7 +1,7 @@
 //! Runs the examples in `grammar-notes/`.
 
 use crate::support::invariants::audited_time;
-use crate::support::notes::{check, check_command};
+use crate::support::notes::{check, check_command, poll_of_two};
 
 #[test]
 fn time() {
@@ -17,7 +17,7 @@ fn time() {
 
 #[test]
 fn polls() {
-    for name in ["poll-contest", "poll-log", "table"] {
-        check_command(name, "poll --choices 2");
-    }
+    check_command("poll-contest", "poll --choices 2");
+    check_command("poll-log", "poll");
+    check("table", poll_of_two);
 }

@@ -8,6 +8,7 @@ use tallygram::diagnostic::Findings;
 use tallygram::poll::{self, Event, Fate, Keep, Options};
 
 use crate::support::by_hand::{CONTENTS, by_hand};
+use crate::support::invariants::state_defaults;
 use crate::support::{Folder, expect, for_all, run};
 
 #[test]
@@ -19,6 +20,10 @@ fn the_evaluator_agrees_with_a_count_by_hand() {
             writeln!(text, "{}{sender}:{content}", ["", "021-", "+98(21)"][*spelling]).unwrap();
         }
         let mut options = Options::default();
+        if !contest && (limit != 1 || last) {
+            // A rule of its own makes a log real input.
+            state_defaults(&mut options);
+        }
         options.votes_per_sender = ["all", "1", "2", "3"][limit].parse().unwrap();
         (options.keep, options.audit) = (if last { Keep::Last } else { Keep::First }, audit);
         let mut outcomes = Vec::new();
@@ -76,30 +81,33 @@ fn a_zero_after_a_dash_stays_in_the_number() {
 fn content_that_is_not_text_is_invalid_and_no_error() {
     assert_eq!(
         run("poll", b"6616:\xff\n6616:\0\0\0\0\0\0\n6616:1\xff\n6616:2\n").summary(),
-        "0% 100% 0% 0% Participants:1; warning not-utf8 1:6; warning lost-replies 1:6"
+        "0% 100% 0% 0% Participants:1; warning unsettled 1:6"
     );
 }
 
 #[test]
 fn choices_can_be_counted_or_labelled() {
     expect(
-        "poll --choices 12",
+        "poll --country 98 --choices 12",
         &[(
             "661:12\n662:13\n663:۱۲\n664:1\n",
-            "33% 0% 0% 0% 0% 0% 0% 0% 0% 0% 0% 66% Participants:4; warning lost-replies 2:5",
+            "33% 0% 0% 0% 0% 0% 0% 0% 0% 0% 0% 66% Participants:4; warning unsettled 2:5",
         )],
     );
     expect(
-        "poll --choices 01,7",
-        &[("661:01\n662:1\n663:۰۱\n664:7\n", "66% 33% Participants:4; warning lost-replies 2:5")],
+        "poll --country 98 --choices 01,7 --match exact",
+        &[("661:01\n662:1\n663:۰۱\n664:7\n", "66% 33% Participants:4; warning unsettled 2:5")],
     );
     expect(
-        "poll --choices 'Sí, n'",
-        &[("661:SÍ\n662:si\u{301} \n663:N\n664:si\n", "66% 33% Participants:4; warning lost-replies 4:5")],
+        "poll --country 98 --choices 'Sí, n'",
+        &[("661:SÍ\n662:si\u{301} \n663:N\n664:si\n", "66% 33% Participants:4; warning unsettled 4:5")],
     );
-    expect("poll --choices 'یک,دو'", &[("661:يك\n", "100% 0% Participants:1")]);
+    expect("poll --country 98 --choices 'یک,دو'", &[("661:يك\n", "100% 0% Participants:1")]);
     let hundred: Vec<_> = (0..100).map(|label| label.to_string()).collect();
-    assert_eq!(run(&format!("poll --choices {}", hundred[1..].join(",")), "661:99").out.lines().nth(98), Some("100%"));
+    assert_eq!(
+        run(&format!("poll --country 98 --choices {}", hundred[1..].join(",")), "661:99").out.lines().nth(98),
+        Some("100%")
+    );
     for choices in ["0", "100", "04", "four", "a,", "a,A", &hundred.join(",")] {
         expect(&format!("poll --choices {choices}"), &[("661:1\n", "usage")]);
     }
@@ -200,7 +208,7 @@ fn several_files() {
     for (arguments, expected) in [
         ("a.in b.in", "100% 0% Participants:1 0% 100% Participants:1"),
         ("a.in empty b.in", "100% 0% Participants:1; error empty-input 1:1"),
-        ("a.log b.log", "error local-too-long 2:1"),
+        ("a.log b.log", "50% 50% Participants:2"),
         ("a.log b.log a.csv", "50% 50% Participants:2"),
         ("a.csv b.log a.log", "50% 50% Participants:2"),
         ("b.log a.log a.csv", "0% 100% Participants:2"),
@@ -215,8 +223,15 @@ fn several_files() {
         ("a.in --strict --skip-invalid", "usage"),
         ("a.in --strict --input contest", "100% 0% Participants:1"),
     ] {
-        assert_eq!(folder.shell(&format!("tallygram poll --choices 2 {arguments}")).summary(), expected, "{arguments}");
+        assert_eq!(
+            folder.shell(&format!("tallygram poll --country 98 --choices 2 {arguments}")).summary(),
+            expected,
+            "{arguments}"
+        );
     }
+    // Without a rule, logs are read as the contest's are, unless there is a table among them.
+    assert_eq!(folder.shell("tallygram poll a.log b.log").summary(), "error local-too-long 2:1");
+    assert_eq!(folder.shell("tallygram poll a.log b.log a.csv").summary(), "error assumed-country 1:1");
 }
 
 #[test]

@@ -12,6 +12,8 @@ use tallygram::poll::Fate;
 use crate::support::by_hand::{CONTENTS, by_hand};
 use crate::support::{Folder, PROGRAM, csv_rows, for_all};
 
+const DEFAULTS: &str = "--country 98 --choices 4 --match exact --time-zone UTC";
+
 #[test]
 fn the_fates_add_up_and_the_tally_can_be_rebuilt_from_the_audit_alone() {
     let row = (98..108_u32, prop::sample::select(&CONTENTS[..]), prop::bool::weighted(0.9));
@@ -23,7 +25,8 @@ fn the_fates_add_up_and_the_tally_can_be_rebuilt_from_the_audit_alone() {
             format!("{sender},{content},2026-03-13T20:{minute}Z,{}\n", if *received { "in" } else { "out" })
         }));
         let keep = if last { "last" } else { "first" };
-        let options = format!("--skip-invalid --from 2026-03-13T20:15Z --votes-per-sender {limit} --keep {keep}");
+        let options =
+            format!("{DEFAULTS} --skip-invalid --from 2026-03-13T20:15Z --votes-per-sender {limit} --keep {keep}");
         let folder = Folder::with(&[("t", &table)]);
         let result = csv_rows(&folder.shell(&format!("tallygram poll t {options} --format csv --audit a")).out);
         let audit = csv_rows(&fs::read_to_string(folder.path().join("a")).unwrap());
@@ -69,7 +72,7 @@ poll,file,line,time,sender,complete,content,choice,fate,counted_file,counted_lin
 1,b,3,,Bank,,\"x;@y\",,invalid-sender,,
 1,b,4,03/04/2026 20:00,7070,98217070,\"'\t1\",1,counted,,
 ";
-    assert_eq!(folder.shell("tallygram poll a b --audit audit >out && cat audit").out, expected);
+    assert_eq!(folder.shell(&format!("tallygram poll a b {DEFAULTS} --audit audit >out && cat audit")).out, expected);
     assert_eq!(fs::metadata(folder.path().join("audit")).unwrap().permissions().mode() & 0o777, 0o600);
 }
 
@@ -97,7 +100,7 @@ fn a_failed_run_leaves_an_earlier_audit_as_it_was() {
 
 #[test]
 fn only_an_empty_file_or_an_earlier_audit_is_replaced() {
-    let export = "phone,text\n661,1\n";
+    let export = "phone,text\n+98661,1\n";
     let folder = Folder::with(&[("a.csv", export), ("b.csv", export), ("empty", ""), ("short", "poll,file\n")]);
     for (audit, status) in [("*.csv", 2), ("short b.csv", 2), ("empty b.csv", 0), ("empty a.csv", 0)] {
         assert_eq!(folder.shell(&format!("tallygram poll --audit {audit}")).status, status, "{audit}");

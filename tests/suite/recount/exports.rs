@@ -24,7 +24,7 @@ fn each_products_columns_are_found_among_their_lookalikes() {
     ] {
         let table =
             table.replace('@', "09125550101").replace("EARLY", "2026-03-13 19:00").replace("LATE", "2026-03-13 20:00");
-        expect("poll --choices 2", &[(&table, FIRST)]);
+        expect("poll --country 98 --choices 2", &[(&table, FIRST)]);
     }
 }
 
@@ -33,8 +33,8 @@ fn vonage_senders_are_always_international() {
     let rows = "\ninbound,4532123456,1,2026-03-13T19:00Z\ninbound,+4532123456,2,2026-03-13T20:00Z\n";
     expect("poll --choices 2", &[(&format!("direction,from,message_body,date_received{rows}"), FIRST)]);
     expect(
-        "poll --choices 2",
-        &[(&format!("direction,from,body,date_sent{rows}"), "50% 50% Participants:2; warning assumed-country 2:9")],
+        "poll --country 98 --choices 2",
+        &[(&format!("direction,from,body,date_sent{rows}"), "50% 50% Participants:2")],
     );
 }
 
@@ -61,23 +61,21 @@ fn ties_keep_the_order_of_arrival() {
         (&timed(&[(b, 2), (c, 2), (a, 1), (a, 2)]), FIRST),
         (&nearly(0), SECOND),
         (&nearly(1), FIRST),
-        (&timed(&[(a, 1), (a, 2)]), "100% 0% Participants:1; warning coarse-times 2:7"),
-        (&timed(&[("2026-03-14", 1), ("2026-03-13", 2)]), "0% 100% Participants:1; warning coarse-times 2:7"),
+        (&timed(&[(a, 1), (a, 2)]), "error coarse-times 2:7"),
+        (&timed(&[("2026-03-14", 1), ("2026-03-13", 2)]), SECOND),
     ];
-    expect("poll --choices 2", &cases);
-    expect("poll --choices 2 --keep last", &[(&timed(&[(b, 1), (b, 2), (a, 2)]), FIRST)]);
+    expect("poll --country 98 --choices 2", &cases);
+    expect("poll --country 98 --choices 2 --time-column time", &[(&timed(&[(a, 1), (a, 2)]), FIRST)]);
+    expect("poll --country 98 --choices 2 --keep last", &[(&timed(&[(b, 1), (b, 2), (a, 2)]), FIRST)]);
 }
 
 #[test]
 fn the_window_includes_its_start_and_not_its_end() {
     let table = "phone,text,time\n661,1,2026-03-13T19:59:59Z\n661,2,2026-03-13T20:00Z\n662,1,2026-03-13T21:00Z\n";
-    expect("poll --choices 2 --from 2026-03-13T20:00Z --until 2026-03-13T21:00Z", &[(table, SECOND)]);
-    expect("poll --choices 2 --until '1404/12/22 23:30' --time-zone +03:30", &[(table, FIRST)]);
-    expect("poll --choices 2 --until '13/03/2026 15:00' --time-zone -05:00", &[(table, FIRST)]);
-    expect(
-        "poll --choices 2 --until '2026-03-13 20:00'",
-        &[(table, "100% 0% Participants:1; warning assumed-utc 1:9")],
-    );
+    expect("poll --country 98 --choices 2 --from 2026-03-13T20:00Z --until 2026-03-13T21:00Z", &[(table, SECOND)]);
+    expect("poll --country 98 --choices 2 --until '1404/12/22 23:30' --time-zone +03:30", &[(table, FIRST)]);
+    expect("poll --country 98 --choices 2 --until '13/03/2026 15:00' --time-zone -05:00", &[(table, FIRST)]);
+    expect("poll --country 98 --choices 2 --until '2026-03-13 20:00'", &[(table, "error assumed-utc 1:9")]);
     for window in [
         "--from 2026-03-14 --until 2026-03-13",
         "--from 03/04/2026",
@@ -100,10 +98,10 @@ fn day_and_month_are_never_guessed() {
         (&timed(&[("03/04/2026 20:00", 1), ("03/04/2026 19:00", 2)]), SECOND),
         (&timed(&[("13/04/2026 20:00", 1), ("04/13/2026 20:00", 2)]), "error mixed-dates 3:7"),
     ];
-    expect("poll --choices 2", &cases);
-    expect("poll --choices 2 --time-format dmy", &[(&timed(&open), SECOND)]);
-    expect("poll --choices 2 --time-format mdy", &[(&timed(&open), FIRST)]);
-    expect("poll --choices 2 --from 2026-04-01", &[(&timed(&open[..1]), "error ambiguous-date 2:7")]);
+    expect("poll --country 98 --choices 2", &cases);
+    expect("poll --country 98 --choices 2 --time-format dmy", &[(&timed(&open), SECOND)]);
+    expect("poll --country 98 --choices 2 --time-format mdy", &[(&timed(&open), FIRST)]);
+    expect("poll --country 98 --choices 2 --from 2026-04-01", &[(&timed(&open[..1]), "error ambiguous-date 2:7")]);
 }
 
 #[test]
@@ -114,21 +112,28 @@ fn files_are_merged_by_time() {
         ("naive", &timed(&[("2026-03-20 22:00", 2)])),
         ("open", &timed(&[("03/04/2026 20:00", 2)])),
         ("june", &timed(&[("05/06/2026 20:00", 1)])),
+        ("june2", &timed(&[("05/06/2026 20:02", 1)])),
+        ("june3", &timed(&[("05/06/2026 20:03", 1)])),
+        ("june4", &timed(&[("05/06/2026 20:04", 1)])),
         // After `open` if both are read alike, but 3 May or 5 March against 3 April or 4 March.
         ("may", &timed(&[("03/05/2026 20:00", 1)])),
     ]);
     for (arguments, expected) in [
         ("utc tehran", FIRST),
-        ("naive tehran", "100% 0% Participants:1; warning assumed-utc 2:7"),
+        ("naive tehran", "error assumed-utc 2:7"),
         ("naive tehran --time-zone Asia/Tehran", SECOND),
         ("tehran june open --time-zone UTC", "error ambiguous-date 2:7"),
         ("june open", SECOND),
         ("may open", "error ambiguous-date 2:7"),
         ("open may", "error ambiguous-date 2:7"),
-        ("june june june open", SECOND),
-        ("june june june june open", "error ambiguous-date 2:7"),
+        ("june june2 june3 open", SECOND),
+        ("june june2 june3 june4 open", "error ambiguous-date 2:7"),
     ] {
-        assert_eq!(folder.shell(&format!("tallygram poll --choices 2 {arguments}")).summary(), expected, "{arguments}");
+        assert_eq!(
+            folder.shell(&format!("tallygram poll --country 98 --choices 2 {arguments}")).summary(),
+            expected,
+            "{arguments}"
+        );
     }
 }
 
@@ -153,7 +158,10 @@ fn times_under_an_unknown_header_stop_the_count() {
         "1404/12/22",
         "\"Fri, 13 Mar 2026 20:19:11 +0000\"",
     ] {
-        expect("poll --choices 2", &[(&format!("phone,text,x\n661,1,\n661,2,{cell}\n"), "error unnamed-times 3:7")]);
+        expect(
+            "poll --country 98 --choices 2",
+            &[(&format!("phone,text,x\n661,1,\n661,2,{cell}\n"), "error unnamed-times 3:7")],
+        );
     }
     for cell in [
         "9125550190",
@@ -171,21 +179,22 @@ fn times_under_an_unknown_header_stop_the_count() {
         "at 19:60",
         "v1.22.333",
     ] {
-        expect("poll --choices 2", &[(&format!("phone,text,x\n661,1,{cell}\n"), FIRST)]);
+        expect("poll --country 98 --choices 2", &[(&format!("phone,text,x\n661,1,\n661,2,{cell}\n"), FIRST)]);
     }
 }
 
 #[test]
 fn a_direction_far_down_a_type_column_is_not_missed() {
     let table = format!("phone,text,type\n{}662,2,sent\n", "661,1,SMS\n".repeat(200));
-    expect("poll --choices 2", &[(&table, "error unknown-direction 202:7")]);
-    expect("poll --choices 2 --direction-column none", &[(&table, "50% 50% Participants:2")]);
+    expect("poll --country 98 --choices 2", &[(&table, "error unknown-direction 202:7")]);
+    expect("poll --country 98 --choices 2 --where type=sms", &[(&table, FIRST)]);
+    expect("poll --country 98 --choices 2 --direction-column none", &[(&table, "50% 50% Participants:2")]);
 }
 
 #[test]
 fn rows_keep_their_line_numbers_across_blocks_and_quoted_line_breaks() {
     let table = format!("phone,text\n{}\n66,1\n", "661,\"a\nb\"\n".repeat(20_000));
-    expect("poll", &[(&table, "error local-too-short 40003:1")]);
+    expect("poll --country 98 --choices 2", &[(&table, "error local-too-short 40003:1")]);
 }
 
 #[test]

@@ -9,7 +9,8 @@ use tallygram::diagnostic::{Code, Findings};
 use tallygram::jiff::Timestamp;
 use tallygram::phone::Parser;
 use tallygram::poll::{
-    self, Fate, Input, Keep, Layout, Ledger, Matching, Outcome, Rules, Run, SenderKind, SenderList, Window, Zone,
+    self, Column, DoubtKind, Fate, Input, Keep, Layout, Ledger, Matching, Outcome, Rules, Run, SenderKind, SenderList,
+    Window, Zone,
 };
 
 use crate::support::for_all;
@@ -72,7 +73,8 @@ struct Setup {
     /// Sender 1 may be barred, and sender 3 may be missing from a roll.
     barred: bool,
     roll: bool,
-    merge: bool,
+    /// Whether overlaps are merged, if that is stated.
+    merge: Option<bool>,
     /// For each file: whether messages have ids, and whether senders are ids.
     message_ids: [bool; 3],
     sender_ids: [bool; 3],
@@ -139,7 +141,7 @@ impl Model<'_> {
     }
 
     fn fates(&self) -> Vec<Fate> {
-        let (all, setup, originals) = (self.all, self.setup, self.originals(self.setup.merge));
+        let (all, setup, originals) = (self.all, self.setup, self.originals(self.setup.merge == Some(true)));
         let mut order = self.order();
         if setup.last {
             order.reverse();
@@ -173,6 +175,15 @@ impl Model<'_> {
     fn shares_caps(&self, one: usize, other: usize) -> bool {
         self.sender(one) == self.sender(other)
             && self.group(one, self.setup.cap_per) == self.group(other, self.setup.cap_per)
+    }
+
+    /// How many votes each choice has in each group that has any.
+    fn votes(&self) -> BTreeMap<(Vec<Option<&'static str>>, Option<usize>), usize> {
+        let mut votes = BTreeMap::new();
+        for (at, _) in self.fates().into_iter().enumerate().filter(|&(_, fate)| fate == Fate::Counted) {
+            *votes.entry((self.group(at, self.setup.by), self.choice(at))).or_default() += 1;
+        }
+        votes
     }
 
     /// Checks that `outcome` is that of the `members`.
@@ -217,7 +228,8 @@ impl Model<'_> {
         [rules.votes_per_sender, rules.votes_per_choice] =
             setup.caps.map(|cap| ["all", "1", "2", "3"][cap].parse().unwrap());
         rules.keep = if setup.last { Keep::Last } else { Keep::First };
-        rules.merge_overlap = Some(setup.merge);
+        rules.merge_overlap = setup.merge;
+        rules.accept.push(DoubtKind::OneSender);
         [rules.from, rules.until] = [1, 5].map(|second| setup.from_until.then(|| time(second)));
         let windows = WINDOWS.map(|(name, seconds)| Window {
             name: name.into(),
@@ -260,6 +272,10 @@ impl Model<'_> {
             writeln!(text, "{}", cells.join(",")).unwrap();
         }
         let mut layout = Layout::default();
+        layout.phones = layout.phones.with_country("98".parse().unwrap());
+        // The ids and times are random, and would be questioned if their columns were only found.
+        layout.columns.id = if setup.message_ids[file] { "sid".parse().unwrap() } else { Column::Absent };
+        layout.columns.time = if setup.timed { "time".parse().unwrap() } else { Column::Absent };
         layout.filters.extend(setup.filter.then(|| "Paid=TRUE".parse().unwrap()));
         layout.sender_kind = if setup.sender_ids[file] { SenderKind::Id } else { SenderKind::Phone };
         layout.origin.name = Some(SOURCES[file].into());
@@ -273,7 +289,7 @@ impl Model<'_> {
     }
 
     fn assert_audit(&self, audit: &poll::Audit<'_>, fates: &[Fate]) {
-        let originals = self.originals(self.setup.merge);
+        let originals = self.originals(self.setup.merge == Some(true));
         let mut found = Vec::new();
         let checked = audit.for_each(|record| {
             let at = self.index_of((record.file, record.line));
@@ -301,9 +317,9 @@ impl Model<'_> {
 fn setups() -> impl Strategy<Value = Setup> {
     let some = |share| [(); 5].map(|()| prop::bool::weighted(share));
     let files = (any::<[bool; 3]>(), [(); 3].map(|()| prop::bool::weighted(0.3)));
-    (0..3_usize, [0..4_usize, 0..3], any::<[bool; 8]>(), prop::bool::weighted(0.8), files, [some(0.3), some(0.2)])
+    (0..3_usize, [0..4_usize, 0..3], any::<[bool; 9]>(), prop::bool::weighted(0.8), files, [some(0.3), some(0.2)])
         .prop_map(|(matching, caps, switches, timed, (message_ids, sender_ids), dimensions)| {
-            let [last, filter, barred, roll, needing_times @ ..] = switches;
+            let [last, filter, barred, roll, states_merge, needing_times @ ..] = switches;
             let [from_until, windows, narrowed, merge] = needing_times.map(|is_on| is_on && timed);
             let [by, cap_per] = dimensions
                 .map(|[source, window, day, country, round]| [source, window && windows, day && timed, country, round]);
@@ -318,7 +334,7 @@ fn setups() -> impl Strategy<Value = Setup> {
                 filter,
                 barred,
                 roll,
-                merge,
+                merge: (merge || states_merge).then_some(merge),
                 message_ids,
                 sender_ids,
                 by,
@@ -346,10 +362,14 @@ fn messages() -> impl Strategy<Value = Vec<Message>> {
 
 #[test]
 fn every_combination_of_rules_agrees_with_the_model() {
+    let asked = std::cell::Cell::new(0);
     for_all(400, &(messages(), setups()), |(all, setup)| {
         let model = Model { all: &all, setup };
         let (fates, rules) = (model.fates(), model.rules());
         let everything: Vec<_> = (0..all.len()).collect();
+        let merged = Model { all: &all, setup: Setup { merge: Some(setup.timed), ..setup } };
+        let must_ask = setup.merge.is_none() && merged.votes() != model.votes();
+        asked.set(asked.get() + usize::from(must_ask));
         for has_audit in [true, false] {
             let (mut run, mut findings, mut polls) = (Run::default(), Findings::default(), 0);
             run.audit = has_audit;
@@ -360,18 +380,17 @@ fn every_combination_of_rules_agrees_with_the_model() {
                 polls += 1;
                 Ok(())
             });
-            assert!(counted.is_ok() && polls == 1, "{counted:?} {findings:?}");
-
-            let merged = model.originals(setup.timed);
-            let is_counted = |at: usize| fates[at] == Fate::Counted;
-            let twice = (0..all.len()).any(|at| is_counted(at) && merged[at].is_some_and(is_counted));
-            assert_eq!(findings.iter().any(|finding| finding.code() == Code::Overlap), twice);
+            assert!(counted.is_err() == must_ask && polls == u8::from(!must_ask), "{counted:?} {findings:?}");
+            assert_eq!(findings.iter().any(|finding| finding.code() == Code::Overlap), must_ask);
         }
 
         // The ledger is read under other rules than it is counted by, except that they name the column.
         let mut others = Rules::default();
+        others.choices = "yes,maybe".parse::<poll::Choices>().unwrap().with_matching(Matching::Exact).unwrap();
+        (others.merge_overlap, others.accept) = (Some(false), vec![DoubtKind::OneSender]);
         others.by.push("round".parse().unwrap());
         let ledger = Ledger::read(model.inputs(), &others, Run::default(), &mut Findings::default()).unwrap();
         model.assert_outcome(&ledger.tally(&rules), &fates, &everything);
     });
+    assert!(asked.get() >= 10, "{asked:?}");
 }

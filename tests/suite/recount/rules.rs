@@ -8,6 +8,7 @@ use tallygram::diagnostic::Code;
 use tallygram::poll::Recount;
 
 use crate::support::notes::check;
+use crate::support::votes::assert_says;
 use crate::support::{Folder, csv_rows, expect, project, run};
 
 /// The votes, participants and fates that are not 0.
@@ -39,7 +40,7 @@ fn the_rules_file_is_read_as_its_page_says() {
     check("rules-file", |input, options| {
         let folder = Folder::with(&[("r.toml", input)]);
         let file = folder.path().join("r.toml");
-        run(&format!("poll fixtures/rules/small.csv --rules {} {options}", file.display()), "").summary()
+        run(&format!("poll fixtures/rules/small.csv --country 98 --rules {} {options}", file.display()), "").summary()
     });
 }
 
@@ -85,9 +86,9 @@ fn paths_are_relative_to_the_rules_file_and_flags_win_in_every_source() {
 #[test]
 fn a_faulty_barred_number_stops_the_run() {
     let folder = Folder::with(&[
-        ("v", "661:1\n662:2\n"),
-        ("bad", "661\n\n66x2 # Sam\n"),
-        ("good", "\u{FEFF}# staff\r\n 0098 21 661\r\n"),
+        ("v", "+982155501010:1\n+982155501011:2\n"),
+        ("bad", "+982155501010\n\n66x2 # Sam\n"),
+        ("good", "\u{FEFF}# staff\r\n 0098 21 5550 1010\r\n"),
         ("empty", ""),
     ]);
     let summary = |list: &str| folder.shell(&format!("tallygram poll v --choices 2 --barred {list}")).summary();
@@ -103,11 +104,11 @@ fn no_rule_is_ignored_in_silence() {
     for (flags, input, expected) in [
         ("--where state=paid", table, "error missing-column 1:1"),
         ("--id-column ref", table, "error missing-column 1:1"),
-        ("--where status=billed", table, "0% 0% Participants:0; warning no-messages 1:1"),
+        ("--where status=billed", table, "usage"),
         ("--where status=PAID --where 3=free", table, "50% 50% Participants:2"),
         ("--where status=paid,free --where text=2", table, "0% 100% Participants:1"),
         ("--merge-overlap", table, "usage"),
-        ("--time-column 1 --time-column 2 --time-column 3", table, "usage"),
+        ("--time-column 3 --time-column none", table, "usage"),
         ("--where status=paid", log, "usage"),
         ("--where status", table, "usage"),
         ("--id-column 1", log, "usage"),
@@ -120,7 +121,7 @@ fn no_rule_is_ignored_in_silence() {
         ("--alias 2=① --match tidy", log, "usage"),
         ("--keyword ' '", log, "usage"),
     ] {
-        expect(&format!("poll --choices 2 {flags}"), &[(input, expected)]);
+        expect(&format!("poll --country 98 --choices 2 {flags}"), &[(input, expected)]);
     }
 }
 
@@ -128,7 +129,8 @@ fn no_rule_is_ignored_in_silence() {
 fn ids_are_found_by_name_but_a_bare_id_only_in_a_known_layout() {
     let duplicates = |header: &str, id: &str, flags: &str| {
         let row = format!("661,1,2026-03-13T19:00Z,in,{id},sms\n");
-        csv_rows(&run(&format!("poll --format csv {flags}"), format!("{header}\n{row}{row}")).out)[0][13] == "1"
+        csv_rows(&run(&format!("poll --country 98 --format csv {flags}"), format!("{header}\n{row}{row}")).out)[0][13]
+            == "1"
     };
     for (header, is_id) in [
         ("phone,text,time,direction,Message ID,x", true),
@@ -149,89 +151,97 @@ fn ids_are_found_by_name_but_a_bare_id_only_in_a_known_layout() {
 #[test]
 fn ids_that_disagree_with_the_messages_are_questioned() {
     let file = |text, id| format!("phone,text,time,sid\n661,{text},2026-03-13T19:00Z,{id}\n");
-    let folder = Folder::with(&[("a", &file(1, "7")), ("reused", &file(2, "7")), ("padded", &file(1, "007"))]);
-    let summary =
-        |arguments| folder.shell(&format!("tallygram poll --choices 2 --votes-per-sender 2 a {arguments}")).summary();
-    let (plain, doubted) = ("100% 0% Participants:1", "100% 0% Participants:1; warning doubtful-ids 2:1");
-    assert_eq!(["a", "reused", "padded", "padded --merge-overlap"].map(summary), [plain, doubted, plain, doubted]);
-}
-
-#[test]
-fn the_warning_of_an_overlap_counts_every_message_of_it() {
-    let rows = |senders| (0..senders).map(|sender| format!("66{sender:02},1,2026-03-13T19:00Z\n")).collect::<String>();
-    let [all, some] = [50, 37].map(|senders| format!("phone,text,time\n{}", rows(senders)));
-    let warning = Folder::with(&[("a", &all), ("b", &some)]).shell("tallygram poll --votes-per-sender 2 a b").err;
-    assert!(warning.contains("warning[overlap]: 37 messages with"), "{warning}");
+    let folder = Folder::with(&[
+        ("a", &file(1, "7")),
+        ("reused", &file(2, "7")),
+        ("padded", &file(1, "007")),
+        ("float", &file(1, "7.0")),
+        ("other", &file(1, "8")),
+    ]);
+    for (arguments, expected) in [
+        ("padded float", "100% 0% Participants:1"),
+        ("reused", "error doubtful-ids 2:1"),
+        ("reused --id-column sid", "100% 0% Participants:1"),
+        ("reused --id-column none", "50% 50% Participants:1"),
+        ("other", "100% 0% Participants:1"),
+        ("other --merge-overlap", "error doubtful-ids 2:1"),
+    ] {
+        let ran = folder.shell(&format!("tallygram poll --country 98 --choices 2 --votes-per-sender 2 a {arguments}"));
+        assert_eq!(ran.summary(), expected, "{arguments}");
+    }
 }
 
 #[test]
 fn a_gateways_tests_and_calls_are_filtered_unless_they_are_asked_for() {
     let table = "from_number,content,time_created,direction,message_type,simulated\n\
         661,1,1773430860,incoming,sms,false\n662,2,1773430861,incoming,sms,TRUE\n663,2,1773430862,incoming,call,false\n";
-    expect("poll --choices 2", &[(table, "100% 0% Participants:1")]);
-    expect("poll --choices 2 --where simulated=true", &[(table, "0% 100% Participants:1")]);
-    let chart = run("poll --format chart", table).out;
+    expect("poll --country 98 --choices 2", &[(table, "100% 0% Participants:1")]);
+    expect("poll --country 98 --choices 2 --where simulated=true", &[(table, "0% 100% Participants:1")]);
+    let chart = run("poll --country 98 --format chart", table).out;
     assert!(chart.contains("filtered") && chart.contains("repeat") && !chart.contains("barred"), "{chart}");
 }
 
 #[test]
-fn a_quarter_of_lost_replies_is_one_warning_with_the_commonest() {
+fn lost_replies_that_reach_the_margin_are_one_warning_with_the_commonest() {
     let log = |lost: &[&str], votes: usize| {
-        lost.iter().chain(&vec!["1"; votes]).map(|text| format!("661:{text}\n")).collect::<String>()
+        let texts = lost.iter().copied().chain(vec!["1"; votes]);
+        texts.zip(600..).map(|(text, sender)| format!("{sender}:{text}\n")).collect::<String>()
     };
-    let warning = run("poll", log(&["a", "b", " b", "", "c", "d", "e", "b"], 24)).err;
-    assert!(
-        warning.contains("8 of 32 texts") && warning.contains("commonest: `b`, `a`, an empty text, `c`, `d`\n"),
-        "{warning}"
+    let warning = run("poll", log(&["a", "b", " b", "", "c", "d", "e", "b"], 8)).err;
+    assert_says(
+        &warning,
+        &["8 messages may have been lost", "such as `b`, an empty one, `a`, `c` and `d`\n", "--alias"],
     );
-    assert!(warning.contains("--match tidy") && warning.contains("--alias"));
-    assert_eq!(run("poll --votes-per-sender 2", log(&["a"; 8], 25)).err, "");
+    assert_eq!(run("poll", log(&["a"; 8], 9)).err, "");
     assert_eq!(run("poll", "1\n661:a\n0\n").err, "");
     // What could not have counted anyway is no loss.
     let table = "phone,text,time,direction\n661,1,2026-03-13T19:00Z,in\n661,a,2026-03-13T19:01Z,out\n661,b,2026-03-14T19:00Z,in\n";
-    assert_eq!(run("poll --until 2026-03-14T00:00Z", table).err, "");
-
-    let folder =
-        Folder::with(&[("large", &log(&[], 200)), ("lost", &log(&["x"; 5], 15)), ("small", &log(&["y"; 19], 0))]);
-    let warning = folder.shell("tallygram poll large lost small").err;
-    assert!(warning.contains("5 of 20 texts in this file") && warning.contains("lost:1:5"), "{warning}");
+    assert_eq!(run("poll --country 98 --until 2026-03-14T00:00Z", table).err, "");
 }
 
 #[test]
-fn irans_code_is_questioned_only_if_it_was_assumed_and_most_state_another() {
-    let (abroad, home) = ("+12025550101:1\n", "+989125550101:1\n");
-    let cases = [
-        (&*format!("{abroad}{abroad}{home}661:1\n"), "100% Participants:3; warning assumed-country 4:1"),
-        (&format!("{abroad}{home}661:1\n"), "100% Participants:3"),
-        (abroad, "100% Participants:1"),
-    ];
-    expect("poll --choices 1", &cases);
-    assert!(
-        run("poll", cases[0].0).err.contains("1 number without a country got Iran's, but 2 of the 3 that state one")
-    );
-    expect("poll --choices 1 --country IR", &[(cases[0].0, "100% Participants:3")]);
+fn a_log_keeps_the_contests_country_only_until_an_option_sets_a_rule() {
+    let log = "+12025550101:1\n661:1\n";
+    let (counted, asked) = ("100% 0% 0% 0% Participants:2", "error assumed-country 2:1");
+    for (flags, expected) in [
+        ("", counted),
+        ("--skip-invalid", counted),
+        ("--choices 4 --country IR", counted),
+        ("--choices 4", asked),
+        ("--match exact", asked),
+        ("--loose", asked),
+        ("--keep last", asked),
+        ("--votes-per-sender 2", asked),
+        ("--cap-per source", asked),
+        ("--outcome top-1", asked),
+    ] {
+        expect(&format!("poll {flags}"), &[(log, expected)]);
+    }
 }
 
 #[test]
 fn one_call_counts_a_rules_file_with_its_lists_and_its_error_has_the_diagnostics() {
-    let rules = "version = 1\nchoices = 2\nbarred = 'staff'\n[[source]]\nfiles = 'v'\n";
-    let folder = Folder::with(&[("r", rules), ("staff", "661\n"), ("v", "661:1\n662:2\n"), ("none", "version = 1\n")]);
+    let rules = "version = 1\nchoices = 2\ncountry = 98\nbarred = 'staff'\n[[source]]\nfiles = 'v'\n";
+    let folder =
+        Folder::with(&[("r", rules), ("staff", "55501010\n"), ("v", "55501010:1\n662:2\n"), ("none", "version = 1\n")]);
     let recount = |name| Recount::from_rules_file(folder.path().join(name));
     assert_eq!(recount("r").unwrap().outcome.votes(), [0, 1]);
     assert!(matches!(recount("none").unwrap_err().error, Error::Usage(_)));
 
-    fs::write(folder.path().join("v"), "662:2\n66:1\n").unwrap();
+    fs::write(folder.path().join("v"), "662:2\n66x2:1\n").unwrap();
     let failure = recount("r").unwrap_err();
     let first = failure.findings.iter().next().unwrap();
     assert!(matches!(failure.error, Error::Invalid));
-    assert_eq!((first.code(), first.spot().line()), (Code::LocalTooShort, 2));
+    assert_eq!((first.code(), first.spot().line()), (Code::Letter, 2));
     assert_eq!(failure.to_string(), first.to_string());
 }
 
 #[test]
 fn a_pattern_finds_names_that_are_not_utf8_and_a_hard_link_is_the_same_file() {
-    let folder =
-        Folder::with(&[("r", "version = 1\nchoices = 2\n[[source]]\nfiles = '**/v*.log'\n"), ("v1.log", "661:1\n")]);
+    let folder = Folder::with(&[
+        ("r", "version = 1\nchoices = 2\ncountry = 98\n[[source]]\nfiles = '**/v*.log'\n"),
+        ("v1.log", "661:1\n"),
+    ]);
     let setup = "mkdir -p a/b .old; echo 662:2 > \"a/b/v$(printf '\\377').log\"; echo 663:2 > .old/v.log; touch \"$(printf '\\376')\"";
     assert_eq!(folder.shell(&format!("{setup}; tallygram poll --rules r")).summary(), "50% 50% Participants:2");
     let linked = folder.shell("ln v1.log v2.log; tallygram poll --rules r");
@@ -245,7 +255,8 @@ fn a_retry_takes_its_place_in_an_overlap() {
         ("a", &format!("phone,text,time,sid\n{row},m1\n{row},m1\n")),
         ("b", &format!("phone,text,time\n{row}\n{row}\n")),
     ]);
-    let audit = folder.shell("tallygram poll a b --merge-overlap --votes-per-sender all --audit audit >out; cat audit");
+    let audit = folder
+        .shell("tallygram poll a b --country 98 --merge-overlap --votes-per-sender all --audit audit >out; cat audit");
     let fates: Vec<_> = csv_rows(&audit.out).iter().map(|row| row[8..].join(" ")).collect();
     assert_eq!(fates, ["counted  ", "duplicate a 2", "duplicate a 2", "duplicate a 2"]);
 }
@@ -256,5 +267,5 @@ fn thousands_of_aliases_each_vote_for_their_own_choice() {
     let rules =
         format!("version = 1\nchoices = 2\nmatch = 'tidy'\n[alias]\n1 = [{}]\n2 = [{}]\n", aliases(1), aliases(2));
     let folder = Folder::with(&[("r", &rules), ("v", "661:Name 4999-2\n662:name 7-2!\n663:name 0-1\n")]);
-    assert_eq!(folder.shell("tallygram poll --rules r v").summary(), "33% 66% Participants:3");
+    assert_eq!(folder.shell("tallygram poll --country 98 --rules r v").summary(), "33% 66% Participants:3");
 }

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::support::saved::ways_to_save;
+use crate::support::votes::assert_says;
 use crate::support::writers::{row, sheet, xlsx};
 use crate::support::{Folder, csv_rows, expect, run};
 
@@ -38,7 +39,7 @@ fn ids_are_compared_exactly_except_for_the_case_of_an_address() {
     let table = "account,text\nu-1,1\nU-1,1\n u-1 ,2\n007,1\n7,1\nÄnn@x.org,2\nänn@X.org,1\n,1\nNULL,1\n1.2E+17,1\n\"=a,b\",2\n";
     let folder = Folder::with(&[("t", table)]);
     let ran = folder.shell("tallygram poll t --choices 2 --sender-kind id --sender-column account --audit a");
-    assert_eq!(ran.summary(), "66% 33% Participants:6; warning set-aside 9:1");
+    assert_eq!(ran.summary(), "66% 33% Participants:6; warning unsettled 9:1");
     let audit = csv_rows(&folder.shell("cat a").out);
     assert_eq!(
         audit.iter().map(|row| &*row[5]).collect::<Vec<_>>(),
@@ -65,10 +66,11 @@ fn an_id_is_never_the_number_that_it_looks_like_and_stays_one_sender_across_bloc
 }
 
 #[test]
-fn senders_that_look_like_ids_are_pointed_to_the_option_and_names_are_not() {
-    for (sender, is_pointed) in [("3f2a9c1e-77", true), ("ann@example.org", true), ("u-17", true), ("Bank", false)] {
+fn senders_that_vote_and_could_be_ids_are_pointed_to_the_option() {
+    assert!(!run("poll", "sender,text\n+12025550101,1\nBank,Your balance\n").err.contains("--sender-kind"));
+    for sender in ["3f2a9c1e-77", "ann@example.org", "u-17", "Bank"] {
         let table = format!("sender,text\n+12025550101,1\n{sender},1\n");
-        assert_eq!(run("poll", &table).err.contains("--sender-kind id"), is_pointed, "{sender}");
+        assert!(run("poll", &table).err.contains("--sender-kind id"), "{sender}");
         assert_eq!(run("poll --choices 1 --sender-kind id", &table).summary(), "100% Participants:2");
     }
     assert!(run("poll", "sender,text\nann@example.org,1\nu-17,2\n").err.contains("--sender-kind id"));
@@ -109,20 +111,27 @@ fn groups_are_listed_in_their_natural_order_with_null_last() {
 fn every_format_shows_the_groups_and_the_outcome() {
     let print = |format| run(&format!("poll --choices 2 --by round --outcome bottom-1 --format {format}"), EVENING).out;
     let whole = "66%\n33%\nParticipants:3\nOutcome bottom-1: 2, by 1 vote\n";
-    let each = "\nround=a\n100%\n0%\nParticipants:2\n\nround=b\n0%\n0%\nParticipants:2\n\nno round\n0%\n100%\nParticipants:1\n";
+    let each = "\nround=a\n100%\n0%\nParticipants:2\nOutcome bottom-1: 2, by 2 votes\n\
+        \nround=b\n0%\n0%\nParticipants:2\nOutcome bottom-1: undecided, with a tie across the line\n\
+        \nno round\n0%\n100%\nParticipants:1\nOutcome bottom-1: 1, by 1 vote\n";
     assert_eq!(print("text"), format!("{whole}{each}"));
     assert!(print("chart").contains("\nround=a: 2 votes, 2 participants\n"));
-    assert!(print("json").contains(r#""outcome":{"choices":["2"],"margin":1}"#));
+    assert!(print("json").contains(r#""outcome":{"choices":["2"],"margin":1,"settled":true}"#));
+    assert!(print("json").contains(r#""outcome":{"choices":["2"],"margin":2}"#));
+    assert!(print("chart").contains("\nOutcome bottom-1: 2, by 2 votes\n"));
     assert!(print("csv").lines().next().unwrap().ends_with(",not-on-roll,selected,group,by:round"));
     let ends: Vec<_> =
         csv_rows(&print("csv")).iter().map(|row| format!("{} {}", row[2], row[16..].join(","))).collect();
-    assert_eq!(ends, ["2 false,,", "1 true,,", "2 ,1,a", "0 ,1,a", "0 ,2,b", "0 ,2,b", "0 ,3,", "1 ,3,"]);
+    assert_eq!(
+        ends,
+        ["2 false,,", "1 true,,", "2 false,1,a", "0 true,1,a", "0 ,2,b", "0 ,2,b", "0 true,3,", "1 false,3,"]
+    );
 
-    let hostile = "phone,text,round\n661,1,\"=x,\u{1b}[2J\"\n";
-    assert!(!run("poll --by round", hostile).out.contains('\u{1b}'));
+    let hostile = "phone,text,round\n+98661,1,\"=x,\u{1b}[2J\"\n";
+    assert!(run("poll --by round", hostile).out.contains("=x,\\u{1b}[2J"));
     assert!(run("poll --by round --format csv", hostile).out.contains(",1,\"'=x,"));
     assert!(
-        run("poll --choices 2 --outcome top-1", "661:1\n662:2\n")
+        run("poll --choices 2 --outcome top-1", "+98661:1\n+98662:2\n")
             .out
             .ends_with("undecided, with a tie across the line\n")
     );
@@ -137,8 +146,11 @@ fn a_contest_poll_and_a_log_can_be_grouped_too() {
 
 #[test]
 fn a_column_with_the_name_of_a_dimension_needs_its_prefix() {
-    let folder = Folder::with(&[("t", "phone,text,Country\n+12025550101,1,Canada\n")]);
-    let ran = folder.shell("tallygram poll t t --choices 1 --by country");
+    let folder = Folder::with(&[
+        ("t", "phone,text,Country\n+12025550101,1,Canada\n"),
+        ("u", "phone,text,Country\n+12025550101,1,\n"),
+    ]);
+    let ran = folder.shell("tallygram poll t u --choices 1 --by country");
     assert!(ran.summary().ends_with("country=1 100% Participants:1; warning shadowed-column 1:1"), "{ran:?}");
     assert!(ran.err.contains("--by column:country"));
     assert_eq!(groups(&folder, "t --by column:country"), json!([[{"column:country": "Canada"}, [1, 0], 1]]));
@@ -148,17 +160,17 @@ fn a_column_with_the_name_of_a_dimension_needs_its_prefix() {
 fn ten_thousand_groups_are_the_most() {
     let table =
         |rows| (0..rows).fold("phone,text,n\n".to_owned(), |table, row| table + &format!("6{row:05},1,n{row}\n"));
-    assert_eq!(run("poll --choices 1 --by n", table(10_000)).out.matches("\nn=").count(), 10_000);
-    expect("poll --choices 1 --by n", &[(&table(10_001), "usage")]);
-    expect("poll --choices 1 --cap-per n", &[(&table(10_001), "100% Participants:10001")]);
+    assert_eq!(run("poll --country 98 --choices 1 --by n", table(10_000)).out.matches("\nn=").count(), 10_000);
+    expect("poll --country 98 --choices 1 --by n", &[(&table(10_001), "usage")]);
+    expect("poll --country 98 --choices 1 --cap-per n", &[(&table(10_001), "100% Participants:10001")]);
 }
 
 #[test]
 fn day_and_month_must_be_known_if_a_group_depends_on_them() {
-    let table = "phone,text,time\n661,1,03/04/2026 20:00\n";
+    let table = "phone,text,time\n+98661,1,03/04/2026 20:00\n";
     expect("poll --choices 1", &[(table, "100% Participants:1")]);
-    expect("poll --choices 1 --by day", &[(table, "error ambiguous-date 2:7")]);
-    let month_first = format!("{table}662,1,03/14/2026 20:00\n");
+    expect("poll --choices 1 --by day", &[(table, "error ambiguous-date 2:10")]);
+    let month_first = format!("{table}+98662,1,03/14/2026 20:00\n");
     assert!(run("poll --by day", month_first).out.contains("day=2026-03-04"));
 }
 
@@ -195,8 +207,11 @@ fn a_source_has_a_name_and_may_close_early() {
         [[source]]\nfiles = ['a*', 'b']\n
         [[source]]\nname = 'app'\nfiles = 'c'\ntime-zone = 'UTC'\nfrom = '2026-03-13 20:20'\nuntil = '2026-03-13 21:05'\n";
     let header = EVENING.lines().next().unwrap();
-    let folder = Folder::with(&[("r", rules), ("a1", EVENING), ("b", header), ("c", EVENING)]);
-    assert_eq!(groups(&folder, "--rules r"), json!([[{"source": "a*, b"}, [2, 1], 3], [{"source": "app"}, [1, 1], 2]]));
+    let folder = Folder::with(&[("r", rules), ("a1", EVENING), ("b", header), ("c", &format!("{EVENING}\n"))]);
+    assert_eq!(
+        groups(&folder, "--rules r --merge-overlap=false"),
+        json!([[{"source": "a*, b"}, [2, 1], 3], [{"source": "app"}, [1, 1], 2]])
+    );
 }
 
 #[test]
@@ -239,8 +254,12 @@ fn a_roll_reads_the_same_however_it_was_saved() {
         let tables = ways_to_save(&table).into_iter().chain(tables.map(String::into_bytes));
         for (saved, flags) in plain.chain(tables.map(|saved| (saved, "--roll-column member"))) {
             std::fs::write(folder.path().join("roll"), &saved).unwrap();
-            let poll =
-                result(&folder, &format!("v --country US --sender-kind {kind} --roll roll {flags} --deny-warnings"));
+            let poll = result(
+                &folder,
+                &format!(
+                    "v --country US --sender-kind {kind} --roll roll {flags} --accept not-on-roll --deny-warnings"
+                ),
+            );
             let figures = json!([votes(&poll), poll["roll"], poll["fates"]["not-on-roll"]]);
             assert_eq!(figures, json!([[1, 1], 3, 1]), "{}", String::from_utf8_lossy(&saved));
         }
@@ -250,16 +269,17 @@ fn a_roll_reads_the_same_however_it_was_saved() {
 #[test]
 fn no_row_of_a_roll_is_lost_in_silence() {
     for (roll, flags, expected) in [
-        ("name,phone\nAnn,661\n", "member", "error missing-column 1:1"),
+        ("name,phone\nAnn,@\n", "member", "error missing-column 1:1"),
         ("name,phone\nAnn,66x1\n", "phone", "error letter 2:7"),
-        ("name,phone\nAnn,661\nLee, Bo,662\n", "phone", "error row-width 3:9"),
-        ("name,phone\nAnn,661\nphone,name\n", "phone", "error repeated-header 3:1"),
-        ("name,phone\n", "phone", "0% Participants:0; warning empty-input 1:1"),
-        ("Ann,661\nBo,662\n", "2", "100% Participants:1"),
-        ("account\n661\n1.23457E+17\n", "account --sender-kind id", "error destroyed-number 3:1"),
-        ("account\n661\nsum\n", "account --sender-kind id", "100% Participants:1; warning passed-over 3:1"),
+        ("name,phone\nAnn,@\nLee, Bo,662\n", "phone", "error row-width 3:9"),
+        ("name,phone\nAnn,@\nphone,name\n", "phone", "error repeated-header 3:1"),
+        ("name,phone\n", "phone", "usage"),
+        ("Ann,@\nBo,+12025550102\n", "2", "100% Participants:1"),
+        ("account\n@\n1.23457E+17\n", "account --sender-kind id", "error destroyed-number 3:1"),
+        // The votes of an account of that name would be in the doubt `not-on-roll`.
+        ("account\n@\nsum\n", "account --sender-kind id", "100% Participants:1"),
     ] {
-        let folder = Folder::with(&[("v", "661:1\n"), ("roll", roll)]);
+        let folder = Folder::with(&[("v", "+12025550101:1\n"), ("roll", &roll.replace('@', "+12025550101"))]);
         let ran = folder.shell(&format!("tallygram poll v --choices 1 --roll roll --roll-column {flags}"));
         assert_eq!(ran.summary(), expected, "{roll}");
     }
@@ -286,11 +306,11 @@ fn an_entry_that_is_no_number_is_an_error_only_if_no_source_has_ids() {
 }
 
 #[test]
-fn a_list_that_matches_nobody_for_want_of_a_country_gets_a_warning() {
+fn a_list_that_could_match_nobody_for_want_of_a_country_stops_the_count() {
     let folder = Folder::with(&[("v", "+447700900101:1\n"), ("list", "# staff\n07700900101\n")]);
     for (flags, expected) in [
-        ("--barred list", "100% Participants:1; warning assumed-country 2:1"),
-        ("--roll list", "0% Participants:0; warning assumed-country 2:1"),
+        ("--barred list", "error assumed-country 2:1"),
+        ("--roll list", "error assumed-country 2:1"),
         ("--barred list --country IR", "100% Participants:1"),
         ("--barred list --country GB", "0% Participants:0"),
     ] {
@@ -318,7 +338,7 @@ fn an_id_can_be_explained_as_the_audit_spells_it() {
 
 #[test]
 fn one_voters_messages_are_explained_in_the_polls_zone() {
-    let folder = Folder::with(&[("t", EVENING), ("staff", "+447700900103\n")]);
+    let folder = Folder::with(&[("t", EVENING), ("u", &format!("{EVENING}\n")), ("staff", "+447700900103\n")]);
     let explain =
         |flags: &str| folder.shell(&format!("tallygram poll t --choices 2 --time-zone Europe/Paris {flags}")).out;
     assert_eq!(
@@ -340,8 +360,11 @@ t:6  2026-03-13 21:11:00 CET  `1`
         ("+12025550102 --where round=b", "filtered: its row does not pass the filters (--where `round=b`)"),
         ("+12025550102 --roll staff", "not-on-roll: "),
         ("+447700900103 --barred staff", "barred: "),
-        ("+12025550102 t --merge-overlap", "duplicate: it is another record of the message at t:3"),
-        ("+12025550102 t --votes-per-sender 5 --votes-per-choice 1", "1 vote for this choice (--votes-per-choice 1)"),
+        ("+12025550102 u --merge-overlap", "duplicate: it is another record of the message at t:3"),
+        (
+            "+12025550102 u --merge-overlap=false --votes-per-sender 5 --votes-per-choice 1",
+            "1 vote for this choice (--votes-per-choice 1)",
+        ),
         ("+12025550102 --sender-kind id", "1 message, 1 vote"),
         ("+12025550199", "No message came from `+12025550199`.\n"),
         ("Ann", "which is no phone number"),
@@ -355,44 +378,49 @@ t:6  2026-03-13 21:11:00 CET  `1`
 
 #[test]
 fn a_source_that_gives_no_vote_is_named_with_its_times() {
-    let late = "phone,text,time\n661,1,2026-03-14T01:00:00Z\n662,1,2026-03-14T00:30:00Z\nBank,1,2026-03-13T19:00:00Z\n";
+    let late =
+        "phone,text,time\n661,1,2026-03-14T01:00:00Z\n662,1,2026-03-14T00:30:00Z\nBank,hi,2026-03-13T19:00:00Z\n";
     let rules = "version = 1\n[[source]]\nfiles = 'part-*'\n";
-    let folder = Folder::with(&[("part-1", EVENING), ("part-2", late), ("other", late), ("r", rules)]);
-    let warnings = |files| folder.shell(&format!("tallygram poll --choices 2 --until 2026-03-14T00:00Z {files}")).err;
-    let two = warnings("part-1 part-2 other");
-    assert_eq!(two.matches("warning[silent-source]").count(), 1);
-    for words in [
-        "3 messages in this file, nor of those in 1 other source",
-        "part-2:1:1",
-        "from 2026-03-13T19:00:00Z to 2026-03-14T01:00:00Z",
-    ] {
-        assert!(two.contains(words), "{two}");
+    let (other, again) = (late.replace("66", "77"), format!("{EVENING}\n"));
+    let folder =
+        Folder::with(&[("part-1", EVENING), ("part-2", late), ("other", &other), ("again", &again), ("r", rules)]);
+    let poll =
+        |files| folder.shell(&format!("tallygram poll --country 98 --choices 2 --until 2026-03-14T00:00Z {files}"));
+    let two = poll("part-1 part-2 other");
+    assert_eq!(two.summary(), "66% 33% Participants:3; warning unsettled 1:1");
+    let times = "dated 2026-03-13T19:00:00Z to 2026-03-14T01:00:00Z";
+    assert_says(&two.err, &["6 messages in part-2 and other", "part-2:1:1", times, "--accept silent-source"]);
+    // The files of one wildcard are judged together, and a file of nothing but duplicates is not silent.
+    for files in ["--rules r", "part-1 again --merge-overlap", "part-1 part-2 --accept silent-source"] {
+        assert_eq!(poll(files).summary(), "66% 33% Participants:3", "{files}");
     }
-    // The files of one pattern are judged together, and a file of nothing but duplicates is not silent.
-    assert!(["--rules r", "part-1 part-1 --merge-overlap"].iter().all(|files| !warnings(files).contains("silent")));
     assert_eq!(run("poll", "1\n661:x\n0\n").err, "");
 }
 
 #[test]
-fn an_unmatched_text_is_a_warning_if_its_senders_could_change_the_outcome() {
+fn unmatched_texts_are_a_warning_if_they_could_change_the_outcome() {
     // The choices have 20, 17 and 2 votes.
     let votes: String = (0..39)
         .map(|sender| format!("7{sender:02}:{}\n", 1 + u8::from(sender >= 20) + u8::from(sender >= 37)))
         .collect();
-    let warning = |lost: &str, flags: &str| run(&format!("poll --choices 3 {flags}"), format!("{votes}{lost}")).err;
-    let three = "661:Five\n662: five\n663:FIVE\n664:hi\n664:hi\n664:hi\n664:hi\n";
-    assert!(warning(three, "").contains("3 senders sent `Five`") && warning(three, "").contains("<stdin>:40:5"));
+    let warning =
+        |lost: &str, flags: &str| run(&format!("poll --country 98 --choices 3 {flags}"), format!("{votes}{lost}")).err;
+    let three = "661:five\n662: Five\n663:hi\n";
+    assert_says(
+        &warning(three, ""),
+        &["3 messages whose text names no choice, such as `Five` and `hi`", "<stdin>:40:5"],
+    );
     assert_eq!(warning(three, "--outcome bottom-1"), "");
-    assert_eq!(warning("661:five\n662:five\n661:five\n", ""), "");
+    assert_eq!(warning("661:five\n662:five\n", ""), "");
 }
 
 #[test]
 fn a_common_text_is_found_among_more_distinct_ones_than_are_followed() {
-    let line = |n: u32| match n % 100 {
-        0 if n >= 300_000 => format!("{}:five\n", 1_000_000 + n),
-        1..=20 => format!("{}:x{n}\n", 1_000_000 + n),
-        _ => format!("{}:{}\n", 1_000_000 + n, 1 + (n + n / 100) % 2),
+    let line = |n: u32| match n % 4 {
+        0 if n >= 60_000 => format!("{}:five\n", 1_000_000 + n),
+        0 | 1 => format!("{}:x{n}\n", 1_000_000 + n),
+        _ => format!("{}:{}\n", 1_000_000 + n, 1 + n % 2),
     };
-    let warning = run("poll --choices 2", (0..400_000).map(line).collect::<String>()).err;
-    assert!(warning.contains("1000 senders sent `five`"), "{warning}");
+    let warning = run("poll", (0..64_000).map(line).collect::<String>()).err;
+    assert_says(&warning, &["32000 messages whose text names no choice, such as `five`"]);
 }

@@ -131,7 +131,8 @@ fn the_parsers_agree_with_the_rules_of_their_pages() {
     };
     let codes = |found: Vec<Diagnostic>| found.iter().map(Diagnostic::code).collect::<Vec<_>>();
     agrees("spaced-edge", &|line| {
-        read(format!("8 9\n{line}\n").as_bytes(), "").0.is_some_and(|group| group.people().len() > 2)
+        // The comment declares the format, so that further words are not questioned.
+        read(format!("% asym\n8 9\n{line}\n").as_bytes(), "").0.is_some_and(|group| group.people().len() > 2)
     });
     agrees("message-line", &|line| {
         let (group, found) = read(b"a b\n", line);
@@ -177,14 +178,16 @@ fn other_formats_are_refused() {
     }
     // Three weighted edges are square, but no matrix.
     let (group, found) = read(b"1 2 1\n2 3 1\n3 1 1\n", "");
-    assert!(group.is_some() && found.len() == 1 && found[0].message().starts_with("columns 1 and 2 were taken"));
+    assert!(group.is_none() && found.len() == 1 && found[0].message().starts_with("columns 1 and 2 were taken"));
 }
 
 #[test]
-fn repeats_are_counted_among_edges_of_both_types() {
+fn repeats_and_self_loops_are_dropped_among_edges_of_both_types() {
     let edges =
         "source,target,type\na,b,undirected\nb,a,Mutual\na,b,directed\nb,c,directed\nc,b,directed\nc,c,directed\n";
-    assert_eq!(read(edges.as_bytes(), "").1[0].message(), "dropped 2 repeated edges and 1 self-loop");
+    let (group, found) = read(edges.as_bytes(), "");
+    let friends: Vec<_> = group.unwrap().people().map(|person| person.friends().len()).collect();
+    assert_eq!((friends, found), (vec![1, 2, 1], vec![]));
 }
 
 #[test]
@@ -196,9 +199,10 @@ fn a_hashtag_can_start_a_message() {
 #[test]
 fn what_follows_long_comments_or_many_rows_is_read_alike() {
     let (comments, rows) = ("% note\n".repeat(50_000), "a,b\n".repeat(100_000));
-    let (group, found) =
-        read(format!("% sym\n{comments}from,to\n{rows}from,to\n#c,b\nb,c,d\n").as_bytes(), "b 0 0 x y z\n");
-    assert_eq!(Spread::new(&group.unwrap()).summaries()[0].reached, 4);
+    let ending_in =
+        |last| read(format!("% sym\n{comments}from,to\n{rows}from,to\n#c,b\n{last}\n").as_bytes(), "b 0 0 x y z\n");
+    assert_eq!(Spread::new(&ending_in("b,c").0.unwrap()).summaries()[0].reached, 4);
+    let (_, found) = ending_in("b,c,d");
     assert_eq!((found[0].code(), found[0].spot().line()), (Code::AdjacencyList, 150_005));
 }
 

@@ -162,6 +162,12 @@ fn recount(input: &[u8], step: usize, set: impl FnOnce(&mut poll::Options)) -> R
     Recount { polls, valid: result.is_ok(), codes: findings.iter().map(Diagnostic::code).collect() }
 }
 
+/// States the contest's country, choices and way of matching, so that real input is counted and not questioned.
+pub fn state_defaults(options: &mut poll::Options) {
+    options.phones = options.phones.with_country("98".parse().unwrap());
+    options.choices = "4".parse::<poll::Choices>().unwrap().with_matching(poll::Matching::Exact).unwrap();
+}
+
 /// However the bytes come, the result is the same. A fault of the text itself may be met sooner.
 fn assert_same_in_pieces(whole: &Recount, pieces: &Recount) {
     assert_eq!(whole.valid, pieces.valid);
@@ -173,6 +179,10 @@ fn widening(input: &[u8], kind: Kind, readings: &[Reading]) {
     let read = |reading, step, audit| {
         recount(input, step, |options| {
             (options.kind, options.audit) = (Some(kind), audit);
+            // The loose reading makes a log real input, which stops unless the contest's defaults are stated.
+            if reading == Reading::Loose {
+                state_defaults(options);
+            }
             options.phones = options.phones.with_reading(reading);
         })
     };
@@ -180,7 +190,10 @@ fn widening(input: &[u8], kind: Kind, readings: &[Reading]) {
     for ((_, narrow), (reading, wide)) in results.iter().zip(&results[1..]).filter(|((_, narrow), _)| narrow.valid) {
         // Only the country of an international number can be read otherwise by the table.
         let follows_table = *reading == Reading::Loose && (input.contains(&b'+') || !input.is_ascii());
-        assert!(wide.valid && (follows_table || narrow.polls == wide.polls), "{narrow:?} against {wide:?}");
+        let needs_encoding =
+            *reading == Reading::Loose && wide.codes.contains(&Code::NotUtf8) && str::from_utf8(input).is_err();
+        let is_same = wide.valid && (follows_table || narrow.polls == wide.polls);
+        assert!(is_same || needs_encoding, "{narrow:?} against {wide:?}");
     }
     assert_same_in_pieces(&read(Reading::Default, WHOLE, false), &read(Reading::Default, 3, true));
     detected(input);
@@ -210,16 +223,25 @@ pub fn poll_contest(input: &[u8]) {
 pub fn poll_log(input: &[u8]) {
     widening(input, Kind::Log, &[Reading::Default, Reading::Loose]);
     let last = |audit| {
-        recount(input, WHOLE, |options| (options.keep, options.skip_invalid, options.audit) = (Keep::Last, true, audit))
+        recount(input, WHOLE, |options| {
+            state_defaults(options);
+            (options.keep, options.skip_invalid, options.audit) = (Keep::Last, true, audit);
+        })
     };
     assert_eq!(last(false), last(true));
 }
 
 pub fn table(input: &[u8]) {
-    let read = |step, audit| recount(input, step, |options| (options.kind, options.audit) = (Some(Kind::Table), audit));
+    let read = |step, audit| {
+        recount(input, step, |options| {
+            state_defaults(options);
+            (options.kind, options.audit) = (Some(Kind::Table), audit);
+        })
+    };
     assert_same_in_pieces(&read(WHOLE, false), &read(5, true));
     detected(input);
     recount(input, WHOLE, |options| {
+        state_defaults(options);
         options.columns.sender = poll::Column::At(1.try_into().unwrap());
         options.columns.content = poll::Column::At(2.try_into().unwrap());
         (options.skip_invalid, options.audit) = (true, true);
@@ -275,7 +297,7 @@ pub fn rules_file(input: &[u8]) {
 /// The time that the audit gives for a message with this time cell, if it can be read.
 pub fn audited_time(cell: &[u8], set: impl FnOnce(&mut poll::Options)) -> Result<String, Code> {
     let quoted = cell.split(|&byte| byte == b'"').collect::<Vec<_>>().join(&b"\"\""[..]);
-    let input = [b"phone,text,time\n6616,1,\"", &quoted[..], b"\"\n"].concat();
+    let input = [b"phone,text,time\n+98216616,1,\"", &quoted[..], b"\"\n"].concat();
     let (mut options, mut findings, mut time) = (poll::Options::default(), Findings::default(), String::new());
     options.audit = true;
     set(&mut options);

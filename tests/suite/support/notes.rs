@@ -37,6 +37,12 @@ pub fn check(name: &str, result: impl Fn(&str, &str) -> String) {
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
+/// The result of `poll` with two choices and the contest's country, unless the `options` give others.
+pub fn poll_of_two(input: &str, options: &str) -> String {
+    let unless_given = |flag, value| if options.contains(flag) { String::new() } else { format!("{flag} {value}") };
+    run(&format!("poll {} {} {options}", unless_given("--choices", 2), unless_given("--country", 98)), input).summary()
+}
+
 pub fn check_command(name: &str, command: &str) {
     check(name, |input, options| run(&format!("{command} {options}"), input).summary());
 }

@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 
 use proptest::prelude::*;
 use tallygram::diagnostic::Findings;
+use tallygram::jiff::tz::TimeZone;
 use tallygram::poll::{self, Fate, Rules, Run};
 use tallygram::{Error, Source};
 
@@ -19,14 +20,25 @@ fn audit(bytes: &[u8], threads: usize, step: usize) -> (Option<Vec<Audited>>, Ve
     let (mut rules, mut run, mut findings) = (Rules::default(), Run::default(), Findings::default());
     (rules.until, rules.skip_invalid) = (Some("2026-03-13T19:00:50Z".parse().unwrap()), true);
     (run.audit, run.threads) = (true, NonZeroUsize::new(threads).unwrap());
+    rules.choices = "4".parse::<poll::Choices>().unwrap().with_matching(poll::Matching::Exact).unwrap();
+    (rules.time_zone, rules.merge_overlap) = (Some(TimeZone::UTC), Some(false));
+    let mut layout = poll::Layout::default();
+    layout.phones = layout.phones.with_country("98".parse().unwrap());
+    layout.time_zone = Some("UTC".parse().unwrap());
+    (layout.columns.id, layout.columns.time) = ("sid".parse().unwrap(), "date_sent".parse().unwrap());
     let mut records = Vec::new();
-    let result =
-        poll::count(vec![Source::new("t", Trickle(bytes, step)).into()], &rules, run, &mut findings, |_, audit| {
+    let result = poll::count(
+        vec![poll::Input::new(Source::new("t", Trickle(bytes, step)), layout)],
+        &rules,
+        run,
+        &mut findings,
+        |_, audit| {
             audit.unwrap().for_each(|one| {
                 records.push((one.time.map(String::from), one.complete.map(u64::from), one.content.to_vec(), one.fate));
                 Ok(())
             })
-        });
+        },
+    );
     assert!(matches!(result, Ok(()) | Err(Error::Invalid)), "{result:?}");
     (result.ok().map(|()| records), findings.iter().map(ToString::to_string).collect())
 }
@@ -113,6 +125,7 @@ fn a_file_that_is_cut_short_is_never_a_smaller_count() {
         if ["csv", "tsv", "joined csv"].contains(&name) {
             continue;
         }
+        assert!(audit(&bytes, 1, usize::MAX).0.is_some(), "{name}");
         let is_whole = |cut: &[u8]| {
             cut.len() >= bytes.trim_ascii_end().len() || (name == "jsonl" && cut.trim_ascii_end().ends_with(b"}"))
         };
@@ -139,11 +152,11 @@ fn json_is_read_in_all_its_shapes() {
         "{\"from\": \"\\u0036\\u00361\", \"note\": \"\\ud83d\", \"te\\u0078t\": 1}\n@",
     ];
     for shape in shapes {
-        let summary = run("poll --choices 2", shape.replace('@', object)).summary();
+        let summary = run("poll --country 98 --choices 2", shape.replace('@', object)).summary();
         assert_eq!(summary.trim_end_matches("; warning no-messages 1:1"), ONE, "{shape}");
     }
-    expect("poll --choices 2 --input json", &[(" \n\n{\"from\":661,\"text\":1}", ONE)]);
-    expect("poll --choices 2", &[("[]", "0% 0% Participants:0; warning no-messages 1:1")]);
+    expect("poll --country 98 --choices 2 --input json", &[(" \n\n{\"from\":661,\"text\":1}", ONE)]);
+    expect("poll --country 98 --choices 2", &[("[]", "0% 0% Participants:0; warning no-messages 1:1")]);
 }
 
 #[test]
@@ -169,7 +182,7 @@ fn json_that_is_no_table_is_named() {
         (&format!("[{first},{{\"text\":\"{}\"}}]", "x".repeat(1 << 20)), "error too-large 2:1"),
         (&"{\"a\":\n".repeat(200), "error broken-file 128:1"),
     ];
-    expect("poll --choices 2", &cases);
+    expect("poll --country 98 --choices 2", &cases);
     assert!(run("poll", b"{\"from\":661,\"text\":\"s\xED\"}\n").err.contains("--encoding"));
     assert!(run("poll", b"[\n{\"from\":661,\"text\":\"s\xED\"}]").err.contains("--encoding"));
 }
@@ -188,14 +201,14 @@ fn a_backup_is_read_with_its_halves_of_emoji_and_without_its_pictures() {
         sms(663, 1, "&#128512;"),
     ];
     let backup = format!("<!-- made by a phone -->\n<smses>\n{}{}</smses>", rows.concat(), sms(664, 1, "&#49;"));
-    expect("poll --choices 1,😀", &[(&backup, "25% 75% Participants:4; warning passed-over 5:1")]);
+    expect("poll --country 98 --choices 1,😀", &[(&backup, "25% 75% Participants:4")]);
     let one = sms(661, 1, "1");
     let cases = [
         (&*format!("<smses>{one}</smses><smses>{}</smses>", sms(662, 2, "2")), ONE),
         ("<smses count='0'/>", "0% 0% Participants:0; warning no-messages 1:1"),
         (&format!("<smses>\n{one}"), "error broken-file 3:1"),
         (&format!("<smses count='1'>{one}</smses>"), ONE),
-        (&format!("<smses count='2'>{one}</smses>"), "100% 0% Participants:1; warning count-mismatch 1:1"),
+        (&format!("<smses count='2'>{one}</smses>"), "error count-mismatch 1:1"),
         (&format!("<smses>\n{one}sms address='662'/>\n</smses>"), "error broken-file 4:1"),
         (&format!("<smses>\n<thread>{one}</thread></smses>"), "error broken-file 2:1"),
         (&format!("<smses>\n{}</smses>", sms(661, 1, "&nbsp;")), "error broken-file 2:1"),
@@ -204,7 +217,7 @@ fn a_backup_is_read_with_its_halves_of_emoji_and_without_its_pictures() {
         ("<?xml version='1.0'?>\n<calls/>", "error other-format 2:1"),
         ("<html><table><tr><td>661", "error other-format 1:1"),
     ];
-    expect("poll --choices 2", &cases);
+    expect("poll --country 98 --choices 2", &cases);
     assert!(run("poll", b"<smses><sms address='661' body='s\xED'/></smses>").err.contains("--encoding"));
 }
 
@@ -220,8 +233,9 @@ fn a_messages_place_is_the_line_on_which_it_begins() {
             "<smses>\n<sms address='663'\n body='1' type='1' date='1773430860000'/>\n<sms address='664' type='1' date='1773430860000'/></smses>",
         ),
     ]);
-    let rows =
-        csv_rows(&folder.shell("tallygram poll a.json b.xml --time-column none --audit audit >out; cat audit").out);
+    let rows = csv_rows(
+        &folder.shell("tallygram poll --country 98 a.json b.xml --time-column none --audit audit >out; cat audit").out,
+    );
     assert_eq!(
         rows.iter().map(|row| row[1..3].join(":")).collect::<Vec<_>>(),
         ["a.json:2", "a.json:7", "b.xml:2", "b.xml:4"]
@@ -237,8 +251,14 @@ fn files_are_opened_one_at_a_time_and_pipes_filled_in_turn() {
             if minute < 720 { format!("{}:1\n", 1000 + minute) } else { format!("phone,text\n{},2\n", 1000 + minute) };
         std::fs::write(folder.path().join(format!("{minute:04}.txt")), text).unwrap();
     }
-    assert_eq!(folder.shell("ulimit -n 256; tallygram poll --choices 2 *.txt").summary(), "50% 50% Participants:1440");
+    assert_eq!(
+        folder.shell("ulimit -n 256; tallygram poll --country 98 --choices 2 *.txt").summary(),
+        "50% 50% Participants:1440"
+    );
     // The log is more than a pipe holds, and only the table after it makes its reading loose.
     let fill = "mkfifo a b; { yes 989125550101:1 | head -90000 > a; printf 'phone,text\\n661,2\\n' > b; } &";
-    assert_eq!(folder.shell(&format!("{fill} tallygram poll --choices 2 a b")).summary(), "50% 50% Participants:2");
+    assert_eq!(
+        folder.shell(&format!("{fill} tallygram poll --country 98 --choices 2 a b")).summary(),
+        "50% 50% Participants:2"
+    );
 }

@@ -7,6 +7,7 @@ use tallygram::check::{self, Columns, Event};
 use tallygram::diagnostic::Findings;
 use tallygram::{poll, spam};
 
+use crate::support::invariants::state_defaults;
 use crate::support::saved::gzip;
 use crate::support::writers::{Cell, Row, every_format, ods, ods_rows, row, sheet, xlsx, zip};
 use crate::support::{Folder, expect, for_all, run};
@@ -18,6 +19,7 @@ fn keys_of_each_reader(bytes: &[u8]) -> [Vec<u64>; 3] {
     let (source, mut findings) = (|| Source::new("t", bytes), Findings::default());
     let (mut senders, mut options) = (Vec::new(), poll::Options::default());
     options.audit = true;
+    state_defaults(&mut options);
     options.columns.sender = "from".parse().unwrap();
     options.columns.content = "to".parse().unwrap();
     let counted = poll::recount(vec![source()], &options, &mut findings, |event| {
@@ -108,7 +110,8 @@ fn a_workbooks_notes_are_no_edges_and_a_zipped_list_keeps_its_declaration() {
         ("Notes", &sheet(&[row(&["made by", "Ann"])])),
         ("Edges", &sheet(&[row(&["source", "target"]), row(&["a", "b"])])),
     ]);
-    assert_eq!(people("", &book), "a: b:; warning passed-over 1:1");
+    assert_eq!(people("", &book), "error passed-over 1:1");
+    assert_eq!(people("--sheet Edges", &book), "a: b:");
     assert_eq!(people("--sheet Notes", &book), "error not-edge-list 1:1");
     assert_eq!(people("--sheet Notes --source-column 1 --target-column 2", &book), "made by: Ann:");
     assert_eq!(people("", &zip(&[("out", b"% sym unweighted\n% 3 2 2\n1 2\n")])), "error cut-short 2:1");
@@ -134,13 +137,13 @@ fn an_archive_that_hides_a_member_is_refused() {
 fn the_members_of_an_archive_share_one_warning() {
     let names: Vec<_> = (0..300).map(|index| format!("{index}.csv")).collect();
     let members: Vec<_> = names.iter().map(|name| (&**name, &b"phone,text\n"[..])).collect();
-    let ran = run("poll --choices 2", zip(&members));
+    let ran = run("poll --country 98 --choices 2", zip(&members));
     assert_eq!(ran.summary(), "0% 0% Participants:0; warning no-messages 1:1");
     assert!(ran.err.contains("299 more parts"), "{ran:?}");
 }
 
 #[test]
-fn pages_that_all_say_that_more_follow_get_a_warning() {
+fn pages_that_all_say_that_more_follow_stop_the_count() {
     let page =
         |key: &str, value: &str| format!("{{\"{key}\": {value}, \"messages\": [{{\"from\": 661, \"text\": 1}}]}}\n");
     let apis = [
@@ -151,15 +154,19 @@ fn pages_that_all_say_that_more_follow_get_a_warning() {
     ];
     for (key, more, last) in apis {
         let empty = format!("{{\"messages\": [], \"{key}\": {last}}}");
-        let folder =
-            Folder::with(&[("1", &page(key, more)), ("2", &page(key, more)), ("3", &page(key, last)), ("4", &empty)]);
-        let summary = |files: &str| folder.shell(&format!("tallygram poll --choices 2 {files}")).summary();
-        assert_eq!(summary("1 2"), format!("{ONE}; warning missing-pages 1:1"));
+        let folder = Folder::with(&[
+            ("1", &page(key, more)),
+            ("2", &(page(key, more) + "\n")),
+            ("3", &page(key, last)),
+            ("4", &empty),
+        ]);
+        let summary = |files: &str| folder.shell(&format!("tallygram poll --country 98 --choices 2 {files}")).summary();
+        assert_eq!(summary("1 2"), "error missing-pages 1:1");
         assert_eq!(summary("3 1 2"), ONE);
         assert_eq!(summary("1 4"), format!("{ONE}; warning no-messages 1:1"));
     }
     let two_apis = page("truncated", "true") + &page("next_page_uri", "null");
-    expect("poll --choices 2", &[(&two_apis, &format!("{ONE}; warning missing-pages 1:1"))]);
+    expect("poll --country 98 --choices 2", &[(&two_apis, "error missing-pages 1:1")]);
 }
 
 #[test]
@@ -170,11 +177,11 @@ fn nested_keys_are_columns_with_dotted_names_after_all_others() {
     let objects = [object(2, 1_773_430_870), object(1, 1_773_430_860)];
     for text in [objects.join("\n"), format!("[{}]", objects.join(",\n")), objects[1].clone()] {
         expect(
-            "poll --choices 2 --phone-column m.from --content-column m.body.text --time-column 'ts.$date'",
+            "poll --country 98 --choices 2 --phone-column m.from --content-column m.body.text --time-column 'ts.$date'",
             &[(&text, ONE)],
         );
         expect(
-            "poll --choices 2 --phone-column m.from --content-column 4 --time-column none",
+            "poll --country 98 --choices 2 --phone-column m.from --content-column 4 --time-column none",
             &[(&text, "0% 100% Participants:1")],
         );
     }
@@ -182,14 +189,14 @@ fn nested_keys_are_columns_with_dotted_names_after_all_others() {
     let printed: Value = serde_json::from_str(&ran.out).unwrap();
     assert_eq!((&printed["complete"], printed.get("m.from"), &printed["n"]), (&json!("9821661"), None, &json!("2")));
     let hidden_times = r#"{"from":661,"text":1,"meta":{"n":1,"at":1773430860}}"#;
-    assert!(run("poll", hidden_times).err.contains("`meta.at`"));
+    assert!(run("poll --country 98 --from 2026-03-13T00:00Z", hidden_times).err.contains("pass --time-column 5 "));
 }
 
 #[test]
 fn a_row_with_an_empty_array_is_still_a_row() {
     let message = "{\"from\":661,\"text\":1,\"data\":[]}\n";
     expect(
-        "poll --choices 2",
+        "poll --country 98 --choices 2",
         &[
             (message, ONE),
             (&message.repeat(2), ONE),
@@ -217,9 +224,9 @@ fn the_help_for_further_header_rows_and_unreadable_times_leads_to_a_count() {
     let survey = "time,phone,text\nRecorded at,Your number,Who?\n\"{id:t}\",{id:QID2},q\n2026-03-13 19:40,661,1\n";
     let unreadable = "phone,text,created at\n661,1,ten to eight\n";
     for (input, option) in [(survey, "--skip-invalid"), (unreadable, "--time-column none")] {
-        let refusal = run("poll --choices 2", input);
+        let refusal = run("poll --country 98 --choices 2", input);
         assert!(refusal.status == 1 && refusal.err.contains(option), "{refusal:?}");
-        assert!(run(&format!("poll --choices 2 {option}"), input).summary().starts_with(ONE));
+        assert!(run(&format!("poll --country 98 --choices 2 {option}"), input).summary().starts_with(ONE));
     }
 }
 
@@ -227,7 +234,7 @@ fn the_help_for_further_header_rows_and_unreadable_times_leads_to_a_count() {
 fn telerivets_sessions_and_services_are_filtered() {
     let rows = ["sms,1", "ussd_session,2", "service,2"].map(|end| format!("661,1773430860,incoming,{end}\n"));
     let ran = run(
-        "poll --format json",
+        "poll --country 98 --format json",
         format!("from_number,time_created,direction,message_type,content\n{}", rows.concat()),
     );
     assert_eq!(serde_json::from_str::<Value>(&ran.out).unwrap()["fates"]["filtered"], 2);
@@ -238,17 +245,17 @@ fn a_total_or_a_header_is_no_account_but_an_account_may_begin_like_a_footer() {
     let cases = [
         ("from,text\nann,1\nfrom,text\nTotal,7\n", ONE),
         ("from,text\nprinted_press,1\n", ONE),
-        ("from,text\nann,1\nTotal,1\n", "100% 0% Participants:1; warning set-aside 3:1"),
+        ("from,text\nann,1\nTotal,1\n", "error passed-over 3:1"),
     ];
-    expect("poll --choices 2 --sender-kind id", &cases);
+    expect("poll --country 98 --choices 2 --sender-kind id", &cases);
     let by_position = [("ann,1\n", ONE), ("account,vote\nann,1\n", ONE)];
-    expect("poll --choices 2 --sender-kind id --phone-column 1 --content-column 2", &by_position);
+    expect("poll --country 98 --choices 2 --sender-kind id --phone-column 1 --content-column 2", &by_position);
 }
 
 #[test]
 fn edges_in_json_are_whole_and_have_one_label_at_each_end() {
     for (edges, expected) in [
-        (r#"{"data": [{"source": "a", "target": "b"}], "next_page_uri": "/2"}"#, "warning[missing-pages]"),
+        (r#"{"data": [{"source": "a", "target": "b"}], "next_page_uri": "/2"}"#, "error[missing-pages]"),
         (r#"[{"source": "a", "target": ["b", "c"]}]"#, "an array or an object"),
         ("a b\nb \"c\n", "error[broken-quote]"),
     ] {
@@ -267,10 +274,10 @@ fn a_hole_of_zero_bytes_is_refused() {
 }
 
 #[test]
-fn a_phone_number_beside_a_sheets_table_gets_a_warning() {
-    for (beside, warning) in [("+12025550102", "; warning unread-column 2:4"), ("a remark", "")] {
+fn a_phone_number_beside_a_sheets_table_stops_the_count() {
+    for (beside, expected) in [("+12025550102", "error unread-column 2:4"), ("a remark", ONE)] {
         let book = xlsx(&[("S", &sheet(&[row(&["from", "text"]), row(&["+12025550101", "1", "", beside])]))]);
-        assert_eq!(run("poll --choices 2", book).summary(), format!("{ONE}{warning}"));
+        assert_eq!(run("poll --country 98 --choices 2", book).summary(), expected);
     }
 }
 
@@ -287,16 +294,19 @@ fn the_count_in_a_row_of_totals_is_no_phone_number() {
 fn json_that_is_cut_short_is_called_so_and_a_nested_time_is_offered_by_its_own_column() {
     assert!(run("poll", r#"[{"from": 661, "text": 1}, {"from": 662, "te"#).err.contains("cut short"));
     let nested = r#"{"from": 661, "text": 1, "meta": {"seen": "2026-03-13T19:00:00Z"}}"#;
-    assert!(run("poll", nested).err.contains("pass --time-column 4 "));
+    assert!(run("poll --country 98 --from 2026-03-13T00:00Z", nested).err.contains("pass --time-column 4 "));
 }
 
 #[test]
 fn the_separator_is_one_under_which_the_given_positions_exist() {
-    expect("poll --choices 2 --phone-column 2 --content-column 3", &[("Lee,Ann;661;1\nLee,Ann;661;2\n", ONE)]);
+    expect(
+        "poll --country 98 --choices 2 --phone-column 2 --content-column 3",
+        &[("Lee,Ann;661;1\nLee,Ann;661;2\n", ONE)],
+    );
 }
 
 #[test]
 fn half_an_emoji_in_a_json_key_is_no_error() {
     let line = concat!(r#"{"from": 661, "text": 1, "x\ud83d": 0}"#, "\n");
-    expect("poll --choices 2", &[(&line.repeat(2), ONE)]);
+    expect("poll --country 98 --choices 2", &[(&line.repeat(2), ONE)]);
 }

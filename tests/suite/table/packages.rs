@@ -12,14 +12,20 @@ fn votes() -> String {
 }
 
 fn summary(bytes: &[u8]) -> String {
-    run("poll --choices 2", bytes).summary()
+    run("poll --country 98 --choices 2", bytes).summary()
 }
 
 /// The file, line, time and fate of each message.
 fn audit(arguments: &str, bytes: &[u8]) -> Vec<String> {
     let folder = Folder::with(&[]);
     fs::write(folder.path().join("f"), bytes).unwrap();
-    let rows = csv_rows(&folder.shell(&format!("tallygram poll f {arguments} --audit audit >out; cat audit")).out);
+    let rows = csv_rows(
+        &folder
+            .shell(&format!(
+                "tallygram poll f --country 98 --choices 4 --time-zone UTC {arguments} --audit audit >out; cat audit"
+            ))
+            .out,
+    );
     rows.iter().map(|row| [1, 2, 3, 8].map(|column| &*row[column]).join(" ")).collect()
 }
 
@@ -34,8 +40,7 @@ fn every_sheet_of_messages_is_read_with_its_seconds_and_its_own_rows() {
     let late = ["f#Late 2 2026-03-13T19:30:00Z counted", "f#Late 3 2026-03-13T19:31:00Z repeat"];
     assert_eq!(audit("", &book), [early, late].concat());
     assert_eq!(audit("--sheet late --time-format %d.%m.%y", &book), late);
-    let ran = run("poll", &book);
-    assert!(ran.err.contains("passed over `<stdin>#Notes`\n") && ran.status == 0, "{ran:?}");
+    assert_eq!(summary(&book), "100% 0% Participants:2");
     let ran = run("poll --sheet Lost", &book);
     assert!(
         ran.summary() == "error missing-sheet 1:1" && ran.err.contains("`Notes`, `Early`, `Unused` and `Late`"),
@@ -68,10 +73,11 @@ fn cells_keep_their_types() {
     assert_eq!(audit("", &book(&two, &[day("46094"), day("0.8125")])), ["f#S 2 2026-03-13T19:30:00Z counted"]);
     assert_eq!(summary(&book(&one, &[day("-5")])), "error invalid-time 2:3");
     assert_eq!(summary(&book(&one, &["<c t=\"e\"><v>#N/A</v></c>".into()])), "error invalid-time 2:3");
-    assert_eq!(summary(&book(&one[..2], &[day("46094.5")])), "error unnamed-times 2:3");
+    let unnamed = run("poll --country 98 --until 2026-03-14", book(&one[..2], &[day("46094.5")]));
+    assert_eq!(unnamed.summary(), "error unnamed-times 2:3");
     assert_eq!(
         run(
-            "poll --choices true,false",
+            "poll --country 98 --choices true,false",
             xlsx(&[(
                 "S",
                 &votes().replace("t=\"inlineStr\"><is><t xml:space=\"preserve\">1</t></is>", "t=\"b\"><v>1</v>")
@@ -88,16 +94,16 @@ fn cells_keep_their_types() {
 }
 
 #[test]
-fn what_a_workbook_may_hide_gets_a_warning() {
+fn what_a_workbook_may_hide_stops_the_count() {
     let formula = |cell| summary(&xlsx(&[("S", &format!("{}<row><c/>{cell}</row>", votes()))]));
-    assert_eq!(formula("<c><f>1+1</f><v/></c>"), format!("{ONE}; warning unsaved-formula 3:2"));
+    assert_eq!(formula("<c><f>1+1</f><v/></c>"), "error unsaved-formula 3:2");
     assert_eq!(formula("<c t=\"str\"><f>T(1)</f><v></v></c>"), ONE);
     let folders = xlsx(&[("Inbox", &votes()), ("Sent", &votes())]);
-    assert_eq!(summary(&folders), format!("{ONE}; warning unknown-direction 1:1"));
+    assert_eq!(summary(&folders), "error doubtful-sheet 1:1");
 }
 
 #[test]
-fn every_member_that_is_a_table_is_read_and_the_others_are_named() {
+fn every_member_that_is_a_table_is_read_and_only_one_that_could_hold_votes_stops_the_count() {
     let members: [(&str, &[u8]); 8] = [
         ("__MACOSX/._a.csv", b"\0\x05\x16\x07"),
         ("a.csv", b"phone,text\n661,1\n"),
@@ -108,19 +114,20 @@ fn every_member_that_is_a_table_is_read_and_the_others_are_named() {
         ("letter.docx", &zip(&[("[Content_Types].xml", b"<Types/>")])),
         ("in/b.xlsx", &xlsx(&[("S", &votes())])),
     ];
-    assert_eq!(audit("", &zip(&members)), ["f#a.csv 2  counted", "f#in/b.xlsx#S 2  repeat"]);
-    let warning = run("poll", zip(&members)).err.replace("<stdin>#", "");
+    assert_eq!(audit("--accept unread-input", &zip(&members)), ["f#a.csv 2  counted", "f#in/b.xlsx#S 2  repeat"]);
+    let stop = run("poll --country 98", zip(&members));
     assert!(
-        warning.contains("passed over `readme.txt`, `logo.png`, `manifest.json`, `empty`, `letter.docx`\n"),
-        "{warning}"
+        stop.summary() == "error passed-over 1:1" && stop.err.contains("#manifest.json` may hold data"),
+        "{stop:?}"
     );
+    assert_eq!(summary(&zip(&[&members[..4], &members[5..]].concat())), ONE);
     assert_eq!(summary(&zip(&[members[3], members[2]])), "error missing-column 1:1");
     assert_eq!(summary(&zip(&[])), "error empty-input 1:1");
     assert_eq!(summary(&zip(&[members[1], ("b.json", b"[{\"from\": 662,")])), "error broken-file 1:1");
-    let names: Vec<_> = (0..23).map(|number| number.to_string()).collect();
-    let many: Vec<_> = names.iter().map(|name| (&**name, members[3].1)).chain([members[1]]).collect();
-    assert!(run("poll", zip(&many)).err.contains("#19` and 3 more"));
-    assert_eq!(run("poll --choices sí,no --encoding latin1", zip(&[("a", b"phone,text\n661,s\xED\n")])).summary(), ONE);
+    assert_eq!(
+        run("poll --country 98 --choices sí,no --encoding latin1", zip(&[("a", b"phone,text\n661,s\xED\n")])).summary(),
+        ONE
+    );
 }
 
 /// `archive` with a field of each entry of its directory changed.
@@ -164,7 +171,7 @@ fn what_is_past_a_limit_is_refused_under_a_memory_cap() {
     let nested = |depth| (0..depth).fold(b"phone,text\n661,1\n".to_vec(), |inner, _| zip(&[("a", &inner)]));
     let large = |text: &str| sheet(&[row(&["phone", "text"]), row(&["661", text])]);
     let cases = [
-        (xlsx(&[("S", &(votes() + corner))]), "100% 0% Participants:1; warning set-aside 1048576:1"),
+        (xlsx(&[("S", &(votes() + corner))]), ONE),
         (xlsx(&[("S", &(votes() + "<row><c r=\"XFE3\"><v>1</v></c></row>"))]), "error too-large 3:1"),
         (xlsx(&[("S", &edge)]), "error missing-column 3:1"),
         (xlsx(&[("S", &large(&"x".repeat(1 << 20)))]), "error line-too-long 2:1"),
@@ -172,7 +179,7 @@ fn what_is_past_a_limit_is_refused_under_a_memory_cap() {
         (with_field(xlsx(&[("S", &votes())]), 24, &[0, 0, 0, 0xF0]), "error too-large 1:1"),
         (with_field(xlsx(&[("S", &votes())]), 24, &[0, 0, 0, 0x41]), "error too-large 1:1"),
         (xlsx_with(&[("S", &votes())], &strings), "error broken-file 1:1"),
-        (far(1_000_000, 0), "100% 0% Participants:2; warning lost-replies 1000003:2"),
+        (far(1_000_000, 0), "100% 0% Participants:2; warning unsettled 1000003:2"),
         (far(1_000_000, 100), "error too-large 1:1"),
         (ods(&ods_rows(&[row(&["x"])]).replace(">x<", "><text:s text:c=\"2000000000\"/><")), "error too-large 1:1"),
         (fixture("far-cells.xls"), "error too-large 1:1"),
@@ -183,7 +190,7 @@ fn what_is_past_a_limit_is_refused_under_a_memory_cap() {
     for (index, (bytes, expected)) in cases.iter().enumerate() {
         fs::write(folder.path().join("f"), bytes).unwrap();
         assert_eq!(
-            folder.shell("ulimit -v 524288; tallygram poll --choices 2 --threads 1 f").summary(),
+            folder.shell("ulimit -v 524288; tallygram poll --country 98 --choices 2 --threads 1 f").summary(),
             *expected,
             "case {index}"
         );

@@ -6,15 +6,12 @@ use tallygram::check::{self, Columns, Event, Options, Pattern};
 use tallygram::diagnostic::Findings;
 
 use crate::support::ebnf::Grammar;
-use crate::support::notes::check;
+use crate::support::notes::{check, poll_of_two};
 use crate::support::{for_all, run};
 
 #[test]
 fn the_examples_of_the_page_hold() {
-    check("pattern", |input, options| {
-        let choices = if options.contains("--choices") { "" } else { "--choices 2" };
-        run(&format!("poll {choices} {options}"), input).summary()
-    });
+    check("pattern", poll_of_two);
     Grammar::of(&["pattern"]).assert_quoted("src/app/table/pattern/grammar.rs");
 }
 
@@ -64,19 +61,19 @@ fn a_field_takes_the_shortest_text_up_to_the_next_literal() {
 }
 
 #[test]
-fn a_long_log_gives_one_result_and_one_warning_on_any_threads() {
+fn a_long_log_gives_one_result_and_one_stop_on_any_threads() {
     let line = |index: usize| match index % 1000 {
-        999 => "PING\n".to_owned(),
+        998 => "PING\n".to_owned(),
+        999 => format!("{} IN from=+12025550101 body=2\n", 1_773_430_000 + index),
         _ => format!("{} IN from=+1202{} text={}\n", 1_773_430_000 + index, 5_550_000 + index, index % 4 / 3 + 1),
     };
     let log: String = (0..20_000).map(line).collect();
     for threads in [1, 5] {
-        let ran = run(
-            &format!("poll --choices 2 --threads {threads} --pattern '{{time}} IN from={{from}} text={{text}}'"),
-            &log,
-        );
-        assert_eq!(ran.summary(), "75% 24% Participants:19980; warning unmatched-lines 1000:1");
-        assert!(ran.err.contains("passed over 20 lines"), "{ran:?}");
+        let command =
+            format!("poll --choices 2 --threads {threads} --pattern '{{time}} IN from={{from}} text={{text}}'");
+        let stop = run(&command, &log);
+        assert!(stop.summary() == "error unmatched-lines 1000:20" && stop.err.contains("matches 20 lines"), "{stop:?}");
+        assert_eq!(run(&format!("{command} --accept unread-input"), &log).summary(), "75% 24% Participants:19960");
     }
 }
 

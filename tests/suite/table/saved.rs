@@ -7,10 +7,14 @@ use crate::support::{expect, run};
 fn every_format_gives_the_clean_files_result_however_it_is_saved() {
     let shares = "50%\n50%\nParticipants:2\n";
     for (arguments, text, expected) in [
-        ("poll --choices 2", "2\n6616:1\n7070:۲\n0\n", shares),
-        ("poll --choices 2", "6616:1\n7070:۲\n", shares),
-        ("poll --choices 2 --match first-word", "phone,text\n6616,1\n6616,1\n6616,1\n6616,\"2\nx\"\n7070,۲\n", shares),
-        ("poll --choices 2", "phone\ttext\n6616\t1\n7070\t۲\n", shares),
+        ("poll --country 98 --choices 2", "2\n6616:1\n7070:۲\n0\n", shares),
+        ("poll --country 98 --choices 2", "6616:1\n7070:۲\n", shares),
+        (
+            "poll --country 98 --choices 2 --match first-word",
+            "phone,text\n6616,1\n6616,1\n6616,1\n6616,\"2\nx\"\n7070,۲\n",
+            shares,
+        ),
+        ("poll --country 98 --choices 2", "phone\ttext\n6616\t1\n7070\t۲\n", shares),
         ("spam", "1\n0\n1 0 1 a b c\n0\nZoë\n0\n", "Zoë: b \n"),
         ("spam --graph - fixtures/spam/no-messages.txt", "from to\nZoë Al\n", "Zoë: \nAl: \n"),
         ("spam --graph fixtures/spam/pair.csv", "Bob 0 1 a ë c\nBob 0 0 a b c\n", "Mary Ann: ë c \nBob: ë c \n"),
@@ -45,7 +49,10 @@ fn strict_takes_none_of_it() {
 #[test]
 fn a_legacy_encoding_is_read_when_it_is_named() {
     let (table, _, _) = encoding_rs::WINDOWS_1256.encode("فرستنده,پيام\n6616,بله\n");
-    assert_eq!(run("poll --choices بله,نه --encoding windows-1256", &table).summary(), "100% 0% Participants:1");
+    assert_eq!(
+        run("poll --country 98 --choices بله,نه --encoding windows-1256", &table).summary(),
+        "100% 0% Participants:1"
+    );
     assert_eq!(run("check --encoding utf-16le", utf16("6616", u16::to_le_bytes)).summary(), "6616 98216616");
     assert_eq!(run("check --encoding latin1", "\u{FEFF}۶۶۱").summary(), "۶۶۱ 9821661");
     assert_eq!(run("check --encoding klingon", "6616").summary(), "usage");
@@ -84,7 +91,7 @@ fn a_workbook_is_named_where_no_table_is_read() {
 #[test]
 fn a_header_that_begins_like_a_signature_is_text() {
     for start in ["BM", "MZ", "ID3", "GIF", "% share"] {
-        expect("poll --choices 1", &[(&format!("{start},phone,text\nx,661,1\n"), "100% Participants:1")]);
+        expect("poll --country 98 --choices 1", &[(&format!("{start},phone,text\nx,661,1\n"), "100% Participants:1")]);
     }
 }
 

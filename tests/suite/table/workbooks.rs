@@ -77,14 +77,16 @@ fn a_sheet_that_goes_on_without_a_header_is_refused_and_then_read_by_position() 
     let first = sheet(&[row(&["time", "direction", "from", "text"]), message(1, "+12025550101", 1)]);
     let more = sheet(&[message(0, "+12025550101", 2), message(2, "+12025550102", 2)]);
     for sheets in [[("Votes", &*first), ("More", &more)], [("More", &more), ("Votes", &first)]] {
-        let refusal = run("poll --choices 2", xlsx(&sheets));
+        let refusal = run("poll --country 98 --choices 2", xlsx(&sheets));
         assert!(refusal.summary() == "error missing-column 1:1" && refusal.err.contains("#More` holds"), "{refusal:?}");
-        let ran = run(&format!("poll --choices 2 --time-zone UTC {}", advice(&refusal.err)), xlsx(&sheets));
+        let ran =
+            run(&format!("poll --country 98 --choices 2 --time-zone UTC {}", advice(&refusal.err)), xlsx(&sheets));
         assert_eq!(ran.summary(), "0% 100% Participants:2");
     }
     let staff = sheet(&[row(&["+12025550109", "Ann"])]);
-    let ran = run("poll --choices 2", xlsx(&[("Votes", &first), ("Staff", &staff)]));
-    assert_eq!(ran.summary(), "100% 0% Participants:1; warning passed-over 1:1");
+    let book = xlsx(&[("Votes", &first), ("Staff", &staff)]);
+    assert_eq!(run("poll --choices 2", &book).summary(), "error passed-over 1:1");
+    assert_eq!(run("poll --choices 2 --sheet Votes", &book).summary(), "100% 0% Participants:1");
 }
 
 #[test]
@@ -98,7 +100,7 @@ fn a_number_of_more_than_fifteen_digits_identifies_nothing() {
         assert_eq!(result["fates"]["duplicate"], duplicates);
     }
     let ran = run("poll --sender-kind id --phone-column sid", book(1_000_000_000_000_000));
-    assert!(ran.summary().contains("Participants:0; warning set-aside 2:3"), "{ran:?}");
+    assert!(ran.summary().contains("Participants:0; warning unsettled 2:3"), "{ran:?}");
 }
 
 /// `archive` with its parts under the names, and with the texts, that `change` gives.
@@ -180,7 +182,7 @@ fn a_refusal_names_the_true_cause() {
     }
     let votes = sheet(&[row(&["phone", "text"]), row(&["661", "1"])]);
     assert_eq!(
-        run("poll --choices 2 --sheet Votes", xlsx(&[("S", &spilt), ("Votes", &votes)])).summary(),
+        run("poll --country 98 --choices 2 --sheet Votes", xlsx(&[("S", &spilt), ("Votes", &votes)])).summary(),
         "100% 0% Participants:1"
     );
 }
