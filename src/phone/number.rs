@@ -7,6 +7,15 @@ use std::str::FromStr;
 use super::digits::DigitString;
 use super::plans::{InvalidValue, Plan, Prefix};
 
+const POWERS_OF_TEN: [u64; CompleteForm::MAX_LEN] = {
+    let (mut powers, mut exponent) = ([1; CompleteForm::MAX_LEN], 1);
+    while exponent < powers.len() {
+        powers[exponent] = 10 * powers[exponent - 1];
+        exponent += 1;
+    }
+    powers
+};
+
 /// Country, area and local number, joined: 5 to 15 digits, the first not `0`.
 ///
 /// Two numbers are the same sender exactly when their complete forms are equal. This is the type to store. Its text
@@ -40,14 +49,11 @@ impl CompleteForm {
     }
 
     /// The plan of the assigned code that it begins with, and how many digits follow that code.
+    #[inline(always)] // Nearly every number is asked for it.
     pub(crate) fn plan(self) -> Option<(&'static Plan, usize)> {
-        let plan = Plan::of_first_digits(self.first_digits(3))?;
-        Some((plan, self.len() - plan.code.len()))
-    }
-
-    fn first_digits(self, count: usize) -> u64 {
-        let dropped = self.len().saturating_sub(count);
-        self.0 / 10_u64.pow(dropped.try_into().unwrap_or(0))
+        let len = self.len();
+        let plan = Plan::of_first_digits(self.0 / POWERS_OF_TEN.get(len.saturating_sub(3))?)?;
+        Some((plan, len - plan.code.len()))
     }
 
     fn len(self) -> usize {
@@ -111,13 +117,21 @@ impl<'de> serde::Deserialize<'de> for CompleteForm {
 pub struct Number {
     pub(super) complete: CompleteForm,
     /// How many digits the country code has, if the text fixes that.
-    pub(crate) country_len: Option<usize>,
+    pub(crate) country_len: Option<u8>,
     /// How many digits the area code has, if the text fixes that for this country code.
-    pub(super) area_len: Option<usize>,
+    pub(super) area_len: Option<u8>,
     /// How many digits of an exit prefix the text has between its sign, if any, and the country code.
-    pub(super) exit_prefix_len: usize,
+    pub(super) exit_prefix_len: u8,
     pub(super) origin: Origin,
     pub(crate) caveat: Option<Caveat>,
+    /// Whether the text goes on with an extension, which is no part of the number.
+    pub(crate) has_extension: bool,
+}
+
+/// A count of digits as a [`Number`] keeps it, so that the whole is as cheap to pass on as two integers.
+#[expect(clippy::cast_possible_truncation, reason = "the evaluators take at most 31 digits")]
+pub(super) fn short(count: usize) -> u8 {
+    count as u8
 }
 
 /// The first part that the text gives. The parts before it are filled in.
@@ -131,7 +145,7 @@ pub(super) enum Origin {
 /// A step of the evaluation that could have given another number than the one that was meant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Caveat {
-    /// The contest's rules dropped a `0` after the country code.
+    /// A `0` was dropped: by the contest's rules after the country code, or by the loose reading as a trunk prefix.
     ZeroDropped,
     /// The loose reading took digits without a `+` for a foreign number.
     CountryGuessed,
@@ -144,7 +158,8 @@ impl Number {
     #[inline(always)]
     pub(super) fn new(country: DigitString, national: DigitString, area_len: Option<usize>, origin: Origin) -> Self {
         let complete = CompleteForm(country.then(national).value());
-        Self { complete, country_len: Some(country.len()), area_len, exit_prefix_len: 0, origin, caveat: None }
+        let (country_len, area_len) = (Some(short(country.len())), area_len.map(short));
+        Self { complete, country_len, area_len, exit_prefix_len: 0, origin, caveat: None, has_extension: false }
     }
 
     /// The complete form.
@@ -175,25 +190,25 @@ impl Number {
 
     /// How many digits follow the country code.
     pub(super) fn national_len(&self) -> usize {
-        self.complete.len() - self.country_len.unwrap_or(0)
+        self.complete.len() - self.country_len.map_or(0, usize::from)
     }
 
     /// The country code, unless the text leaves its end open.
     #[must_use]
     pub fn country(&self) -> Option<String> {
-        Some(self.complete.to_string()[..self.country_len?].to_owned())
+        Some(self.complete.to_string()[..self.country_len?.into()].to_owned())
     }
 
     /// The area code, unless the text leaves its borders open.
     #[must_use]
     pub fn area(&self) -> Option<String> {
-        Some(self.complete.to_string()[self.country_len?..][..self.area_len?].to_owned())
+        Some(self.complete.to_string()[self.country_len?.into()..][..self.area_len?.into()].to_owned())
     }
 
     /// The local number, unless the text leaves its start open.
     #[must_use]
     pub fn local(&self) -> Option<String> {
-        Some(self.complete.to_string()[self.country_len? + self.area_len?..].to_owned())
+        Some(self.complete.to_string()[(self.country_len? + self.area_len?).into()..].to_owned())
     }
 
     pub(crate) fn country_filled_in(&self) -> bool {

@@ -81,7 +81,8 @@ impl Parser {
         }
         let evaluated = match self.reading {
             Reading::Strict | Reading::Default => contest::evaluate(self.defaults(), &field.number),
-            Reading::Loose => loose::evaluate(self.call_of(field).map_err(Refusal::Digits)?),
+            Reading::Loose => loose::evaluate(self.call_of(field).map_err(Refusal::Digits)?)
+                .map(|number| Number { has_extension: field.extension.is_some(), ..number }),
         };
         evaluated.map_err(Refusal::Digits)
     }
@@ -118,13 +119,17 @@ impl Parser {
     #[must_use]
     pub fn spans<'a>(&self, tree: impl Into<Field<'a>>) -> Option<Spans> {
         let field = tree.into();
-        let number = self.number_of(&field)?;
-        let digits = self.call_of(&field).ok()?.digits;
+        self.spans_of(&field, self.number_of(&field)?)
+    }
+
+    /// Where the parts of `number` stand in the tree that it was made of.
+    pub(crate) fn spans_of(&self, field: &Field<'_>, number: Number) -> Option<Spans> {
+        let digits = self.call_of(field).ok()?.digits;
         let (mut spans, mut start, end) = (Spans::default(), 0, digits.len());
-        let Some(country_len) = number.country_len else { return Some(spans) };
+        let Some(country_len) = number.country_len.map(usize::from) else { return Some(spans) };
         if !number.country_filled_in() {
-            start = number.exit_prefix_len + country_len;
-            spans.country = Some(field.span_of_digits(number.exit_prefix_len..start));
+            start = usize::from(number.exit_prefix_len) + country_len;
+            spans.country = Some(field.span_of_digits(start - country_len..start));
         }
         // A trunk prefix is what stands before the national digits, unless a country's own rule has changed those.
         let national = DigitString::from_ascii(&number.to_string()[country_len..]);
@@ -169,13 +174,9 @@ impl Parser {
         !has_calling_code && (3..=CompleteForm::MAX_LEN).contains(&call.digits.len())
     }
 
-    /// The digits of the extension in a valid `text`, if it has one.
-    pub(crate) fn extension(&self, text: &[u8]) -> Option<String> {
-        // Each word for an extension has one of these in it.
-        if self.reading != Reading::Loose || memchr::memchr3(b'x', b'X', b'#', text).is_none() {
-            return None;
-        }
-        Some(grammar::field(text).ok()?.1.extension?.digits())
+    /// What `text`, which was read as `number`, is as a whole national number, whatever its length suggests.
+    pub(crate) fn as_national(&self, text: &[u8], number: Number) -> Option<Number> {
+        Some(Number { has_extension: number.has_extension, ..self.call(text)?.national().ok()? })
     }
 
     /// What `text` dials, if the loose reading allows its spelling.

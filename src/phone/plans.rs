@@ -69,9 +69,11 @@ impl Plan {
     }
 
     /// The plan of the assigned code that a number of up to three digits begins with. No code is a prefix of another.
+    #[inline(always)]
     pub fn of_first_digits(first: u64) -> Option<&'static Self> {
         let (plans, first) = (&*PLANS, usize::try_from(first).ok()?);
-        [first / 100, first / 10, first].into_iter().filter_map(|code| plans.get(code)).find(|plan| plan.is_assigned())
+        let assigned = |code: usize| plans.get(code).filter(|plan| plan.is_assigned());
+        assigned(first / 100).or_else(|| assigned(first / 10)).or_else(|| assigned(first))
     }
 
     fn is_assigned(&self) -> bool {

@@ -3,9 +3,9 @@
 use super::explain;
 use super::options::Options;
 use super::range::NumberRange;
-use super::verdict::{Objection, verdict};
+use super::verdict::{Objection, range, verdict};
 use crate::diagnostic::{Diagnostic, Spot};
-use crate::phone::{Number, Parser};
+use crate::phone::{Number, Parser, grammar};
 
 /// One number of an input. Its diagnostic is made only when it is asked for.
 pub struct Checked<'a> {
@@ -20,7 +20,7 @@ pub struct Checked<'a> {
 }
 
 impl<'a> Checked<'a> {
-    #[inline]
+    #[inline(always)] // With the verdict, this saves copying the result twice.
     pub(super) fn new(written: &'a [u8], options: &Options, locate: &'a dyn Fn(&[u8]) -> Spot) -> Self {
         let phones = options.phones.with_extensions(true);
         let verdict = verdict(&phones, written, options.possible || options.assigned);
@@ -28,9 +28,9 @@ impl<'a> Checked<'a> {
         if (options.ranges || options.assigned)
             && let Ok(number) = checked.verdict
         {
-            match NumberRange::of(number) {
-                range if range.is_assigned() || !options.assigned => checked.range = Some(range),
-                _ => checked.verdict = Err(Objection::Unassigned(number)),
+            match range(number, options.assigned) {
+                Ok(range) => checked.range = Some(range),
+                Err(objection) => checked.verdict = Err(objection),
             }
         }
         checked
@@ -47,9 +47,12 @@ impl<'a> Checked<'a> {
     }
 
     /// The digits of a valid number's extension, if it has one.
-    #[inline]
+    #[inline(always)] // Most numbers have none, and need no call.
     #[must_use]
     pub fn extension(&self) -> Option<String> {
-        if self.verdict.is_ok() { self.phones.extension(self.written) } else { None }
+        if !self.verdict.is_ok_and(|number| number.has_extension) {
+            return None;
+        }
+        Some(grammar::field(self.written).ok()?.1.extension?.digits())
     }
 }

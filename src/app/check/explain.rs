@@ -37,6 +37,10 @@ pub(super) fn objection(
         Objection::Disputed(number) => disputed(parser, text, number, locate(text)),
         Objection::Impossible(number) => impossible(parser, text, number, locate(text)),
         Objection::Unassigned(number) => unassigned(number, locate(text)),
+        Objection::StrayZero(number) => Code::UnassignedRange
+            .at(locate(text))
+            .with_message("this has a `0` before its area code, and none is dialled there in its country")
+            .with_help(format!("if the `0` is a slip, write `+{number}`")),
     }
 }
 
@@ -82,7 +86,7 @@ fn impossible(parser: &Parser, text: &[u8], number: Number, spot: Spot) -> Diagn
         }
         None => (Code::UnassignedCode, format!("+{number} begins with no country's code")),
     };
-    let Some(real) = real_number(parser, text, &number) else { return code.at(spot).with_message(rule) };
+    let Some(real) = real_number(parser, text, number) else { return code.at(spot).with_message(rule) };
     code.at(spot)
         .with_message(format!("the contest's rules read this as {number}, and {rule}"))
         .with_help(format!("{} to read it as +{real}", change_reading(parser.reading(), Reading::Loose)))
@@ -116,7 +120,7 @@ fn guessed_country(parser: &Parser, foreign: Number, spot: Spot) -> Diagnostic {
 }
 
 fn disputed(parser: &Parser, text: &[u8], number: Number, spot: Spot) -> Diagnostic {
-    let real = real_number(parser, text, &number).unwrap_or(number);
+    let real = real_number(parser, text, number).unwrap_or(number);
     Code::AmbiguousCountry
         .at(spot)
         .with_message(format!("the contest's rules read this as {number}, but it is dialled as +{real}"))
@@ -208,5 +212,6 @@ fn two_readings<'a>(parser: &Parser, text: &'a [u8]) -> Option<(Number, Number, 
     let number = parser.number_of(&field)?;
     let other = readings_after_plus(digits.string).find(|&other| other != number)?;
     let zero = [number, other].into_iter().find(|reading| reading.caveat == Some(Caveat::ZeroDropped))?.country_len?;
+    let zero = usize::from(zero);
     Some((number, other, &text[field.span_of_digits(zero..zero + 1)]))
 }

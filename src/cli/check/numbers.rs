@@ -102,7 +102,12 @@ impl Printout {
 
 #[inline]
 fn write_text(out: &mut Vec<u8>, written: &[u8], number: &Number, extension: Option<&str>) {
-    if is_printable_ascii(written) {
+    // Most numbers have 8 to 16 bytes, and two checks of a fixed length cost less than one loop.
+    let is_printable = match (written.first_chunk::<8>(), written.last_chunk::<8>()) {
+        (Some(first), Some(last)) if written.len() <= 16 => is_printable_ascii(first) && is_printable_ascii(last),
+        _ => is_printable_ascii(written),
+    };
+    if is_printable {
         out.extend_from_slice(written);
     } else {
         out.extend_from_slice(escape_controls(&String::from_utf8_lossy(written)).as_bytes());

@@ -15,7 +15,7 @@ type Mark = (Range<usize>, String);
 
 pub fn write(out: &mut impl Write, phones: &Parser, written: &[u8], number: Number) -> io::Result<()> {
     let Ok((_, field)) = grammar::field(written) else { return Ok(()) };
-    draw(out, written, &marks(written, &field, phones.spans(field).unwrap_or_default(), number))?;
+    draw(out, written, &marks(written, &field, phones.spans_of(&field, number).unwrap_or_default(), number))?;
     if number.country_filled_in() {
         writeln!(out, "country code {}, by default", phones.country())?;
     }

@@ -6,7 +6,7 @@ use super::contest::{self, Defaults, Evaluated, digit, ensure};
 use crate::diagnostic::Code;
 use crate::phone::ast::{self, Field};
 use crate::phone::digits::DigitString;
-use crate::phone::number::{CompleteForm, Number, Origin};
+use crate::phone::number::{Caveat, CompleteForm, Number, Origin, short};
 use crate::phone::plans::{Plan, Prefix};
 
 const SHORTEST_NATIONAL: usize = 4;
@@ -134,16 +134,17 @@ impl Call {
         let after = start + plan.code.len();
         let national = self.digits.skip(after);
         let prefix_len = if national.is_zero_at(0) { plan.prefix_or_zero_len(national) } else { 0 };
-        Ok(Number { exit_prefix_len: start, ..self.complete(plan, after, prefix_len, Origin::Country)? })
+        Ok(Number { exit_prefix_len: short(start), ..self.complete(plan, after, prefix_len, Origin::Country)? })
     }
 
-    pub(super) fn national(&self) -> Evaluated {
+    pub(in crate::phone) fn national(&self) -> Evaluated {
         self.complete(self.home, 0, self.home.prefix_or_zero_len(self.digits), Origin::Area)
     }
 
     /// The number of `plan` that has `prefix_len` digits of trunk prefix at `start`, and then its national digits.
     #[inline(always)]
     fn complete(&self, plan: &Plan, start: usize, prefix_len: usize, origin: Origin) -> Evaluated {
+        let caveat = if prefix_len == 1 && self.digits.is_zero_at(start) { Some(Caveat::ZeroDropped) } else { None };
         let (mut start, end) = (start + prefix_len, self.digits.len());
         let (after_country, after_trunk) = (origin == Origin::Country, prefix_len > 0);
         start += match (plan.code, end - start) {
@@ -167,7 +168,7 @@ impl Call {
         }
         // Areas and local numbers can have any length here, so only parentheses fix their border.
         let area_len = if self.parentheses.contains(&start) { Some(self.parentheses.end - start) } else { None };
-        Ok(Number::new(plan.code.digits(), national, area_len, origin))
+        Ok(Number { caveat, ..Number::new(plan.code.digits(), national, area_len, origin) })
     }
 
     /// Whether the two digits at `start` stand apart, and no other pair follows that could be the area.

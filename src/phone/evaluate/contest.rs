@@ -146,12 +146,18 @@ fn area_and_local(digits: DigitString, mut start: usize) -> Evaluated<(DigitStri
     let shortest = national.len().saturating_sub(LONGEST_LOCAL).max(1);
     let longest = (national.len() - SHORTEST_LOCAL).min(LONGEST_CODE).min(national.group_end(0));
     ensure(shortest <= longest, Code::SeparatorInArea, separator_before(start + longest))?;
-    let mut area_lens = (shortest..=longest).filter(|&len| !national.is_zero_at(len));
-    match (area_lens.next(), area_lens.next()) {
-        (None, _) => Err(BrokenRule { code: Code::LocalZero, digits: digit(start + longest) }),
-        (Some(only), None) => Ok((national, Some(only))),
-        (Some(_), Some(_)) => Ok((national, None)),
+    let mut area_len = None;
+    for len in 1..=LONGEST_CODE {
+        if len < shortest || len > longest || national.is_zero_at(len) {
+            continue;
+        }
+        if area_len.is_some() {
+            return Ok((national, None));
+        }
+        area_len = Some(len);
     }
+    ensure(area_len.is_some(), Code::LocalZero, digit(start + longest))?;
+    Ok((national, area_len))
 }
 
 pub(super) fn check_total_length(digits: DigitString) -> Evaluated<()> {

@@ -216,6 +216,7 @@ fn the_default_reading_refuses_what_real_plans_read_otherwise() {
         "check",
         &[
             ("+39 06 1234 5678", "error ambiguous-country 1:1"),
+            ("+98030015", "error ambiguous-country 1:1"), // only with 980 as its country does it obey the rules
             ("+52 155 5555 0101", "error ambiguous-country 1:1"),
             ("+44 020 7946 0123", "+44 020 7946 0123 442079460123"),
             ("+447700900123", "+447700900123 447700900123"),

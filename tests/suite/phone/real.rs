@@ -38,6 +38,9 @@ fn only_assigned_refuses_a_range_that_is_not_in_use() {
         ("1111111111", "error unassigned-range 1:1"),
         ("(202) 555-010", "error impossible-length 1:1"),
         ("416-923-4567", "416-923-4567 14169234567"),
+        ("+44 (0)20 7946 0123", "+44 (0)20 7946 0123 442079460123"),
+        ("+241 060 31 23 44", "+241 060 31 23 44 24160312344"),
+        ("+34 0612345678", "error unassigned-range 1:1"), // Spain has no trunk prefix
     ];
     expect("check --country US --assigned", &cases);
     expect(
@@ -45,6 +48,27 @@ fn only_assigned_refuses_a_range_that_is_not_in_use() {
         &[("+99912345678", "error unassigned-code 1:1"), ("3616", "error unassigned-range 1:1")],
     );
     assert_eq!(run("check -q --assigned --column n", "n\n+11111111111\n").status, 1);
+}
+
+#[test]
+fn a_service_number_is_national_even_if_its_length_suggests_otherwise() {
+    for (country, number, expected) in [
+        ("CA", "310-1234", "13101234"),
+        ("BR", "4004-1234", "5540041234"),
+        ("HN", "800 2123 4567", "50480021234567"),
+        ("CZ", "93 123 456 789", "42093123456789"),
+    ] {
+        let found = fields(&format!("--country {country}"), number, &["complete", "possible", "filled"]);
+        assert_eq!(found, json!([[expected, true, ["country"]]]));
+        assert!(!run(&format!("check --explain --country {country}"), number).out.contains("^ country code"));
+    }
+}
+
+#[test]
+fn a_control_character_is_spelled_out_wherever_it_stands() {
+    for number in ["+1\t2025550143", "+1202555014\t3", "+1 - 202\t- 555 - 0143"] {
+        assert_eq!(run("check --loose", number).out, format!("{}\t12025550143\n", number.replace('\t', "\\t")));
+    }
 }
 
 #[test]
