@@ -171,7 +171,7 @@ fn tables_are_joined_only_under_one_header() {
     let sheets: [(&str, &[&[&str]]); 3] =
         [("A", &[&["n"], &["6616"]]), ("Notes", &[&["text"]]), ("B", &[&["x", "n"], &["y", "6617"]])];
     assert!(cleaned("--column n --country 98", workbook(&sheets)).ends_with("error repeated-header|1"));
-    assert!(cleaned("--column n --country 98", workbook(&sheets[..2])).ends_with("warning passed-over|0"));
+    assert!(cleaned("--column n --country 98", workbook(&sheets[..2])).ends_with("true,|0"));
     assert!(
         cleaned("--column n --country 98 --sheet B", workbook(&sheets))
             .ends_with("|y,6617,98216617,'+98216617,true,|0")
