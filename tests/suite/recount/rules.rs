@@ -224,7 +224,7 @@ fn one_call_counts_a_rules_file_with_its_lists_and_its_error_has_the_diagnostics
     let rules = "version = 1\nchoices = 2\ncountry = 98\nbarred = 'staff'\n[[source]]\nfiles = 'v'\n";
     let folder =
         Folder::with(&[("r", rules), ("staff", "55501010\n"), ("v", "55501010:1\n662:2\n"), ("none", "version = 1\n")]);
-    let recount = |name| Recount::from_rules_file(folder.path().join(name));
+    let recount = |name| Recount::from_rules_file(folder.path().join(name)).map_err(Box::new);
     assert_eq!(recount("r").unwrap().outcome.votes(), [0, 1]);
     assert!(matches!(recount("none").unwrap_err().error, Error::Usage(_)));
 
