@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::support::pages::{command, of, report, section, text_of};
 use crate::support::votes::{BASE, Vote, assert_says, json};
 use crate::support::{Folder, run};
 
@@ -30,28 +31,28 @@ fn a_doubt_is_material_from_the_size_of_the_margin() {
         let votes: String = (0..3).map(|n| format!("+{},1\n", BASE + n)).collect();
         let input = format!("from,text\n{votes}{}SHOP,hello\n", "SHOP,2\n".repeat(unusable));
         assert_eq!(
-            doubts(&json(&run("review --format json", &input)), "unusable-senders"),
+            doubts(&json(&run("review --sender-kind phone --format json", &input)), "unusable-senders"),
             [(unusable as u64, is_material)]
         );
-        let ran = run("review", &input);
+        let ran = run("review --sender-kind phone", &input);
         assert_eq!(
             (ran.status, ran.out.starts_with("The result is not settled.\nAs counted, Choice 1")),
             (0, is_material)
         );
         assert_says(
             &ran.out,
-            &[if is_material { "no usable sender; the margin is 3. Check" } else { "Smaller doubts" }],
+            &[if is_material { "3 messages name a choice but have no usable sender. Check" } else { "Smaller doubts" }],
         );
     }
 }
 
 #[test]
-fn the_five_commonest_texts_are_doubts_by_their_senders() {
+fn all_texts_that_name_no_choice_are_one_doubt() {
     let mut vote = Vote::of(&["1", "1", "1", "5", "5", "5", "Zed", "zed", "a", "b", "c", "d"]);
     (0..20).for_each(|second| vote.add(second, BASE, "flood"));
-    let review = vote.review("");
-    assert_eq!(doubts(&review, "unmatched-text"), [(3, true), (2, false), (1, false), (1, false), (1, false)]);
-    assert_eq!(review["doubts"][0], json!({"doubt": "unmatched-text", "messages": 3, "material": true, "text": "5"}));
+    let doubt =
+        json!({"doubt": "unmatched-text", "messages": 29, "material": true, "accepted": false, "text": "flood"});
+    assert_eq!(vote.review("--choices 4")["doubts"], json!([doubt]));
 }
 
 #[test]
@@ -66,7 +67,7 @@ fn a_file_in_another_zone_is_a_silent_source() {
     let folder = Folder::with(&[("a.csv", &Vote::of(&["1"]).csv()), ("b.csv", &at(3600..3630).csv())]);
     let review = json(&folder.shell(&format!("tallygram review a.csv b.csv {HOUR} --format json")));
     let silent = json!({
-        "doubt": "silent-source", "messages": 30, "material": true, "file": "b.csv", "files": ["b.csv"],
+        "doubt": "silent-source", "messages": 30, "material": true, "accepted": false, "file": "b.csv", "files": ["b.csv"],
         "from": "2026-03-13T20:00:00Z", "until": "2026-03-13T20:00:29Z",
     });
     assert_eq!(review["doubts"], json!([silent]));
@@ -75,14 +76,14 @@ fn a_file_in_another_zone_is_a_silent_source() {
 }
 
 #[test]
-fn input_that_was_not_read_is_a_doubt() {
+fn input_that_was_not_read_stops_the_review_unless_it_is_accepted() {
     let page = format!(r#"{{"messages": [{{"from": "+{BASE}", "body": "1"}}], "next_page_uri": "/2"}}"#);
     let log = format!("VOTE from=+{BASE} text=1\nVOTE from=+{BASE}\nVOTE from=\nrestarted\n");
     let folder = Folder::with(&[
         ("page.json", &page),
         ("votes.log", &log),
         ("a.csv", &Vote::of(&["1"; 4]).csv()),
-        ("b.csv", "town,people\nLeeds,4\nHull,3\nYork,2\n"),
+        ("b.csv", "wer,was\n+12025550101,1\n+12025550102,1\n+12025550103,2\n"),
     ]);
     let mut archive = zip::ZipWriter::new(std::fs::File::create(folder.path().join("all.zip")).unwrap());
     for name in ["a.csv", "b.csv"] {
@@ -92,24 +93,43 @@ fn input_that_was_not_read_is_a_doubt() {
     archive.finish().unwrap();
 
     let cases = [
-        ("page.json", Value::Null, true, "page.json", "More pages follow page.json"),
-        (
-            "votes.log --pattern 'VOTE from={sender} text={text}'",
-            json!(2),
-            true,
-            "votes.log",
-            "2 lines that only nearly",
-        ),
-        ("all.zip", json!(3), false, "all.zip#b.csv", "all.zip#b.csv was passed over, with 3 rows"),
+        ("page.json", Value::Null, "page.json", "Not all of page.json was read"),
+        ("votes.log --pattern 'VOTE from={sender} text={text}'", json!(2), "votes.log", "2 rows of votes.log were not"),
+        ("all.zip", json!(3), "all.zip#b.csv", "3 rows of all.zip#b.csv were not read"),
     ];
-    for (arguments, messages, material, file, said) in cases {
-        let doubt =
-            json!({"doubt": "unread-input", "messages": messages, "material": material, "file": file, "files": [file]});
-        assert_eq!(
-            json(&folder.shell(&format!("tallygram review {arguments} --format json")))["doubts"],
-            json!([doubt])
-        );
-        assert_says(&folder.shell(&format!("tallygram review {arguments}")).out, &[said]);
+    for (arguments, messages, file, said) in cases {
+        let review = |flags: &str| folder.shell(&format!("tallygram review {arguments} {flags}"));
+        let stopped = review("");
+        assert_eq!((stopped.status, &*stopped.out), (1, ""), "{arguments}");
+        let doubt = json!({
+            "doubt": "unread-input", "messages": messages, "material": false, "accepted": true,
+            "file": file, "files": [file],
+        });
+        assert_eq!(json(&review("--accept unread-input --format json"))["doubts"], json!([doubt]));
+        assert_says(&review("--accept unread-input").out, &[said]);
+    }
+}
+
+#[test]
+fn the_report_says_that_a_doubt_was_accepted() {
+    let vote = Vote::of(&["1", "hello", "hi"]);
+    assert_says(&of(&vote, "--choices 2"), &["The result is not settled"]);
+    let page = of(&vote, "--choices 2 --accept unmatched-text");
+    assert!(!page.contains("not settled"));
+    assert_says(&text_of(section(&page, "verdict")), &["A doubt was accepted: unmatched-text."]);
+    assert_says(&text_of(&page), &["2 messages name no choice. This doubt (unmatched-text) was accepted."]);
+}
+
+#[test]
+fn the_report_says_what_a_sender_is_without_a_country_or_without_senders() {
+    let folder = Folder::with(&[("a.csv", "from,text\n447911123456,1\n+447911123456,1\n"), ("b.csv", "text\n1\n1\n")]);
+    for (arguments, took_part, rule) in [
+        ("a.csv --country none", "1 sender took part", "A sender is a phone number, however it is written."),
+        ("b.csv --sender-kind none", "2 senders took part", "No sender is recorded, so each row counts as one."),
+    ] {
+        let page = report(&folder, arguments);
+        assert_says(&text_of(&page), &[took_part, rule]);
+        assert_says(&command(&page), &[arguments]);
     }
 }
 
@@ -143,7 +163,7 @@ fn only_time_in_which_a_source_was_open_is_a_silence() {
 fn a_gap_has_the_messages_of_the_quieter_stretch_beside_it() {
     let vote = at((0..1200).chain((1800..3600).step_by(3)));
     let gap = json!({
-        "doubt": "gap", "messages": 200, "material": true, "file": "<stdin>", "files": ["<stdin>"],
+        "doubt": "gap", "messages": 200, "material": true, "accepted": false, "file": "<stdin>", "files": ["<stdin>"],
         "from": "2026-03-13T19:20:00Z", "until": "2026-03-13T19:30:00Z",
     });
     assert_eq!(vote.review("")["doubts"], json!([gap]));
