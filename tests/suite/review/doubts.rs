@@ -129,7 +129,7 @@ fn the_report_says_what_a_sender_is_without_a_country_or_without_senders() {
     ] {
         let page = report(&folder, arguments);
         assert_says(&text_of(&page), &[took_part, rule]);
-        assert_says(&command(&page), &[arguments]);
+        assert_says(&command(&page), &[arguments.split_once(".csv").unwrap().1]);
     }
 }
 
