@@ -52,7 +52,8 @@ pub struct Arguments {
 
     /// Write the review as an HTML page to publish
     ///
-    /// It shows nobody's number or vote
+    /// It hides phone numbers, and the votes of fewer than five people. Read it first: a verdict such as a
+    /// unanimous one can still tell a vote, and your labels and --by values are printed
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
 

@@ -154,7 +154,7 @@ fn a_count_stopped_early_or_late_is_told() {
 
 #[test]
 fn a_near_miss_is_explained_and_still_differs() {
-    let (rounding, sign) = ("Each figure is within rounding", "write % after each");
+    let (rounding, sign) = ("Each figure is its true share rounded up or down", "write % after each");
     let (lopsided, even, spread) =
         (["a", "a", "a", "a", "b", "c"], ["a", "b", "c", "a", "b", "c"], ["a", "a", "b", "b", "b", "c"]);
     let cases = [

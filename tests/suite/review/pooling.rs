@@ -173,6 +173,31 @@ fn the_page_is_the_same_whatever_the_one_barred_or_late_voter_chose() {
     }
 }
 
+/// Without the extra voter, `yes` leads by 3 to 2.
+#[test]
+fn the_page_is_the_same_whatever_the_voter_chose_who_could_change_the_outcome() {
+    let flags = format!("--barred staff.txt --until {} --announced no=3", START + 400);
+    for (second, sender, variant) in [(95, 0, "nobody were barred"), (420, 77, "voting had closed a minute later")] {
+        let pages = [0, 1, 2].map(|choice| {
+            let messages = [town(1, 5, 0), vec![Message { second, sender, choice, town: 1 }]].concat();
+            without_fingerprints(&page(&messages, &flags))
+        });
+        assert!(pages[0] == pages[1] && pages[0] == pages[2], "{second}");
+        let detail = format!("If {variant}, the outcome would rest on fewer than five voters");
+        assert_says(&pages[0], &["1 of 7 variants of the rules could change who has the most votes.", &detail]);
+    }
+}
+
+#[test]
+fn a_variant_has_its_outcome_from_five_voters_on_however_many_votes_they_have() {
+    for (late, outcome) in [(4, "Not shown"), (5, "no")] {
+        let vote = |n: u64| Message { second: 410 + n, sender: 1 + n % late, choice: usize::from(n > 0), town: 1 };
+        let messages = [town(1, 5, 0), (0..20).map(vote).collect()].concat();
+        let page = page(&messages, &format!("--votes-per-sender all --until {}", START + 400));
+        assert_eq!(rows(&page, "readings").pop().unwrap(), ["If voting had closed a minute later", outcome]);
+    }
+}
+
 #[test]
 fn the_page_is_the_same_if_the_last_two_voters_swap_their_choices() {
     for (earlier, pause) in (13..26).flat_map(|earlier| [(earlier, 1), (earlier, 200)]) {
@@ -226,6 +251,8 @@ fn under_keep_last_the_race_has_the_votes_that_were_later_replaced() {
     let changed = first.iter().map(|early| Message { second: early.second + 3000, choice: 1 - early.choice, ..*early });
     let page = page(&[first.clone(), changed.collect(), town(2, 20, 1000), town(3, 20, 2000)].concat(), "--keep last");
     assert_eq!(rows(&page, "race")[0], ["Before 19:05", "20", "10", "0"]);
+    assert_says(section(&page, "messages"), &["other votes count instead"]);
+    assert_says(section(&page, "facts"), &["The table has longer periods than the chart."]);
 }
 
 #[test]
@@ -235,7 +262,7 @@ fn an_announcement_is_placed_by_the_races_stretch() {
     let text = text_of(&page(&messages, &flags));
     assert_says(&text, &["had voting closed at some time between 19:03 and 19:04 UTC."]);
     assert!(!text.contains("19:03:3"), "{text}");
-    assert_says(&text_of(&page(&messages[..4], "--announced yes=1,no=1")), &["had voting closed earlier."]);
+    assert_says(&text_of(&page(&messages[..9], "--announced yes=1,no=1")), &["had voting closed earlier."]);
     let late = format!("--until {} --announced yes=40,no=20", START + 500);
     assert_says(&text_of(&page(&messages, &late)), &["had voting closed later."]);
 }

@@ -160,6 +160,14 @@ fn a_text_is_shown_only_if_five_sent_it_and_without_its_digits() {
 }
 
 #[test]
+fn rows_without_senders_may_be_one_persons_so_their_text_is_not_shown() {
+    let folder = Folder::with(&[("v.csv", &format!("text\n1\n{}", "jo at Mill Lane\n".repeat(5)))]);
+    let page = report(&folder, "v.csv --choices 2 --sender-kind none");
+    assert!(!page.contains("Mill"));
+    assert_says(&page, &["5 messages name no choice.", "none is known to have come from five or more senders"]);
+}
+
+#[test]
 fn a_file_that_could_be_guessed_from_its_hash_has_none() {
     let list = |entries| (0..entries).map(|n| format!("+{}\n", BASE + 500 + n)).collect::<String>();
     let chatty = Vote((0..50).map(|n| (n, BASE + n % 9, "1".into())).collect());

@@ -265,6 +265,11 @@ fn what_was_not_tested_is_said() {
             json!({"block": "few-voters", "march": "few-voters"}),
             "Coordination was not tested",
         ),
+        (
+            Vote::of(&["1", "2", "3", "4"].repeat(31)).csv(),
+            json!({"block": null, "march": "few-voters"}),
+            "order was not tested: no one choice has enough voters",
+        ),
     ];
     for (input, untested, phrase) in cases {
         let review = json(&run("review --format json", &input));

@@ -8,6 +8,8 @@ mod closing;
 pub mod grammar;
 mod resolve;
 
+use jiff::{SignedDuration, Timestamp};
+
 pub use self::claim::{Announced, Claim, Winner};
 pub use self::closing::Closings;
 use super::standing::Standing;
@@ -48,6 +50,18 @@ impl Comparison {
             held,
             claim,
         }
+    }
+
+    /// The span of closing times that the verdict names.
+    pub fn longest_held(&self) -> Option<&Closings> {
+        self.held.as_ref()?.iter().max_by_key(|span| {
+            span.from.zip(span.until).map_or(SignedDuration::MAX, |(from, until)| until.duration_since(from))
+        })
+    }
+
+    /// The time in that span by which the report places it.
+    pub fn held_at(&self) -> Option<Timestamp> {
+        self.longest_held().and_then(|span| span.from.or(span.until))
     }
 
     pub fn matches(&self) -> bool {

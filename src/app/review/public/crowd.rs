@@ -24,7 +24,12 @@ pub struct Person {
 impl Person {
     /// The sender of these messages, with each choice for which a vote of theirs counts.
     pub fn of(messages: &[Decided]) -> Self {
-        let votes = messages.iter().filter(|message| message.fate == Fate::Counted);
+        Self::choosing(messages, |message| message.fate == Fate::Counted)
+    }
+
+    /// The sender of these messages, with each choice that is named by one which passes `is_vote`.
+    pub fn choosing(messages: &[Decided], is_vote: impl Fn(&&Decided) -> bool) -> Self {
+        let votes = messages.iter().filter(is_vote);
         let choices = votes.filter_map(|vote| vote.choice).fold(0, |choices, choice| choices | 1 << choice);
         Self { id: messages.first().map_or(0, |first| first.index), choices }
     }

@@ -169,7 +169,7 @@ pub fn messages(view: &View<'_>, scale: &TimeScale) -> Option<Chart> {
     series.push(Series::areas("counted", "Counted".into(), outline(|bin| bin.counted)));
     let plot = Plot {
         class: "low",
-        description: "Column chart of the messages over time. Its figures follow in a table.",
+        description: "Column chart of the messages over time. A table that sums it up follows.",
         x: scale.axis(&view.clock),
         y: counts.axis(format!("Messages every {}", length(SignedDuration::from_secs(step)).trim_start_matches("1 "))),
         series,
@@ -187,7 +187,11 @@ pub fn messages(view: &View<'_>, scale: &TimeScale) -> Option<Chart> {
             pluralize(figure(outside), "message")
         ));
     }
-    let rows = bins(view, &scale.edges(scale.step(TABLE_ROWS, MINUTE)))
+    let period = scale.step(TABLE_ROWS, MINUTE);
+    if period > step {
+        caption.push("The table has longer periods than the chart.".into());
+    }
+    let rows = bins(view, &scale.edges(period))
         .into_iter()
         .map(|bin| Row::new(view.clock.short(bin.edges[0]), [bin.messages, bin.counted].map(figure)));
     let figures = Some(Table::new("Period that begins", ["Messages", "Counted"], rows));

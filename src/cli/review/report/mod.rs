@@ -1,4 +1,4 @@
-//! The report: one page with inline style and SVG, no script, and nothing that shows a voter or their vote.
+//! The report: one page with inline style and SVG, no script, and no votes of a few voters, beyond what the verdict tells.
 //!
 //! The template escapes all that it is given. Every string from the user comes through a [`View`] for the public.
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
 use super::clock::length;
 use super::phrase::{Answer, agreeing, figure};
@@ -26,8 +26,8 @@ pub fn answer(view: &View<'_>) -> Option<Answer> {
     details.extend(differences(view, comparison));
     details.extend(participants(view, comparison));
     details.extend(near_miss(comparison, &view.review.standing).map(String::from));
-    if let Some(spans) = &comparison.held {
-        details.extend(held(view, &comparison.claim, spans));
+    if let Some(spans) = comparison.held.as_ref().filter(|_| !view.withheld.closing) {
+        details.extend(held(view, comparison, spans));
     }
     Some(Answer { topic: "Announcement", gist, details, is_notable: is_wrong })
 }
@@ -105,7 +105,7 @@ fn near_miss(comparison: &Comparison, standing: &Standing) -> Option<&'static st
     }
     if comparison.claim.is_within_rounding(standing) {
         return Some(
-            "Each figure is within rounding of its true share, but to match, all must be rounded to the nearest or all cut.",
+            "Each figure is its true share rounded up or down, but to match, all must be rounded to the nearest or all cut.",
         );
     }
     let shares = comparison.claim.as_percentages().filter(|shares| !shares.leaders().is_empty())?;
@@ -113,28 +113,21 @@ fn near_miss(comparison: &Comparison, standing: &Standing) -> Option<&'static st
         Some("Its figures were read as counts. As percentages they would match: if they are, write % after each.")
     } else if shares.is_within_rounding(standing) {
         Some(
-            "Its figures were read as counts. As percentages they would be within rounding: if they are, write % after each.",
+            "Its figures were read as counts. As percentages they would be the true shares rounded up or down: if they are, write % after each.",
         )
     } else {
         None
     }
 }
 
-/// The span of closing times that the verdict names.
-fn longest(spans: &[Closings]) -> Option<&Closings> {
-    spans.iter().max_by_key(|span| {
-        span.from.zip(span.until).map_or(SignedDuration::MAX, |(from, until)| until.duration_since(from))
-    })
-}
-
-/// The stretch of the race in which that span begins.
+/// The stretch of the race in which the announced figures began to hold, unless that is withheld.
 pub fn stretch(view: &View<'_>) -> Option<Range<Timestamp>> {
-    let span = longest(view.review.announced.as_ref()?.held.as_ref()?)?;
-    view.race.as_ref()?.around(span.from.or(span.until)?)
+    let time = view.review.announced.as_ref()?.held_at().filter(|_| !view.withheld.closing)?;
+    view.race.as_ref()?.around(time)
 }
 
-fn held(view: &View<'_>, claim: &Claim, spans: &[Closings]) -> Vec<String> {
-    let Some(span) = longest(spans) else {
+fn held(view: &View<'_>, comparison: &Comparison, spans: &[Closings]) -> Vec<String> {
+    let Some(span) = comparison.longest_held() else {
         return vec!["No other closing time gives these figures either.".into()];
     };
     let closing = view.review.closing();
@@ -147,11 +140,11 @@ fn held(view: &View<'_>, claim: &Claim, spans: &[Closings]) -> Vec<String> {
         if closing.is_some_and(|closing| span.from > Some(closing)) { "later" } else { "earlier" }.into()
     };
     let mut sentences = vec![format!("It would have been right had voting closed {time}.")];
-    if let others @ 1.. = spans.len() as u64 - 1 {
+    if let (others @ 1.., Audience::Private) = (spans.len() as u64 - 1, view.audience) {
         let verb = agreeing(others, "gives", "give");
         sentences.push(format!("{} of closing times {verb} it too.", pluralize(figure(others), "other span")));
     }
-    let caution = match claim {
+    let caution = match &comparison.claim {
         Claim::Counts(counts) if counts.len() > 1 => "That does not show how the announcement came about.",
         _ => "Such figures can agree by chance, so that does not show how the announcement came about.",
     };

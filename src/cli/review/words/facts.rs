@@ -15,7 +15,7 @@ pub const INTRODUCTION: &str = "These carry no verdict: honest votes have bursts
 fn describe(fate: Fate) -> (&'static str, &'static str) {
     match fate {
         Fate::Counted => ("counted", "a vote"),
-        Fate::Repeat => ("over the cap", "the sender's votes were used up"),
+        Fate::Repeat => ("over the cap", "the sender's other votes count instead"),
         Fate::InvalidContent => ("naming no choice", "the text is not a vote"),
         Fate::Barred => ("barred", "the sender is on the barred list"),
         Fate::NotOnRoll => ("not on the roll", "the sender may not vote"),

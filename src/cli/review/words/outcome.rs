@@ -6,7 +6,7 @@ use super::table::{Bar, Cell, Column, Note, Row, Table};
 use super::view::View;
 use crate::app::recount::{Cutoff, Keep, Matching};
 use crate::app::review::standing::{Share, Standing};
-use crate::app::review::variants::Change;
+use crate::app::review::variants::{Change, Variant};
 use crate::cli::review::audience::Audience;
 use crate::diagnostic::pluralize;
 
@@ -237,9 +237,17 @@ fn shows_variants_in_full(view: &View<'_>) -> bool {
 
 pub fn variants_answer(view: &View<'_>) -> Answer {
     let variants = &view.review.variants;
-    let changing: Vec<_> = variants.iter().filter(|variant| view.review.outcome_changes(&variant.standing)).collect();
+    let is_withheld = |variant: &Variant| view.withheld.variants.contains(&variant.change);
+    let changing: Vec<_> = variants
+        .iter()
+        .filter(|variant| is_withheld(variant) || view.review.outcome_changes(&variant.standing))
+        .collect();
     let verb = if view.review.decision.choices.is_some() { "change" } else { "decide" };
-    let effect = format!("{verb}{} {}", if changing.len() > 1 { "" } else { "s" }, question(view));
+    let effect = if view.withheld.variants.is_empty() {
+        format!("{verb}{} {}", if changing.len() > 1 { "" } else { "s" }, question(view))
+    } else {
+        format!("could {verb} {}", question(view))
+    };
     let gist = match (changing.len(), variants.len()) {
         (_, 0) => "No variant of the rules applies.".into(),
         (0, 1) => format!("No variant of the rules that was tried {effect}."),
@@ -248,7 +256,11 @@ pub fn variants_answer(view: &View<'_>) -> Answer {
         (some, all) => format!("{some} of {all} variants of the rules {effect}."),
     };
     let details = changing.iter().map(|variant| {
-        let result = hypothetical(view, &variant.standing, shows_variants_in_full(view));
+        let result = if is_withheld(variant) {
+            "the outcome would rest on fewer than five voters, so it is not shown".into()
+        } else {
+            hypothetical(view, &variant.standing, shows_variants_in_full(view))
+        };
         format!("If {}, {result}.", supposition(view, variant.change))
     });
     Answer { topic: "Variants", gist, details: details.collect(), is_notable: !changing.is_empty() }
@@ -261,7 +273,14 @@ pub fn variants_table(view: &View<'_>) -> Table {
         let flags = Note::Flags(view.audience.label(&variant.flags, flag_columns));
         (Cell::with_note(format!("If {}", supposition(view, variant.change)), flags), &variant.standing)
     });
-    comparison_table(view, "Variant", variants.collect(), shows_variants_in_full(view))
+    let mut table = comparison_table(view, "Variant", variants.collect(), shows_variants_in_full(view));
+    for (row, variant) in table.rows[1..].iter_mut().zip(&view.review.variants) {
+        if view.withheld.variants.contains(&variant.change) {
+            row.is_highlighted = true;
+            row.cells[1] = Cell::with_note("Not shown", Note::Alert("could change".into()));
+        }
+    }
+    table
 }
 
 fn supposition(view: &View<'_>, change: Change) -> &'static str {

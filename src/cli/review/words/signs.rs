@@ -58,6 +58,7 @@ fn innocent_causes(view: &View<'_>) -> impl Iterator<Item = String> {
 
 /// Which tests were not made, and which voters the tests leave out.
 fn untested(view: &View<'_>) -> Vec<String> {
+    const ORDER: &str = "Voting in numerical order was";
     let sentence = |subject: &str, untested: Untested| {
         let reason = match untested {
             Untested::NoTimes => "the messages have no times",
@@ -66,6 +67,7 @@ fn untested(view: &View<'_>) -> Vec<String> {
                 "nearly all the numbers are close together, which leaves none to compare them with"
             }
             Untested::NoNumbers => "no voter has a phone number",
+            Untested::FewVoters if subject == ORDER => "no one choice has enough voters",
             Untested::FewVoters => "too few senders voted",
         };
         format!("{subject} not tested: {reason}.")
@@ -76,7 +78,7 @@ fn untested(view: &View<'_>) -> Vec<String> {
         sentences.push(sentence("Blocks of close numbers and voting in numerical order were", both));
     } else {
         sentences.extend(signs.blocks_untested.map(|untested| sentence("Blocks of close numbers were", untested)));
-        sentences.extend(signs.marches_untested.map(|untested| sentence("Voting in numerical order was", untested)));
+        sentences.extend(signs.marches_untested.map(|untested| sentence(ORDER, untested)));
     }
     if signs.voters_with_ids > 0 && signs.blocks_untested != Some(Untested::NoNumbers) {
         let voters = signs.voters_with_ids;

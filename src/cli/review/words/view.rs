@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::clock::Clock;
 use super::phrase::listed;
+use crate::app::recount::SenderKind;
 use crate::app::review::Review;
-use crate::app::review::public::{Census, MIN_PEOPLE, Race};
+use crate::app::review::public::{Census, MIN_PEOPLE, Race, Withheld};
 use crate::cli::review::audience::{Audience, disambiguate, plain};
 use crate::cli::review::setup::{Condition, Role, Setup};
 
@@ -29,6 +30,8 @@ pub struct View<'a> {
     pub census: Option<Census>,
     /// For the public, the race, if there is one. No count is placed in time more exactly than by its stretches.
     pub race: Option<Race>,
+    /// What the audience is not told of other counts.
+    pub withheld: Withheld,
     pub clock: Clock,
     /// The choices in a column's title or a chart's legend.
     pub labels: Vec<String>,
@@ -50,6 +53,7 @@ impl<'a> View<'a> {
             audience,
             census: (audience == Audience::Public).then(|| Census::of(review.ledger, review.rules)),
             race: None,
+            withheld: if audience == Audience::Public { Withheld::of(review) } else { Withheld::default() },
             clock: Clock::new(review.rules.zone().clone(), &review.facts),
             labels: labels(NAME_COLUMNS),
             long_labels: labels(LONG_COLUMNS),
@@ -92,9 +96,10 @@ impl<'a> View<'a> {
         condition.values.len() == 1 && self.names_parts(parts)
     }
 
-    /// Whether the audience may see a text that so many senders sent.
+    /// Whether the audience may see a text that so many senders sent. Rows without senders may all be one person's.
     pub fn may_quote(&self, senders: u64) -> bool {
-        self.audience == Audience::Private || senders >= MIN_PEOPLE as u64
+        let has_senders = self.review.ledger.parts().iter().all(|part| part.sender_kind != SenderKind::None);
+        self.audience == Audience::Private || (has_senders && senders >= MIN_PEOPLE as u64)
     }
 
     /// The visible path of an `input`, and then the sheet or member that the ledger's `name` ends with. It is not redacted.
