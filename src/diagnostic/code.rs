@@ -101,13 +101,13 @@ codes! {
     OtherFormat "other-format" "each subcommand reads its own format" "belongs to the other format"
 
     // Both contest formats
-    ExpectedCount "expected-count" "a poll or group begins with a count" "not a count"
+    ExpectedCount "expected-count" "a poll or case begins with a count" "not a count"
     CountTooLarge "count-too-large" "this count is larger than any input can hold" "too large"
     CountOutOfRange "count-out-of-range" "the contest limits this count" "outside the limits"
     Layout "layout" "strict input has one record a line, single spaces, no blank lines and plain numbers" "not allowed under --strict"
     MissingEnd "missing-end" "a contest file ends with a line `0`" "the input ends after this"
     TextAfterEnd "text-after-end" "nothing follows the final `0`" "this and all after it is not read"
-    CutShort "cut-short" "the input must not end inside a poll or group" "the input ends here"
+    CutShort "cut-short" "the input must not end inside a poll or case" "the input ends here"
 
     // Polls
     CountMismatch "count-mismatch" "a count must agree with the messages that follow it" "the count"
@@ -134,15 +134,15 @@ codes! {
 
     // Chain mail
     ExpectedNumber "expected-number" "friends, originators and thresholds are whole numbers" "not a whole number"
-    PersonOutOfRange "person-out-of-range" "people are numbered from 1 to the group's count" "no such person"
+    PersonOutOfRange "person-out-of-range" "people are numbered from 1 to the case's count" "no such person"
     ThresholdTooLarge "threshold-too-large" "a threshold is a signed 64-bit integer" "does not fit"
     ThresholdOrder "threshold-order" "the first threshold cannot be greater than the second" "greater than the second threshold"
     RepeatedFriend "repeated-friend" "a friend is listed only once" "listed before"
     OwnFriend "own-friend" "nobody is their own friend" "this is the person's own number"
     LikelySlip "likely-slip" "a word too many or too few here shifts all that follows" "the lines stop matching the records here"
-    MissingName "missing-name" "a group has one name for each person" "a number where the last name should be"
+    MissingName "missing-name" "a case has one name for each person" "a number where the last name should be"
     NamesShareLine "names-share-line" "names stand one to a line when everything else does" "a name with a space in it?"
-    TooManyMessages "too-many-messages" "the contest allows at most 100 messages in a group" "the 101st message"
+    TooManyMessages "too-many-messages" "the contest allows at most 100 messages in a case" "the 101st message"
     FriendlessOriginator "friendless-originator" "the contest promises that an originator has a friend" "has no friends"
     InvalidWord "invalid-word" "the contest's names and attributes are 1 to 20 ASCII letters" "not such a word"
     IncompleteEdge "incomplete-edge" "an edge needs two columns: from and to" "fewer than two labels"
@@ -179,7 +179,8 @@ codes! {
     UnreadColumn "unread-column" "senders stand in the table's own column" "not read"
     UnsavedFormula "unsaved-formula" "a formula is read by the value that a spreadsheet saved with it" "not calculated"
     GuessedCountry "guessed-country" "a number has a length of the default country, or a `+` before its calling code" "the country would be a guess"
-    RepeatedMessage "repeated-message" "a group's messages differ from each other" "the same as an earlier message"
+    DoubtfulZero "doubtful-zero" "a number has a leading `0` only where its country dials one" "the number would be a guess"
+    RepeatedMessage "repeated-message" "a case's messages differ from each other" "the same as an earlier message"
     MixedLineEnds "mixed-line-ends" "all lines of a file end in the same way" "the first line that ends differently"
     ShadowedColumn "shadowed-column" "a dimension that has a built-in meaning does not name a column" "a column of the same name"
     AssumedChoices "assumed-choices" "the choices must be named unless they are plainly 1 to 4" "no vote for 1 to 4"

@@ -43,6 +43,12 @@ impl CompleteForm {
         format!("+{self}")
     }
 
+    /// Whether it begins with `code` twice.
+    pub(super) fn repeats(self, code: Prefix) -> bool {
+        let twice = u64::from(code.0) * (POWERS_OF_TEN[code.len()] + 1);
+        self.0 / POWERS_OF_TEN[self.len().saturating_sub(2 * code.len())] == twice
+    }
+
     /// The assigned calling code that it begins with.
     pub(crate) fn calling_code(self) -> Option<Prefix> {
         self.plan().map(|(plan, _)| plan.code)

@@ -179,6 +179,26 @@ impl Parser {
         Some(Number { has_extension: number.has_extension, ..self.call(text)?.national().ok()? })
     }
 
+    /// If `text`, which was read as `number`, has no sign and begins with the home code: the two numbers that it is as
+    /// a national and as an international one, and whether that code is its first group.
+    pub(crate) fn both_ways(&self, text: &[u8], number: Number) -> Option<(Number, Number, bool)> {
+        let (plan, len) = number.complete().plan()?;
+        // Most numbers need no second reading.
+        let may_be_other = if number.country_filled_in() {
+            number.complete().repeats(plan.code)
+        } else {
+            plan.lengths.has(plan.code.len() + len)
+        };
+        if !may_be_other || plan.code != self.country() || self.hints.no_home || self.hints.always_international {
+            return None;
+        }
+        let call = self.call(text).filter(|call| !call.has_sign())?;
+        let (national, international) = (self.as_national(text, number)?, self.without_country().number(text)?);
+        let is_either = national != international && [national, international].contains(&number);
+        let is_home = international.complete().calling_code() == Some(plan.code);
+        (is_either && is_home).then_some((national, international, call.first_group_len() == plan.code.len()))
+    }
+
     /// What `text` dials, if the loose reading allows its spelling.
     pub(crate) fn call(&self, text: &[u8]) -> Option<Call> {
         let Ok(([], field)) = grammar::recovering_field(text) else { return None };

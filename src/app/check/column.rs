@@ -111,6 +111,9 @@ impl Run<'_> {
             if checks_encoding {
                 check_encoding(row)?;
             }
+            if let Some(column) = columns.country.into_iter().chain([columns.number]).find(|&at| row.is_stale(at)) {
+                return Err(row.stale_fault(column).into());
+            }
             chunk.add(row, columns, options);
             Ok(())
         };

@@ -37,10 +37,24 @@ pub(super) fn objection(
         Objection::Disputed(number) => disputed(parser, text, number, locate(text)),
         Objection::Impossible(number) => impossible(parser, text, number, locate(text)),
         Objection::Unassigned(number) => unassigned(number, locate(text)),
-        Objection::StrayZero(number) => Code::UnassignedRange
+        Objection::TwoWays(national, international) => Code::AmbiguousCountry
+            .at(locate(text))
+            .with_message(format!("this could be +{international} without its `+`, or the national number +{national}"))
+            .with_label("two different numbers")
+            .with_note("both lie in ranges that are in use")
+            .with_help("write the one that is meant, with its `+`"),
+        Objection::StrayZero(number) => Code::DoubtfulZero
             .at(locate(text))
             .with_message("this has a `0` before its area code, and none is dialled there in its country")
-            .with_help(format!("if the `0` is a slip, write `+{number}`")),
+            .with_help(format!(
+                "if it is foreign, write it with `+` and its own code; if the `0` is a slip, write `+{number}`"
+            )),
+        Objection::MissingZero(number) => Code::DoubtfulZero
+            .at(locate(text))
+            .with_message("this is a number of its country only with a `0` before it")
+            .with_help(format!(
+                "if it is foreign, write it with `+` and its own code; if it has lost its `0`, write `+{number}`"
+            )),
     }
 }
 
@@ -76,7 +90,7 @@ fn impossible(parser: &Parser, text: &[u8], number: Number, spot: Spot) -> Diagn
         return Code::NoDefaultArea
             .at(spot)
             .with_message("this has the length of a local number, which is not possible without its area code")
-            .with_help(PASS_AREA);
+            .with_help(if number.country_filled_in() { PASS_AREA } else { "write it with its area code" });
     }
     let (code, rule) = match number.complete().plan() {
         Some((plan, found)) => {

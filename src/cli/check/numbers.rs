@@ -14,7 +14,7 @@ use crate::cli::report::csv::Text;
 use crate::cli::report::diagnostic::Painter;
 use crate::cli::report::json;
 use crate::cli::report::text::is_printable_ascii;
-use crate::diagnostic::{Diagnostic, escape_controls};
+use crate::diagnostic::{Code, Diagnostic, escape_controls};
 use crate::phone::Number;
 
 const NAMES_A_FILE: &str =
@@ -60,7 +60,8 @@ impl Printout {
             let names_file = style.may_name_files && Path::new(&*String::from_utf8_lossy(written)).is_file();
             if names_file { error.with_help(NAMES_A_FILE) } else { error }
         });
-        let record = || Record::new(written, &result, Details::new(checked.range, extension.as_deref()));
+        let record =
+            || Record::new(written, &result, Details::new(checked.range, extension.as_deref(), result.as_ref().err()));
         match (format, &result) {
             (CheckFormat::Json, _) => json::line(&mut self.out, &record())?,
             (CheckFormat::Csv, _) => write_csv(&mut self.out, &record()),
@@ -138,7 +139,7 @@ struct Record<'a> {
     details: Details<'a>,
 }
 
-/// The last fields of a number's record, and of a table's row. All are `None` if there is no valid number.
+/// The last fields of a number's record, and of a table's row. An invalid number has at most `assigned`.
 #[derive(Debug, Default, Serialize)]
 pub struct Details<'a> {
     region: Option<&'static str>,
@@ -148,7 +149,8 @@ pub struct Details<'a> {
 }
 
 impl<'a> Details<'a> {
-    pub fn new(range: Option<NumberRange>, extension: Option<&'a str>) -> Self {
+    pub fn new(range: Option<NumberRange>, extension: Option<&'a str>, error: Option<&Diagnostic>) -> Self {
+        let range = range.or(error.is_some_and(is_unassigned).then(NumberRange::default));
         let NumberRange { region, kind } = range.unwrap_or_default();
         Self { region, extension, assigned: range.map(NumberRange::is_assigned), r#type: kind }
     }
@@ -156,6 +158,11 @@ impl<'a> Details<'a> {
     pub fn cells(&self) -> [&'a str; 4] {
         [self.region, self.extension, self.assigned.map(word_for), self.r#type].map(Option::unwrap_or_default)
     }
+}
+
+/// Whether a number is possible, and only `--assigned` has refused it.
+pub fn is_unassigned(error: &Diagnostic) -> bool {
+    error.code() == Code::UnassignedRange
 }
 
 pub fn word_for(truth: bool) -> &'static str {
@@ -191,7 +198,9 @@ impl<'a> Record<'a> {
                     details,
                 }
             }
-            Err(error) => Self { input, error: Some(error.into()), ..Self::default() },
+            Err(error) => {
+                Self { input, error: Some(error.into()), possible: is_unassigned(error), details, ..Self::default() }
+            }
         }
     }
 }

@@ -7,10 +7,10 @@ use std::sync::Arc;
 
 use serde::{Serialize, Serializer};
 
-use super::numbers::{CheckFormat, Details, ErrorRecord, word_for, write_cells};
+use super::numbers::{CheckFormat, Details, ErrorRecord, is_unassigned, word_for, write_cells};
 use crate::app::check::{Event, Row};
 use crate::cli::report::json;
-use crate::phone::CompleteForm;
+use crate::phone::{CompleteForm, Number};
 
 /// The names of the added columns. An input's column with one of these names gives way.
 const ADDED: [&str; 9] =
@@ -147,9 +147,9 @@ impl<'a> Added<'a> {
         Self {
             complete: number.map(|number| number.to_string()),
             e164: number.map(|number| number.e164()),
-            possible: row.result.as_ref().map(|_| number.is_some_and(|number| number.is_possible())),
+            possible: row.result.as_ref().map(|result| result.as_ref().map_or_else(is_unassigned, Number::is_possible)),
             error: row.error().map(ErrorRecord::from),
-            details: Details::new(row.range, row.extension.as_deref()),
+            details: Details::new(row.range, row.extension.as_deref(), row.error()),
             duplicate_of,
         }
     }

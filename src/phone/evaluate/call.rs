@@ -100,7 +100,7 @@ impl Call {
     }
 
     /// How many digits stand before the first separator or parenthesis.
-    pub(super) fn first_group_len(&self) -> usize {
+    pub(in crate::phone) fn first_group_len(&self) -> usize {
         let end = self.digits.group_end(0);
         if self.parentheses.is_empty() { end } else { end.min(self.parentheses.start) }
     }

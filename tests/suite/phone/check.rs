@@ -20,7 +20,8 @@ fn cleaned(arguments: &str, input: impl AsRef<[u8]>) -> String {
     lines.chain(codes).chain([ran.status.to_string()]).collect::<Vec<_>>().join("|")
 }
 
-/// A workbook whose sheets have these rows. A cell of digits is a number, a midnight is a date, and an empty one is not stored.
+/// A workbook whose sheets have these rows. A cell of digits is a number, a midnight is a date, a formula has no
+/// value, and an empty cell is not stored.
 fn workbook(sheets: &[(&str, &[&[&str]])]) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     let mut add = |name: &str, text: String| {
@@ -31,6 +32,7 @@ fn workbook(sheets: &[(&str, &[&[&str]])]) -> Vec<u8> {
     for (id, (name, rows)) in (1..).zip(sheets) {
         let cell = |row: usize, column: char, text: &str| match text.parse::<u64>() {
             _ if text.is_empty() => String::new(),
+            _ if text.starts_with('=') => format!(r#"<c r="{column}{row}"><f>{}</f><v/></c>"#, &text[1..]),
             _ if text.ends_with("T00:00:00") => format!(r#"<c r="{column}{row}" t="d"><v>{text}</v></c>"#),
             Ok(_) => format!(r#"<c r="{column}{row}"><v>{text}</v></c>"#),
             Err(_) => format!(r#"<c r="{column}{row}" t="inlineStr"><is><t>{text}</t></is></c>"#),
@@ -306,4 +308,12 @@ fn a_number_that_a_workbook_has_rounded_is_refused() {
     let book = workbook(&[("A", &[&["Phone"], &["810447700900123"], &["8108613912345670"]])]);
     let rows = csv_rows(&run("check --column Phone --country RU", book).out);
     assert!(rows[0][1] == "447700900123" && rows[1][4].starts_with("destroyed-number"), "{rows:?}");
+}
+
+#[test]
+fn a_formula_without_a_value_is_no_blank_cell() {
+    for row in [&["=B9"][..], &["=B9", "GB"], &["07700 900123", "=B9"]] {
+        let book = workbook(&[("A", &[&["Phone", "Country"], &["+447700900123"], row])]);
+        assert_eq!(cleaned("--column Phone --country-column Country", book), "error unsaved-formula|1");
+    }
 }

@@ -40,7 +40,7 @@ fn only_assigned_refuses_a_range_that_is_not_in_use() {
         ("416-923-4567", "416-923-4567 14169234567"),
         ("+44 (0)20 7946 0123", "+44 (0)20 7946 0123 442079460123"),
         ("+241 060 31 23 44", "+241 060 31 23 44 24160312344"),
-        ("+34 0612345678", "error unassigned-range 1:1"), // Spain has no trunk prefix
+        ("+34 0612345678", "error doubtful-zero 1:1"), // Spain has no trunk prefix
     ];
     expect("check --country US --assigned", &cases);
     expect(
@@ -48,6 +48,47 @@ fn only_assigned_refuses_a_range_that_is_not_in_use() {
         &[("+99912345678", "error unassigned-code 1:1"), ("3616", "error unassigned-range 1:1")],
     );
     assert_eq!(run("check -q --assigned --column n", "n\n+11111111111\n").status, 1);
+}
+
+#[test]
+fn a_number_that_only_assigned_refuses_is_possible() {
+    for (options, header) in [("", ""), ("--column n", "n\n")] {
+        let input = format!("{header}1111111111\n202555010\n");
+        let found = fields(&format!("--country US --assigned {options}"), &input, &["possible", "assigned"]);
+        assert_eq!(found, json!([[true, false], [false, null]]));
+    }
+}
+
+#[test]
+fn no_zero_calling_code_or_area_is_guessed() {
+    for (country, text, expected) in [
+        ("US", "020 7946 0123", "doubtful-zero"),
+        ("US", "0412345678", "doubtful-zero"),
+        ("ES", "0612345678", "doubtful-zero"),
+        ("IT", "212 555 0143", "doubtful-zero"),
+        ("IT", "02 1234 5678", "390212345678"),
+        ("BY", "029 491-19-11", "375294911911"),
+        ("US", "+1 555 0143", "no-default-area"),
+        ("US", "1 555 0143", "no-default-area"),
+        ("US", "+1 310 1234", "13101234"),
+        ("US", "1 202 555 014", "impossible-length"),
+        ("US", "1 (202) 555-014", "impossible-length"),
+        ("DE", "49 (30) 123456", "4930123456"),
+        ("DE", "4921123456", "ambiguous-country"), // Düsseldorf, or Emden
+        ("SE", "468123699", "ambiguous-country"),
+        ("KR", "8222123670", "8222123670"),
+        ("KI", "68631469", "68631469"),
+        ("DE", "49 (0)30 123456", "4930123456"),
+        ("DE", "4915123456789", "4915123456789"),
+        ("DE", "04921 123456", "494921123456"),
+        ("IN", "91234 56789", "919123456789"),
+        ("BR", "55 99555-0101", "5555995550101"),
+        ("DE", "30.05.26", "other-format"),
+        ("NC", "20.12.34", "687201234"),
+    ] {
+        let found = &fields(&format!("--country {country}"), text, &["complete", "error"])[0];
+        assert_eq!(found[0].as_str().or(found[1]["code"].as_str()), Some(expected), "{text} in {country}");
+    }
 }
 
 #[test]

@@ -267,7 +267,7 @@ fn only_country_98_has_a_default_area() {
 #[test]
 fn the_parts_are_given_only_where_the_text_fixes_them() {
     let ran = run(
-        "check --loose --country 98 --format csv 6616 '(021)6616' 02166166600 '+44 (0)20 79460' '+44 (20) 79460' +98",
+        "check --loose --country 98 --format csv 6616 '(021)6616' 02166166600 '+44 (0)20 79460123' '+44 (20) 79460123' +98",
         "",
     );
     let rows: Vec<_> = crate::support::csv_rows(&ran.out).iter().map(|row| row[1..9].join(",")).collect();
@@ -275,8 +275,8 @@ fn the_parts_are_given_only_where_the_text_fixes_them() {
         "true,98216616,'+98216616,98,21,6616,country area,",
         "true,98216616,'+98216616,98,21,6616,country,",
         "true,982166166600,'+982166166600,98,,,country,",
-        "true,442079460,'+442079460,44,,,,",
-        "true,442079460,'+442079460,44,20,79460,,",
+        "true,442079460123,'+442079460123,44,,,,",
+        "true,442079460123,'+442079460123,44,20,79460123,,",
         "false,,,,,,,missing-area",
     ];
     assert_eq!((rows, ran.status, ran.err), (expected.map(String::from).to_vec(), 1, String::new()));
