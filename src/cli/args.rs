@@ -56,7 +56,7 @@ pub(crate) enum Command {
     Check(check::Arguments),
     /// Print a test file for one of the two contest problems
     Generate(contests::generate::Arguments),
-    /// Run a solution to a contest problem, and find the smallest input on which it fails
+    /// Run a solution to a contest problem, and find a small input on which it fails
     Stress(contests::stress::Arguments),
     /// Print a completion script for a shell
     #[command(

@@ -37,11 +37,12 @@ fn cleanups() -> MutexGuard<'static, Cleanups> {
 /// If the watcher cannot be started, the signals end the program as they always do.
 #[cfg(unix)]
 fn watch_signals() {
-    use signal_hook::consts::{SIGINT, SIGTERM};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
     let (ready, is_ready) = std::sync::mpsc::channel::<()>();
     let _ = std::thread::Builder::new().spawn(move || {
-        let signals = signal_hook::iterator::Signals::new([SIGINT, SIGTERM]);
+        let hangup = ends_on_hangup().then_some(SIGHUP);
+        let signals = signal_hook::iterator::Signals::new([SIGINT, SIGQUIT, SIGTERM].into_iter().chain(hangup));
         drop(ready);
         if let Some(signal) = signals.ok().and_then(|mut signals| signals.forever().next()) {
             // The lock is held to the end, so that nothing new is begun.
@@ -51,4 +52,17 @@ fn watch_signals() {
         }
     });
     let _ = is_ready.recv();
+}
+
+/// Whether `SIGHUP` would end the program. Under `nohup` it does not, and to watch it would undo that.
+#[cfg(unix)]
+fn ends_on_hangup() -> bool {
+    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
+    let ignored = status.lines().find_map(|line| u128::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
+    match ignored {
+        // The lowest bit is that of `SIGHUP`.
+        Some(signals) => signals & 1 == 0,
+        // Other systems do not tell, but `nohup` never leaves standard error on a terminal.
+        None => std::io::IsTerminal::is_terminal(&std::io::stderr()),
+    }
 }

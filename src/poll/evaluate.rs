@@ -97,7 +97,7 @@ impl InvalidPoll {
 impl fmt::Display for InvalidPoll {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Count(found) => write!(f, "the count is not that of the {found} messages"),
+            Self::Count(found) => write!(f, "the count should be {found}, which is the number of messages"),
             Self::Sender(index, error) => write!(f, "the sender of message {}: {error}", index + 1),
             Self::Date(index) => write!(f, "the sender of message {}: this is a date", index + 1),
             Self::Dimensions => f.write_str("a tree's messages have no dimensions to be grouped by"),

@@ -116,7 +116,7 @@ impl fmt::Display for Expected {
 impl fmt::Display for SyntaxError<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.rest {
-            [] => write!(f, "the input ends inside a group, before {}", self.expected),
+            [] => write!(f, "the input ends inside a case, before {}", self.expected),
             _ => write!(f, "expected {}, found {}", self.expected, quote(self.found())),
         }
     }

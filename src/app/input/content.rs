@@ -57,7 +57,7 @@ impl<'a> Content<'a> {
         }
         if strict && marked.is_some() {
             let fault = Code::NotPlainText.at(start).with_message("this file begins with a byte-order mark");
-            return Err(fault.with_help("save it as plain ASCII, or drop --strict").into());
+            return Err(fault.with_help("save it as plain ASCII").into());
         }
         let Some(encoding) = encoding else { return Ok(Self::Text(stream)) };
         // UTF-8 passes through as it is, so that a broken byte keeps its place.

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, anyhow, bail};
 use clap::{Args, value_parser};
 use indicatif::{ProgressDrawTarget, ProgressStyle};
 
@@ -26,14 +26,17 @@ use crate::diagnostic::{Severity, pluralize, quote};
 const FAILS: u8 = 3;
 const SHRINKING_TIME: Duration = Duration::from_secs(60);
 const MAX_INPUT_BYTES: u64 = 64 << 20;
+const HOW_TO_NAME_IT: &str =
+    "write ./NAME for a file here, put a script's interpreter before it, and do not quote the whole command";
 
 #[derive(Debug, Args)]
 #[command(after_help = "\
 Examples:
   tallygram stress poll -- python3 poll.py
-  tallygram stress spam --input judge.in -- ./a.out > smallest.in
+  tallygram stress spam --input judge.in -- ./a.out > small.in
 
-Exit status: 0 if all runs agree, 3 if the solution fails, 2 if it cannot be started.")]
+Exit status: 0 if all runs agree, 3 if the solution fails, 2 if it cannot be started,
+1 if the --input is invalid.")]
 pub struct Arguments {
     /// The contest problem
     problem: Problem,
@@ -137,7 +140,8 @@ impl Arguments {
 
     fn try_on(&self, test: &Test, timeout: Duration) -> anyhow::Result<Ran> {
         let ran = solution::run(&self.command, &test.input, &test.expected, timeout);
-        ran.with_context(|| format!("cannot run {}", quote(self.command[0].as_encoded_bytes())))
+        let program = quote(self.command[0].as_encoded_bytes());
+        ran.map_err(|error| anyhow!("cannot run {program}: {error}; {HOW_TO_NAME_IT}"))
     }
 
     fn shrink_and_report(

@@ -127,9 +127,9 @@ impl Kind<'_> {
 impl fmt::Display for Fault<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self.kind {
-            Kind::ImpossibleCount => "a group has too few or too many people",
+            Kind::ImpossibleCount => "a case has too few or too many people",
             Kind::NoSuchPerson { number, people } => {
-                return write!(f, "there is no person {} in a group of {people}", quote(number.to_string()));
+                return write!(f, "there is no person {} in a case of {people}", quote(number.to_string()));
             }
             Kind::Misaligned { record, ends_record } => match (record, ends_record) {
                 (Record::Count, _) => "this is read as a count, though its line goes on",
@@ -144,7 +144,7 @@ impl fmt::Display for Fault<'_> {
                 "the last line has no line end and the final `0` is missing, so the file may be cut short"
             }
             Kind::CountOutOfRange => "the contest allows 2 to 20 people",
-            Kind::RepeatedMessage => "this message stands twice in its group",
+            Kind::RepeatedMessage => "this message stands twice in its case",
             Kind::NumberNotPlain => "this number is not in plain digits",
             Kind::LineGoesOn => "the record ends here, but its line goes on",
             Kind::RecordGoesOn => "the line ends here, but its record goes on",

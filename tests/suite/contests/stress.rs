@@ -46,9 +46,20 @@ fn each_way_to_misbehave_is_named_and_leaves_no_process() {
 
 #[test]
 fn an_interrupt_ends_the_solution() {
-    let folder = Folder::with(&[("solution.sh", "sleep 100 & echo $$ $! > pids; kill -TERM $PPID; wait")]);
-    assert_eq!(folder.shell("tallygram stress spam --timeout 100 -- sh solution.sh; echo $?").out, "143\n");
-    assert!(!leaves_a_process(&folder));
+    let hangup = cfg!(target_os = "linux").then_some(("HUP", "129\n"));
+    for (signal, status) in [("TERM", "143\n"), ("QUIT", "131\n")].into_iter().chain(hangup) {
+        let script = format!("sleep 100 & echo $$ $! > pids; kill -{signal} $PPID; wait");
+        let folder = Folder::with(&[("solution.sh", &script)]);
+        let ran = folder.shell("ulimit -c 0; tallygram stress spam --timeout 100 -- sh solution.sh; echo $?");
+        assert_eq!(ran.out, status);
+        assert!(!leaves_a_process(&folder), "{signal}");
+    }
+}
+
+#[test]
+fn a_hangup_that_is_ignored_stays_ignored() {
+    let folder = Folder::with(&[("poll.in", POLL), ("solution.sh", "kill -HUP $PPID; exit 7")]);
+    assert_eq!(folder.shell("trap '' HUP; tallygram stress poll --input poll.in -- sh solution.sh").status, 3);
 }
 
 #[test]
