@@ -112,7 +112,7 @@ impl Run<'_> {
                 check_encoding(row)?;
             }
             if let Some(column) = columns.country.into_iter().chain([columns.number]).find(|&at| row.is_stale(at)) {
-                return Err(row.stale_fault(column).into());
+                return Err(row.stale_fault(column));
             }
             chunk.add(row, columns, options);
             Ok(())
