@@ -56,6 +56,14 @@ def export(rng: random.Random, messages: int) -> Lines:
         yield f"{sid},{sender},{to},{cell},{time.isoformat()}Z,{direction}\n"
 
 
+def millis(rng: random.Random, messages: int) -> Lines:
+    """The export with milliseconds in its times."""
+    rows = export(rng, messages)
+    yield next(rows)
+    for row in rows:
+        yield row.replace("Z,", f".{rng.randrange(1000):03}Z,")
+
+
 def channels(rng: random.Random, messages: int) -> Lines:
     """The export with a seventh column of five values. Two messages in three come by their sender's usual channel."""
     rows = export(rng, messages)
@@ -131,7 +139,7 @@ def messages(rng: random.Random, people: int) -> Lines:
 
 
 KINDS: dict[str, Callable[[random.Random, int], Lines]] = {
-    kind.__name__: kind for kind in (log, export, channels, gateway, objects, numbers, groups, edges, messages)
+    kind.__name__: kind for kind in (log, export, millis, channels, gateway, objects, numbers, groups, edges, messages)
 }
 
 if __name__ == "__main__":

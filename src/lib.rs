@@ -63,7 +63,7 @@ pub mod phone {
     mod validate;
 
     // What the steps work with, and what they give.
-    mod digits;
+    pub(crate) mod digits;
     pub(crate) mod number;
     mod plans;
 

@@ -20,6 +20,7 @@ pub(crate) mod country;
 pub(crate) mod error;
 pub(crate) mod findings;
 pub(crate) mod interner;
+pub(crate) mod number_memo;
 pub(crate) mod occurrences;
 pub(crate) mod parallel;
 pub(crate) mod window;

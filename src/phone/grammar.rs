@@ -58,7 +58,6 @@ pub(crate) fn scheme(input: &[u8]) -> Parsed<'_, &[u8]> {
 /// `field = separator ( formula-opening address formula-closing | [ apostrophe ] address )`
 ///
 /// `address = [ scheme ] number [ domain ] [ extension ] separator`
-#[inline(always)]
 pub(super) fn recovering_field(input: &[u8]) -> IResult<&[u8], Field<'_>, ()> {
     let (input, before) = separator().parse(input)?;
     let (input, text_mark) = opt(alt((formula_opening(), apostrophe()))).parse(input)?;
@@ -144,7 +143,6 @@ fn group<'a>() -> impl Rule<'a, DigitString> {
 }
 
 /// A separator, as the kinds of character that it is made of.
-#[inline(always)]
 #[expect(clippy::unnecessary_wraps, reason = "this is the signature of a nom parser")]
 fn separator_kinds(input: &[u8]) -> IResult<&[u8], SeparatorKinds, ()> {
     Ok(text::many(Class::SEPARATOR, SeparatorKinds::default(), SeparatorKinds::push, input))

@@ -4,11 +4,11 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
-use super::digits::DigitString;
+use super::digits::{Dialled, DigitString};
 use super::plans::{InvalidValue, Plan, Prefix};
 
-const POWERS_OF_TEN: [u64; CompleteForm::MAX_LEN] = {
-    let (mut powers, mut exponent) = ([1; CompleteForm::MAX_LEN], 1);
+const POWERS_OF_TEN: [u64; 20] = {
+    let (mut powers, mut exponent) = ([1; 20], 1);
     while exponent < powers.len() {
         powers[exponent] = 10 * powers[exponent - 1];
         exponent += 1;
@@ -55,15 +55,20 @@ impl CompleteForm {
     }
 
     /// The plan of the assigned code that it begins with, and how many digits follow that code.
-    #[inline(always)] // Nearly every number is asked for it.
+    #[inline]
     pub(crate) fn plan(self) -> Option<(&'static Plan, usize)> {
-        let len = self.len();
-        let plan = Plan::of_first_digits(self.0 / POWERS_OF_TEN.get(len.saturating_sub(3))?)?;
-        Some((plan, len - plan.code.len()))
+        let plan = Plan::of_first_digits(self.first_digits(3))?;
+        Some((plan, self.len() - plan.code.len()))
+    }
+
+    fn first_digits(self, count: usize) -> u64 {
+        self.0 / POWERS_OF_TEN[self.len().saturating_sub(count)]
     }
 
     fn len(self) -> usize {
-        self.0.checked_ilog10().map_or(0, |log| log as usize + 1)
+        // Each bit is worth a little more than 3/10 of a digit, which leaves two lengths to choose from.
+        let least = (u64::BITS - self.0.leading_zeros()) as usize * 3 / 10;
+        least + usize::from(self.0 >= POWERS_OF_TEN[least])
     }
 }
 
@@ -121,7 +126,7 @@ impl<'de> serde::Deserialize<'de> for CompleteForm {
 /// ```
 #[derive(Clone, Copy, Debug)]
 pub struct Number {
-    pub(super) complete: CompleteForm,
+    pub(crate) complete: CompleteForm,
     /// How many digits the country code has, if the text fixes that.
     pub(crate) country_len: Option<u8>,
     /// How many digits the area code has, if the text fixes that for this country code.
@@ -161,9 +166,8 @@ pub(crate) enum Caveat {
 
 impl Number {
     /// `national` is the area and the local number.
-    #[inline(always)]
-    pub(super) fn new(country: DigitString, national: DigitString, area_len: Option<usize>, origin: Origin) -> Self {
-        let complete = CompleteForm(country.then(national).value());
+    pub(super) fn new(country: DigitString, national: Dialled<'_>, area_len: Option<usize>, origin: Origin) -> Self {
+        let complete = CompleteForm(country.then(national).watched_by(()).value());
         let (country_len, area_len) = (Some(short(country.len())), area_len.map(short));
         Self { complete, country_len, area_len, exit_prefix_len: 0, origin, caveat: None, has_extension: false }
     }

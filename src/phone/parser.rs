@@ -1,9 +1,10 @@
 //! The pipeline from a text to a number: parse, validate, evaluate.
 
+use std::cell::Cell;
 use std::ops::Range;
 
 use super::ast::{Field, Separator};
-use super::digits::DigitString;
+use super::digits::{DigitString, TAIL_LEN, TailFlag};
 use super::error::{Error, Refusal, false_extension};
 use super::evaluate::call::{Call, Hints};
 use super::evaluate::contest::{self, Defaults, Evaluated};
@@ -40,7 +41,7 @@ impl Parser {
     pub fn parse(&self, text: impl AsRef<[u8]>) -> Result<Number, Error> {
         let text = text.as_ref();
         let (rest, field) = grammar::recovering_field(text).map_err(|_| Error::new(Code::EmptyNumber, 0..0))?;
-        self.read(&field, rest).map_err(|refusal| {
+        self.read(&field, rest, None).map_err(|refusal| {
             let lookalike = lookalike::find(self.reading, text, |part| self.loose_digit_count(part));
             lookalike.unwrap_or_else(|| {
                 let error = refusal.locate(text, &field, rest);
@@ -67,30 +68,37 @@ impl Parser {
     #[must_use]
     pub fn number(&self, text: &[u8]) -> Option<Number> {
         let (rest, field) = grammar::recovering_field(text).ok()?;
-        self.read(&field, rest).ok()
+        self.read(&field, rest, None).ok()
+    }
+
+    /// The same, and whether any other digits in place of the last [`TAIL_LEN`] would give this number with those.
+    pub(crate) fn number_and_tail(&self, text: &[u8]) -> Option<(Number, bool)> {
+        let (rest, field) = grammar::recovering_field(text).ok()?;
+        let is_tail_read = Cell::new(false);
+        let number = self.read(&field, rest, Some(&is_tail_read)).ok()?;
+        // The grammar has looked at the first two digits, which could have been the sign `00`.
+        let is_tail_apart =
+            field.extension.is_none() && self.call_of(&field, None).is_ok_and(|call| call.digits.len() >= 2 + TAIL_LEN);
+        Some((number, is_tail_apart && !is_tail_read.get()))
     }
 
     /// Validates and evaluates a tree, after which the grammar left `rest` unread.
-    ///
-    /// With the grammar and these steps inlined, the compiler need not store the tree as a whole.
-    #[inline(always)]
-    fn read<'a>(&self, field: &Field<'a>, rest: &[u8]) -> Result<Number, Refusal<'a>> {
+    fn read<'a>(&self, field: &Field<'a>, rest: &[u8], tail: TailFlag<'_>) -> Result<Number, Refusal<'a>> {
         validate(self.reading, self.takes_extensions, field)?;
         if !rest.is_empty() {
             return Err(Refusal::Unread);
         }
         let evaluated = match self.reading {
-            Reading::Strict | Reading::Default => contest::evaluate(self.defaults(), &field.number),
-            Reading::Loose => loose::evaluate(self.call_of(field).map_err(Refusal::Digits)?)
+            Reading::Strict | Reading::Default => contest::evaluate(self.defaults(), &field.number, tail),
+            Reading::Loose => loose::evaluate(self.call_of(field, tail).map_err(Refusal::Digits)?)
                 .map(|number| Number { has_extension: field.extension.is_some(), ..number }),
         };
         evaluated.map_err(Refusal::Digits)
     }
 
     /// What a valid tree dials, without any decimals that a spreadsheet has added.
-    #[inline(always)]
-    fn call_of(&self, field: &Field<'_>) -> Evaluated<Call> {
-        let call = Call::new(self.defaults(), self.hints, field)?;
+    fn call_of<'a>(&self, field: &Field<'_>, tail: TailFlag<'a>) -> Evaluated<Call<'a>> {
+        let call = Call::new(self.defaults(), self.hints, field, tail)?;
         if field.number.has_decimal_point() { loose::without_decimals(call) } else { Ok(call) }
     }
 
@@ -112,7 +120,7 @@ impl Parser {
     /// [`evaluate`](Self::evaluate), for a caller that need not know why a tree is invalid. It never allocates.
     #[must_use]
     pub fn number_of(&self, field: &Field<'_>) -> Option<Number> {
-        self.read(field, &[]).ok()
+        self.read(field, &[], None).ok()
     }
 
     /// Where the country, area and local number stand in the tree's text; `None` if it is invalid.
@@ -124,7 +132,7 @@ impl Parser {
 
     /// Where the parts of `number` stand in the tree that it was made of.
     pub(crate) fn spans_of(&self, field: &Field<'_>, number: Number) -> Option<Spans> {
-        let digits = self.call_of(field).ok()?.digits;
+        let digits = self.call_of(field, None).ok()?.digits;
         let (mut spans, mut start, end) = (Spans::default(), 0, digits.len());
         let Some(country_len) = number.country_len.map(usize::from) else { return Some(spans) };
         if !number.country_filled_in() {
@@ -200,10 +208,10 @@ impl Parser {
     }
 
     /// What `text` dials, if the loose reading allows its spelling.
-    pub(crate) fn call(&self, text: &[u8]) -> Option<Call> {
+    pub(crate) fn call(&self, text: &[u8]) -> Option<Call<'static>> {
         let Ok(([], field)) = grammar::recovering_field(text) else { return None };
         validate(Reading::Loose, self.takes_extensions, &field).ok()?;
-        self.call_of(&field).ok()
+        self.call_of(&field, None).ok()
     }
 
     /// How many digits `text` has, if the loose reading accepts it.

@@ -6,7 +6,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::sync::LazyLock;
 
-use super::digits::DigitString;
+use super::digits::{Dialled, DigitString};
 
 /// What the table knows of one calling code's numbers.
 #[derive(Debug)]
@@ -63,13 +63,12 @@ impl Plan {
     }
 
     /// The plan of the assigned code that `digits` begin with.
-    #[inline(always)]
-    pub fn of_digits(digits: DigitString) -> Option<&'static Self> {
+    pub fn of_digits(digits: Dialled<'_>) -> Option<&'static Self> {
         if digits.is_zero_at(0) { None } else { Self::of_first_digits(digits.take(3).value()) }
     }
 
     /// The plan of the assigned code that a number of up to three digits begins with. No code is a prefix of another.
-    #[inline(always)]
+    #[inline]
     pub fn of_first_digits(first: u64) -> Option<&'static Self> {
         let (plans, first) = (&*PLANS, usize::try_from(first).ok()?);
         let assigned = |code: usize| plans.get(code).filter(|plan| plan.is_assigned());
@@ -92,13 +91,13 @@ impl Plan {
 
     /// Whether `digits` are what a spreadsheet leaves of a national spelling by dropping its first `0`, and no number
     /// as they stand. Where the `0` is just the trunk prefix its loss does no harm, and the table has no such entry.
-    pub fn has_lost_zero(&self, digits: DigitString) -> bool {
+    pub fn has_lost_zero(&self, digits: Dialled<'_>) -> bool {
         self.lost_zero.iter().any(|&(start, lengths)| lengths.has(digits.len()) && digits.starts_with(start))
     }
 
     /// The length of the plan's own prefix that `digits` begin with, and of a `0` after it. A prefix counts only if a
     /// national length remains, or for a rarer one, a mobile length.
-    pub fn prefix_len(&self, digits: DigitString) -> Option<usize> {
+    pub fn prefix_len(&self, digits: Dialled<'_>) -> Option<usize> {
         for &prefix in &self.other_prefixes {
             match len_with_zero(prefix, digits) {
                 Some(len) if self.mobile.has(digits.len() - len) && digits.is_zero_at(len) => break,
@@ -110,7 +109,7 @@ impl Plan {
     }
 
     /// How many of the first `digits` are dialled only inside the country: the plan's own prefix, or else a `0`.
-    pub fn prefix_or_zero_len(&self, digits: DigitString) -> usize {
+    pub fn prefix_or_zero_len(&self, digits: Dialled<'_>) -> usize {
         if let Some(len) = self.prefix_len(digits) {
             return len;
         }
@@ -123,8 +122,7 @@ impl Plan {
     }
 
     /// The same for digits that follow the calling code, where a prefix does not belong.
-    #[inline(always)]
-    pub fn prefix_len_after_code(&self, digits: DigitString) -> usize {
+    pub fn prefix_len_after_code(&self, digits: Dialled<'_>) -> usize {
         if digits.is_zero_at(0) {
             return self.prefix_or_zero_len(digits);
         }
@@ -183,7 +181,7 @@ impl Plan {
 }
 
 /// The length of `prefix` and of a `0` after it, if `digits` begin with that prefix.
-fn len_with_zero(prefix: DigitString, digits: DigitString) -> Option<usize> {
+fn len_with_zero(prefix: DigitString, digits: Dialled<'_>) -> Option<usize> {
     let rest = digits.strip_prefix(prefix)?;
     Some(prefix.len() + usize::from(rest.is_zero_at(0)))
 }

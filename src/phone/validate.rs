@@ -34,7 +34,6 @@ enum Place {
 }
 
 /// The rule that a separator breaks, if any, by having characters of these `kinds`, of which some are `repeated`.
-#[inline(always)]
 fn separator_rule(reading: Reading, place: Place, kinds: Class, repeated: Class) -> Option<Code> {
     let (space, dash, dot) = (kinds.is(Class::SPACE), kinds.is(Class::DASH), kinds.is(Class::DOT_OR_SLASH));
     let (long_vowel, loose) = (kinds.is(Class::LONG_VOWEL), reading == Reading::Loose);
@@ -55,7 +54,6 @@ fn separator_rule(reading: Reading, place: Place, kinds: Class, repeated: Class)
 
 /// Walks the tree from left to right, and stops at the first fault. An extension needs both the loose reading and a
 /// caller that `takes_extensions`.
-#[inline(always)]
 pub(super) fn validate<'a>(reading: Reading, takes_extensions: bool, field: &Field<'a>) -> Validated<'a> {
     separator(reading, Place::Start, field.before)?;
     if let Some(mark) = field.text_mark {
@@ -80,7 +78,6 @@ pub(super) fn validate<'a>(reading: Reading, takes_extensions: bool, field: &Fie
     if reading == Reading::Strict { strict_alphabet(*field) } else { Ok(()) }
 }
 
-#[inline(always)]
 fn number<'a>(reading: Reading, number: &Number<'a>) -> Validated<'a> {
     match number {
         Number::Unsigned(rest) => parts(reading, rest),
@@ -102,7 +99,6 @@ fn number<'a>(reading: Reading, number: &Number<'a>) -> Validated<'a> {
     }
 }
 
-#[inline(always)]
 fn sign(reading: Reading, sign: Sign<'_>) -> Validated<'_> {
     if sign.is_plus() {
         separator(reading, Place::AfterPlus, sign.separator())
@@ -111,7 +107,6 @@ fn sign(reading: Reading, sign: Sign<'_>) -> Validated<'_> {
     }
 }
 
-#[inline(always)]
 fn parts<'a>(reading: Reading, parts: &Parts<'a>) -> Validated<'a> {
     match parts {
         Parts::Joined(all) => digits(reading, all),
@@ -134,7 +129,6 @@ fn parts<'a>(reading: Reading, parts: &Parts<'a>) -> Validated<'a> {
 }
 
 /// The token knows the kinds of its separators, so its text is read only to find the character at fault.
-#[inline(always)]
 fn digits<'a>(reading: Reading, digits: &Digits<'a>) -> Validated<'a> {
     present(digits.text)?;
     match separator_rule(reading, Place::BetweenDigits, digits.separators.all, digits.separators.repeated) {
@@ -143,7 +137,6 @@ fn digits<'a>(reading: Reading, digits: &Digits<'a>) -> Validated<'a> {
     }
 }
 
-#[inline(always)]
 fn separator(reading: Reading, place: Place, separator: Separator<'_>) -> Validated<'_> {
     if separator.text.is_empty() { Ok(()) } else { each_character(reading, place, separator.text) }
 }

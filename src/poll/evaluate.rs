@@ -7,7 +7,7 @@ use super::ast::{Line, Poll};
 use super::decide::{Ballot, Criteria, Eligibility, Facts, Keep};
 use super::outcome::{Choice, Outcome};
 use super::rules::Ruleset;
-use super::validate::{self, Fault, Unusable, ValidMessage};
+use super::validate::{self, Fault, ReadMessage, Unusable};
 use crate::phone::{self, CompleteForm};
 
 /// The result of one poll of a contest file.
@@ -41,13 +41,13 @@ pub fn evaluate(poll: &Poll<'_>, phones: &phone::Parser, rules: &impl Ruleset) -
 }
 
 /// The result of validated messages, which are in the order of their arrival.
-pub(crate) fn tally(mut messages: Vec<ValidMessage<'_>>, criteria: Criteria, rules: &impl Ruleset) -> Outcome {
+pub(crate) fn tally(mut messages: Vec<ReadMessage<'_>>, criteria: Criteria, rules: &impl Ruleset) -> Outcome {
     if criteria.keep == Keep::Last {
         messages.reverse();
     }
     let mut outcome = Outcome::empty(criteria.choices);
     let mut participants = HashMap::<_, Ballot>::new();
-    for ValidMessage { written, sender } in messages {
+    for ReadMessage { written, sender } in messages {
         let choice = rules.vote(written.content).filter(|&index| index < criteria.choices.into()).and_then(Choice::at);
         let ballot = participants.entry(sender).or_default();
         let fate = ballot.cast(criteria, Facts::plain(eligibility(sender, rules), choice));

@@ -11,7 +11,7 @@ const MAX_CONTENT_LEN: usize = 30;
 
 /// A message whose sender has been read.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct ValidMessage<'a> {
+pub(crate) struct ReadMessage<'a> {
     pub written: MessageLine<'a>,
     /// `None` if the sender is unusable, which has been reported.
     pub sender: Option<CompleteForm>,
@@ -51,7 +51,7 @@ pub(crate) fn messages<'a>(
     phones: &phone::Parser,
     rules: &impl Ruleset,
     mut report: impl FnMut(Fault, &'a [u8]),
-) -> Vec<ValidMessage<'a>> {
+) -> Vec<ReadMessage<'a>> {
     let is_strict = phones.reading() == Reading::Strict;
     let mut messages = Vec::with_capacity(lines.size_hint().0);
     for line in lines {
@@ -59,29 +59,30 @@ pub(crate) fn messages<'a>(
             Line::Entry(Entry::Blank(blank)) if is_strict => report(Fault::BlankLine, blank.0),
             Line::Entry(Entry::Blank(_)) => {}
             Line::Entry(Entry::Message(written)) => {
-                let number = sender(written, phones, rules);
+                let number = sender(written, phones.number(written.sender), phones, rules);
                 if let Err(why) = number {
                     report(Fault::Sender(messages.len(), why), written.sender);
                 }
                 if is_strict && let Err((fault, part)) = strict_content(written.content) {
                     report(fault, part);
                 }
-                messages.push(ValidMessage { written, sender: number.ok().map(|number| number.complete()) });
+                messages.push(ReadMessage { written, sender: number.ok().map(|number| number.complete()) });
             }
             Line::Count(Count { text, .. }) | Line::Other(text) => {
                 report(Fault::Sender(messages.len(), Unusable::MissingColon), text);
                 let written = MessageLine { sender: text::trim(text, char::is_whitespace), content: b"" };
-                messages.push(ValidMessage { written, sender: None });
+                messages.push(ReadMessage { written, sender: None });
             }
         }
     }
     messages
 }
 
-/// The number that sent a message.
+/// The sender of a message, of which `phones` has made this `number`.
 #[inline]
 pub(crate) fn sender(
     message: MessageLine<'_>,
+    number: Option<Number>,
     phones: &phone::Parser,
     rules: &impl Ruleset,
 ) -> Result<Number, Unusable> {
@@ -89,7 +90,7 @@ pub(crate) fn sender(
     if is_loose && rules.begins_with_time(message) {
         return Err(Unusable::Date);
     }
-    match phones.number(message.sender) {
+    match number {
         Some(number) => Ok(number),
         None if is_loose && is_no_subscriber(message.sender, phones) => Err(Unusable::NoSubscriber),
         None => Err(Unusable::InvalidNumber),

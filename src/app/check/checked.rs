@@ -20,10 +20,16 @@ pub struct Checked<'a> {
 }
 
 impl<'a> Checked<'a> {
+    /// `number` is what the parser of the options, taking extensions, makes of the text.
     #[inline(always)] // With the verdict, this saves copying the result twice.
-    pub(super) fn new(written: &'a [u8], options: &Options, locate: &'a dyn Fn(&[u8]) -> Spot) -> Self {
+    pub(super) fn new(
+        written: &'a [u8],
+        number: Option<Number>,
+        options: &Options,
+        locate: &'a dyn Fn(&[u8]) -> Spot,
+    ) -> Self {
         let phones = options.phones.with_extensions(true);
-        let verdict = verdict(&phones, written, options.possible || options.assigned);
+        let verdict = verdict(&phones, written, number, options.possible || options.assigned);
         let mut checked = Self { written, range: None, phones, verdict, locate };
         if (options.ranges || options.assigned)
             && let Ok(number) = checked.verdict

@@ -6,7 +6,7 @@ use super::verdict::{Objection, real_number, verdict};
 use crate::app::occurrences::Occurrences;
 use crate::diagnostic::{Code, Diagnostic, Severity, Spot, join_list, pluralize, quote};
 use crate::phone::ast::{self, Parts};
-use crate::phone::evaluate::contest::readings_after_plus;
+use crate::phone::evaluate::contest::splits_after_plus;
 use crate::phone::lookalike::is_negative;
 use crate::phone::number::Caveat;
 use crate::phone::{Number, Parser, Reading, grammar};
@@ -152,7 +152,7 @@ fn unassigned(number: Number, spot: Spot) -> Diagnostic {
 
 /// The option with which `check` would take a `text` that `parser` refuses.
 fn way_to_check(parser: &Parser, text: &[u8]) -> Option<String> {
-    wider_readings(parser).find_map(|wider| match verdict(&wider, text, false) {
+    wider_readings(parser).find_map(|wider| match verdict(&wider, text, wider.number(text), false) {
         // With --country, only --strict and the loose reading can be asked for.
         Ok(_) if wider.reading() == Reading::Default && !wider.country_is_assumed() => None,
         Ok(_) => Some(accept_as_it_is(parser, &wider)),
@@ -224,7 +224,7 @@ fn two_readings<'a>(parser: &Parser, text: &'a [u8]) -> Option<(Number, Number, 
     let Ok(([], field)) = grammar::field(text) else { return None };
     let ast::Number::Signed { parts: Parts::Joined(digits), .. } = field.number else { return None };
     let number = parser.number_of(&field)?;
-    let other = readings_after_plus(digits.string).find(|&other| other != number)?;
+    let other = splits_after_plus(digits.string.watched_by(None)).find(|&other| other != number)?;
     let zero = [number, other].into_iter().find(|reading| reading.caveat == Some(Caveat::ZeroDropped))?.country_len?;
     let zero = usize::from(zero);
     Some((number, other, &text[field.span_of_digits(zero..zero + 1)]))

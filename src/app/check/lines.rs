@@ -10,6 +10,7 @@ use super::summary::Summary;
 use crate::app::error::{Error, ReadError};
 use crate::app::findings::Findings;
 use crate::app::input::{Block, Reader, Source, Unit};
+use crate::app::number_memo::{NumberMemo, NumberMemos};
 use crate::app::parallel::Threads;
 use crate::diagnostic::Spot;
 use crate::phone::Reading;
@@ -31,11 +32,12 @@ pub fn lines<B: Default + Send>(
     mut take: impl FnMut(B) -> io::Result<()>,
 ) -> Result<(), Error> {
     let threads = Threads::start(options.threads)?;
+    let memos = NumberMemos::new(options.phones.with_extensions(true));
     let mut all_valid = true;
     for source in sources {
         let mut summary = Summary::default();
         let read = open(source, options).and_then(|mut reader| {
-            let work = |block: Block| check_block(&block, options, &add);
+            let work = |block: Block| check_block(&block, &mut memos.borrow(), options, &add);
             threads.stream_promptly(
                 reader.blocks(),
                 |block| block.awaited,
@@ -70,7 +72,7 @@ pub(crate) fn arguments<B: Default>(
     for (line, argument) in (1..).zip(arguments) {
         let number = argument.as_encoded_bytes();
         let locate = |part: &[u8]| Spot::new(&name, line, number, text::span_of(number, part));
-        let checked = Checked::new(number, options, &locate);
+        let checked = Checked::new(number, options.phones.with_extensions(true).number(number), options, &locate);
         summary.add(&checked);
         add(&mut batch, &checked).map_err(Error::Report)?;
     }
@@ -91,6 +93,7 @@ fn open<'a>(mut source: Source<'a>, options: &Options) -> Result<Reader<'a>, Rea
 
 fn check_block<B: Default>(
     block: &Block,
+    memo: &mut NumberMemo<'_>,
     options: &Options,
     add: impl Fn(&mut B, &Checked<'_>) -> io::Result<()>,
 ) -> io::Result<(B, Summary)> {
@@ -105,7 +108,7 @@ fn check_block<B: Default>(
             _ => text::trim(text, char::is_whitespace),
         };
         let locate = |part: &[u8]| block.spot_on(line, part);
-        let checked = Checked::new(number, options, &locate);
+        let checked = Checked::new(number, memo.number(number), options, &locate);
         summary.add(&checked);
         add(&mut batch, &checked)?;
     }

@@ -140,7 +140,8 @@ fn check_number(
         None => options.phones,
     };
     let locate = |part: &[u8]| row.spot_within(columns.number, part);
-    let checked = Checked::new(cell, &Options { phones, ..*options }, &locate);
+    let checked =
+        Checked::new(cell, phones.with_extensions(true).number(cell), &Options { phones, ..*options }, &locate);
     // With an exit prefix, a valid number can have more digits than a workbook keeps.
     if checked.verdict.is_ok() && row.is_rounded(columns.number) {
         return Err(Code::DestroyedNumber

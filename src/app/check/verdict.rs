@@ -35,9 +35,14 @@ pub(super) enum Objection {
     Unassigned(Number),
 }
 
-/// The number that `text` is. The loose reading always asks that it be `possible`.
+/// The verdict on `text`, of which `phones` has made this `number`. The loose reading always asks that it be `possible`.
 #[inline(always)] // The calls would cost more than the checks do.
-pub(super) fn verdict(phones: &Parser, text: &[u8], possible: bool) -> Result<Number, Objection> {
+pub(super) fn verdict(
+    phones: &Parser,
+    text: &[u8],
+    number: Option<Number>,
+    possible: bool,
+) -> Result<Number, Objection> {
     let is_loose = phones.reading() == Reading::Loose;
     let may_be_national = is_loose && !text.starts_with(b"+");
     let date = if may_be_national { longest_part_of_date(text) } else { None };
@@ -49,7 +54,7 @@ pub(super) fn verdict(phones: &Parser, text: &[u8], possible: bool) -> Result<Nu
             return Err(Objection::NoCountry);
         }
     }
-    let mut number = phones.number(text).ok_or(Objection::Unreadable)?;
+    let mut number = number.ok_or(Objection::Unreadable)?;
     // A few services have numbers that look foreign or local by their length, such as Canada's `310-1234`.
     if matches!(number.caveat, Some(Caveat::CountryGuessed | Caveat::AreaMissing))
         && let Some(service) =

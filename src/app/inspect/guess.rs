@@ -1,7 +1,7 @@
 //! Guesses the role of each column of a table, from its name and its first rows.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::draft::{ColumnDraft, LayoutDraft, TableKind, UnusedColumn, position};
 use crate::app::recount::layout::Layout;
@@ -21,7 +21,11 @@ const MAX_VALUES_SHOWN: usize = 5;
 
 /// The layout of one table, unless it seems to hold no messages. What `layout` gives is not guessed.
 pub(super) fn guess_layout(header: &Header, profile: &Profile<'_>, layout: &Layout) -> Option<LayoutDraft> {
-    let mut guesser = Guesser { header, profile, names: header.names(), taken: Vec::new() };
+    let (names, mut namesakes) = (header.names(), HashMap::new());
+    for name in &names {
+        *namesakes.entry(fold(name)).or_default() += 1;
+    }
+    let mut guesser = Guesser { header, profile, names, namesakes, taken: Vec::new() };
     let known = KnownColumns::of(header, profile, layout);
     let given = &layout.columns;
 
@@ -97,6 +101,8 @@ struct Guesser<'a> {
     header: &'a Header,
     profile: &'a Profile<'a>,
     names: Vec<String>,
+    /// How many columns have each folded name.
+    namesakes: HashMap<String, usize>,
     taken: Vec<usize>,
 }
 
@@ -126,7 +132,7 @@ impl Guesser<'_> {
     /// The column by its name, or by its position if the name would not pick it alone.
     fn column(&self, index: usize) -> Column {
         let named = Column::or_none(&self.names[index]);
-        let picks_it = matches!(named, Column::Named(_)) && named.find_in(&self.names) == [index];
+        let picks_it = matches!(named, Column::Named(_)) && self.namesakes.get(&fold(&self.names[index])) == Some(&1);
         if picks_it && !self.names[index].is_empty() { named } else { position(index) }
     }
 

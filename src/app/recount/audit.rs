@@ -99,7 +99,7 @@ pub struct Audit<'a> {
     pub(crate) threads: &'a Threads,
 }
 
-/// Some consecutive records of an [`Audit`].
+/// Some consecutive records of an [`Audit`], all from one file.
 pub(crate) struct RecordBatch<'a> {
     audit: &'a Audit<'a>,
     /// The index of the first message in `bytes`.

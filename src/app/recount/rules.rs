@@ -178,7 +178,7 @@ impl Rules {
         }
     }
 
-    #[inline]
+    #[inline(always)] // Without lists, little is left of it.
     pub(crate) fn eligibility(&self, sender: Option<Sender<'_>>) -> Eligibility {
         let Some(sender) = sender else { return Eligibility::Invalid };
         let is_on_roll = self.roll.as_ref().is_none_or(|roll| roll.includes(sender));
@@ -282,7 +282,10 @@ impl Spans {
 
     #[inline]
     pub fn contains(&self, time: Instant) -> bool {
-        self.position(time).is_some()
+        match &self.0[..] {
+            [only] => only.contains(&time),
+            _ => self.position(time).is_some(),
+        }
     }
 }
 

@@ -101,7 +101,9 @@ fn decode_members(
         let decoded = Content::of(bytes, selection.encoding, false)
             .and_then(|content| decode(Opened::of(content, None)?, selection, depth + 1, sink));
         match decoded {
-            Err(ReadError::Fault(why)) if matches!(why.code(), Code::BinaryFile | Code::EmptyInput) => {
+            Err(ReadError::Fault(why))
+                if matches!(why.code(), Code::BinaryFile | Code::EmptyInput | Code::BrokenFile | Code::BrokenGzip) =>
+            {
                 sink.send(Event::NoTable(why))?;
             }
             other => other?,

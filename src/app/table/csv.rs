@@ -1,6 +1,5 @@
-//! Splits delimited text into rows and cells, keeping each cell's place. csv-core reads the quotes.
+//! Splits delimited text into rows and cells, keeping each cell's place.
 
-use csv_core::{ReadFieldResult, ReaderBuilder, Terminator};
 use memchr::{memchr, memchr_iter, memmem};
 use wide::u8x16;
 
@@ -30,11 +29,9 @@ impl Delimited {
         if is_whole {
             return text.len();
         }
-        let (mut splitter, mut cells, mut end) = (Splitter::new(self), Cells::default(), 0);
-        while let Some(length) = splitter.split(&text[end..], &mut cells) {
-            end += length + 1;
-        }
-        end
+        let (mut splitter, mut cells) = (Splitter::new(text, self), Cells::default());
+        while splitter.next_row(&mut cells).is_some() {}
+        text.len() - splitter.delimiters.row.len()
     }
 
     /// Looks only at the quotes, since one thread must do this for all the others. Counting them is not enough:
@@ -66,120 +63,143 @@ pub(crate) fn separator_line(line: &[u8]) -> Option<u8> {
     }
 }
 
-/// The reader of one chunk's rows.
-pub(super) struct Splitter {
+/// Splits a text into rows, in one pass over its separators, line ends and quotes.
+pub(super) struct Splitter<'a> {
+    delimiters: Delimiters<'a>,
     dialect: Delimited,
-    /// Made when the first quote is met.
-    csv: Option<Box<csv_core::Reader>>,
     /// How many line breaks the last row has inside its quotes.
     pub breaks: u64,
     /// Whether a cell of the last row begins with a quote but is not one quoted string.
     pub misquoted: bool,
 }
 
-impl Splitter {
-    pub fn new(dialect: Delimited) -> Self {
-        Self { dialect, csv: None, breaks: 0, misquoted: false }
+impl<'a> Splitter<'a> {
+    pub fn new(text: &'a [u8], dialect: Delimited) -> Self {
+        let (separator, mask) = (dialect.separator, delimiter_mask(text, dialect.separator));
+        let delimiters = Delimiters { row: text, separator, mask_start: 0, mask };
+        Self { delimiters, dialect, breaks: 0, misquoted: false }
     }
 
-    /// Finds the cells of the row with which `input` begins, and gives its length without the LF. There is none if
-    /// `input` ends before that LF, as it may inside quotes. A comment is a row without cells.
-    pub fn split(&mut self, input: &[u8], cells: &mut Cells) -> Option<usize> {
+    /// Finds the cells of the next row, and gives its text without the LF. There is none if the text ends before that
+    /// LF, as it may inside quotes. A comment is a row without cells.
+    #[inline(always)] // Inlined so that the row stays in registers.
+    pub fn next_row(&mut self, cells: &mut Cells) -> Option<&'a [u8]> {
         cells.clear();
-        self.breaks = 0;
-        self.misquoted = false;
-        let Delimited { separator, is_comment } = self.dialect;
-        if let Some(is_comment) = is_comment {
-            let end = memchr(b'\n', input)?;
-            if is_comment(&input[..end], separator) {
-                return Some(end);
-            }
+        (self.breaks, self.misquoted) = (0, false);
+        // This copy stays in registers.
+        let mut delimiters = self.delimiters;
+        let row = delimiters.row;
+        if let Some(is_comment) = self.dialect.is_comment
+            && let Some(line) = memchr(b'\n', row).map(|end| &row[..end])
+            && is_comment(line, self.dialect.separator)
+        {
+            while delimiters.next()? < line.len() {}
+            self.delimiters = delimiters.after(line.len());
+            return Some(line);
         }
-        let (mut start, mut delimiters) = (0, Delimiters::new(input, 0, separator));
+        let mut start = 0;
         loop {
             let mut end = delimiters.next()?;
-            if input[end] != b'"' {
+            if row[end] != b'"' {
                 cells.list.push(Cell { written: start..end, value: Value::Written });
-            } else if input[start..end].iter().rev().all(|&byte| byte == b' ') {
+            } else if row[start..end].iter().rev().all(|&byte| byte == b' ') {
                 // People put a space after the separator, even before a quote.
-                end = self.quoted(input, end, cells)?;
-                delimiters = Delimiters::new(input, end + 1, separator);
+                (end, delimiters) = self.quoted(delimiters, end, cells)?;
             } else {
+                // A quote within a cell, as in `5" tall`, opens nothing.
                 continue;
             }
-            if input[end] == b'\n' {
-                return Some(end);
+            if row[end] == b'\n' {
+                self.delimiters = delimiters.after(end);
+                return Some(&row[..end]);
             }
             start = end + 1;
         }
     }
 
-    /// Reads the cell whose opening quote is at `start`, and gives the place of the byte that ends it.
-    fn quoted(&mut self, input: &[u8], start: usize, cells: &mut Cells) -> Option<usize> {
-        let separator = self.dialect.separator;
-        let build = || ReaderBuilder::new().delimiter(separator).terminator(Terminator::Any(b'\n')).build();
-        let csv = self.csv.get_or_insert_with(|| Box::new(build()));
-        let (from, mut at, mut buffer) = (cells.decoded.len(), start, [0; 128]);
-        loop {
-            // To csv-core, an empty input means that the file has ended.
-            let Some(rest @ [_, ..]) = input.get(at..) else {
-                csv.reset();
-                return None;
-            };
-            let (result, read, written) = csv.read_field(rest, &mut buffer);
-            cells.decoded.extend_from_slice(&buffer[..written]);
-            at += read;
-            if matches!(result, ReadFieldResult::Field { .. }) {
-                break;
+    /// Reads the cell whose opening quote is at `open`, and gives the place of the byte that ends it.
+    fn quoted(
+        &mut self,
+        mut delimiters: Delimiters<'a>,
+        open: usize,
+        cells: &mut Cells,
+    ) -> Option<(usize, Delimiters<'a>)> {
+        let row = delimiters.row;
+        let (decoded_start, mut piece_start) = (cells.decoded.len(), open + 1);
+        let close = loop {
+            let at = delimiters.next()?;
+            self.breaks += u64::from(row[at] == b'\n');
+            if row[at] == b'"' {
+                cells.decoded.extend_from_slice(&row[piece_start..at]);
+                if row.get(at + 1) != Some(&b'"') {
+                    break at;
+                }
+                // Of a doubled quote, the second is text.
+                piece_start = delimiters.next()?;
             }
+        };
+        let mut end = delimiters.next()?;
+        while row[end] == b'"' {
+            end = delimiters.next()?;
         }
-        let written = &input[start..at - 1];
-        self.breaks += line_breaks(written);
+        let after = &row[close + 1..end];
+        cells.decoded.extend_from_slice(after);
         // Where its quotes do not close a cell, as in `"1" please`, they are text.
-        let misquoted = is_misquoted(written);
+        let misquoted = !after.is_empty() && !text::trim(after, char::is_whitespace).is_empty();
         self.misquoted |= misquoted;
-        let value = if misquoted { Value::Written } else { Value::Decoded(from..cells.decoded.len()) };
-        cells.list.push(Cell { written: start..at - 1, value });
-        Some(at - 1)
+        let value = if misquoted { Value::Written } else { Value::Decoded(decoded_start..cells.decoded.len()) };
+        cells.list.push(Cell { written: open..end, value });
+        Some((end, delimiters))
     }
 }
 
-/// The places of separators, line ends and quotes. Cells are so short that calling `memchr3` for each
-/// would take an eighth of the time of a count, so sixteen bytes are compared at once.
+/// The places of the separators, line ends and quotes, counted from the beginning of the row at hand.
+#[derive(Clone, Copy)]
 struct Delimiters<'a> {
-    input: &'a [u8],
+    /// The text from that row on.
+    row: &'a [u8],
     separator: u8,
-    /// Where the bytes that are at hand end, and a bit for each mark that is left among them.
-    end: usize,
-    left: i32,
+    /// Where the 64 bytes at hand begin, which may be before the row, and a bit for each delimiter that is left in them.
+    mask_start: usize,
+    mask: u64,
 }
 
-impl<'a> Delimiters<'a> {
-    fn new(input: &'a [u8], start: usize, separator: u8) -> Self {
-        Self { input, separator, end: start, left: 0 }
-    }
-
-    #[inline]
+impl Delimiters<'_> {
+    #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        while self.left == 0 {
-            let rest = self.input.get(self.end..).filter(|rest| !rest.is_empty())?;
-            let bytes: [u8; 16] = rest
-                .first_chunk()
-                .copied()
-                .unwrap_or_else(|| std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0)));
-            let [separators, ends, quotes] =
-                [self.separator, b'\n', b'"'].map(|mark| u8x16::new(bytes).cmp_eq(u8x16::splat(mark)));
-            self.left = (separators | ends | quotes).move_mask();
-            self.end += 16;
+        while self.mask == 0 {
+            self.mask_start = self.mask_start.wrapping_add(64);
+            self.mask = delimiter_mask(self.row.get(self.mask_start..)?, self.separator);
         }
-        let at = self.end - 16 + self.left.trailing_zeros() as usize;
-        self.left &= self.left - 1;
+        let at = self.mask_start.wrapping_add(self.mask.trailing_zeros() as usize);
+        self.mask &= self.mask - 1;
         Some(at)
     }
+
+    /// The same for the row after the line end at `end`.
+    #[inline]
+    fn after(self, end: usize) -> Self {
+        Self { row: &self.row[end + 1..], mask_start: self.mask_start.wrapping_sub(end + 1), ..self }
+    }
 }
 
-fn line_breaks(text: &[u8]) -> u64 {
-    text.iter().map(|&byte| u64::from(byte == b'\n')).sum()
+/// A bit for each separator, line end and quote among the first 64 bytes. Cells are too short for `memchr3`.
+#[inline]
+fn delimiter_mask(text: &[u8], separator: u8) -> u64 {
+    let padded;
+    let bytes = if let Some(bytes) = text.first_chunk::<64>() {
+        bytes
+    } else {
+        padded = std::array::from_fn(|at| text.get(at).copied().unwrap_or(0));
+        &padded
+    };
+    let mut mask = 0;
+    for &sixteen in bytes.as_chunks().0.iter().rev() {
+        let [separators, ends, quotes] =
+            [separator, b'\n', b'"'].map(|delimiter| u8x16::new(sixteen).cmp_eq(u8x16::splat(delimiter)));
+        mask = mask << 16 | u64::from((separators | ends | quotes).move_mask().cast_unsigned());
+    }
+    mask
 }
 
 /// Whether a cell begins with a quote but is not one quoted string.
@@ -248,21 +268,60 @@ pub(super) fn escaped_quote(text: &[u8]) -> Option<&[u8]> {
 
 #[cfg(test)]
 mod tests {
+    use proptest::prelude::Rng;
+    use proptest::test_runner::{RngAlgorithm, TestRng};
+
     use super::*;
+
+    /// csv-core knows no spaces before a quote, and passes over empty lines, so the texts have neither.
+    #[test]
+    fn the_splitter_finds_the_cells_that_csv_core_finds() {
+        const PIECES: [&str; 10] =
+            ["\"", "\"", "\"\"", ",", ",", "x\n", "\"\n", "a", "b ;", "long enough to reach the next mask"];
+        let (file, mut random) = ("".into(), TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+        let mut misquoted_rows = 0;
+        for length in (0..5000).map(|case| case % 60) {
+            let text: String = (0..length).map(|_| PIECES[random.next_u32() as usize % PIECES.len()]).collect();
+            let mut splitter = Splitter::new(text.as_bytes(), Delimited { separator: b',', is_comment: None });
+            let (mut cells, mut reader) = (Cells::default(), csv_core::Reader::new());
+            let (mut rest, mut output, mut ends) = (text.as_bytes(), [0; 4096], [0; 64]);
+            while !rest.is_empty() {
+                let (result, read, _, count) = reader.read_record(rest, &mut output, &mut ends);
+                let Some(found) = splitter.next_row(&mut cells) else {
+                    assert_eq!(result, csv_core::ReadRecordResult::InputEmpty, "{text:?}");
+                    break;
+                };
+                assert_eq!((found, cells.list.len()), (&rest[..read - 1], count), "{text:?}");
+                assert_eq!(splitter.breaks, memchr_iter(b'\n', found).count() as u64, "{text:?}");
+                let row = cells.row(&file, 1, found, Shape::Delimited(b','));
+                let is_text = |index| is_misquoted(row.written(index));
+                assert_eq!(splitter.misquoted, (0..count).any(is_text), "{text:?}");
+                for index in (0..count).filter(|&index| !is_text(index)) {
+                    let start = index.checked_sub(1).map_or(0, |before| ends[before]);
+                    assert_eq!(row.untrimmed(index), &output[start..ends[index]], "{text:?}");
+                }
+                misquoted_rows += u32::from(splitter.misquoted);
+                rest = &rest[read..];
+            }
+        }
+        assert!(misquoted_rows > 1000);
+    }
 
     #[test]
     fn the_quotes_alone_tell_what_the_splitter_does() {
         const BYTES: &[u8; 5] = b"\",\n a";
         for separator in *b", " {
             let dialect = Delimited { separator, is_comment: None };
-            let (mut splitter, mut cells) = (Splitter::new(dialect), Cells::default());
             for number in 0..5_usize.pow(7) {
                 let text: Vec<_> = (0..7).map(|place| BYTES[number / 5_usize.pow(place) % 5]).chain(*b"\n").collect();
-                let mut end = 0;
-                while let Some(length) = splitter.split(&text[end..], &mut cells) {
-                    end += length + 1;
-                }
-                assert_eq!(dialect.ends_in_quotes(&text), end < text.len(), "{}", text.escape_ascii());
+                let (mut splitter, mut cells) = (Splitter::new(&text, dialect), Cells::default());
+                while splitter.next_row(&mut cells).is_some() {}
+                assert_eq!(
+                    dialect.ends_in_quotes(&text),
+                    !splitter.delimiters.row.is_empty(),
+                    "{}",
+                    text.escape_ascii()
+                );
             }
         }
     }

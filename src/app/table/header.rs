@@ -285,17 +285,18 @@ fn sample(head: &Head, dialect: &Dialect) -> Grid {
 
 /// The sample of delimited text. A line with a stray quote is one cell here, since a quote in a title must not swallow the header.
 fn delimited_sample(block: &Block, dialect: Delimited) -> Grid {
-    let (mut sample, mut splitter, mut cells) = (Grid::default(), Splitter::new(dialect), Cells::default());
+    let (mut sample, mut cells) = (Grid::default(), Cells::default());
     let (mut text, mut line) = (block.beginning(HEAD), block.first_line);
     while sample.len() < SAMPLE_ROWS
         && let Some(line_end) = memchr(b'\n', text)
     {
-        let end = splitter.split(text, &mut cells).filter(|_| !splitter.misquoted || splitter.breaks == 0);
-        if end.is_none() {
+        let mut splitter = Splitter::new(text, dialect);
+        let found = splitter.next_row(&mut cells).filter(|_| !splitter.misquoted || splitter.breaks == 0);
+        if found.is_none() {
             cells.clear();
             cells.push(text, &text[..line_end]);
         }
-        let row = cells.row(&block.file, line, &text[..end.unwrap_or(line_end)], Dialect::Delimited(dialect).shape());
+        let row = cells.row(&block.file, line, found.unwrap_or(&text[..line_end]), Dialect::Delimited(dialect).shape());
         push_unless_blank(&mut sample, &row);
         line = row.next_line();
         text = &text[row.text.len() + 1..];

@@ -5,6 +5,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use serde::de::{self, Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
@@ -27,6 +28,8 @@ pub(crate) struct JsonColumns {
     pub(super) names: Vec<String>,
     /// How many of them are keys of the outermost object.
     pub(super) outer: usize,
+    /// The position of each name among the outer ones, and among the nested ones.
+    positions: [HashMap<Box<[u8]>, usize>; 2],
 }
 
 impl JsonColumns {
@@ -34,6 +37,8 @@ impl JsonColumns {
     pub(super) fn add_keys(&mut self, file: &Arc<str>, line: u64, text: &[u8]) -> Result<(), Diagnostic> {
         visit_row(file, line, text, |key, depth, _| {
             if self.find(key, depth, 0).is_none() && self.range(depth).len() < MAX_KEYS {
+                let position = self.range(depth).len();
+                self.positions[depth.min(1)].insert(key.into(), position);
                 self.names.insert(self.range(depth).end, String::from_utf8_lossy(key).into());
                 self.outer += usize::from(depth == 0);
             }
@@ -47,11 +52,10 @@ impl JsonColumns {
 
     /// The column of a key. Keys mostly come in the order of the columns, so the `expected` one is tried first.
     fn find(&self, key: &[u8], depth: usize, expected: usize) -> Option<usize> {
-        let has_key = |index: &usize| self.names[*index].as_bytes() == key;
-        if self.range(depth).contains(&expected) && has_key(&expected) {
+        if self.range(depth).contains(&expected) && self.names[expected].as_bytes() == key {
             return Some(expected);
         }
-        self.range(depth).find(has_key)
+        Some(self.range(depth).start + self.positions[depth.min(1)].get(key)?)
     }
 }
 

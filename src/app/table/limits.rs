@@ -21,6 +21,9 @@ const MAX_CELLS: u64 = 20_000_000;
 /// How many bytes calamine needs for each of those, while it has both its list of cells and its two grids.
 const BYTES_PER_CELL: u64 = 112;
 
+/// What each copy of a text takes beyond its bytes, since each is allocated by itself.
+const BYTES_PER_TEXT: u64 = 48;
+
 /// Why a workbook is not opened. The checks do not know its name, so its reader makes the diagnostic.
 pub(super) enum Refusal {
     Damaged(String),
@@ -192,7 +195,7 @@ pub(super) fn check_ods(content: impl Read) -> Result<Vec<Vec<Dimensions>>, Refu
                         let column = |column| Dimensions::new((first, narrow(column)), (last, narrow(column)));
                         merged.extend(columns.clone().map(column));
                     }
-                    length
+                    length + BYTES_PER_TEXT
                 }
                 "text:s" => count(&element, "text:c"),
                 _ => 0,

@@ -177,7 +177,13 @@ pub(crate) fn is_figure(cell: &[u8]) -> bool {
 }
 
 /// Whether a direction means received; `None` if the cell is no direction.
+#[inline]
 pub(crate) fn is_received(cell: &[u8]) -> Option<bool> {
+    // Most gateways write this in nearly every row.
+    if cell == b"inbound" { Some(true) } else { look_up_direction(cell) }
+}
+
+fn look_up_direction(cell: &[u8]) -> Option<bool> {
     const RECEIVED: &[&str] =
         &["inbound", "incoming", "in", "received", "inbox", "i", "mo", "sms-mo", "mo sms", "rx", "دریافتی"];
     #[rustfmt::skip]

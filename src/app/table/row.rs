@@ -82,6 +82,7 @@ pub(crate) struct Row<'a> {
 }
 
 impl<'a> Row<'a> {
+    #[inline]
     pub fn len(&self) -> usize {
         if let Shape::Keyed(listed) = self.shape { listed } else { self.cells.len() }
     }
@@ -111,12 +112,19 @@ impl<'a> Row<'a> {
         self.cell(index).is_empty()
     }
 
+    /// Whether a cell had to be taken out of its quotes or escapes.
+    #[inline]
+    pub fn has_quotes(&self) -> bool {
+        !self.decoded.is_empty()
+    }
+
     /// Whether a cell is a workbook's date or time, and so in ISO 8601 however it was shown.
     pub fn is_time(&self, index: usize) -> bool {
         self.cells.get(index).is_some_and(|cell| matches!(cell.value, Value::Time))
     }
 
     /// Whether a cell is a workbook's number that has lost its last digits, and so identifies nothing.
+    #[inline]
     pub fn is_rounded(&self, index: usize) -> bool {
         self.cells.get(index).is_some_and(|cell| matches!(cell.value, Value::Rounded))
     }
@@ -155,6 +163,7 @@ impl<'a> Row<'a> {
 
     /// The keys of a JSON object or XML element that the header lacks, as indices for [`Row::cell`].
     /// Each key's value is the cell after it.
+    #[inline]
     pub fn unlisted(&self) -> impl Iterator<Item = usize> + use<> {
         (self.len()..self.cells.len()).step_by(2)
     }

@@ -92,7 +92,7 @@ pub(crate) struct Rows<'a> {
     file: &'a Arc<str>,
     chunk: &'a Chunk,
     dialect: &'a Dialect,
-    splitter: Option<Splitter>,
+    splitter: Option<Splitter<'a>>,
     cells: Cells,
     /// Where the next row begins: a byte of a block, or a row of a grid.
     at: usize,
@@ -131,7 +131,7 @@ impl<'a> Rows<'a> {
     #[inline(always)] // Inlined so that `Row` stays in registers.
     pub fn next(&mut self) -> Result<Option<Row<'_>>, Diagnostic> {
         match (self.chunk, self.dialect) {
-            (Chunk::Lines(block), Dialect::Delimited(delimited)) => self.delimited(&block.bytes[self.at..], *delimited),
+            (Chunk::Lines(block), Dialect::Delimited(delimited)) => self.delimited(&block.bytes, *delimited),
             (_, Dialect::Parsed(split)) => {
                 let Some((line, text)) = self.next_text() else { return Ok(None) };
                 self.cells.clear();
@@ -171,13 +171,12 @@ impl<'a> Rows<'a> {
 
     #[inline(always)]
     fn delimited(&mut self, input: &'a [u8], dialect: Delimited) -> Result<Option<Row<'_>>, Diagnostic> {
-        let splitter = self.splitter.get_or_insert_with(|| Splitter::new(dialect));
-        let Some(length) = splitter.split(input, &mut self.cells) else { return Ok(None) };
+        let splitter = self.splitter.get_or_insert_with(|| Splitter::new(input, dialect));
+        let Some(text) = splitter.next_row(&mut self.cells) else { return Ok(None) };
         let line = self.line;
-        let row = || self.cells.row(self.file, line, &input[..length], Shape::Delimited(dialect.separator));
-        self.at += length + 1;
+        let row = || self.cells.row(self.file, line, text, Shape::Delimited(dialect.separator));
         self.line += 1 + splitter.breaks;
-        if length > LIMIT {
+        if text.len() > LIMIT {
             return Err(fault::quoted_row_too_long(row().whole()));
         }
         if splitter.misquoted

@@ -25,8 +25,9 @@ use crate::app::input::LIMIT;
 use crate::diagnostic::{Code, Diagnostic, Spot, escape, join_list, quote};
 
 const MAX_COLUMNS: u32 = 1 << 14;
-/// The most cells that a sheet's rows may have, with the blank ones between them.
-const MAX_CELLS: usize = 1 << 28;
+/// How many blank cells may stand between the others of a sheet: so many, and so many more for each that is filled.
+const FREE_BLANKS: usize = 1 << 22;
+const BLANKS_PER_CELL: usize = 100;
 
 /// The days from which workbooks count: most from the first, and those of old Macs from the second.
 const EPOCH: DateTime = civil::datetime(1899, 12, 30, 0, 0, 0, 0);
@@ -260,8 +261,8 @@ struct RowBuilder<'a, 'c> {
     stale: Vec<u32>,
     last_place: Option<(u32, u32)>,
     has_ended: bool,
-    /// How many cells the rows so far have, with the blank ones between them.
-    extent: usize,
+    /// How many more cells the rows may have, with the blank ones between them.
+    room: usize,
     text: Vec<u8>,
     cells: Vec<Cell>,
 }
@@ -277,7 +278,7 @@ impl<'a, 'c> RowBuilder<'a, 'c> {
             stale: Vec::new(),
             last_place: None,
             has_ended: false,
-            extent: 0,
+            room: FREE_BLANKS,
             text: Vec::new(),
             cells: Vec::new(),
         }
@@ -310,9 +311,12 @@ impl<'a, 'c> RowBuilder<'a, 'c> {
         if self.last_place.replace((row, column)) >= Some((row, column)) {
             return Err(fault::damaged("this workbook", "its cells are out of order", self.spot(row)));
         }
-        if column >= MAX_COLUMNS || self.extent > MAX_CELLS {
-            let limits = format!("this sheet spans more than {MAX_CELLS} cells or {MAX_COLUMNS} columns");
-            return Err(Code::TooLarge.at(self.spot(row)).with_message(limits));
+        if column >= MAX_COLUMNS || self.room == 0 {
+            let limits = format!(
+                "this sheet has more than {MAX_COLUMNS} columns, or millions of blank cells between a few others"
+            );
+            let fault = Code::TooLarge.at(self.spot(row)).with_message(limits);
+            return Err(fault.with_help("delete cells that stand far from the table"));
         }
         self.row.push((column, data));
         Ok(())
@@ -344,13 +348,13 @@ impl<'a, 'c> RowBuilder<'a, 'c> {
                 return Err(fault::row_too_long(self.spot(row)));
             }
         }
+        self.room = (self.room + (1 + BLANKS_PER_CELL) * self.row.len()).saturating_sub(self.cells.len());
         self.row.clear();
         for column in self.stale.drain(..) {
             if let Some(cell) = self.cells.get_mut(column as usize) {
                 cell.value = Value::Stale;
             }
         }
-        self.extent += self.cells.len();
         grid.push(u64::from(row) + 1, &self.text, &self.cells, &[]);
         Ok(())
     }

@@ -30,9 +30,17 @@ impl AuditFile {
     /// Adds the rows of the poll with this number, which are spelt out on all threads.
     pub fn add(&mut self, poll: u64, audit: &Audit<'_>) -> anyhow::Result<()> {
         let spell = |batch: RecordBatch<'_>| {
-            let mut rows = Vec::with_capacity(1 << 19);
+            let mut rows = Vec::with_capacity(1 << 20);
+            // A batch is from one file, so its rows all begin alike.
+            let mut beginning = Vec::new();
             let Ok(()) = batch.for_each(|record| {
-                write_row(&mut rows, poll, &record);
+                if beginning.is_empty() {
+                    let mut cells = Cells(&mut beginning);
+                    cells.number(poll);
+                    cells.text(record.file);
+                }
+                rows.extend_from_slice(&beginning);
+                write_row(&mut rows, &record);
                 Ok::<_, Infallible>(())
             });
             rows
@@ -48,11 +56,9 @@ impl AuditFile {
     }
 }
 
-/// Appends the cells that the signature of [`FILE`] names. Through serde they took a fifth of an audit's time.
-fn write_row(rows: &mut Vec<u8>, poll: u64, record: &Record<'_>) {
+/// Appends the cells that the signature of [`FILE`] names, from `line` on.
+fn write_row(rows: &mut Vec<u8>, record: &Record<'_>) {
     let mut row = Cells(rows);
-    row.number(poll);
-    row.text(record.file);
     row.number(record.line);
     row.text(record.time.unwrap_or_default());
     row.text(record.sender);
@@ -63,13 +69,13 @@ fn write_row(rows: &mut Vec<u8>, poll: u64, record: &Record<'_>) {
     }
     row.text(record.content);
     row.text(record.choice.unwrap_or_default());
-    row.text(record.fate.name());
+    row.word(record.fate.name());
     if let Some((file, line)) = record.counted_instead.or(record.copy_of) {
         row.text(file);
         row.number(line);
     } else {
-        row.text("");
-        row.text("");
+        row.word("");
+        row.word("");
     }
     row.end();
 }
@@ -83,9 +89,14 @@ impl Cells<'_> {
         self.0.push(b',');
     }
 
-    fn number(&mut self, number: u64) {
-        self.0.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+    /// A cell of the program's own, which needs no quotes.
+    fn word(&mut self, word: &str) {
+        self.0.extend_from_slice(word.as_bytes());
         self.0.push(b',');
+    }
+
+    fn number(&mut self, number: u64) {
+        self.word(itoa::Buffer::new().format(number));
     }
 
     fn end(self) {

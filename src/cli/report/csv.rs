@@ -45,7 +45,15 @@ impl Text<'_> {
 
 /// Whether a text needs no quotes. That holds for nearly every cell, and escaping them all takes a tenth of an audit's time.
 fn is_plain(text: &[u8]) -> bool {
-    text.iter().fold(true, |all, byte| all & matches!(byte, b' ' | b'-'..=b':' | b'A'..=b'z'))
+    const IS_PLAIN: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0);
+        while byte < 0x80_u8 {
+            table[byte as usize] = matches!(byte, b' ' | b'-'..=b':' | b'A'..=b'z');
+            byte += 1;
+        }
+        table
+    };
+    text.iter().fold(true, |all, &byte| all & IS_PLAIN[usize::from(byte)])
 }
 
 impl Serialize for Text<'_> {

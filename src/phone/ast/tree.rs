@@ -109,7 +109,6 @@ impl<'a> From<Number<'a>> for Field<'a> {
 
 impl Number<'_> {
     /// Whether one dot, and nothing else that can be seen, stands between the digits.
-    #[inline(always)]
     pub(in crate::phone) fn has_decimal_point(&self) -> bool {
         let (Self::Unsigned(Parts::Joined(digits))
         | Self::Signed { parts: Parts::Joined(digits), .. }
@@ -126,7 +125,6 @@ impl Number<'_> {
 
 impl Parts<'_> {
     /// All the digits. What stands next to a parenthesis does not count as a separator between them.
-    #[inline(always)]
     pub(in crate::phone) fn digits(&self) -> DigitString {
         match self {
             Self::Joined(all) => all.string,
@@ -138,7 +136,6 @@ impl Parts<'_> {
     }
 
     /// Which of the [`digits`](Self::digits) stand in parentheses. The range is empty if none do.
-    #[inline(always)]
     pub(in crate::phone) fn area_range(&self) -> Range<usize> {
         let Self::Divided { country, area, .. } = self else { return 0..0 };
         let start = country.as_ref().map_or(0, |country| country.digits.string.len());
@@ -252,14 +249,12 @@ impl Extension<'_> {
 
 impl<'a> Sign<'a> {
     /// Whether it is `+`, and not `00`.
-    #[inline(always)]
     #[must_use]
     pub fn is_plus(&self) -> bool {
         text::one::<()>(Class::PLUS, self.text).is_ok()
     }
 
     /// What stands after the sign.
-    #[inline(always)]
     pub(in crate::phone) fn separator(&self) -> Separator<'a> {
         let rest = after_first(self.text);
         Separator::new(if self.is_plus() { rest } else { after_first(text::skip(Class::SEPARATOR, rest)) })
@@ -268,7 +263,6 @@ impl<'a> Sign<'a> {
 
 impl<'a> Opening<'a> {
     /// What stands after the parenthesis.
-    #[inline(always)]
     pub(in crate::phone) fn inside(&self) -> Separator<'a> {
         Separator::new(after_first(self.text))
     }
@@ -276,13 +270,11 @@ impl<'a> Opening<'a> {
 
 impl<'a> Closing<'a> {
     /// What stands before the parenthesis.
-    #[inline(always)]
     pub(in crate::phone) fn inside(&self) -> Separator<'a> {
         Separator::new(text::taken(self.text, text::skip(Class::SEPARATOR, self.text)))
     }
 
     /// What stands after the parenthesis.
-    #[inline(always)]
     pub(in crate::phone) fn outside(&self) -> Separator<'a> {
         Separator::new(after_first(text::skip(Class::SEPARATOR, self.text)))
     }

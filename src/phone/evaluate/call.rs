@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::contest::{self, Defaults, Evaluated, digit, ensure};
 use crate::diagnostic::Code;
 use crate::phone::ast::{self, Field};
-use crate::phone::digits::DigitString;
+use crate::phone::digits::{Dialled, DigitString, TailFlag};
 use crate::phone::number::{Caveat, CompleteForm, Number, Origin, short};
 use crate::phone::plans::{Plan, Prefix};
 
@@ -28,14 +28,14 @@ pub(crate) struct Hints {
 
 /// The plans ignore most punctuation, so this is all that they need of a tree.
 #[derive(Clone, Debug)]
-pub(crate) struct Call {
+pub(crate) struct Call<'a> {
     pub(super) defaults: Defaults,
     pub(super) hints: Hints,
     /// The plan of the default country.
     pub(super) home: &'static Plan,
     pub(super) sign: Option<Sign>,
     /// The digits after the sign.
-    pub digits: DigitString,
+    pub digits: Dialled<'a>,
     /// The digits that stand in the area's parentheses; empty if there are none.
     pub(super) parentheses: Range<usize>,
 }
@@ -48,9 +48,13 @@ pub(super) enum Sign {
     Zeros,
 }
 
-impl Call {
-    #[inline(always)]
-    pub(in crate::phone) fn new(defaults: Defaults, hints: Hints, field: &Field<'_>) -> Evaluated<Self> {
+impl<'a> Call<'a> {
+    pub(in crate::phone) fn new(
+        defaults: Defaults,
+        hints: Hints,
+        field: &Field<'_>,
+        tail: TailFlag<'a>,
+    ) -> Evaluated<Self> {
         let none = DigitString::default();
         let (sign, before_parts, parts) = match field.number {
             ast::Number::Unsigned(parts) => (None, none, Some(parts)),
@@ -70,10 +74,17 @@ impl Call {
         };
         ensure(digits.len() <= DigitString::CAPACITY, Code::NumberTooLong, 0..digits.len())?;
         let parentheses = before_parts.len() + area.start..before_parts.len() + area.end;
-        Ok(Self { defaults, hints, home: Plan::of_code(defaults.country), sign, digits, parentheses })
+        Ok(Self {
+            defaults,
+            hints,
+            home: Plan::of_code(defaults.country),
+            sign,
+            digits: digits.watched_by(tail),
+            parentheses,
+        })
     }
 
-    pub(super) fn with_digits(&self, digits: DigitString) -> Self {
+    pub(super) fn with_digits(&self, digits: Dialled<'a>) -> Self {
         Self { digits, ..self.clone() }
     }
 
@@ -116,7 +127,6 @@ impl Call {
     }
 
     /// The number whose calling code, that of `plan`, follows the sign.
-    #[inline(always)]
     pub(super) fn after_sign(&self, plan: &Plan) -> Evaluated {
         let after = plan.code.len();
         self.complete(plan, after, plan.prefix_len_after_code(self.digits.skip(after)), Origin::Country)
@@ -142,7 +152,6 @@ impl Call {
     }
 
     /// The number of `plan` that has `prefix_len` digits of trunk prefix at `start`, and then its national digits.
-    #[inline(always)]
     fn complete(&self, plan: &Plan, start: usize, prefix_len: usize, origin: Origin) -> Evaluated {
         let caveat = if prefix_len == 1 && self.digits.is_zero_at(start) { Some(Caveat::ZeroDropped) } else { None };
         let (mut start, end) = (start + prefix_len, self.digits.len());
@@ -182,7 +191,7 @@ impl Call {
 }
 
 /// The international form of an Argentine mobile number, which has 9 before the area in place of 15 after it.
-fn argentine_mobile(national: DigitString) -> Option<DigitString> {
+fn argentine_mobile(national: Dialled<'_>) -> Option<Dialled<'_>> {
     if national.len() != 12 {
         return None;
     }
@@ -191,7 +200,7 @@ fn argentine_mobile(national: DigitString) -> Option<DigitString> {
 }
 
 /// Supplies the 9 that a mobile number with ten national digits was written without. It goes before all ten in
-/// Argentina, and before the last eight in Brazil.
+/// Argentina, and before the last eight in Brazil. No digit of the tail is looked at.
 #[inline]
 pub(super) fn supply_mobile_nine(number: Number) -> Number {
     const TEN_DIGITS: u64 = 10_u64.pow(10);

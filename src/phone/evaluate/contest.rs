@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::diagnostic::Code;
 use crate::phone::ast::{self, Parts};
-use crate::phone::digits::DigitString;
+use crate::phone::digits::{Dialled, TailFlag};
 use crate::phone::number::{Caveat, Number, Origin};
 use crate::phone::plans::{Plan, Prefix};
 
@@ -32,16 +32,15 @@ pub(in crate::phone) struct BrokenRule {
 pub(in crate::phone) type Evaluated<T = Number> = Result<T, BrokenRule>;
 
 /// The number that the rules make of a valid tree.
-#[inline(always)]
-pub(in crate::phone) fn evaluate(defaults: Defaults, number: &ast::Number<'_>) -> Evaluated {
+pub(in crate::phone) fn evaluate(defaults: Defaults, number: &ast::Number<'_>, tail: TailFlag<'_>) -> Evaluated {
     match *number {
-        ast::Number::Signed { parts: Parts::Joined(all), .. } => international(all.string),
+        ast::Number::Signed { parts: Parts::Joined(all), .. } => international(all.string.watched_by(tail)),
         ast::Number::Signed { parts: parts @ Parts::Divided { .. }, .. } => {
-            international_with_parentheses(parts.digits(), parts.area_range())
+            international_with_parentheses(parts.digits().watched_by(tail), parts.area_range())
         }
-        ast::Number::Unsigned(Parts::Joined(all)) => national_or_local(defaults, all.string),
+        ast::Number::Unsigned(Parts::Joined(all)) => national_or_local(defaults, all.string.watched_by(tail)),
         ast::Number::Unsigned(parts @ Parts::Divided { .. }) => {
-            national_with_parentheses(defaults, parts.digits(), parts.area_range())
+            national_with_parentheses(defaults, parts.digits().watched_by(tail), parts.area_range())
         }
         ast::Number::CountryInParentheses { country, .. } => {
             Err(BrokenRule { code: Code::CountryInParentheses, digits: 0..country.string.len() })
@@ -49,8 +48,8 @@ pub(in crate::phone) fn evaluate(defaults: Defaults, number: &ast::Number<'_>) -
     }
 }
 
-/// `+98-21-6616`. The country ends at the first of four places that gives a valid number.
-pub(super) fn international(digits: DigitString) -> Evaluated {
+/// `+98-21-6616`. Four ways to tell where the country ends are tried in turn, until one gives a valid number.
+pub(super) fn international(digits: Dialled<'_>) -> Evaluated {
     check_total_length(digits)?;
     let first_group = digits.group_end(0);
     if first_group <= LONGEST_CODE
@@ -65,13 +64,13 @@ pub(super) fn international(digits: DigitString) -> Evaluated {
     {
         return Ok(number);
     }
-    if let Some(number) = readings_after_plus(digits).find(|number| number.caveat == Some(Caveat::ZeroDropped)) {
+    if let Some(number) = splits_after_plus(digits).find(|number| number.caveat == Some(Caveat::ZeroDropped)) {
         return Ok(number);
     }
-    // The readings that are left drop no digit, so they differ only in where the country ends.
-    let mut readings = readings_after_plus(digits);
-    if let Some(number) = readings.next() {
-        return Ok(if readings.next().is_some() { Number { country_len: None, ..number } } else { number });
+    // The splits that are left drop no digit, so they differ only in where the country ends.
+    let mut splits = splits_after_plus(digits);
+    if let Some(number) = splits.next() {
+        return Ok(if splits.next().is_some() { Number { country_len: None, ..number } } else { number });
     }
     // No length gives a valid number, so the fault of the likeliest one is reported.
     let likeliest = first_group.min(LONGEST_CODE).min(digits.len().saturating_sub(1 + SHORTEST_LOCAL).max(1));
@@ -79,13 +78,12 @@ pub(super) fn international(digits: DigitString) -> Evaluated {
 }
 
 /// Every valid number that the digits after a `+` can be, the one with the shortest country code first.
-pub(crate) fn readings_after_plus(digits: DigitString) -> impl Iterator<Item = Number> {
+pub(crate) fn splits_after_plus(digits: Dialled<'_>) -> impl Iterator<Item = Number> {
     (1..=LONGEST_CODE).filter_map(move |country| with_country(digits, country).ok())
 }
 
 /// The number whose country code is the first `country_len` digits.
-#[inline(always)]
-fn with_country(digits: DigitString, country_len: usize) -> Evaluated {
+fn with_country(digits: Dialled<'_>, country_len: usize) -> Evaluated {
     check_country(digits, country_len)?;
     let (national, area_len) = area_and_local(digits, country_len)?;
     let caveat = if digits.is_zero_at(country_len) { Some(Caveat::ZeroDropped) } else { None };
@@ -93,7 +91,7 @@ fn with_country(digits: DigitString, country_len: usize) -> Evaluated {
 }
 
 /// `+98(21)6616`.
-pub(super) fn international_with_parentheses(digits: DigitString, area: Range<usize>) -> Evaluated {
+pub(super) fn international_with_parentheses(digits: Dialled<'_>, area: Range<usize>) -> Evaluated {
     check_total_length(digits)?;
     ensure(area.start > 0, Code::MissingCountry, area.clone())?;
     let country = check_country(digits, area.start);
@@ -106,7 +104,7 @@ pub(super) fn international_with_parentheses(digits: DigitString, area: Range<us
 }
 
 /// `(21)6616`.
-pub(super) fn national_with_parentheses(defaults: Defaults, digits: DigitString, area: Range<usize>) -> Evaluated {
+pub(super) fn national_with_parentheses(defaults: Defaults, digits: Dialled<'_>, area: Range<usize>) -> Evaluated {
     check_total_length(digits)?;
     let after_trunk_zero = area.start == 1 && digits.is_zero_at(0);
     let code = if after_trunk_zero { Code::TrunkAndParentheses } else { Code::MissingPlus };
@@ -117,7 +115,7 @@ pub(super) fn national_with_parentheses(defaults: Defaults, digits: DigitString,
 }
 
 /// `021-6616`, or `6616`.
-pub(super) fn national_or_local(defaults: Defaults, digits: DigitString) -> Evaluated {
+pub(super) fn national_or_local(defaults: Defaults, digits: Dialled<'_>) -> Evaluated {
     check_total_length(digits)?;
     let country = defaults.country.digits();
     if digits.is_zero_at(0) {
@@ -130,8 +128,7 @@ pub(super) fn national_or_local(defaults: Defaults, digits: DigitString) -> Eval
 }
 
 /// The digits from `start` on without a trunk zero, and the area's length if only one length obeys the rules.
-#[inline(always)]
-fn area_and_local(digits: DigitString, mut start: usize) -> Evaluated<(DigitString, Option<usize>)> {
+fn area_and_local(digits: Dialled<'_>, mut start: usize) -> Evaluated<(Dialled<'_>, Option<usize>)> {
     if digits.is_zero_at(start) {
         start += 1;
         ensure(!digits.has_separator_before(start), Code::SeparatorAfterTrunk, separator_before(start))?;
@@ -160,18 +157,18 @@ fn area_and_local(digits: DigitString, mut start: usize) -> Evaluated<(DigitStri
     Ok((national, area_len))
 }
 
-pub(super) fn check_total_length(digits: DigitString) -> Evaluated<()> {
+pub(super) fn check_total_length(digits: Dialled<'_>) -> Evaluated<()> {
     ensure(digits.len() <= LONGEST_WRITTEN, Code::NumberTooLong, 0..digits.len())
 }
 
-fn check_country(digits: DigitString, end: usize) -> Evaluated<()> {
+fn check_country(digits: Dialled<'_>, end: usize) -> Evaluated<()> {
     ensure(!digits.is_zero_at(0), Code::CountryZero, digit(0))?;
     ensure(end <= LONGEST_CODE, Code::CountryTooLong, 0..end)?;
     ensure(end <= digits.group_end(0), Code::SeparatorInCountry, separator_before(digits.group_end(0)))
 }
 
 /// Checks an area that stands in parentheses.
-fn check_area(digits: DigitString, Range { start, end }: Range<usize>) -> Evaluated<()> {
+fn check_area(digits: Dialled<'_>, Range { start, end }: Range<usize>) -> Evaluated<()> {
     if digits.is_zero_at(start) {
         let is_trunk_zero = end > start + 1 && !digits.is_zero_at(start + 1);
         let code = if is_trunk_zero { Code::TrunkAndParentheses } else { Code::AreaZero };
@@ -181,7 +178,7 @@ fn check_area(digits: DigitString, Range { start, end }: Range<usize>) -> Evalua
     ensure(end <= digits.group_end(start), Code::SeparatorInArea, separator_before(digits.group_end(start)))
 }
 
-fn check_local(digits: DigitString, start: usize) -> Evaluated<()> {
+fn check_local(digits: Dialled<'_>, start: usize) -> Evaluated<()> {
     let local = start..digits.len();
     ensure(!digits.is_zero_at(start), Code::LocalZero, digit(start))?;
     ensure(local.len() >= SHORTEST_LOCAL, Code::LocalTooShort, local.clone())?;

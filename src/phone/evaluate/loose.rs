@@ -14,7 +14,7 @@ use crate::phone::plans::{Lengths, Plan};
 const DOUBLE_ZERO: DigitString = DigitString::new(0x00, 2);
 
 /// One way to read digits that have no sign. It gives `None` if they do not fit it.
-type Step = fn(&Call) -> Option<Evaluated>;
+type Step = fn(&Call<'_>) -> Option<Evaluated>;
 
 /// Steps 2 to 8, in order.
 const STEPS: [Step; 7] = [
@@ -28,8 +28,7 @@ const STEPS: [Step; 7] = [
 ];
 
 /// The number that the plans make of a call, or else the one that the contest's rules make of it.
-#[inline(always)]
-pub(in crate::phone) fn evaluate(mut call: Call) -> Evaluated {
+pub(in crate::phone) fn evaluate(mut call: Call<'_>) -> Evaluated {
     let hints = call.hints;
     ensure(!(hints.mobile_senders && call.is_short_code()), Code::NoDefaultArea, 0..call.digits.len())?;
     if hints.no_home && !call.has_sign() {
@@ -44,8 +43,7 @@ pub(in crate::phone) fn evaluate(mut call: Call) -> Evaluated {
     Ok(if hints.mobile_senders { supply_mobile_nine(number) } else { number })
 }
 
-#[inline(always)]
-fn dial(call: &Call) -> Evaluated {
+fn dial(call: &Call<'_>) -> Evaluated {
     // Step 1 comes before the check of the length, because an exit prefix adds digits.
     if call.sign != Some(Sign::Plus)
         && let Some(number) = after_exit_prefix(call)
@@ -69,7 +67,7 @@ fn dial(call: &Call) -> Evaluated {
 }
 
 /// Step 1: `00` or one of home's exit prefixes, a calling code, and one of its lengths.
-fn after_exit_prefix(call: &Call) -> Option<Number> {
+fn after_exit_prefix(call: &Call<'_>) -> Option<Number> {
     let mut best = None;
     for &prefix in iter::once(&DOUBLE_ZERO).chain(&call.home.exit_prefixes) {
         let Some(start) = end_of_exit_prefix(call, prefix) else { continue };
@@ -88,7 +86,7 @@ fn after_exit_prefix(call: &Call) -> Option<Number> {
 }
 
 /// The digit at which `prefix` ends, if the call begins with it. The grammar has taken a leading `00` as the sign.
-fn end_of_exit_prefix(call: &Call, prefix: DigitString) -> Option<usize> {
+fn end_of_exit_prefix(call: &Call<'_>, prefix: DigitString) -> Option<usize> {
     let rest = match (call.sign, prefix.strip_prefix(DOUBLE_ZERO)) {
         (Some(Sign::Zeros), Some(rest)) => rest,
         (None, None) => prefix,
@@ -98,7 +96,7 @@ fn end_of_exit_prefix(call: &Call, prefix: DigitString) -> Option<usize> {
 }
 
 /// Whether all that is dialled has a mobile or fixed length at home, with or without the trunk prefix.
-fn has_subscriber_length_at_home(call: &Call) -> bool {
+fn has_subscriber_length_at_home(call: &Call<'_>) -> bool {
     let dialled = if call.has_sign() { DOUBLE_ZERO.then(call.digits) } else { call.digits };
     let after_trunk = call.home.trunk_prefix.and_then(|trunk| dialled.strip_prefix(trunk));
     call.home.has_subscribers_of(dialled.len())
@@ -106,7 +104,7 @@ fn has_subscriber_length_at_home(call: &Call) -> bool {
 }
 
 /// Step 2: digits after a trunk prefix or a `(` are national, and 3 to 8 digits with a default area are local.
-fn national_or_local(call: &Call) -> Option<Evaluated> {
+fn national_or_local(call: &Call<'_>) -> Option<Evaluated> {
     if call.digits.is_zero_at(0) || has_trunk_prefix_in_parentheses(call) {
         return Some(or_by_contest(call, call.national()));
     }
@@ -137,7 +135,7 @@ fn national_or_local(call: &Call) -> Option<Evaluated> {
 }
 
 /// As in Lithuania's `(8 5) 212 3456`.
-fn has_trunk_prefix_in_parentheses(call: &Call) -> bool {
+fn has_trunk_prefix_in_parentheses(call: &Call<'_>) -> bool {
     let (home, len) = (call.home, call.digits.len());
     call.begins_with_parenthesis()
         && !home.lengths.has(len)
@@ -146,7 +144,7 @@ fn has_trunk_prefix_in_parentheses(call: &Call) -> bool {
 
 /// A number whose parentheses show that it begins with the home code: `49 (0)30 123456` in Germany, or
 /// `(44) 7911 123456` in Britain. An area can have the digits of the home code too, so there the lengths must tell.
-fn after_marked_home_code(call: &Call) -> Option<Number> {
+fn after_marked_home_code(call: &Call<'_>) -> Option<Number> {
     let (home, code_len) = (call.home, call.home.code.len());
     if call.parentheses == (code_len..code_len + 1) && call.digits.is_zero_at(code_len) {
         return after_home_code(call);
@@ -158,7 +156,7 @@ fn after_marked_home_code(call: &Call) -> Option<Number> {
 }
 
 /// A mobile number without its area that is longer than the contest's local numbers, as Brazil's are.
-fn long_local_mobile(call: &Call) -> Option<Number> {
+fn long_local_mobile(call: &Call<'_>) -> Option<Number> {
     let (home, area) = (call.home, call.defaults.area?.digits());
     let national = area.then(call.digits);
     let needs_area = !home.has_subscribers_of(call.digits.len()) && home.mobile.has(national.len());
@@ -169,28 +167,28 @@ fn long_local_mobile(call: &Call) -> Option<Number> {
 }
 
 /// Step 3.
-fn home_code_and_mobile_length(call: &Call) -> Option<Evaluated> {
+fn home_code_and_mobile_length(call: &Call<'_>) -> Option<Evaluated> {
     after_home_code(call).filter(|number| call.home.mobile.has(number.national_len())).map(Ok)
 }
 
 /// Step 4.
-fn mobile_length(call: &Call) -> Option<Evaluated> {
+fn mobile_length(call: &Call<'_>) -> Option<Evaluated> {
     national_of_length(call, call.home.mobile)
 }
 
 /// Step 5.
-fn home_code_and_fixed_length(call: &Call) -> Option<Evaluated> {
+fn home_code_and_fixed_length(call: &Call<'_>) -> Option<Evaluated> {
     after_home_code(call).filter(|number| call.home.fixed.has(number.national_len())).map(Ok)
 }
 
 /// Step 6.
-fn fixed_length(call: &Call) -> Option<Evaluated> {
+fn fixed_length(call: &Call<'_>) -> Option<Evaluated> {
     national_of_length(call, call.home.fixed)
 }
 
 /// Step 7: more than 8 digits that are any calling code and one of its lengths. They could be a number without its
 /// `+`, or a national one that is mistyped.
-fn any_code_and_its_length(call: &Call) -> Option<Evaluated> {
+fn any_code_and_its_length(call: &Call<'_>) -> Option<Evaluated> {
     if could_be_local(call) {
         return None;
     }
@@ -212,7 +210,7 @@ fn any_code_and_its_length(call: &Call) -> Option<Evaluated> {
 }
 
 /// Step 8: any other national length, which only services have.
-fn other_national_length(call: &Call) -> Option<Evaluated> {
+fn other_national_length(call: &Call<'_>) -> Option<Evaluated> {
     let result = national_of_length(call, call.home.lengths)?;
     if call.home.local.has(call.digits.len()) {
         return Some(result.map(|number| Number { caveat: Some(Caveat::AreaMissing), ..number }));
@@ -220,36 +218,35 @@ fn other_national_length(call: &Call) -> Option<Evaluated> {
     Some(result)
 }
 
-fn after_home_code(call: &Call) -> Option<Number> {
+fn after_home_code(call: &Call<'_>) -> Option<Number> {
     let (plan, number) = call.with_code_at(0)?;
     if plan.code == call.home.code { Some(number) } else { None }
 }
 
-fn national_of_length(call: &Call, lengths: Lengths) -> Option<Evaluated> {
+fn national_of_length(call: &Call<'_>, lengths: Lengths) -> Option<Evaluated> {
     if lengths.has(call.digits.len()) { Some(call.national()) } else { None }
 }
 
 /// So few digits are more likely a local number without its area than a number from abroad.
-fn could_be_local(call: &Call) -> bool {
+fn could_be_local(call: &Call<'_>) -> bool {
     call.digits.len() <= LONGEST_LOCAL
 }
 
 /// What the plans refuse may still obey the contest's rules. If it does not, the plans' fault is reported.
-#[inline(always)]
-fn or_by_contest(call: &Call, by_plans: Evaluated) -> Evaluated {
+fn or_by_contest(call: &Call<'_>, by_plans: Evaluated) -> Evaluated {
     by_plans.or_else(|broken| call.by_contest().or(Err(broken)))
 }
 
-fn by_contest_with_any_separators(call: &Call) -> Evaluated {
+fn by_contest_with_any_separators(call: &Call<'_>) -> Evaluated {
     call.by_contest().or_else(|_| call.with_digits(call.digits.without_separators()).by_contest())
 }
 
 /// For digits with one dot between them: drops the `.0` or `.00` that a spreadsheet adds. Other digits after the dot
 /// could be decimals or part of the number, and that is not guessed where the digits before it could be a whole number.
-pub(in crate::phone) fn without_decimals(call: Call) -> Evaluated<Call> {
+pub(in crate::phone) fn without_decimals(call: Call<'_>) -> Evaluated<Call<'_>> {
     let point = call.digits.group_end(0);
     let decimals = call.digits.skip(point);
-    let before_point = call.with_digits(call.digits.take(point).without_separators());
+    let before_point = call.with_digits(call.digits.take(point).without_separators().watched_by(None));
     if decimals.is_all_zeros() && decimals.len() <= 2 {
         return Ok(before_point);
     }

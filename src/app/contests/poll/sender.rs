@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::app::contests::random::Random;
 use crate::phone::ast::{Area, Country, Number, Parts, Separator};
-use crate::phone::evaluate::contest::readings_after_plus;
+use crate::phone::evaluate::contest::splits_after_plus;
 
 /// The lengths of the country, the area and the local number.
 const LENGTHS: [RangeInclusive<usize>; 3] = [1..=3, 1..=3, 3..=8];
@@ -77,9 +77,9 @@ impl Sender {
             return Some(Number::Unsigned(parts).to_string());
         }
         if let Parts::Joined(digits) = parts {
-            let mut readings = readings_after_plus(digits.string);
-            let first = readings.next()?;
-            if readings.any(|other| other != first) {
+            let mut splits = splits_after_plus(digits.string.watched_by(None));
+            let first = splits.next()?;
+            if splits.any(|other| other != first) {
                 return None;
             }
         }

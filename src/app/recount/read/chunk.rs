@@ -59,24 +59,25 @@ pub(super) struct Chunk<'a> {
 
 impl Chunk<'_> {
     /// Adds a message, whose sender and content stand at these places.
-    #[inline]
+    #[inline(always)] // Inlined so that the message stays in registers.
     pub fn push(&mut self, message: &Message<'_>, sender_spot: impl Fn() -> Spot, content_spot: impl Fn() -> Spot) {
         let rules = self.part.rules;
         let choice = self.batch.push(message, &rules.choices);
+        let mut is_in_time = true;
         if let Some(time) = &message.time {
             self.timeline.push(time);
+            let is_open_at = |time| self.part.source_span.contains(&time) && self.part.open_times.contains(time);
+            is_in_time = time.instant().is_none_or(is_open_at) || time.alternative().is_some_and(is_open_at);
         }
         if message.status != Status::Received {
             return;
         }
         self.losses.received += 1;
         self.notes.missing.has_choice |= choice.is_some();
-        let is_open_at = |time: &Instant| self.part.open_times.contains(*time) && self.part.source_span.contains(time);
-        let readings = message.time.map(|time| time.readings).unwrap_or_default();
-        if readings != [None; 2] && !readings.iter().flatten().any(is_open_at) {
+        if !is_in_time {
             return;
         }
-        if !message.content.is_ascii() {
+        if (message.content.len() > 1 || choice.is_none()) && !message.content.is_ascii() {
             self.check_encoding(message.content, &content_spot);
         }
         match (message.sender, choice) {

@@ -23,7 +23,7 @@ use crate::app::window::Window;
 use crate::diagnostic::{Code, Diagnostic, Severity, Spot, pluralize};
 use crate::phone::{self, Reading};
 use crate::poll::ast::{Count, Entry, Line, MessageLine};
-use crate::poll::validate::{self, Fault, MAX_MESSAGES, Unusable, ValidMessage};
+use crate::poll::validate::{self, Fault, MAX_MESSAGES, ReadMessage, Unusable};
 use crate::poll::{evaluate, grammar};
 use crate::text;
 
@@ -145,7 +145,7 @@ impl ContestFile<'_> {
     fn check_extent(
         &mut self,
         poll: &RecoveredPoll<'_>,
-        messages: &[ValidMessage<'_>],
+        messages: &[ReadMessage<'_>],
         window: &Window<'_, '_>,
     ) -> Result<Option<Spot>, ReadError> {
         let is_count_true = validate::count(poll.count, messages.len()).is_ok();
@@ -186,13 +186,13 @@ impl ContestFile<'_> {
     }
 
     /// Stores the messages, for an audit, for groups or for a ledger.
-    fn store(&mut self, messages: &[ValidMessage<'_>], window: &Window<'_, '_>) -> Result<ReadPoll, Error> {
+    fn store(&mut self, messages: &[ReadMessage<'_>], window: &Window<'_, '_>) -> Result<ReadPoll, Error> {
         let mut poll = PollReader::new(self.context);
         let chunks = poll.begin_part(self.input, window.reader.file(), false)?;
         let (mut line, mut counted_to) = (window.line(), 0);
         for some in messages.chunks(1 << 15) {
             let mut chunk = chunks.chunk(some.len());
-            for &ValidMessage { written: MessageLine { sender: written, content }, sender } in some {
+            for &ReadMessage { written: MessageLine { sender: written, content }, sender } in some {
                 let start = text::span_of(window.text(), written).start;
                 line += memchr_iter(b'\n', &window.text()[counted_to..start]).count() as u64;
                 counted_to = start;
@@ -203,7 +203,7 @@ impl ContestFile<'_> {
             poll.add(chunk, self.findings)?;
         }
         poll.end_part(DateOrder::default());
-        poll.finish()
+        Ok(poll.finish())
     }
 
     fn skip_to_first_count(&mut self, window: &mut Window<'_, '_>) -> Result<(), ReadError> {

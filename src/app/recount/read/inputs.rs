@@ -77,7 +77,7 @@ pub(crate) fn polls(
         poll.conclude(findings)?;
         // The count goes on without the settings that are missing, since it may show that others are.
         if !findings.has_faults() {
-            let reported = report(poll.finish()?, findings);
+            let reported = report(poll.finish(), findings);
             findings.record_fault(reported)?;
         }
     }

@@ -10,12 +10,13 @@ use crate::app::check;
 use crate::app::error::ReadError;
 use crate::app::findings::Findings;
 use crate::app::input::{Block, Reader};
+use crate::app::number_memo::{NumberMemo, NumberMemos};
 use crate::app::recount::layout::Layout;
 use crate::app::recount::message::Message;
 use crate::app::recount::rules::is_time;
 use crate::app::recount::sender::Sender;
 use crate::diagnostic::{Code, Spot};
-use crate::phone::{self, CompleteForm};
+use crate::phone::CompleteForm;
 use crate::poll::ast::{Count, Entry, Line, MessageLine};
 use crate::poll::grammar;
 use crate::poll::validate::{self, Unusable};
@@ -29,13 +30,14 @@ pub(super) fn read(
 ) -> Result<(), ReadError> {
     check_without_columns(poll.context.rules, input.layout, input.name)?;
     let chunks = poll.begin_part(input, reader.file(), false)?;
-    let read = |block: Block| read_block(&block, input.layout, chunks.chunk(block.lines));
+    let memos = NumberMemos::new(input.layout.phones);
+    let read = |block: Block| read_block(&block, input.layout, &mut memos.borrow(), chunks.chunk(block.lines));
     poll.context.threads.stream(reader.blocks(), read, |chunk| Ok(poll.add(chunk, findings)?))?;
     poll.end_part(DateOrder::default());
     Ok(())
 }
 
-fn read_block<'a>(block: &Block, layout: &Layout, mut chunk: Chunk<'a>) -> Chunk<'a> {
+fn read_block<'a>(block: &Block, layout: &Layout, memo: &mut NumberMemo<'_>, mut chunk: Chunk<'a>) -> Chunk<'a> {
     let mut text = &block.bytes[..];
     let mut number = block.first_line;
     while let Ok((rest, line)) = grammar::line(text) {
@@ -45,7 +47,7 @@ fn read_block<'a>(block: &Block, layout: &Layout, mut chunk: Chunk<'a>) -> Chunk
             Line::Entry(Entry::Message(written @ MessageLine { sender, content })) => {
                 let id;
                 let from = if layout.sender_kind.is_phone() {
-                    read_number(written, &layout.phones, &mut chunk, locate).map(Sender::Number)
+                    read_number(written, memo, &mut chunk, locate).map(Sender::Number)
                 } else {
                     id = read_id(written, &mut chunk, &locate);
                     id.as_deref().map(Sender::Id)
@@ -67,12 +69,12 @@ fn read_block<'a>(block: &Block, layout: &Layout, mut chunk: Chunk<'a>) -> Chunk
 #[inline]
 fn read_number(
     message: MessageLine<'_>,
-    phones: &phone::Parser,
+    memo: &mut NumberMemo<'_>,
     chunk: &mut Chunk<'_>,
     locate: impl Fn(&[u8]) -> Spot,
 ) -> Option<CompleteForm> {
-    let sender = message.sender;
-    let number = validate::sender(message, phones, chunk.part.rules);
+    let (sender, phones) = (message.sender, memo.phones());
+    let number = validate::sender(message, memo.number(sender), phones, chunk.part.rules);
     let needs_country = !matches!(number, Err(Unusable::Date))
         && chunk.needs_country(sender, number.as_ref().ok(), phones, || locate(sender));
     match number {

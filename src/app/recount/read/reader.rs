@@ -73,15 +73,15 @@ pub(crate) enum Messages {
 /// Takes each poll as soon as it has been read.
 pub(crate) type Report<'r> = dyn FnMut(ReadPoll, &mut Findings) -> Result<(), ReadError> + 'r;
 
-enum Store<'a> {
-    Tally(Box<Tally<'a>>),
+enum Store {
+    Tally(Tally),
     Messages(Box<MessageStore>),
     Summary(Box<Summary>),
 }
 
 pub(super) struct PollReader<'a> {
     pub context: Context<'a>,
-    store: Store<'a>,
+    store: Store,
     /// The part at hand, and its times so far.
     pub part: Part,
     timeline: Timeline,
@@ -100,14 +100,14 @@ pub(super) struct PollReader<'a> {
 
 impl<'a> PollReader<'a> {
     pub fn new(context: Context<'a>) -> Self {
-        let Context { rules, threads, retention, kind, .. } = context;
+        let Context { rules, retention, kind, .. } = context;
         let store = if retention.summary {
             Store::Summary(Box::default())
         } else if retention.messages {
             let columns = named_columns(rules).map(|(_, name)| name.into()).collect();
             Store::Messages(Box::new(MessageStore::new(retention, columns, kind == PollKind::ContestFile)))
         } else {
-            Store::Tally(Box::new(Tally::new(rules, threads)))
+            Store::Tally(Tally::new())
         };
         Self {
             context,
@@ -211,12 +211,10 @@ impl<'a> PollReader<'a> {
         self.losses.merge(chunk.losses);
         match &mut self.store {
             Store::Tally(tally) => tally.add(&chunk.batch),
-            Store::Messages(store) => store.add(&chunk.batch),
-            Store::Summary(summary) => {
-                summary.add(&chunk.batch);
-                Ok(())
-            }
+            Store::Messages(store) => store.add(&chunk.batch)?,
+            Store::Summary(summary) => summary.add(&chunk.batch),
         }
+        Ok(())
     }
 
     /// Ends the part at hand, whose dates have turned out to be in this order.
@@ -303,13 +301,13 @@ impl<'a> PollReader<'a> {
         }
     }
 
-    pub fn finish(self) -> Result<ReadPoll, Error> {
+    pub fn finish(self) -> ReadPoll {
         let messages = match self.store {
-            Store::Tally(tally) => Messages::Counted(tally.finish()?),
+            Store::Tally(tally) => Messages::Counted(tally.count(self.context.rules, self.context.threads)),
             Store::Messages(store) => Messages::Stored(store, self.ambiguous_dates),
             Store::Summary(summary) => Messages::Summarised(summary),
         };
-        Ok(ReadPoll { messages, losses: self.losses, kind: self.context.kind })
+        ReadPoll { messages, losses: self.losses, kind: self.context.kind }
     }
 }
 

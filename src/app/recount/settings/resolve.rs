@@ -3,9 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsStr;
 use std::hash::BuildHasher;
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::{fmt, fs};
+use std::{fmt, fs, io};
 
 use glob::{MatchOptions, Pattern};
 use jiff::Timestamp;
@@ -14,7 +13,7 @@ use super::keys::{LayoutSettings, Settings, SourceSettings};
 use crate::app::country::DefaultCountry;
 use crate::app::error::Error;
 use crate::app::findings::Findings;
-use crate::app::input::{Digest, Source, UnchangedFile};
+use crate::app::input::{Digest, Hasher, Source, UnchangedFile};
 use crate::app::recount::layout::{Columns, Input, Layout, Origin};
 use crate::app::recount::places::{Places, invalid_rule};
 use crate::app::recount::read::ListLayout;
@@ -59,9 +58,9 @@ impl Settings {
     ///
     /// As [`Settings::read`].
     pub fn open(path: &Path) -> Result<(Self, Digest), Error> {
-        let bytes = read_whole(path).map_err(|cause| Error::Read(shown(path), cause))?;
-        let settings = Self::read(Source::new(&shown(path), &bytes[..]), path.parent().unwrap_or(Path::new("")))?;
-        let digest = Digest::of(&bytes);
+        let (source, hasher) = open_hashed(path).map_err(|cause| Error::Read(shown(path), cause))?;
+        let settings = Self::read(source, path.parent().unwrap_or(Path::new("")))?;
+        let digest = hasher.digest();
         Ok((Self { file: Some((path.into(), digest)), ..settings }, digest))
     }
 
@@ -280,10 +279,10 @@ impl Settings {
         if layout.phones.is_none() && !layout.has_ids {
             return Err(self.blame(key, format!("--{key} needs senders, and with --sender-kind none there are none")));
         }
-        let name = shown(path);
-        let bytes = read_whole(path).map_err(|cause| self.blame(key, format!("cannot read {name}: {cause}")))?;
-        let list = SenderList::read(in_encoding(Source::new(&name, &bytes[..]), encoding)?, layout, findings)?;
-        Ok((list, Digest::of(&bytes)))
+        let (source, hasher) =
+            open_hashed(path).map_err(|cause| self.blame(key, format!("cannot read {}: {cause}", shown(path))))?;
+        let list = SenderList::read(in_encoding(source, encoding)?, layout, findings)?;
+        Ok((list, hasher.digest()))
     }
 }
 
@@ -357,10 +356,11 @@ fn mark_copies(files: &mut [(PathBuf, LayoutSettings)]) {
     }
 }
 
-fn read_whole(path: &Path) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::new();
-    UnchangedFile::open(path)?.read_to_end(&mut bytes)?;
-    Ok(bytes)
+/// A file, and what has its digest once it has been read.
+fn open_hashed(path: &Path) -> io::Result<(Source<'static>, Hasher)> {
+    let mut source = Source::new(&shown(path), UnchangedFile::open(path)?);
+    let hasher = source.hasher.insert(Hasher::default()).clone();
+    Ok((source, hasher))
 }
 
 fn in_encoding<'a>(source: Source<'a>, label: Option<&str>) -> Result<Source<'a>, Error> {

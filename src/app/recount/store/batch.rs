@@ -21,7 +21,7 @@ use crate::text;
 #[derive(Clone, Copy, Debug, Default)]
 #[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own")]
 pub(crate) struct Retention {
-    /// Whether each message is stored, and not only each sender's number of votes.
+    /// Whether each message is stored, with its time, id and place, and not only its sender and choice.
     pub messages: bool,
     /// Whether each distinct text is, so that it can be matched again under other rules.
     pub texts: bool,
@@ -162,7 +162,7 @@ impl Batch {
     }
 
     /// Adds a message, and tells which choice its text names.
-    #[inline]
+    #[inline(always)] // Inlined so that the message stays in registers.
     pub fn push(&mut self, message: &Message<'_>, choices: &Choices) -> Option<Choice> {
         let (choice, text) = match *message.content {
             // Nearly every vote is one character, which needs no hashing.
@@ -207,7 +207,7 @@ impl Batch {
         (choice, if self.retention.texts { number } else { hash })
     }
 
-    #[inline]
+    #[inline(always)]
     #[expect(clippy::cast_possible_truncation, reason = "the store refuses a batch whose length does not fit")]
     fn push_entry(&mut self, message: &Message<'_>, packed: Packed, text: u32) {
         let index = self.entries.len() as u32;

@@ -4,8 +4,8 @@
 //!
 //! | store | takes | memory |
 //! |---|---|---|
-//! | [`Tally`] | logs of phone numbers, under rules that need only each sender's number of votes | for each sender |
-//! | [`MessageStore`] | everything else, to be sorted by sender and time | for each message |
+//! | [`Tally`] | logs of phone numbers, under rules that need only each sender's number of votes | 8 bytes for each message |
+//! | [`MessageStore`] | everything else, to be sorted by sender and time | 32 bytes for each message |
 //! | [`Summary`] | what `inspect` reads, of which nothing is decided | fixed |
 //!
 //! Senders do not affect each other, so the first two partition them into shards, which any thread can count.

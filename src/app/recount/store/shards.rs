@@ -47,7 +47,7 @@ impl<T: Copy> Shard<T> {
         self.full_pages.len() * PAGE_LEN + self.last_page.len()
     }
 
-    pub fn pages(&self) -> impl Iterator<Item = &[T]> {
+    pub fn pages(&self) -> impl DoubleEndedIterator<Item = &[T]> {
         self.full_pages.iter().chain([&self.last_page]).map(Vec::as_slice)
     }
 

@@ -36,7 +36,7 @@ impl Spool {
     }
 
     /// Each page with its first message.
-    pub fn pages(&self) -> impl DoubleEndedIterator<Item = io::Result<(u32, Vec<u8>)>> {
+    pub fn pages(&self) -> impl Iterator<Item = io::Result<(u32, Vec<u8>)>> {
         self.pages.iter().enumerate().map(|(number, &(first, end))| {
             let mut file = self.file.lock().unwrap_or_else(PoisonError::into_inner);
             let length = end - file.seek(SeekFrom::Start(self.start_of(number)))?;

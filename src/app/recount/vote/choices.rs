@@ -13,6 +13,8 @@ use crate::diagnostic::quote;
 use crate::poll::outcome::Choice;
 
 pub(crate) const MAX_CHOICES: u8 = 99;
+/// Each text is tried with every keyword. Real polls have one or two.
+const MAX_KEYWORDS: usize = 20;
 
 /// The choices of a poll, and the texts that vote for each. By default the numbers 1 to 4, exactly.
 ///
@@ -93,8 +95,11 @@ impl Choices {
     ///
     /// # Errors
     ///
-    /// [`Error::Usage`] if it is empty, or makes one choice's text of another's.
+    /// [`Error::Usage`] if it is empty, makes one choice's text of another's, or is the 21st.
     pub fn with_keyword(mut self, keyword: &str) -> Result<Self, Error> {
+        if self.keywords.len() == MAX_KEYWORDS {
+            return Err(Error::Usage(format!("there can be at most {MAX_KEYWORDS} keywords")));
+        }
         self.keywords.push(keyword.trim().into());
         self.compiled()
     }

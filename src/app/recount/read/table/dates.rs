@@ -36,10 +36,11 @@ impl Evidence {
         self.any_clock |= time.has_clock;
     }
 
-    /// Adds a time that has been added before.
+    /// Adds a time in a minute that has been added before.
     #[inline]
-    pub fn add_again(&mut self) {
+    pub fn add_again(&mut self, readings: [Option<Instant>; 2]) {
         self.several = true;
+        self.differ = self.differ || self.first.as_ref().is_some_and(|(first, _)| first.map(Result::ok) != readings);
     }
 
     pub fn merge(&mut self, later: Self) {

@@ -262,8 +262,13 @@ impl<'a> Guards<'a> {
         }
     }
 
-    /// Looks at one more row.
+    /// Whether there is anything to look for in `row`.
     #[inline]
+    pub fn are_watching(&self, row: &Row<'_>) -> bool {
+        !self.blank.is_empty() || !self.suspects.is_empty() || row.unlisted().next().is_some()
+    }
+
+    /// Looks at one more row.
     pub fn watch(&self, row: &Row<'_>, seen: &mut GuardState) -> Result<(), Diagnostic> {
         for &index in self.blank.iter().take_while(|&&index| index < row.len()) {
             if !row.is_blank(index) && seen.unread_times.is_none() && CellKind::of(row.cell(index)).is_time() {

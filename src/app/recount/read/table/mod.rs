@@ -14,6 +14,7 @@ use self::rows::{RowReader, TableLayout, TableNotes};
 use super::reader::{CurrentInput, PollReader};
 use crate::app::error::{Error, ReadError};
 use crate::app::findings::Findings;
+use crate::app::number_memo::NumberMemos;
 use crate::app::occurrences::Occurrences;
 use crate::app::recount::places::setting;
 use crate::app::recount::sender::SenderKind;
@@ -119,7 +120,9 @@ fn read_table(
     chunks.is_encoding_known |= matches!(header.dialect, Dialect::Json(_));
     let dimensions = poll.set_header(&header.names(), &header.spot)?;
 
-    let table_layout = TableLayout { header, columns: &columns, guards: &guards, dimensions: &dimensions, layout };
+    let memos = &NumberMemos::new(layout.phones.with_always_international(columns.always_international));
+    let table_layout =
+        TableLayout { header, columns: &columns, guards: &guards, dimensions: &dimensions, layout, memos };
     let begin = |rows| RowReader::new(table_layout, chunks.chunk(rows));
     let mut notes = TableNotes::default();
     let outcome = table.read_chunks(header, poll.context.threads, begin, RowReader::add, |rows| {

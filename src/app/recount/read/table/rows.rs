@@ -1,6 +1,5 @@
 //! From a table's rows to messages.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::mem;
 
@@ -9,6 +8,7 @@ use super::dates::Evidence;
 use super::guards::{self, GuardState, Guards};
 use super::known::{self, Names, Role};
 use crate::app::check;
+use crate::app::number_memo::{NumberMemo, NumberMemos};
 use crate::app::occurrences::Occurrences;
 use crate::app::recount::layout::Layout;
 use crate::app::recount::message::{Message, Time};
@@ -17,7 +17,7 @@ use crate::app::recount::read::senders::with_ids_help;
 use crate::app::recount::sender::{Sender, SenderKind, as_number, is_id};
 use crate::app::recount::store::Interner;
 use crate::app::table::{self, Dialect, Header, LONGEST_TOTAL, Row, RowKind, has_three_digits, is_phone_number};
-use crate::app::time::{Fault, Instant, Resolver};
+use crate::app::time::{Fault, Instant, Resolver, TimeFormat, TimeMemo};
 use crate::diagnostic::{Code, Diagnostic, quote};
 use crate::phone::{self, Number};
 use crate::poll::decide::Status;
@@ -55,6 +55,13 @@ pub(super) struct TableLayout<'a> {
     /// The columns that the dimensions name.
     pub dimensions: &'a [usize],
     pub layout: &'a Layout,
+    pub memos: &'a NumberMemos,
+}
+
+/// A message that was received, and passed the filters.
+struct Received {
+    /// Whether the table has times, and it has none that can be read.
+    lacks_time: bool,
 }
 
 /// The reader of one chunk's rows.
@@ -64,105 +71,138 @@ pub(super) struct RowReader<'a, 'r> {
     guards: &'a Guards<'a>,
     dimensions: &'a [usize],
     sender_kind: SenderKind,
-    phones: phone::Parser,
+    is_sheet: bool,
+    /// Whether every sender is read as a phone number, and in one way.
+    has_only_numbers: bool,
+    numbers: NumberMemo<'a>,
     resolver: Resolver<'a>,
     pub chunk: Chunk<'r>,
     pub notes: TableNotes,
     /// Room for a time that stands in several cells.
     joined: Vec<u8>,
     /// Many rows have one time, and many have one value to be filtered by.
-    times: Interner<Option<[Option<Instant>; 2]>>,
+    times: TimeMemo,
     tested: Vec<Interner<bool>>,
 }
 
 impl<'a, 'r> RowReader<'a, 'r> {
-    pub fn new(TableLayout { header, columns, guards, dimensions, layout }: TableLayout<'a>, chunk: Chunk<'r>) -> Self {
+    pub fn new(
+        TableLayout { header, columns, guards, dimensions, layout, memos }: TableLayout<'a>,
+        chunk: Chunk<'r>,
+    ) -> Self {
         Self {
             header,
             columns,
             guards,
             dimensions,
             sender_kind: layout.sender_kind,
-            phones: layout.phones.with_always_international(columns.always_international),
+            is_sheet: matches!(header.dialect, Dialect::Sheet),
+            has_only_numbers: layout.sender_kind.is_phone() && columns.scheme.is_none(),
+            numbers: memos.borrow(),
             resolver: Resolver::new(layout.time_format.as_ref(), layout.time_zone.as_ref()),
             chunk,
             notes: TableNotes::default(),
             joined: Vec::new(),
-            times: Interner::default(),
+            times: TimeMemo::new(matches!(layout.time_format, Some(TimeFormat::Pattern(_)))),
             tested: columns.filters.iter().map(|_| Interner::default()).collect(),
         }
     }
 
     #[inline]
     pub fn add(&mut self, row: &Row<'_>) -> Result<(), Diagnostic> {
-        let mut joined = mem::take(&mut self.joined);
-        let result = self.row(row, &mut joined);
-        self.joined = joined;
-        result
-    }
-
-    #[inline]
-    fn row(&mut self, row: &Row<'_>, joined: &mut Vec<u8>) -> Result<(), Diagnostic> {
-        let columns = self.columns;
-        if matches!(self.header.dialect, Dialect::Sheet) {
+        if self.is_sheet {
             self.check_sheet_row(row);
         }
-        let phones = self.phones_of(row).filter(|_| self.sender_kind.is_phone());
-        let sender = row.cell(columns.sender);
-        let number = phones.and_then(|phones| phones.number(sender));
-        let has_id = self.sender_kind == SenderKind::Id && !row.is_rounded(columns.sender);
-        let mut sender_id = if has_id { self.chunk.part.rules.sender_id(sender) } else { None };
-        let is_plainly_sender =
-            (number.is_some() && sender.len() > LONGEST_TOTAL) || (sender_id.is_some() && self.is_plainly_id(sender));
-        if (!is_plainly_sender || row.is_blank(columns.content)) && !self.is_message(row)? {
-            return Ok(());
-        }
-        self.notes.seen.messages += 1;
-        let width = row.len().clamp(*columns.widths.start(), *columns.widths.end());
-        if let Some(fault) = row.wrong_width(width, &self.header.spot) {
-            self.chunk.findings.error(|| fault);
-            return Ok(());
-        }
-        let is_sender = |cell: &[u8]| {
-            let cell = cell.strip_prefix(b"\"").unwrap_or(cell);
-            (has_three_digits(cell) && self.phones.number(cell).is_some()) || (has_id && self.is_plainly_id(cell))
+        let sender = row.cell(self.columns.sender);
+        let number = if self.has_only_numbers { self.numbers.number(sender) } else { None };
+        // A row with a whole number and a text is a message, as nearly every row is.
+        let Some(number) = number.filter(|_| sender.len() > LONGEST_TOTAL && !row.is_blank(self.columns.content))
+        else {
+            return self.add_other(row);
         };
-        if let Some(why) = row.rows_in_cell(*columns.widths.start(), columns.sender, is_sender) {
-            self.notes.add_unread(why);
+        if self.add_message(row, Some(Sender::Number(number.complete())))?.is_some() {
+            self.note_number(row, sender, &number, self.numbers.phones());
         }
-        self.guards.watch(row, &mut self.notes.seen)?;
+        Ok(())
+    }
 
-        let status = self.status(row);
-        let is_anonymous = self.sender_kind == SenderKind::None;
-        let needs_time = status == Status::Received && (number.is_some() || sender_id.is_some() || is_anonymous);
-        let time = if columns.time.is_empty() { None } else { Some(self.time(row, needs_time, joined)) };
-        let id = columns.id.filter(|&column| !row.is_rounded(column)).map(|column| row.cell(column));
-        let id = id.filter(|id| is_id(id)).unwrap_or_default();
-        match (status, &sender_id) {
-            _ if is_anonymous => sender_id = Some(self.anonymous_key(row, id, time)),
-            (Status::Received, Some(sender)) => self.chunk.note_id(sender, || row.spot(columns.sender)),
-            (Status::Received, None) => {
-                let lacks_time = time.is_some_and(|time| time.readings == [None; 2]);
-                if let Some(phones) = phones {
-                    self.sender(row, number.as_ref(), phones, lacks_time);
-                }
-            }
-            _ => {}
+    /// Adds any other row: one from an id or from no usable sender, or one that may be no message at all.
+    fn add_other(&mut self, row: &Row<'_>) -> Result<(), Diagnostic> {
+        let column = self.columns.sender;
+        let (sender, phones) = (row.cell(column), self.phones_of(row));
+        let number = phones.and_then(|phones| phones.number(sender));
+        let has_id = self.sender_kind == SenderKind::Id && !row.is_rounded(column);
+        let mut id = if has_id { self.chunk.part.rules.sender_id(sender) } else { None };
+        let is_plainly_sender =
+            (number.is_some() && sender.len() > LONGEST_TOTAL) || (id.is_some() && self.is_plainly_id(sender));
+        if (!is_plainly_sender || row.is_blank(self.columns.content)) && !self.is_message(row)? {
+            return Ok(());
         }
+        if self.sender_kind == SenderKind::None {
+            id = Some(self.anonymous_key(row).into());
+        }
+        let from = number.map(|number| Sender::Number(number.complete())).or(id.as_deref().map(Sender::Id));
+        let Some(Received { lacks_time }) = self.add_message(row, from)? else { return Ok(()) };
+        match (phones, number, id) {
+            (Some(phones), Some(number), _) => self.note_number(row, sender, &number, &phones),
+            (Some(phones), None, _) => self.note_unusable_sender(row, &phones, lacks_time),
+            (None, _, Some(id)) if has_id => self.chunk.note_id(&id, || row.spot(column)),
+            (None, ..) => {}
+        }
+        Ok(())
+    }
+
+    /// Adds a row that is a message, and tells whether it was received and passed the filters.
+    #[inline(always)] // Inlined so that the message stays in registers.
+    fn add_message(&mut self, row: &Row<'_>, sender: Option<Sender<'_>>) -> Result<Option<Received>, Diagnostic> {
+        let columns = self.columns;
+        self.notes.seen.messages += 1;
+        if (!columns.widths.contains(&row.len()) || row.has_quotes()) && !self.is_well_formed(row) {
+            return Ok(None);
+        }
+        if self.guards.are_watching(row) {
+            self.guards.watch(row, &mut self.notes.seen)?;
+        }
+        let status = self.status(row);
+        let needs_time = status == Status::Received && sender.is_some();
+        let time = match columns.time[..] {
+            [] => None,
+            [column] => Some(self.time(row, row.cell(column), needs_time)),
+            _ => Some(Time { readings: self.joined_time(row, needs_time), written: &self.joined }),
+        };
         let message = Message {
             line: row.line,
             status,
-            written_sender: if is_anonymous { b"" } else { row.untrimmed(columns.sender) },
-            sender: number.map(|number| Sender::Number(number.complete())).or(sender_id.as_deref().map(Sender::Id)),
+            written_sender: if self.sender_kind == SenderKind::None { b"" } else { row.untrimmed(columns.sender) },
+            sender,
             content: row.untrimmed(columns.content),
             time,
-            id,
+            id: message_id(row, columns),
         };
         self.chunk.push(&message, || row.spot(columns.sender), || row.spot(columns.content));
         if !self.dimensions.is_empty() {
             self.chunk.batch.push_cells(self.dimensions.iter().map(|&column| row.cell(column)));
         }
-        Ok(())
+        let lacks_time = time.is_some_and(|time| time.instant().is_none());
+        Ok((status == Status::Received).then_some(Received { lacks_time }))
+    }
+
+    /// Whether a row has the right number of cells. It is also noted if a quoted one seems to have swallowed rows.
+    fn is_well_formed(&mut self, row: &Row<'_>) -> bool {
+        let (&least, &most) = (self.columns.widths.start(), self.columns.widths.end());
+        if let Some(fault) = row.wrong_width(row.len().clamp(least, most), &self.header.spot) {
+            self.chunk.findings.error(|| fault);
+            return false;
+        }
+        let is_sender = |cell: &[u8]| {
+            let cell = cell.strip_prefix(b"\"").unwrap_or(cell);
+            (has_three_digits(cell) && self.numbers.phones().number(cell).is_some())
+                || (self.sender_kind == SenderKind::Id && self.is_plainly_id(cell))
+        };
+        if let Some(why) = row.rows_in_cell(least, self.columns.sender, is_sender) {
+            self.notes.add_unread(why);
+        }
+        true
     }
 
     /// Notes what only a sheet can leave unread: a formula that is not calculated, and senders beside the table.
@@ -179,13 +219,14 @@ impl<'a, 'r> RowReader<'a, 'r> {
     }
 
     /// What a row without a sender is stored under: all that a duplicate of it must have too. No sender's id is like it.
-    fn anonymous_key(&self, row: &Row<'_>, id: &[u8], time: Option<Time<'_>>) -> Cow<'static, [u8]> {
-        match time.and_then(|time| time.instant()) {
+    fn anonymous_key(&mut self, row: &Row<'_>) -> Vec<u8> {
+        let id = message_id(row, self.columns);
+        let readings = if self.columns.time.is_empty() { [None; 2] } else { self.joined_time(row, false) };
+        match readings[0].or(readings[1]) {
             _ if !id.is_empty() => [b" ", as_number(id)].concat(),
             Some(instant) => [b" ", &instant.to_le_bytes()[..], row.cell(self.columns.content)].concat(),
             None => format!(" {}:{}", self.header.table, row.line).into_bytes(),
         }
-        .into()
     }
 
     /// Whether an id is no word of a total or a header: it is one word with a digit or an `@`, and not the column's name.
@@ -242,46 +283,48 @@ impl<'a, 'r> RowReader<'a, 'r> {
         }
     }
 
-    /// How to read the row's sender, unless it is on a channel whose addresses only look like numbers.
-    #[inline]
+    /// How to read the row's sender, unless it is an id, or is on a channel whose addresses only look like numbers.
     fn phones_of(&self, row: &Row<'_>) -> Option<phone::Parser> {
+        let phones = Some(*self.numbers.phones()).filter(|_| self.sender_kind.is_phone())?;
         match self.columns.scheme.map(|column| row.cell(column)) {
-            None | Some(b"") => Some(self.phones),
-            Some(scheme) if scheme.eq_ignore_ascii_case(b"whatsapp") => {
-                Some(self.phones.with_always_international(true))
-            }
-            Some(scheme) => scheme.eq_ignore_ascii_case(b"tel").then_some(self.phones),
+            None | Some(b"") => Some(phones),
+            Some(scheme) if scheme.eq_ignore_ascii_case(b"whatsapp") => Some(phones.with_always_international(true)),
+            Some(scheme) => scheme.eq_ignore_ascii_case(b"tel").then_some(phones),
         }
     }
 
-    /// Notes the sender of a message that could count, or what is wrong with it.
+    /// Notes the valid `sender` of a message that could count.
     #[inline]
-    fn sender(&mut self, row: &Row<'_>, number: Option<&Number>, phones: phone::Parser, lacks_time: bool) {
+    fn note_number(&mut self, row: &Row<'_>, sender: &[u8], number: &Number, phones: &phone::Parser) {
+        let spot = || row.spot(self.columns.sender);
+        let needs_country = self.chunk.needs_country(sender, Some(number), phones, spot);
+        self.chunk.notes.numbers += 1;
+        self.notes.seen.add_sender(number.complete(), spot);
+        if !number.is_possible() && !needs_country {
+            self.chunk.notes.impossible.add(spot);
+        }
+    }
+
+    /// Notes what is wrong with the sender of a message that could count.
+    fn note_unusable_sender(&mut self, row: &Row<'_>, phones: &phone::Parser, lacks_time: bool) {
         let column = self.columns.sender;
         let (cell, spot) = (row.cell(column), || row.spot(column));
-        let needs_country = self.chunk.needs_country(cell, number, &phones, spot);
-        match number {
-            Some(number) => {
-                self.chunk.notes.numbers += 1;
-                self.notes.seen.add_sender(number.complete(), spot);
-                if !number.is_possible() && !needs_country {
-                    self.chunk.notes.impossible.add(spot);
-                }
-            }
-            None if needs_country => {}
-            None if phones.is_no_subscriber(cell) => self.notes.seen.names.add(spot),
-            None => {
-                let may_be_no_message = lacks_time && !self.chunk.part.rules.skip_invalid;
-                self.chunk.invalid_sender(|| {
-                    let fault = check::explain::invalid(&phones, cell, |part| row.spot_within(column, part));
-                    if may_be_no_message {
-                        fault.with_help("this row has no time either; if it is no message, such as a further header row, pass --skip-invalid")
-                    } else {
-                        with_ids_help(fault, cell)
-                    }
-                });
-            }
+        if self.chunk.needs_country(cell, None, phones, spot) {
+            return;
         }
+        if phones.is_no_subscriber(cell) {
+            return self.notes.seen.names.add(spot);
+        }
+        let may_be_no_message = lacks_time && !self.chunk.part.rules.skip_invalid;
+        self.chunk.invalid_sender(|| {
+            let fault = check::explain::invalid(phones, cell, |part| row.spot_within(column, part));
+            if may_be_no_message {
+                let help = "if it is no message, such as a further header row, pass --skip-invalid";
+                fault.with_help(format!("this row has no time either; {help}"))
+            } else {
+                with_ids_help(fault, cell)
+            }
+        });
     }
 
     #[inline]
@@ -318,25 +361,33 @@ impl<'a, 'r> RowReader<'a, 'r> {
         })
     }
 
-    /// The row's time. Only a possible vote `needs` one. Several cells are written to `joined`.
+    /// The time that the row has as `written`. Only a possible vote `needs` one.
     #[inline]
-    fn time<'t>(&mut self, row: &Row<'t>, needs: bool, joined: &'t mut Vec<u8>) -> Time<'t> {
+    fn time<'t>(&mut self, row: &Row<'_>, written: &'t [u8], needs: bool) -> Time<'t> {
+        let Some(readings) = self.times.get(written) else { return self.read_time(row, written, needs) };
+        self.notes.dates.add_again(readings);
+        Time { written, readings }
+    }
+
+    /// The same for a time in several cells, which are left in `joined`.
+    fn joined_time(&mut self, row: &Row<'_>, needs: bool) -> [Option<Instant>; 2] {
+        let mut joined = mem::take(&mut self.joined);
+        joined.clear();
+        for &column in &self.columns.time {
+            joined.extend_from_slice(row.cell(column));
+            joined.push(b' ');
+        }
+        joined.pop();
+        let Time { readings, .. } = self.time(row, &joined, needs);
+        self.joined = joined;
+        readings
+    }
+
+    /// Reads a time that the memo does not know.
+    #[cold]
+    fn read_time<'t>(&mut self, row: &Row<'_>, written: &'t [u8], needs: bool) -> Time<'t> {
         let columns = &self.columns.time;
         let spot = || row.spot(columns[0]);
-        let mut written = row.cell(columns[0]);
-        if columns.len() > 1 {
-            joined.clear();
-            joined.extend(
-                written.iter().chain(columns[1..].iter().flat_map(|&column| b" ".iter().chain(row.cell(column)))),
-            );
-            written = joined;
-        }
-        let (_, faultless) = self.times.intern(written, || None);
-        if let Some(readings) = *faultless {
-            self.notes.dates.add_again();
-            return Time { written, readings };
-        }
-
         let is_typed = columns.iter().any(|&column| row.is_time(column));
         let resolver = if is_typed { self.resolver.without_pattern() } else { self.resolver };
         let time = resolver.read(&columns.iter().map(|&column| row.cell(column)).collect::<Vec<_>>());
@@ -347,15 +398,18 @@ impl<'a, 'r> RowReader<'a, 'r> {
             }
             return Time { written, readings };
         }
-        *faultless = Some(readings);
+        let mut is_faultless = true;
         self.notes.dates.add(&time, spot);
         for (faults, reading) in self.notes.dates.faults.iter_mut().zip(time.readings) {
             if let Err(fault @ (Fault::AmbiguousClock | Fault::UnknownZone)) = reading {
-                *faultless = None;
+                is_faultless = false;
                 if needs {
                     faults.error(|| resolver.explain(fault, written, spot()));
                 }
             }
+        }
+        if is_faultless {
+            self.times.remember(readings);
         }
         self.chunk.notes.missing.zones.add(&time, spot);
         if !time.has_clock && readings.iter().flatten().any(|&start| self.splits_day(start)) {
@@ -368,5 +422,14 @@ impl<'a, 'r> RowReader<'a, 'r> {
     fn splits_day(&self, start: Instant) -> bool {
         let (part, day) = (self.chunk.part, start + 1..self.resolver.end_of_day(start).unwrap_or(start));
         part.open_times.ends().chain([part.source_span.start, part.source_span.end]).any(|end| day.contains(&end))
+    }
+}
+
+/// The gateway's id for the message in `row`, or nothing.
+#[inline]
+fn message_id<'a>(row: &Row<'a>, columns: &MessageColumns) -> &'a [u8] {
+    match columns.id.map(|column| (column, row.cell(column))) {
+        Some((column, id)) if is_id(id) && !row.is_rounded(column) => id,
+        _ => b"",
     }
 }
