@@ -18,9 +18,9 @@ HERE = Path(__file__).resolve().parent
 WORK = HERE.parent / "target" / "bench"
 TALLYGRAM = str(WORK / "release" / "tallygram")
 RUNS = 5
-SUFFIXES = {"export": "csv", "channels": "csv", "objects": "jsonl", "workbook": "xlsx"}
+SUFFIXES = {"export": "csv", "millis": "csv", "channels": "csv", "objects": "jsonl", "workbook": "xlsx"}
 WINDOW = ["2026-03-13T19:05:00Z", "2026-03-13T20:55:00Z"]
-IN_WINDOW = ["--from", WINDOW[0], "--until", WINDOW[1]]
+RULES = ["--from", WINDOW[0], "--until", WINDOW[1], "--choices", "4", "--match", "exact", "--time-zone", "UTC"]
 AUDIT, REPORT = str(WORK / "audit.csv"), str(WORK / "report.html")
 BY_CHANNEL = ["--by", "channel", "--cap-per", "channel"]
 PATTERN = ["--pattern", "VOTE {time} Round:{} Choice:{text} MSISDN:{sender} {}"]
@@ -143,13 +143,17 @@ def poll() -> None:
 
 
 def on_export(title: str, path: str, peers: list[str], audit: bool = False) -> None:
-    entries = ours("poll", path, *IN_WINDOW, *["--audit", AUDIT] * audit)
+    entries = ours("poll", path, *RULES, *["--audit", AUDIT] * audit)
     entries += [Entry(peer, [*python(f"export_{peer.lower()}"), path, *WINDOW, *[AUDIT] * audit]) for peer in peers]
     race(title, entries)
 
 
 def export() -> None:
     on_export("poll: an export of 4.5 million rows", data("export", 4_500_000), ["Polars", "DuckDB"])
+
+
+def millis() -> None:
+    on_export("poll: the same export with milliseconds", data("millis", 4_500_000), ["Polars", "DuckDB"])
 
 
 def audit() -> None:
@@ -159,13 +163,13 @@ def audit() -> None:
 def grouped() -> None:
     path = data("channels", 4_500_000)
     peers = [Entry(peer, [*python(f"grouped_{peer.lower()}"), path, *WINDOW]) for peer in ("Polars", "DuckDB")]
-    race("poll --by --cap-per: the export with five channels", ours("poll", path, *IN_WINDOW, *BY_CHANNEL) + peers)
+    race("poll --by --cap-per: the export with five channels", ours("poll", path, *RULES, *BY_CHANNEL) + peers)
 
 
 def pattern() -> None:
     path = data("gateway", 4_500_000)
     peer = Entry("Polars", [*python("pattern_polars"), path, *WINDOW])
-    race("poll --pattern: 4.5 million lines", [*ours("poll", path, *IN_WINDOW, *PATTERN), peer])
+    race("poll --pattern: 4.5 million lines", [*ours("poll", path, *RULES, *PATTERN), peer])
 
 
 def workbook() -> None:
@@ -177,7 +181,7 @@ def json() -> None:
 
 
 def review() -> None:
-    arguments = [data("export", 4_500_000), *IN_WINDOW]
+    arguments = [data("export", 4_500_000), *RULES]
     command = ["review", *arguments, "--report", REPORT]
     entries = [
         Entry("tallygram review --report", [TALLYGRAM, *command]),
@@ -212,13 +216,14 @@ def graph() -> None:
 def scaling() -> None:
     works: list[tuple[str, int, Callable[[int], list[str]]]] = [
         ("poll", 10_000_000, lambda size: ["poll", data("log", size)]),
-        ("poll, export", 4_500_000, lambda size: ["poll", data("export", size), *IN_WINDOW]),
-        ("poll --audit", 4_500_000, lambda size: ["poll", data("export", size), *IN_WINDOW, "--audit", AUDIT]),
-        ("poll --by", 4_500_000, lambda size: ["poll", data("channels", size), *IN_WINDOW, *BY_CHANNEL]),
-        ("poll --pattern", 4_500_000, lambda size: ["poll", data("gateway", size), *IN_WINDOW, *PATTERN]),
-        ("poll, workbook", 1_000_000, lambda size: ["poll", data("workbook", size), *IN_WINDOW]),
-        ("poll, JSON", 1_000_000, lambda size: ["poll", data("objects", size), *IN_WINDOW]),
-        ("review", 4_500_000, lambda size: ["review", data("export", size), *IN_WINDOW, "--report", REPORT]),
+        ("poll, export", 4_500_000, lambda size: ["poll", data("export", size), *RULES]),
+        ("poll, milliseconds", 4_500_000, lambda size: ["poll", data("millis", size), *RULES]),
+        ("poll --audit", 4_500_000, lambda size: ["poll", data("export", size), *RULES, "--audit", AUDIT]),
+        ("poll --by", 4_500_000, lambda size: ["poll", data("channels", size), *RULES, *BY_CHANNEL]),
+        ("poll --pattern", 4_500_000, lambda size: ["poll", data("gateway", size), *RULES, *PATTERN]),
+        ("poll, workbook", 1_000_000, lambda size: ["poll", data("workbook", size), *RULES]),
+        ("poll, JSON", 1_000_000, lambda size: ["poll", data("objects", size), *RULES]),
+        ("review", 4_500_000, lambda size: ["review", data("export", size), *RULES, "--report", REPORT]),
         ("check", 10_000_000, lambda size: ["check", "--file", data("numbers", size)]),
         ("spam", 20_000, lambda size: ["spam", data("groups", size)]),
         ("spam --graph", 1_000_000, lambda size: ["spam", "--summary", "--graph", *network(size)]),
@@ -229,7 +234,7 @@ def scaling() -> None:
 
 
 def main() -> None:
-    every = (poll, export, audit, grouped, pattern, workbook, json, review, check, spam, graph, scaling)
+    every = (poll, export, millis, audit, grouped, pattern, workbook, json, review, check, spam, graph, scaling)
     benchmarks = {benchmark.__name__: benchmark for benchmark in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(benchmarks)}; by default all")

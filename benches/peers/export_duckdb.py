@@ -15,13 +15,12 @@ SELECT *, "from"::BIGINT AS sender, direction = 'inbound' AS received,
 FROM {reader} {COLUMNS})
 """
 FIRSTS = "SELECT sender, min(({}) * 8 + choice) AS earliest FROM {} WHERE received AND inside GROUP BY sender"
-SECONDS = "epoch_ms(date_sent) // 1000"
 values = {"path": path, "opens": opens, "closes": closes}
 
 duckdb.execute("SET enable_progress_bar = false")
 if audit:
     # Each row's fate needs the very row that counted, and the rows a second time.
-    order = f"{SECONDS} * 16777216 + messages.rowid"
+    order = "epoch_ms(date_sent) // 1000 * 16777216 + messages.rowid"
     duckdb.execute(f"CREATE TABLE messages AS {ROWS}", values)
     duckdb.execute(f"CREATE TABLE firsts AS {FIRSTS.format(order, 'messages')}")
     fates = f"""
@@ -34,7 +33,7 @@ if audit:
     duckdb.sql(fates).write_csv(audit[0])
     result = duckdb.execute("SELECT earliest % 8, count(*) FROM firsts GROUP BY ALL")
 else:
-    firsts = FIRSTS.format(SECONDS, f"({ROWS})")
+    firsts = FIRSTS.format("epoch_ms(date_sent)", f"({ROWS})")
     result = duckdb.execute(f"SELECT earliest % 8, count(*) FROM ({firsts}) GROUP BY ALL", values)
 
 senders = dict(result.fetchall())

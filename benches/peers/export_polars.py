@@ -2,12 +2,14 @@
 
 import sys
 from datetime import datetime
+from pathlib import Path
 
 import polars as pl
 
 path, opens, closes, *audit = sys.argv[1:]
 texts = dict.fromkeys(["sid", "from", "to", "body", "date_sent", "direction"], pl.String)
-time = pl.col("date_sent").str.to_datetime("%Y-%m-%dT%H:%M:%SZ", time_unit="ms")
+has_millis = Path(path).name.startswith("millis")
+time = pl.col("date_sent").str.to_datetime(f"%Y-%m-%dT%H:%M:%S{'.%3f' * has_millis}Z", time_unit="ms")
 if path.endswith(".xlsx"):
     rows, time = pl.read_excel(path).lazy(), pl.col("date_sent")
 elif path.endswith(".jsonl"):
@@ -22,7 +24,7 @@ rows = rows.with_columns(
 )
 received = pl.col("direction") == "inbound"
 inside = pl.col("time").is_between(*(datetime.fromisoformat(end.rstrip("Z")) for end in (opens, closes)), closed="left")
-order = pl.col("time").dt.epoch("s")
+order = pl.col("time").dt.epoch("ms" if has_millis else "s")
 if audit:
     # Each row's fate needs the very row that counted, and the rows a second time.
     rows, order = rows.with_row_index("line", 2).collect().lazy(), order * 2**24 + pl.col("line")

@@ -107,6 +107,7 @@ fn strongly_connected_components(graph: &Graph) -> (Vec<Component>, Graph) {
     const UNVISITED: u32 = u32::MAX;
     const ASSIGNED: u32 = u32::MAX - 1;
     let mut components = vec![0; graph.people().len()];
+    // A graph serves as a list of lists here: its "people" are the components, and their "friends" the members.
     let mut members = Graph::default();
     // The people who have been visited but have no component yet.
     let mut stack: Vec<Index> = Vec::new();

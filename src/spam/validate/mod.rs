@@ -14,7 +14,7 @@
 
 pub(crate) mod fault;
 pub(crate) mod slips;
-mod strict;
+pub(crate) mod strict;
 
 pub use self::fault::Fault;
 use self::fault::Kind;

@@ -7,9 +7,9 @@ use crate::spam::ast::{End, Group, Number, Word};
 use crate::spam::graph::Graph;
 use crate::text::is_canonical;
 
-const PEOPLE: RangeInclusive<usize> = 2..=20;
-const MAX_MESSAGES: usize = 100;
-const MAX_WORD_LEN: usize = 20;
+pub(crate) const PEOPLE: RangeInclusive<usize> = 2..=20;
+pub(crate) const MAX_MESSAGES: usize = 100;
+pub(crate) const MAX_WORD_LEN: usize = 20;
 
 /// The count is within the limits, and all numbers are in plain digits.
 pub(super) fn count_and_spelling<'a>(group: &Group<'a>, faults: &mut Vec<Fault<'a>>) {

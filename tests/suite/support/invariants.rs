@@ -1,6 +1,7 @@
 //! What must hold for any bytes at all. The property tests and the fuzz targets both call these.
 
 use std::io::Read;
+use std::num::NonZero;
 
 use tallygram::diagnostic::{Code, Diagnostic, Findings};
 use tallygram::phone::{Parser, Reading, grammar};
@@ -11,8 +12,9 @@ use tallygram::{Error, Source, check};
 pub type Invariant = fn(&[u8]);
 
 /// Each invariant, under the name of its fuzz target.
-pub const ALL: [(&str, Invariant); 10] = [
+pub const ALL: [(&str, Invariant); 11] = [
     ("phone", phone),
+    ("number_memo", number_memo),
     ("poll_contest", poll_contest),
     ("poll_log", poll_log),
     ("table", table),
@@ -124,6 +126,40 @@ pub fn phone(input: &[u8]) {
             });
             assert!(loose.complete() == default.complete() || knows_better);
         }
+    }
+}
+
+/// The first byte chooses a country. A number gets the same verdict after others that differ from it only in their last
+/// six digits as it does alone, when nothing is remembered.
+pub fn number_memo(input: &[u8]) {
+    const COUNTRIES: [&str; 8] = ["98", "1", "7", "36", "39", "52", "54", "55"];
+    let Some((&first, number)) = input.split_first() else { return };
+    let Some(number) = str::from_utf8(number).ok().and_then(|text| text.split(char::is_control).next()) else { return };
+    let with_tail = |tail: &str| {
+        let (mut line, mut digits) = (number.as_bytes().to_vec(), tail.bytes());
+        line.iter_mut().rev().filter(|byte| byte.is_ascii_digit()).zip(&mut digits).for_each(|(byte, new)| *byte = new);
+        [&line[..], b"\n"].concat()
+    };
+    let lines = ["", "000000", "111111", "515151", "151515", "987654", ""].map(with_tail);
+    for reading in [Reading::Strict, Reading::Default, Reading::Loose] {
+        let mut options = check::Options::default();
+        let country = COUNTRIES[usize::from(first) % COUNTRIES.len()].parse().unwrap();
+        (options.phones, options.threads) = (options.phones.with_country(country).with_reading(reading), NonZero::<usize>::MIN);
+        let verdicts = |text: &[u8]| {
+            let add = |batch: &mut Vec<_>, checked: &check::Checked<'_>| {
+                batch.push(checked.number().map(|number| format!("{number:?}")).map_err(|fault| fault.code()));
+                Ok(())
+            };
+            let mut all = Vec::new();
+            let _ = check::lines(vec![source(text, WHOLE)], &options, &mut Findings::default(), add, |batch| {
+                all.extend(batch);
+                Ok(())
+            });
+            all
+        };
+        // Each text begins with a line of its own, so that no number is taken for a byte-order mark or a signature.
+        let after_a_line = |text: &[u8]| verdicts(&[b"1\n", text].concat()).split_off(1);
+        assert_eq!(after_a_line(&lines.concat()), lines.iter().flat_map(|line| after_a_line(line)).collect::<Vec<_>>());
     }
 }
 

@@ -2,16 +2,13 @@
 
 use crate::app::contests::random::Random;
 use crate::spam::ast::{FriendList, Group, Message, Number, Word};
-
-const MAX_PEOPLE: usize = 20;
-const MAX_MESSAGES: usize = 100;
-const MAX_WORD_LEN: usize = 20;
+use crate::spam::validate::strict::{MAX_MESSAGES, MAX_WORD_LEN, PEOPLE};
 const LETTERS: &str = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
 
 /// The text of one case.
 pub(in crate::app::contests) fn generate(random: &mut Random, is_large: bool) -> String {
     let (people, count) =
-        if is_large { (MAX_PEOPLE, MAX_MESSAGES) } else { (random.within(2..=6), random.within(0..=4)) };
+        if is_large { (*PEOPLE.end(), MAX_MESSAGES) } else { (random.within(2..=6), random.within(0..=4)) };
     let friends = friendships(random, people, count > 0);
     let texts: Vec<_> = (0..people + 3 * count).map(|_| word(random)).collect();
     let words: Vec<_> = texts.iter().filter_map(|text| Word::new(text)).collect();
