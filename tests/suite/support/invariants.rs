@@ -144,7 +144,8 @@ pub fn number_memo(input: &[u8]) {
     for reading in [Reading::Strict, Reading::Default, Reading::Loose] {
         let mut options = check::Options::default();
         let country = COUNTRIES[usize::from(first) % COUNTRIES.len()].parse().unwrap();
-        (options.phones, options.threads) = (options.phones.with_country(country).with_reading(reading), NonZero::<usize>::MIN);
+        (options.phones, options.threads) =
+            (options.phones.with_country(country).with_reading(reading), NonZero::<usize>::MIN);
         let verdicts = |text: &[u8]| {
             let add = |batch: &mut Vec<_>, checked: &check::Checked<'_>| {
                 batch.push(checked.number().map(|number| format!("{number:?}")).map_err(|fault| fault.code()));

@@ -123,7 +123,9 @@ fn every_member_that_is_a_table_is_read_and_only_one_that_could_hold_votes_stops
     assert_eq!(summary(&zip(&[&members[..4], &members[5..]].concat())), ONE);
     assert_eq!(summary(&zip(&[members[3], members[2]])), "error missing-column 1:1");
     assert_eq!(summary(&zip(&[])), "error empty-input 1:1");
-    assert_eq!(summary(&zip(&[members[1], ("b.json", b"[{\"from\": 662,")])), "error broken-file 1:1");
+    let with_damaged = zip(&[members[1], ("b.json", b"[{\"from\": 662,")]);
+    assert_eq!(summary(&with_damaged), "error passed-over 1:1");
+    assert_eq!(audit("--accept unread-input", &with_damaged), ["f#a.csv 2  counted"]);
     assert_eq!(
         run("poll --country 98 --choices sí,no --encoding latin1", zip(&[("a", b"phone,text\n661,s\xED\n")])).summary(),
         ONE

@@ -109,7 +109,7 @@ fn kind_of(head: &Block, header: &Header, choices: &Choices) -> Result<Kind, Dia
             .with_message("this text is neither a log of `phone:content` lines nor a table")
             .with_label("no such line")
             .with_note("for a table without a header, `tallygram inspect` suggests the columns")
-            .with_help("pass --pattern with the form of a line, such as '{time} from={sender} text={text}'; or, for a form with one column, --sender-kind none")),
+            .with_help("pass --sender-kind none for a form with one column, or --pattern with the form of a line, such as '{time} from={sender} text={text}'")),
     }
 }
 
