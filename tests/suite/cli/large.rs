@@ -69,7 +69,7 @@ fn a_contest_poll_may_be_far_larger_than_the_contests() {
 
 #[test]
 fn keeping_the_last_reads_a_long_log_back_in_order() {
-    // More than is kept in memory, and more than is read back at once.
+    // The messages fill many pages of their shard.
     let log = "661:1\n662:2\n".to_owned() + &"663:1\n".repeat(1_100_000) + "661:2\n";
     expect("poll --country 98 --choices 2 --keep last", &[(&log, "33% 66% Participants:3")]);
 }
