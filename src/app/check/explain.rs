@@ -21,6 +21,12 @@ pub(crate) fn invalid(parser: &Parser, text: &[u8], locate: impl FnOnce(&[u8]) -
     unreadable(parser, text, locate, wider.map(|wider| accept_as_it_is(parser, &wider)))
 }
 
+/// As [`invalid`], in a log. Unlike a contest file, that needs its country once it is read loosely.
+pub(crate) fn invalid_in_log(parser: &Parser, text: &[u8], locate: impl FnOnce(&[u8]) -> Spot) -> Diagnostic {
+    let wider = wider_readings(parser).find(|wider| wider.number(text).is_some());
+    unreadable(parser, text, locate, wider.map(|wider| accept_as_it_is(parser, &wider) + and_country(&wider, text)))
+}
+
 /// Why `check` refuses `text`.
 #[cold]
 pub(super) fn objection(
@@ -140,7 +146,10 @@ fn disputed(parser: &Parser, text: &[u8], number: Number, spot: Spot) -> Diagnos
         .with_message(format!("the contest's rules read this as {number}, but it is dialled as +{real}"))
         .with_label("two different numbers")
         .with_note("the default reading follows the contest's rules, not the country's numbering plan")
-        .with_help("pass --loose for real numbers, or --strict for the contest's, which have no spaces")
+        .with_help(format!(
+            "pass --loose for real numbers{}, or --strict for the contest's, which have no spaces",
+            and_country(&parser.with_reading(Reading::Loose), text)
+        ))
 }
 
 fn unassigned(number: Number, spot: Spot) -> Diagnostic {
@@ -172,6 +181,12 @@ fn wider_readings(parser: &Parser) -> impl Iterator<Item = Parser> {
 
 fn accept_as_it_is(parser: &Parser, wider: &Parser) -> String {
     format!("{} to accept it as it is", change_reading(parser.reading(), wider.reading()))
+}
+
+/// What a help adds if the `wider` reading of `text` would go on to ask for the country.
+fn and_country(wider: &Parser, text: &[u8]) -> &'static str {
+    let is_asked = wider.reading() == Reading::Loose && wider.country_is_assumed() && wider.needs_country(text);
+    if is_asked { ", with the --country that it is in" } else { "" }
 }
 
 /// How to get from one reading to a wider one on the command line.

@@ -8,6 +8,7 @@ mod draft;
 mod guess;
 mod sample;
 
+use std::mem;
 use std::num::NonZeroUsize;
 
 use self::choices::LikelyChoices;
@@ -22,6 +23,7 @@ use crate::app::recount::settings::LayoutSettings;
 use crate::app::recount::store::{Retention, Summary};
 use crate::app::recount::vote::MAX_CHOICES;
 use crate::app::recount::{Choices, DoubtKind, Matching, Rules};
+use crate::app::table::Omissions;
 use crate::diagnostic::Diagnostic;
 use crate::phone::Country;
 
@@ -63,13 +65,22 @@ pub(crate) fn inspect(
     let given = LayoutSettings { country: given.country.or(country.map(DefaultCountry::Named)), ..given.clone() };
 
     let (mut sources, mut omitted) = (Vec::<SourceDraft>::new(), Vec::new());
+    let mut pages = Omissions::default();
     for (index, sample) in samples.into_iter().enumerate() {
         match sample.and_then(|(source, layout)| summarise(source, index, layout, &given, accept, &threads)) {
-            Ok(file) => match sources.iter_mut().find(|source| source.layout.reads_like(&file.layout)) {
-                Some(source) => source.merge(file),
-                None => sources.push(file),
-            },
+            Ok(mut file) => {
+                pages.merge(index, mem::take(&mut file.summary.pages));
+                match sources.iter_mut().find(|source| source.layout.reads_like(&file.layout)) {
+                    Some(source) => source.merge(file),
+                    None => sources.push(file),
+                }
+            }
             Err(omission) => omitted.push((index, omission)),
+        }
+    }
+    for missing in pages.into_unread().into_iter().filter(|_| !accept.contains(&DoubtKind::UnreadInput)) {
+        if let Some(source) = sources.iter_mut().find(|source| source.inputs.contains(&missing.input)) {
+            source.add_finding(DoubtKind::UnreadInput.with_ruling(missing.why));
         }
     }
     // A count refuses to merge messages that have times with messages that have none.

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use serde::Serialize;
 
+use super::places::setting;
 use crate::app::error::Error;
 use crate::diagnostic::{Code, Diagnostic, Spot, join_list, pluralize, quote};
 
@@ -41,6 +42,12 @@ impl DoubtKind {
         ("unusable-senders", Self::UnusableSenders),
         ("not-on-roll", Self::NotOnRoll),
     ];
+
+    /// The error `why`, whose help also says how to accept this doubt.
+    pub(crate) fn with_ruling(self, why: Diagnostic) -> Diagnostic {
+        let remedy = why.help().map(|help| format!("{help}; or, ")).unwrap_or_default();
+        why.with_help(format!("{remedy}to count as things stand, pass {}", setting("accept", self)))
+    }
 
     /// What to check before it is accepted.
     pub(crate) fn advice(self) -> &'static str {

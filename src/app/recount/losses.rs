@@ -7,7 +7,6 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::doubt::{Doubt, DoubtKind, Doubts};
-use super::places::setting;
 use super::rules::Rules;
 use super::store::Part;
 use super::texts::TextCounts;
@@ -50,10 +49,7 @@ impl Losses {
         if rules.accept.contains(&doubt.kind) {
             self.accepted.push(doubt);
         } else {
-            let remedy = why.help().map(|help| format!("{help}; or, ")).unwrap_or_default();
-            findings.ask(
-                why.with_help(format!("{remedy}to count as things stand, pass {}", setting("accept", doubt.kind))),
-            );
+            findings.ask(doubt.kind.with_ruling(why));
         }
     }
 
@@ -76,6 +72,9 @@ impl Losses {
             self.sources.push((Doubt::new(DoubtKind::SilentSource, None, Some(Spot::of_line(&part.name, 1))), false));
         }
         let (source, has_vote) = &mut self.sources[index];
+        if let Some(first) = self.first.remove(&DoubtKind::SilentSource).filter(|_| source.messages.unwrap_or(0) == 0) {
+            source.spot = Some(first);
+        }
         *source.messages.get_or_insert(0) += mem::take(&mut self.received) - mem::take(&mut self.explained);
         *has_vote |= mem::take(&mut self.has_vote);
         source.tables.push((part.input, Arc::clone(&part.name)));

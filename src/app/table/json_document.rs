@@ -147,11 +147,16 @@ struct ArraySearch<'a> {
 }
 
 impl ArraySearch<'_> {
-    fn send_rows<'de>(&self, first: Option<Box<RawValue>>, mut elements: impl SeqAccess<'de>) -> Result<(), ReadError> {
+    fn send_rows<'de>(
+        &mut self,
+        first: Option<Box<RawValue>>,
+        mut elements: impl SeqAccess<'de>,
+    ) -> Result<(), ReadError> {
         let (meter, mut next) = (self.meter, first);
         let mut grids = iter::from_fn(|| {
             let mut grid = Grid::default();
             while let Some(element) = next.take_if(|_| !grid.is_full()) {
+                self.page.rows += 1;
                 grid.push(meter.end_item(element.get().as_bytes()), element.get().as_bytes(), &[], &[]);
                 next = match elements.next_element() {
                     Ok(next) => next,

@@ -11,6 +11,8 @@ use crate::diagnostic::{Code, Diagnostic, Spot};
 const NEXT_KEYS: &str = "next nextpage nextpageuri nextpageurl nextpagetoken nexturl nextlink @odata.nextlink nextcursor \
     nexttoken truncated hasmore requeststatus";
 const NUMBER_KEYS: [&str; 3] = ["page", "pagenumber", "currentpage"];
+/// Those that hold how many rows all pages have together.
+const TOTAL_KEYS: [&str; 6] = ["total", "totalcount", "totalresults", "totalitems", "totalrecords", "totalentries"];
 
 pub(super) fn is_next_key(key: &str) -> bool {
     let key = fold(key);
@@ -26,18 +28,24 @@ pub(super) struct Page {
     next_keys: BTreeSet<String>,
     more_follow: bool,
     number: Option<u64>,
+    /// How many rows it has, and how many it says that all pages have.
+    pub rows: u64,
+    total: Option<u64>,
     spot: Spot,
 }
 
 impl Page {
     pub fn new(spot: Spot) -> Self {
-        Self { series: None, next_keys: BTreeSet::new(), more_follow: false, number: None, spot }
+        Self { series: None, next_keys: BTreeSet::new(), more_follow: false, number: None, rows: 0, total: None, spot }
     }
 
     /// Takes note of a member that is not among the rows.
     pub fn add(&mut self, key: &str, value: &Value) {
         if NUMBER_KEYS.contains(&&*fold(key)) {
             self.number = value.as_u64().or(self.number);
+        }
+        if TOTAL_KEYS.contains(&&*fold(key)) {
+            self.total = value.as_u64().or(self.total);
         }
         if !is_next_key(key) {
             return;
@@ -70,9 +78,12 @@ pub(super) fn missing(pages: &[(Page, usize)]) -> Vec<(Diagnostic, usize)> {
         let ended: BTreeSet<_> = ends.flat_map(|page| &page.next_keys).collect();
         let lacks_end = |page: &Page| !has_any_end && !page.next_keys.iter().any(|key| ended.contains(key));
         let hole = series.iter().find(|(page, _)| follows_hole(page));
-        let (message, (page, input)) = match (hole, series.iter().rfind(|(page, _)| lacks_end(page))) {
-            (Some(page), _) => ("by the pages' numbers, the one before this is missing", page),
-            (None, Some(page)) => ("every page says that more follow, so the last is missing", page),
+        let rows = series.iter().map(|(page, _)| page.rows).sum();
+        let short = series.iter().find(|(page, _)| page.total > Some(rows));
+        let (message, (page, input)) = match (hole, series.iter().rfind(|(page, _)| lacks_end(page)), short) {
+            (Some(page), ..) => ("by the pages' numbers, the one before this is missing", page),
+            (_, Some(page), _) => ("every page says that more follow, so the last is missing", page),
+            (.., Some(page)) => ("the pages have fewer rows than the total that this one gives", page),
             _ => continue,
         };
         let fault = Code::MissingPages.at(page.spot.clone()).with_message(message);

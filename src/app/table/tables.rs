@@ -182,6 +182,11 @@ impl Omissions {
         self.pages.extend(later.pages.into_iter().map(|(page, _)| (page, input)));
     }
 
+    /// Takes the pages out, so that they can be judged together with others.
+    pub fn take_pages(&mut self) -> Self {
+        Self { unread: Vec::new(), pages: std::mem::take(&mut self.pages) }
+    }
+
     /// All that was not read, with the pages that are missing.
     pub fn into_unread(mut self) -> Vec<Unread> {
         let pages = paging::missing(&self.pages).into_iter().map(|(why, input)| Unread { why, input, rows: None });

@@ -8,7 +8,7 @@ use tallygram::poll::{Input, Layout, Ledger, Rules, Run};
 
 use crate::support::stops::{Stop, assert_stops, counted, lettered};
 use crate::support::votes::assert_says;
-use crate::support::writers::{row, sheet, xlsx, xlsx_edited};
+use crate::support::writers::{row, sheet, xlsx, xlsx_edited, zip};
 use crate::support::{csv_rows, run};
 
 #[test]
@@ -122,6 +122,11 @@ fn a_text_that_is_not_utf8_needs_the_encoding() {
         error: "not-utf8 a:3",
         ways: &[("--encoding windows-1252", "1 1"), ("--encoding utf-8", "0 1")],
     }]);
+    let towns = b"phone,text,town\n+12025550101,1,K\xF6ln\n+12025550102,2,Bonn\n";
+    for (arguments, votes) in [("a --choices 2 --where town=Köln,Bonn", "1 1"), ("a --choices 2 --by town", "1 1")] {
+        let ways = &[("--encoding windows-1252", votes)];
+        assert_stops(&[Stop { files: &[towns], arguments, error: "not-utf8 a:2", ways }]);
+    }
     let contacts = b"name,phone\nZo\xEB,+12025550101\n";
     let stop = run("check --column phone", contacts);
     assert!(stop.status == 1 && stop.err.contains("<stdin>:2:") && stop.err.contains("--encoding"), "{stop:?}");
@@ -266,6 +271,97 @@ fn a_sheet_that_is_hidden_or_called_sent_counts_only_if_it_is_named() {
             ways: &[(r"--sheet 'Ann'\''s votes'", "1 0"), ("--sheet Old", "0 1")],
         },
     ]);
+}
+
+#[test]
+fn a_sheet_that_may_be_a_summary_a_copy_or_the_replies_counts_only_if_it_is_named() {
+    let table =
+        |text: &str| sheet(&text.split('/').map(|line| row(&line.split(',').collect::<Vec<_>>())).collect::<Vec<_>>());
+    let (votes, summary) = (table("Vote/yes/yes/no"), table("Vote,Count/yes,2/no,1"));
+    let timed = table("Vote,Timestamp/yes,2026-06-12 19:30/yes,2026-06-12 19:31/no,2026-06-12 19:32");
+    let (one, two) = (table("phone,text/+12025550101,yes"), table("phone,text/+12025550102,no"));
+    let (anonymous, capped) = ("a --choices yes,no --sender-kind none", "a --choices yes,no --votes-per-sender 3");
+    for (sheets, arguments, place, expected) in [
+        ([("S", &*votes), ("Summary", &summary)], anonymous, "Summary", "2 1"),
+        ([("S", &timed), ("Summary", &summary)], anonymous, "Summary", "2 1"),
+        ([("Summary", &summary), ("S", &votes)], anonymous, "S", "2 1"),
+        ([("S", &one), ("Sent SMS", &two)], capped, "Sent SMS", "1 0"),
+        ([("Messages_sent", &two), ("S", &one)], capped, "Messages_sent", "1 0"),
+        ([("S", &one), ("S (2)", &one)], capped, "S (2)", "1 0"),
+    ] {
+        let error = &format!("doubtful-sheet a#{place}:1");
+        assert_stops(&[Stop { files: &[xlsx(&sheets)], arguments, error, ways: &[("--sheet S", expected)] }]);
+    }
+    assert_eq!(counted(&lettered(&[xlsx(&[("May", &votes), ("June", &votes)])]), anonymous), "4 2");
+    let archive = zip(&[("all.csv", b"Vote,Town\nyes,Ely\n"), ("sum.csv", b"Vote,Count\nyes,1\n")]);
+    assert_says(&counted(&lettered(&[archive]), anonymous), &["doubtful-sheet", "unpack"]);
+}
+
+#[test]
+fn tables_without_times_need_their_ids_if_a_copy_would_count() {
+    assert_stops(&[
+        Stop {
+            files: &["Response ID,Vote\nR_1,1\nR_2,1\n", "Response ID,Vote\nR_1,1\nR_2,1\nR_3,2\n"],
+            arguments: "a b --choices 2 --sender-kind none",
+            error: "doubtful-ids b:2",
+            ways: &[("--id-column 1", "2 1"), ("--id-column none", "4 1")],
+        },
+        Stop {
+            files: &["phone,text,id\n§1,1,7\n", "phone,text,id\n§1,1,7\n§2,2,8\n"],
+            arguments: "a b --choices 2 --votes-per-sender 2",
+            error: "doubtful-ids b:2",
+            ways: &[("--id-column id", "1 1"), ("--id-column none", "2 1")],
+        },
+    ]);
+    assert_eq!(counted(&lettered(&["phone,text,id\n§1,1,7\n", "phone,text,id\n§1,2,7\n"]), "a b --choices 2"), "1 0");
+}
+
+#[test]
+fn a_number_of_an_impossible_length_gets_a_warning_however_many_there_are() {
+    for (file, flags) in [
+        ("phone,text\n+447400123451,1\n+7400123451,2\n", ""),
+        ("phone,text\n447400123451,1\n+7400123451,2\n", "--country none"),
+        ("\n+447400123451:1\n+7400123451:2\n", ""),
+    ] {
+        let ran = lettered(&[file]).shell(&format!("tallygram poll a --choices 2 {flags}"));
+        assert_eq!(ran.summary(), "50% 50% Participants:2; warning impossible-length 3:1");
+    }
+}
+
+#[test]
+fn a_column_that_is_called_utc_is_read_in_utc() {
+    // London is an hour ahead in June.
+    let flags = "--choices 2 --from '2026-06-12 20:00' --until '2026-06-12 21:00' --time-zone Europe/London";
+    for (name, votes) in [("Time (UTC)", "1 0"), ("created_utc", "1 0"), ("Time (UTC+1)", "0 1")] {
+        let folder = lettered(&[format!("phone,text,{name}\n§1,1,2026-06-12 19:30\n§2,2,2026-06-12 20:30\n")]);
+        assert_eq!(counted(&folder, &format!("a {flags} --time-column 3")), votes, "{name}");
+    }
+}
+
+#[test]
+fn a_stop_names_the_way_to_the_right_count() {
+    let folder = lettered(&[
+        "phone,text,Datum\n§1,2,2026-06-12 19:30\n",
+        "phone,text,time\n§1,1,2026-06-12 19:10\n",
+        "sender,text\nanonymous,2\nanonymous,1\nanonymous,1\n",
+    ]);
+    assert_says(&counted(&folder, "a b --choices 2"), &["none were found in a; name its --time-column, by position"]);
+    assert_eq!(counted(&folder, "a b --choices 2 --time-column 3"), "1 0");
+    assert_says(&counted(&folder, "c --choices 2"), &["--sender-kind id", "--sender-kind none"]);
+    assert_eq!(counted(&folder, "c --choices 2 --sender-kind none"), "2 1");
+    let named = lettered(&["from,text\n§1,1\nBo,2!\n"]);
+    assert_says(&counted(&named, "a --choices 2"), &["error[names-only]", "--sender-kind id"]);
+    assert_eq!(counted(&named, "a --choices 2 --sender-kind id --match tidy"), "1 1");
+    assert_says(&run("poll", "202-555-0101:1\n").err, &["pass --loose", "--country"]);
+}
+
+#[test]
+fn a_roll_is_refused_if_any_source_has_no_senders() {
+    let sources = "[[source]]\nfiles = 'a'\n[[source]]\nfiles = 'b'\nsender-kind = 'none'\n";
+    let rules = format!("version = 1\nroll = 'c'\n{sources}");
+    let ran = lettered(&["phone,text\n§1,1\n", "Vote,Town\n2,Ely\n", "§1\n", &rules]).shell("tallygram poll --rules d");
+    assert!(ran.status == 2 && ran.out.is_empty(), "{ran:?}");
+    assert_says(&ran.err, &["--roll needs senders", "b has none", "--> d:2:"]);
 }
 
 #[test]

@@ -39,6 +39,18 @@ fn what_a_text_shows_to_be_unread_stops_the_count() {
             ways: &[("--accept unread-input", "2 0")],
         },
         Stop {
+            files: &[page(r#""total": 3"#, 1)],
+            arguments: "a --choices 2",
+            error: "missing-pages a:1",
+            ways: &[ACCEPTED],
+        },
+        Stop {
+            files: &["phone,text,,phone,text\n§1,1,,§2,2\n".into()],
+            arguments: "a --choices 2 --phone-column 1 --content-column 2",
+            error: "unread-column a:2",
+            ways: &[ACCEPTED],
+        },
+        Stop {
             files: &[format!("<smses count='2'>\n{sms}</smses>")],
             arguments: "a --choices 2",
             error: "count-mismatch a:1",
@@ -57,8 +69,10 @@ fn what_a_text_shows_to_be_unread_stops_the_count() {
             ways: &[ACCEPTED],
         },
     ]);
-    let whole = lettered(&[page(r#""page": 2"#, 1), page(r#""page": 1, "next": "/2""#, 2)]);
+    let whole = lettered(&[page(r#""page": 2, "total": 2"#, 1), page(r#""page": 1, "next": "/2""#, 2)]);
     assert_eq!(whole.shell("tallygram poll a b --choices 2").summary(), "100% 0% Participants:2");
+    let draft = whole.shell("tallygram inspect a b").out;
+    assert!(draft.contains("[[source]]") && !draft.contains("unread-input"), "{draft}");
 }
 
 #[test]
@@ -179,7 +193,7 @@ fn no_message_is_in_two_doubts() {
     let (_, found, warning) = doubts(&folder, "a b --choices 2 --roll c");
     let each = ["silent-source", "unmatched-text", "unusable-senders", "not-on-roll"];
     assert_eq!(found, each.map(|doubt| format!("{doubt} 1 material")));
-    assert_says(&warning, &["4 messages may have been lost"]);
+    assert_says(&warning, &["4 messages may have been lost", "--> b:2:", "+12025550102,hello"]);
 }
 
 #[test]

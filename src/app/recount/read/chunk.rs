@@ -72,6 +72,9 @@ impl Chunk<'_> {
         if message.status != Status::Received {
             return;
         }
+        if self.losses.received == 0 && self.part.wider_choices.is_some() {
+            self.losses.first.insert(DoubtKind::SilentSource, content_spot());
+        }
         self.losses.received += 1;
         self.notes.missing.has_choice |= choice.is_some();
         if !is_in_time {
@@ -88,12 +91,26 @@ impl Chunk<'_> {
             }
             (Some(_), Some(_)) => self.losses.has_vote = true,
             (Some(sender), None) => self.note_unmatched(message.content, sender, &content_spot),
-            (None, Some(_)) => self.note_unusable(message.written_sender, &sender_spot),
+            (None, Some(_)) => {
+                self.losses.add(DoubtKind::UnusableSenders, &sender_spot);
+                self.check_name(message.written_sender, &sender_spot);
+            }
+            (None, None) if self.part.wider_choices.is_some_and(|wider| wider.have_vote(message.content)) => {
+                self.check_name(message.written_sender, &sender_spot);
+            }
             (None, None) => {}
         }
     }
 
-    fn check_encoding(&mut self, content: &[u8], spot: &dyn Fn() -> Spot) {
+    /// Notes a sender whose number no phone could have. Lengths say nothing of a number whose area was filled in.
+    #[inline]
+    pub fn check_length(&mut self, number: &Number, spot: impl FnOnce() -> Spot) {
+        if self.part.wider_choices.is_some() && !number.is_possible() && !number.area_filled_in() {
+            self.notes.impossible.add(spot);
+        }
+    }
+
+    pub fn check_encoding(&mut self, content: &[u8], spot: &dyn Fn() -> Spot) {
         let is_open = self.part.wider_choices.is_some() && !self.part.is_encoding_known;
         if is_open && str::from_utf8(content).is_err() && !self.findings.has_asked(Code::NotUtf8) {
             let example = setting("encoding", "windows-1252");
@@ -117,9 +134,8 @@ impl Chunk<'_> {
         }
     }
 
-    /// Notes a vote whose sender is unusable.
-    fn note_unusable(&mut self, sender: &[u8], spot: &dyn Fn() -> Spot) {
-        self.losses.add(DoubtKind::UnusableSenders, spot);
+    /// Asks what the senders are, if the unusable `sender` of a possible vote is a name.
+    fn check_name(&mut self, sender: &[u8], spot: &dyn Fn() -> Spot) {
         let sender = text::trim(sender, text::is_blank);
         let is_name = sender.contains(&b'@')
             || (text::first_char(sender).is_some_and(char::is_alphabetic) && !sender.contains(&b':'));
@@ -129,7 +145,8 @@ impl Chunk<'_> {
                 .at(spot())
                 .with_message(format!("{} sent a vote, and is no phone number", quote(sender)))
                 .with_help(format!(
-                    "pass {} to count such senders, or --sender-kind phone to set them aside",
+                    "pass {} to count such senders, --sender-kind phone to set them aside, or --sender-kind none if \
+                     each row is a voter",
                     setting("sender-kind", "id")
                 ));
             self.findings.ask(question);
@@ -183,7 +200,7 @@ pub(super) fn invalid_sender(rules: &Rules, findings: &mut Findings, explain: im
 #[derive(Debug, Default)]
 pub(super) struct Notes {
     pub missing: Missing,
-    /// How many received messages of tables are from a valid number, and those among them that no phone could have.
+    /// How many received messages of tables are from a valid number, and the messages from an impossible one.
     pub numbers: u64,
     pub impossible: Occurrences,
     /// The received messages from a usable id, and whether there is more than one such id.

@@ -26,6 +26,12 @@ pub(crate) fn polls(
     report: &mut Report<'_>,
 ) -> Result<(), Error> {
     rules.check()?;
+    if let Some(input) =
+        inputs.iter().find(|input| rules.roll.is_some() && input.layout.sender_kind == SenderKind::None)
+    {
+        let why = format!("--roll needs senders, and with --sender-kind none {} has none", input.source.name);
+        return Err(rules.places.blame("roll", why));
+    }
     let has_ids = inputs.iter().any(|input| !input.layout.sender_kind.is_phone());
     let reads_real_numbers =
         |phones: &phone::Parser| !phones.country_is_assumed() || phones.reading() == Reading::Loose;

@@ -78,10 +78,15 @@ fn read_number(
     let needs_country = !matches!(number, Err(Unusable::Date))
         && chunk.needs_country(sender, number.as_ref().ok(), phones, || locate(sender));
     match number {
-        Ok(number) => return Some(number.complete()),
+        Ok(number) => {
+            if !needs_country {
+                chunk.check_length(&number, || locate(sender));
+            }
+            return Some(number.complete());
+        }
         Err(Unusable::Date) => chunk.invalid_sender(|| date_as_sender(locate(sender))),
         Err(Unusable::InvalidNumber | Unusable::MissingColon) if !needs_country => {
-            chunk.invalid_sender(|| with_ids_help(check::explain::invalid(phones, sender, locate), sender));
+            chunk.invalid_sender(|| with_ids_help(check::explain::invalid_in_log(phones, sender, locate), sender));
         }
         Err(_) => {}
     }

@@ -36,6 +36,11 @@ impl WiderChoices {
             numbers: if choices.are_stated { None } else { numbers() },
         }
     }
+
+    /// Whether `text` is a vote under any of them.
+    pub fn have_vote(&self, text: &[u8]) -> bool {
+        self.matchings.iter().chain(&self.numbers).any(|choices| choices.vote(text).is_some())
+    }
 }
 
 /// What the messages show of the missing settings. Their likeliest values are known only once all is read.

@@ -85,8 +85,8 @@ pub(super) struct PollReader<'a> {
     /// The part at hand, and its times so far.
     pub part: Part,
     timeline: Timeline,
-    /// Whether the parts have times, once there is one.
-    is_timed: Option<bool>,
+    /// The name of a part without times, and of one with times. A poll cannot have both.
+    untimed_and_timed: [Option<Arc<str>>; 2],
     ambiguous_dates: Vec<AmbiguousDates>,
     losses: Losses,
     notes: Notes,
@@ -96,6 +96,8 @@ pub(super) struct PollReader<'a> {
     pub filtered: BTreeMap<Vec<String>, [u64; 2]>,
     /// The error for a table whose senders are all names, in case no other input has a usable sender.
     pub names_only: Option<Diagnostic>,
+    /// Whether a table has had a column that may hold ids, and was not read.
+    pub has_unread_ids: bool,
 }
 
 impl<'a> PollReader<'a> {
@@ -114,7 +116,7 @@ impl<'a> PollReader<'a> {
             store,
             part: Part::default(),
             timeline: Timeline::default(),
-            is_timed: None,
+            untimed_and_timed: [None, None],
             ambiguous_dates: Vec::new(),
             losses: Losses::default(),
             notes: Notes::default(),
@@ -122,6 +124,7 @@ impl<'a> PollReader<'a> {
             omissions: Omissions::default(),
             filtered: BTreeMap::new(),
             names_only: None,
+            has_unread_ids: false,
         }
     }
 
@@ -133,9 +136,12 @@ impl<'a> PollReader<'a> {
         is_timed: bool,
     ) -> Result<ChunkMaker<'a>, Error> {
         let Context { rules, retention, wider_choices, .. } = self.context;
-        if self.is_timed.replace(is_timed) == Some(!is_timed) {
-            let why = "files with times cannot be mixed with files without";
-            return Err(Error::Usage(format!("{why}; pass --time-column none to count in the order given")));
+        self.untimed_and_timed[usize::from(is_timed)] = Some(Arc::clone(name));
+        if let [Some(untimed), Some(timed)] = &self.untimed_and_timed {
+            return Err(Error::Usage(format!(
+                "{timed} has times, but none were found in {untimed}; name its --time-column, by position or in a \
+                 [[source]] of a rules file, or pass --time-column none to count all files in the order given"
+            )));
         }
         if !is_timed {
             check_without_times(rules, input.layout, name)?;
@@ -236,7 +242,7 @@ impl<'a> PollReader<'a> {
         match &mut self.store {
             Store::Tally(_) => {}
             Store::Messages(store) => {
-                store.is_timed = self.is_timed == Some(true);
+                store.is_timed = self.untimed_and_timed[1].is_some();
                 store.end_part(part);
             }
             Store::Summary(summary) => {
@@ -261,12 +267,16 @@ impl<'a> PollReader<'a> {
         if !findings.has_errors() {
             self.check_lists_and_filters()?;
         }
+        // `inspect` reads one input at a time, so only it can tell whether a page is missing.
+        if let Store::Summary(summary) = &mut self.store {
+            summary.pages = self.omissions.take_pages();
+        }
         for unread in mem::take(&mut self.omissions).into_unread() {
             let tables = vec![(unread.input, Arc::clone(&unread.why.spot().file))];
             let doubt = Doubt::new(DoubtKind::UnreadInput, unread.rows, Some(unread.why.spot().clone()));
             self.losses.stop(Doubt { tables, ..doubt }, unread.why, rules, findings);
         }
-        let Notes { numbers, impossible, ids, has_several_ids, .. } = mem::take(&mut self.notes);
+        let Notes { impossible, ids, has_several_ids, .. } = mem::take(&mut self.notes);
         if let Some((messages @ MIN_ONE_SENDER.., (id, first))) = ids.found().filter(|_| !has_several_ids) {
             let doubt = Doubt::new(DoubtKind::OneSender, Some(messages), Some(first.clone()));
             let why = Code::OneSender
@@ -275,9 +285,7 @@ impl<'a> PollReader<'a> {
                 .with_help("if each row is a voter, pass --sender-kind none");
             self.losses.stop(doubt, why, rules, findings);
         }
-        // Where many numbers are impossible, they are no typing errors, but a poll of local or made-up numbers.
-        let impossible = impossible.found().filter(|&(messages, _)| messages * 4 <= numbers);
-        for warning in impossible.map(impossible_senders).into_iter().chain(self.shadowed_column.take()) {
+        for warning in impossible.found().map(impossible_senders).into_iter().chain(self.shadowed_column.take()) {
             findings.warn_once(warning);
         }
         Ok(())

@@ -5,11 +5,14 @@ use jiff::Timestamp;
 use super::batch::{Batch, fingerprint};
 use crate::app::recount::rules::Zones;
 use crate::app::recount::texts::TextCounts;
+use crate::app::table::Omissions;
 use crate::poll::decide::Status;
 
 /// A summary of some inputs.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(crate) struct Summary {
+    /// The pages of an API's export that the input holds.
+    pub pages: Omissions,
     pub messages: u64,
     /// How many of those have a sender that only `--skip-invalid` lets pass.
     pub invalid_senders: u64,

@@ -2,12 +2,12 @@
 
 use std::ops::RangeInclusive;
 
-use super::known::{Export, Names, Role};
+use super::known::{Export, Names, Role, words};
 use crate::app::recount::layout::{Columns, Filter, Layout};
 use crate::app::recount::sender::SenderKind;
 use crate::app::recount::vote::fold;
 use crate::app::table::{self, CellKind, Column, ColumnKind, Head, Header, Keys, Profile, Wanted};
-use crate::app::time::Likeness;
+use crate::app::time::{Likeness, Zone};
 use crate::diagnostic::{Code, Diagnostic};
 
 /// How the header of an audit file begins.
@@ -48,6 +48,8 @@ pub(super) struct MessageColumns {
     pub content: usize,
     /// The columns whose cells, joined, are the time.
     pub time: Vec<usize>,
+    /// UTC, if the name of such a column says so, as `Time (UTC)` does and `Time (UTC+2)` does not.
+    pub zone: Option<Zone>,
     pub direction: Option<usize>,
     /// Whether directions are Android's numbers.
     pub numbered_directions: bool,
@@ -102,10 +104,15 @@ impl MessageColumns {
         // A product's traits describe its own column of senders, and no other.
         let export = roles.export.filter(|export| roles.known.in_export(export, Role::Sender) == [sender]);
         let scheme = export.and_then(|export| export.traits("scheme").find_map(|name| roles.named(name)));
+        let says_utc = |&index: &usize| {
+            let name = &roles.names[index];
+            words(name).any(|word| word.eq_ignore_ascii_case("utc")) && !name.contains(char::is_numeric)
+        };
         let mut columns = Self {
             widths: 0..=0,
             sender,
             content,
+            zone: if time.iter().any(says_utc) { "UTC".parse().ok() } else { None },
             time,
             direction,
             numbered_directions: direction.is_some_and(is_type)

@@ -4,7 +4,7 @@
 use std::cmp::Reverse;
 
 use super::columns::MessageColumns;
-use super::known::{self, Names, Role};
+use super::known::{self, Names, Role, words};
 use crate::app::findings::Findings;
 use crate::app::occurrences::Occurrences;
 use crate::app::recount::layout::Layout;
@@ -227,7 +227,41 @@ impl<'a> Guards<'a> {
         let all = [&self.columns.time, unread].concat();
         let list: Vec<_> = all.iter().map(|&index| self.argument(index)).collect();
         let with = format!("{} (`time-column = {list:?}` in a rules file)", flags(&all));
-        Code::UnnamedTimes.at(spot).with_help(format!("pass {with} to read it, or {without} to ignore it"))
+        let question =
+            Code::UnnamedTimes.at(spot).with_help(format!("pass {with} to read it, or {without} to ignore it"));
+        match self.layout.time_zone {
+            Some(_) => question.with_note("a time without a zone is read in --time-zone, unless its header says UTC"),
+            None => question,
+        }
+    }
+
+    /// Asks whether a column that is not read, and is named like `Response ID`, holds the messages' ids.
+    pub fn id_question(&self, profile: &Profile<'_>) -> Option<Diagnostic> {
+        let holds_ids = |&index: &usize| {
+            let (name, column) = (&self.names[index], profile.column(index));
+            let is_named = name.ends_with("Id") || words(name).last().is_some_and(|end| end.eq_ignore_ascii_case("id"));
+            is_named && column.distinct() == profile.rows.len() && self.columns.used().all(|used| used != index)
+        };
+        let index = (0..self.names.len()).find(holds_ids).filter(|_| self.sought.contains(&Role::Id))?;
+        let example = setting("id-column", self.argument(index));
+        let question = Code::DoubtfulIds
+            .at(profile.column(index).first(|_| true)?)
+            .with_message("several tables have ids that are not read, so a row that is in two would count twice")
+            .with_label("an id?");
+        Some(question.with_help(format!("if rows with one id are one message, pass {example}; or --id-column none")))
+    }
+
+    /// The error for a second table beside this one, which has the names of the sender and the content again.
+    pub fn second_table(&self, profile: &Profile<'_>) -> Option<Diagnostic> {
+        let again = |column: usize| {
+            let name = self.names.get(column).filter(|name| !name.is_empty())?;
+            Column::Named(name.clone()).find_in(&self.names).into_iter().find(|&other| other != column)
+        };
+        again(self.columns.content).filter(|_| self.layout.sender_kind != SenderKind::None)?;
+        let why = Code::UnreadColumn
+            .at(profile.column(again(self.columns.sender)?).first(|_| true)?)
+            .with_message("a second table stands beside the one that is read");
+        Some(why.with_help("if these are more messages, move them below the others"))
     }
 
     /// Asks whether times that cannot order the messages, the first of which is at `spot`, are to be used.
@@ -312,7 +346,9 @@ impl<'a> Guards<'a> {
             None if self.senders_look_like_ids => {
                 format!("if they are accounts or addresses, pass {}", setting("sender-kind", "id"))
             }
-            None => "pass --phone-column with a column of phone numbers, or --sender-kind id to count the names".into(),
+            None => "pass --phone-column with a column of phone numbers, --sender-kind id to count the names, or \
+                     --sender-kind none if each row is a voter"
+                .into(),
         };
         let are_like_voters = seen.several_senders && self.senders_are_whole;
         if let Some((_, first)) = seen.sender.take().filter(|_| others_differ && !are_like_voters && seen.selected > 2)
@@ -363,9 +399,7 @@ impl<'a> Guards<'a> {
     /// The question for a member of an archive that is called `sent`.
     fn sent_member(&self, seen: &GuardState) -> Option<Diagnostic> {
         let (name, _) = self.header.table.rsplit_once('#')?.1.rsplit('/').next()?.split_once('.')?;
-        let is_sent = self.sought.contains(&Role::Direction)
-            && seen.selected > 0
-            && table::is_received(name.as_bytes()) == Some(false);
+        let is_sent = self.sought.contains(&Role::Direction) && seen.selected > 0 && is_called_sent(name);
         let question = Code::UnknownDirection
             .at(self.header.spot.clone())
             .with_message("by its name, this member of the archive has the messages that were sent")
@@ -375,6 +409,14 @@ impl<'a> Guards<'a> {
             );
         is_sent.then_some(question)
     }
+}
+
+/// Whether a name such as `Sent SMS` says that messages were sent. A short word, such as `TX`, must be all of it.
+pub(super) fn is_called_sent(name: &str) -> bool {
+    words(name)
+        .filter(|word| word.len() > 2)
+        .chain([name])
+        .any(|word| table::is_received(word.as_bytes()) == Some(false))
 }
 
 /// Those of the `spare` columns that hold what the columns of the `time` lack: the clock, AM or PM, and the zone.

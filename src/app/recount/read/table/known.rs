@@ -123,3 +123,8 @@ impl Export {
 pub(super) fn is_received_type(cell: &[u8]) -> Option<bool> {
     matches!(cell, [b'1'..=b'6']).then_some(cell == b"1")
 }
+
+/// The words in the name of a column, a sheet or a member.
+pub(super) fn words(name: &str) -> impl Iterator<Item = &str> {
+    name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty())
+}

@@ -5,25 +5,28 @@ mod dates;
 mod guards;
 mod known;
 mod rows;
+mod sheets;
+
+use std::mem;
 
 use self::columns::MessageColumns;
 pub(crate) use self::columns::{KnownColumns, find_header};
 use self::guards::Guards;
 pub(crate) use self::guards::lacking_time_columns;
 use self::rows::{RowReader, TableLayout, TableNotes};
+use self::sheets::Sheets;
 use super::reader::{CurrentInput, PollReader};
 use crate::app::error::{Error, ReadError};
 use crate::app::findings::Findings;
 use crate::app::number_memo::NumberMemos;
 use crate::app::occurrences::Occurrences;
-use crate::app::recount::places::setting;
 use crate::app::recount::sender::SenderKind;
 use crate::app::recount::vote::Choices;
 use crate::app::table::{
     self, Column, ColumnKind, Dialect, Header, Omissions, Opened, Row, Selection, Table, TableOutcome, read_tables,
 };
 use crate::app::time::Likeness;
-use crate::diagnostic::{Code, Diagnostic, Spot};
+use crate::diagnostic::Code;
 
 /// Reads every table of one input into `poll`. A text's `header` may have been found while its kind was told.
 pub(super) fn read(
@@ -37,7 +40,7 @@ pub(super) fn read(
     let choices = &poll.context.rules.choices;
     let sheets = if matches!(opened, Opened::Package(..)) { &layout.sheets[..] } else { &[] };
     let selection = Selection { sheets, encoding: input.encoding, pattern: layout.pattern.as_ref() };
-    let (mut doubtful_sheet, mut plain_sheet) = (None, None);
+    let mut unnamed = Sheets::default();
     let omissions = read_tables(opened, selection, findings, |table, findings| {
         let mut header = header.take().unwrap_or_else(|| find_header(&table.head, layout));
         match MessageColumns::keys(&header, layout) {
@@ -46,14 +49,13 @@ pub(super) fn read(
                 header.is_written &= layout.sender_kind != SenderKind::None
                     || header.is_keyed()
                     || choices.vote(&header.cells[keys[1]]).is_none();
-                let (is_hidden, name) = (table.head.is_hidden, part_name(&header).to_owned());
+                let is_hidden = table.head.is_hidden;
+                if layout.sender_kind == SenderKind::None {
+                    unnamed.reject_other_columns(&header, is_hidden)?;
+                }
                 let (outcome, received) = read_table(table, &header, keys, input, poll, findings)?;
-                if matches!(header.dialect, Dialect::Sheet) && received > 0 && sheets.is_empty() {
-                    if is_hidden || table::is_received(name.as_bytes()) == Some(false) {
-                        doubtful_sheet.get_or_insert((header.spot, is_hidden));
-                    } else {
-                        plain_sheet.get_or_insert(name);
-                    }
+                if received > 0 && sheets.is_empty() {
+                    unnamed.add(&header, is_hidden);
                 }
                 Ok(outcome)
             }
@@ -69,23 +71,9 @@ pub(super) fn read(
             }
         }
     })?;
-    if let Some((spot, is_hidden)) = doubtful_sheet {
-        findings.ask(sheet_question(spot, is_hidden, plain_sheet));
-    }
+    unnamed.question().into_iter().for_each(|question| findings.ask(question));
     poll.omissions.merge(input.index, omissions);
     Ok(())
-}
-
-/// The name of a table's sheet or member; empty if it is a whole file.
-fn part_name(header: &Header) -> &str {
-    header.table.rsplit_once('#').map_or("", |(_, part)| part)
-}
-
-fn sheet_question(spot: Spot, is_hidden: bool, likeliest: Option<String>) -> Diagnostic {
-    let why =
-        if is_hidden { "this sheet is hidden" } else { "by its name, this sheet has the messages that were sent" };
-    let example = setting("sheet", likeliest.unwrap_or_else(|| "NAME".into()));
-    Code::DoubtfulSheet.at(spot).with_message(why).with_help(format!("name each sheet that counts, as in {example}"))
 }
 
 /// Tells whether a row of a table that is passed over may be a message. Any word could be an id, so there it takes a
@@ -135,7 +123,16 @@ fn read_table(
     for (rows, why) in unread.into_values().filter_map(Occurrences::found) {
         omissions.add(why, Some(rows));
     }
+    guards.second_table(&profile).into_iter().for_each(|why| omissions.add(why, None));
     poll.omissions.merge(input.index, omissions);
+    // Without times, only ids can show that exports overlap.
+    let copies_count =
+        layout.sender_kind == SenderKind::None || rules.votes_per_sender.get() != Some(1) || !rules.cap_per.is_empty();
+    if let Some(question) = guards.id_question(&profile).filter(|_| copies_count && columns.time.is_empty())
+        && mem::replace(&mut poll.has_unread_ids, true)
+    {
+        findings.ask(question);
+    }
     if !layout.filters.is_empty() {
         let [received, passed] =
             poll.filtered.entry(layout.filters.iter().map(ToString::to_string).collect()).or_default();

@@ -99,7 +99,7 @@ impl<'a, 'r> RowReader<'a, 'r> {
             is_sheet: matches!(header.dialect, Dialect::Sheet),
             has_only_numbers: layout.sender_kind.is_phone() && columns.scheme.is_none(),
             numbers: memos.borrow(),
-            resolver: Resolver::new(layout.time_format.as_ref(), layout.time_zone.as_ref()),
+            resolver: Resolver::new(layout.time_format.as_ref(), columns.zone.as_ref().or(layout.time_zone.as_ref())),
             chunk,
             notes: TableNotes::default(),
             joined: Vec::new(),
@@ -181,6 +181,9 @@ impl<'a, 'r> RowReader<'a, 'r> {
         };
         self.chunk.push(&message, || row.spot(columns.sender), || row.spot(columns.content));
         if !self.dimensions.is_empty() {
+            for &column in self.dimensions.iter().filter(|&&column| !row.cell(column).is_ascii()) {
+                self.chunk.check_encoding(row.cell(column), &|| row.spot(column));
+            }
             self.chunk.batch.push_cells(self.dimensions.iter().map(|&column| row.cell(column)));
         }
         let lacks_time = time.is_some_and(|time| time.instant().is_none());
@@ -300,8 +303,8 @@ impl<'a, 'r> RowReader<'a, 'r> {
         let needs_country = self.chunk.needs_country(sender, Some(number), phones, spot);
         self.chunk.notes.numbers += 1;
         self.notes.seen.add_sender(number.complete(), spot);
-        if !number.is_possible() && !needs_country {
-            self.chunk.notes.impossible.add(spot);
+        if !needs_country {
+            self.chunk.check_length(number, spot);
         }
     }
 
@@ -335,7 +338,11 @@ impl<'a, 'r> RowReader<'a, 'r> {
         self.notes.seen.received += 1;
         let passes = |(test, tested): (&ColumnFilter, &mut Interner<bool>)| {
             let cell = row.cell(test.column);
-            *tested.intern(cell, || test.passes(cell)).1
+            let test_new = || {
+                self.chunk.check_encoding(cell, &|| row.spot(test.column));
+                test.passes(cell)
+            };
+            *tested.intern(cell, test_new).1
         };
         let is_selected = self.tested.is_empty() || self.columns.filters.iter().zip(&mut self.tested).all(passes);
         self.notes.seen.selected += u64::from(is_selected);
