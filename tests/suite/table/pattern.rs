@@ -82,6 +82,6 @@ fn the_pattern_that_the_help_shows_reads_such_a_log() {
     let log = (10..40).map(|minute| format!("2026-03-13T19:{minute}Z from=+12025550101 text=2\n")).collect::<String>();
     let refusal = run("poll --choices 2", &log);
     assert_eq!(refusal.summary(), "error other-format 1:1");
-    let example = refusal.err.split("such as ").nth(1).unwrap().lines().next().unwrap();
+    let example = refusal.err.split("such as ").nth(1).unwrap().split("; or,").next().unwrap();
     assert_eq!(run(&format!("poll --choices 2 --pattern {example}"), &log).summary(), "0% 100% Participants:1");
 }
