@@ -25,8 +25,8 @@
 //! ```
 
 #![warn(clippy::unwrap_used, clippy::expect_used, clippy::panic, clippy::print_stdout, clippy::print_stderr)]
-// The full build, which CI lints, uses everything; the small one leaves some of it idle.
-#![cfg_attr(not(feature = "files"), allow(dead_code, unused_imports))]
+// The full build, which CI lints, uses everything; the smaller ones leave some of it idle.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 /// The parser library that the public grammars are written with, for composing them with your own.
 pub use nom;

@@ -38,7 +38,9 @@ impl Tally {
             outcome
         });
         let mut total = Outcome::empty(rules.choices.len());
-        outcomes.iter().for_each(|outcome| total.merge(outcome));
+        for outcome in &outcomes {
+            total.merge(outcome);
+        }
         total
     }
 }
