@@ -184,12 +184,15 @@ pub(crate) fn is_received(cell: &[u8]) -> Option<bool> {
 }
 
 fn look_up_direction(cell: &[u8]) -> Option<bool> {
-    const RECEIVED: &[&str] =
-        &["inbound", "incoming", "in", "received", "inbox", "i", "mo", "sms-mo", "mo sms", "rx", "دریافتی"];
+    #[rustfmt::skip]
+    const RECEIVED: &[&str] = &[
+        "inbound", "incoming", "in", "received", "inbox", "i", "mo", "sms-mo", "mo sms", "rx", "دریافتی", "eingehend",
+        "empfangen", "entrant", "reçu", "entrante", "recibido", "recebido",
+    ];
     #[rustfmt::skip]
     const SENT: &[&str] = &[
         "outbound", "outgoing", "out", "sent", "notification", "outbox", "sent items", "o", "mt", "sms-mt", "mt sms",
-        "tx", "ارسالی",
+        "tx", "ارسالی", "ausgehend", "gesendet", "sortant", "envoyé", "saliente", "enviado",
     ];
     let is_any = |words: &[&str]| words.iter().any(|word| cell.eq_ignore_ascii_case(word.as_bytes()));
     if is_any(RECEIVED) {

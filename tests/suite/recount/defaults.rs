@@ -195,6 +195,12 @@ fn senders_that_may_be_others_need_their_kind_or_column() {
             ways: &[("--where is_from_me=0", "1 0"), ("--direction-column none", "1 1")],
         },
         Stop {
+            files: &["phone,text,Richtung\n§1,1,Eingehend\n§2,2,Ausgehend\n"],
+            arguments: "a --choices 2",
+            error: "unknown-direction a:3",
+            ways: &[("--direction-column Richtung", "1 0"), ("--direction-column none", "1 1")],
+        },
+        Stop {
             files: &["phone,text,way\n§1,1,MO\n§2,2,MT\n"],
             arguments: "a --choices 2",
             error: "unknown-direction a:3",
