@@ -21,7 +21,7 @@ const MAX_LEN: usize = 1 << 15;
 /// A memo switches itself off once it has so many more misses than hits.
 const MAX_EXCESS_MISSES: i64 = 1 << 14;
 
-/// The bytes of a text but for its last eight, after a leading 1; and those eight, with zeros for the tail.
+/// The bytes of a text but for its last eight, with their count; and those eight, with zeros for the tail.
 type Key = (u128, u64);
 
 /// The memos of one parser. Each thread borrows one while it reads a chunk.
@@ -67,8 +67,8 @@ impl<'a> NumberMemo<'a> {
     /// What [`Parser::number`] gives.
     #[inline(always)] // Inlined so that the number stays in registers.
     pub fn number(&mut self, text: &[u8]) -> Option<Number> {
-        let is_on = self.memory.excess_misses < MAX_EXCESS_MISSES;
-        let Some((key, tail)) = is_on.then(|| split(text)).flatten() else { return self.phones().number(text) };
+        let parts = if self.memory.excess_misses < MAX_EXCESS_MISSES { split(text) } else { None };
+        let Some((key, tail)) = parts else { return self.phones().number(text) };
         let Some(&known) = self.memory.numbers.get(&key) else { return self.learn(text, key, tail) };
         self.memory.excess_misses -= 1;
         Some(with_form(known, known.complete.0 + tail))
@@ -91,23 +91,29 @@ fn with_form(mut number: Number, form: u64) -> Number {
 }
 
 /// The key of a text, and the value of its tail, if it ends in six ASCII digits with at most two separators among them.
-#[inline]
+#[inline(always)] // Inlined so that the key stays in registers.
 fn split(text: &[u8]) -> Option<(Key, u64)> {
-    let (start, &(mut end)) = text.split_last_chunk::<8>().filter(|(start, _)| start.len() < size_of::<u128>())?;
-    let (mut tail, mut weight) = (0, 1);
-    for byte in end.iter_mut().rev() {
-        match *byte {
+    let (start, end) = text.split_last_chunk::<8>().filter(|(start, _)| start.len() < size_of::<u128>())?;
+    let (mut tail, mut weight, mut end_key) = (0, 1, u64::from_be_bytes(*end));
+    for (place, &byte) in end.iter().rev().enumerate() {
+        match byte {
             _ if weight == TAIL_WEIGHT => break,
             b'0'..=b'9' => {
-                tail += weight * u64::from(mem::replace(byte, b'0') - b'0');
-                weight *= 10;
+                let digit = u64::from(byte - b'0');
+                (tail, weight, end_key) = (tail + weight * digit, 10 * weight, end_key - (digit << (8 * place)));
             }
             b'-' | b' ' | b'.' => {}
             _ => return None,
         }
     }
-    let start = start.iter().fold(1, |key, &byte| key << 8 | u128::from(byte));
-    (weight == TAIL_WEIGHT).then_some(((start, u64::from_le_bytes(end)), tail))
+    // Whole words are read from the text, and what they hold beyond `start` is shifted out.
+    let word_at = |at: usize, len: usize| {
+        let word = text.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |bytes| u64::from_be_bytes(*bytes));
+        if len == 0 { 0 } else { u128::from(word >> (8 * (8 - len))) }
+    };
+    let first_len = start.len().min(8);
+    let start_key = (start.len() as u128) << 120 | word_at(8, start.len() - first_len) << 64 | word_at(0, first_len);
+    (weight == TAIL_WEIGHT).then_some(((start_key, end_key), tail))
 }
 
 #[cfg(test)]

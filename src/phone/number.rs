@@ -57,12 +57,16 @@ impl CompleteForm {
     /// The plan of the assigned code that it begins with, and how many digits follow that code.
     #[inline]
     pub(crate) fn plan(self) -> Option<(&'static Plan, usize)> {
-        let plan = Plan::of_first_digits(self.first_digits(3))?;
+        let plan = Plan::of_first_digits(self.first_three_digits())?;
         Some((plan, self.len() - plan.code.len()))
     }
 
-    fn first_digits(self, count: usize) -> u64 {
-        self.0 / POWERS_OF_TEN[self.len().saturating_sub(count)]
+    fn first_three_digits(self) -> u64 {
+        match self.len() {
+            // Dividing by a constant first leaves a division of 32 bits, which is several times as fast.
+            len @ 9.. => self.0 / POWERS_OF_TEN[6] / POWERS_OF_TEN[len - 9],
+            len => self.0 / POWERS_OF_TEN[len.saturating_sub(3)],
+        }
     }
 
     fn len(self) -> usize {

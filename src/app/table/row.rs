@@ -98,7 +98,7 @@ impl<'a> Row<'a> {
     }
 
     /// What a cell holds, without the blanks around it.
-    #[inline]
+    #[inline(always)] // A call would cost as much as the work.
     pub fn cell(&self, index: usize) -> &'a [u8] {
         match self.untrimmed(index) {
             // Nearly every cell begins and ends in printable ASCII, and needs no decoding.

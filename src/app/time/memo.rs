@@ -3,8 +3,6 @@
 //! This is a cache, and no second parser. It only guesses which digits of a text are its seconds. The guess is used for a
 //! minute once the grammar has read two of its times, and they have differed by just as much as those digits say.
 
-use memchr::memchr;
-
 use super::resolve::Instant;
 use crate::app::interner::Interner;
 
@@ -68,7 +66,7 @@ impl TimeMemo {
 /// Replaces the digits that seem to be the seconds and their fraction with zeros, and gives their value in nanoseconds.
 #[inline]
 fn take_seconds(text: &mut [u8], has_own_format: bool) -> i64 {
-    let Some(colon) = memchr(b':', text) else {
+    let Some(colon) = text.iter().position(|&byte| byte == b':') else {
         // Unix time in seconds or milliseconds.
         let is_unix = !has_own_format && matches!(text.len(), 10 | 13) && text.iter().all(u8::is_ascii_digit);
         return if is_unix { take_digits(&mut text[8..], 10 * SECOND) } else { 0 };

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::mem;
 
 use super::batch::{Batch, Packed};
-use super::shards::{SHARDS, Shard, Shards, mix, scale};
+use super::shards::{SHARDS, Shards, mix, scale};
 use crate::app::parallel::Threads;
 use crate::app::recount::rules::{Rules, VoteLimit};
 use crate::app::recount::sender::Sender;
@@ -33,7 +33,11 @@ impl Tally {
         let outcomes = threads.map(self.0.shards.chunks(SHARDS_PER_TASK), |shards| {
             let (mut outcome, mut participants) = (Outcome::empty(rules.choices.len()), Participants::new());
             for shard in shards {
-                count(shard, rules, &mut participants, &mut outcome);
+                let messages = shard.pages().flatten();
+                match rules.keep {
+                    Keep::First => count(messages, rules, &mut participants, &mut outcome),
+                    Keep::Last => count(messages.rev(), rules, &mut participants, &mut outcome),
+                }
             }
             outcome
         });
@@ -45,11 +49,16 @@ impl Tally {
     }
 }
 
-/// Adds the messages of one shard to `outcome`.
-fn count(shard: &Shard<Packed>, rules: &Rules, participants: &mut Participants, outcome: &mut Outcome) {
+/// Adds the `messages` of one shard to `outcome`. They come in the order in which they get their turn.
+fn count<'a>(
+    messages: impl Iterator<Item = &'a Packed>,
+    rules: &Rules,
+    participants: &mut Participants,
+    outcome: &mut Outcome,
+) {
     let criteria = rules.criteria();
     participants.clear();
-    let cast = |message: &Packed| {
+    for message in messages {
         let sender = message.sender().number();
         let slot = sender.map(|sender| participants.find(sender));
         let mut ballot = Ballot { votes: slot.map_or(0, |slot| participants.votes(slot)), ..Ballot::default() };
@@ -58,10 +67,6 @@ fn count(shard: &Shard<Packed>, rules: &Rules, participants: &mut Participants, 
         if let Some(slot) = slot.filter(|_| fate.takes_part()) {
             participants.set(slot, ballot.votes);
         }
-    };
-    match rules.keep {
-        Keep::First => shard.pages().flatten().for_each(cast),
-        Keep::Last => shard.pages().flatten().rev().for_each(cast),
     }
     outcome.participants += participants.len as u64;
 }
