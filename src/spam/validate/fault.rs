@@ -129,7 +129,7 @@ impl fmt::Display for Fault<'_> {
         f.write_str(match self.kind {
             Kind::ImpossibleCount => "a case has too few or too many people",
             Kind::NoSuchPerson { number, people } => {
-                return write!(f, "there is no person {} in a case of {people}", quote(number.to_string()));
+                return write!(f, "there is no person {} in a group of {people}", quote(number.to_string()));
             }
             Kind::Misaligned { record, ends_record } => match (record, ends_record) {
                 (Record::Count, _) => "this is read as a count, though its line goes on",
