@@ -167,9 +167,9 @@ fn ten_thousand_groups_are_the_most() {
 
 #[test]
 fn day_and_month_must_be_known_if_a_group_depends_on_them() {
-    let table = "phone,text,time\n+98661,1,03/04/2026 20:00\n";
+    let table = "phone,text,time\n+989125550101,1,03/04/2026 20:00\n";
     expect("poll --choices 1", &[(table, "100% Participants:1")]);
-    expect("poll --choices 1 --by day", &[(table, "error ambiguous-date 2:10")]);
+    expect("poll --choices 1 --by day", &[(table, "error ambiguous-date 2:17")]);
     let month_first = format!("{table}+98662,1,03/14/2026 20:00\n");
     assert!(run("poll --by day", month_first).out.contains("day=2026-03-04"));
 }
@@ -387,9 +387,9 @@ fn a_source_that_gives_no_vote_is_named_with_its_times() {
     let poll =
         |files| folder.shell(&format!("tallygram poll --country 98 --choices 2 --until 2026-03-14T00:00Z {files}"));
     let two = poll("part-1 part-2 other");
-    assert_eq!(two.summary(), "66% 33% Participants:3; warning unsettled 1:1");
+    assert_eq!(two.summary(), "66% 33% Participants:3; warning unsettled 2:5");
     let times = "dated 2026-03-13T19:00:00Z to 2026-03-14T01:00:00Z";
-    assert_says(&two.err, &["6 messages in part-2 and other", "part-2:1:1", times, "--accept silent-source"]);
+    assert_says(&two.err, &["6 messages in part-2 and other", "part-2:2:5", times, "--accept silent-source"]);
     // The files of one wildcard are judged together, and a file of nothing but duplicates is not silent.
     for files in ["--rules r", "part-1 again --merge-overlap", "part-1 part-2 --accept silent-source"] {
         assert_eq!(poll(files).summary(), "66% 33% Participants:3", "{files}");
