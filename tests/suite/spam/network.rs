@@ -79,7 +79,7 @@ fn graphviz_draws_the_labels_as_they_were_written() {
         ("e", &format!("a\"b c\\\nc\\ \\N&lt;\n\\N&lt; {}\n", "é".repeat(9000))),
         ("m", "c\\ 1 2 x\\ \"y z\n"),
     ]);
-    let dot = folder.shell("tallygram spam --graph e m --format dot").out;
+    let dot = folder.shell("tallygram spam --graph e m --format dot --source-column 1 --target-column 2").out;
     let drawn = shell(folder.path(), "dot -Tsvg -Nfontsize=1", dot.as_bytes());
     assert_eq!((drawn.status, &*drawn.err), (0, ""));
     for text in [">a&quot;b<", ">c\\<", ">\\N&amp;lt;<", ">x\\<", ">&quot;y<"] {
