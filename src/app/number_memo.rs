@@ -124,6 +124,23 @@ mod tests {
     use super::*;
     use crate::phone::Reading;
 
+    #[test]
+    fn texts_that_differ_before_their_tails_have_different_keys() {
+        let mut keys = Vec::new();
+        for (length, byte) in (8..=30).flat_map(|length| [0, b'0', 0xFF].map(|byte| (length, byte))) {
+            for place in 0..length - TAIL_LEN {
+                let mut text = [vec![byte; length - TAIL_LEN], b"123456".to_vec()].concat();
+                text[place] ^= 0x10;
+                assert_eq!(split(&text).map(|(_, tail)| tail), (length < 24).then_some(123_456));
+                keys.extend(split(&text).map(|(key, _)| key));
+            }
+        }
+        let count = keys.len();
+        keys.sort_unstable();
+        keys.dedup();
+        assert_eq!(keys.len(), count);
+    }
+
     /// Each text is tried with several tails in one memo, in every calling code's plan and every reading.
     #[test]
     fn a_memo_gives_what_the_parser_gives() {

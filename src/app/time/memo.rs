@@ -124,8 +124,8 @@ mod tests {
         ];
         let zone: Zone = "Europe/London".parse().unwrap();
         let mut random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
-        let mut hits = 0;
         for (form, format) in forms {
+            let mut hits = 0;
             let format: Option<TimeFormat> = format.map(|format| format.parse().unwrap());
             let (resolver, mut memo) = (Resolver::new(format.as_ref(), Some(&zone)), TimeMemo::new(format.is_some()));
             for _ in 0..1000 {
@@ -152,7 +152,10 @@ mod tests {
                     None => {}
                 }
             }
+            // A wrong guess is never confirmed, so only the count of hits shows it.
+            let is_common =
+                ["2026-03-13T", "2026-03-13 19:30:^#.", "17734308"].iter().any(|start| form.starts_with(start));
+            assert!(!is_common || hits > 700, "{form}: {hits}");
         }
-        assert!(hits > 5000, "{hits}");
     }
 }
