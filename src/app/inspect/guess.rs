@@ -7,7 +7,7 @@ use super::draft::{ColumnDraft, LayoutDraft, TableKind, UnusedColumn, position};
 use crate::app::recount::layout::Layout;
 use crate::app::recount::read::{KnownColumns, lacking_time_columns};
 use crate::app::recount::sender::SenderKind;
-use crate::app::recount::texts::COMMON_FROM;
+use crate::app::recount::texts::MIN_PEOPLE;
 use crate::app::table::{Column, ColumnKind, Dialect, Header, Profile, fold};
 use crate::app::time::Likeness;
 
@@ -81,7 +81,7 @@ pub(super) fn guess_layout(header: &Header, profile: &Profile<'_>, layout: &Layo
         Dialect::Delimited(_) | Dialect::Parsed(_) => TableKind::Csv,
     };
     // The keys of a nested object may be people's ids, each in a row or two.
-    let is_common = |&index: &usize| index < header.outer_width() || profile.column(index).len() >= COMMON_FROM;
+    let is_common = |&index: &usize| index < header.outer_width() || profile.column(index).len() >= MIN_PEOPLE;
     let unused = guesser.unassigned().filter(is_common).map(|index| guesser.unused(index, sender_index)).collect();
     Some(LayoutDraft {
         kind,
@@ -212,7 +212,7 @@ impl Guesser<'_> {
                 senders.entry(row.cell(index)).or_default().insert(sender.map_or(row.text, |sender| row.cell(sender)));
             }
         }
-        let common = senders.into_iter().filter(|(value, senders)| !value.is_empty() && senders.len() >= COMMON_FROM);
+        let common = senders.into_iter().filter(|(value, senders)| !value.is_empty() && senders.len() >= MIN_PEOPLE);
         let common_values: Vec<_> =
             common.take(MAX_VALUES_SHOWN).map(|(value, _)| String::from_utf8_lossy(value).into()).collect();
         let has_other_values = self.distinct(index) > common_values.len();

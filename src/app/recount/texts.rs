@@ -8,8 +8,8 @@ use super::vote::fold;
 use crate::app::interner::Interner;
 use crate::text;
 
-/// A text is common if it has this many senders. A rarer one could reveal who sent it.
-pub(crate) const COMMON_FROM: usize = 5;
+/// Nothing is published of fewer people than this: neither their votes, nor a name or a text that only they have.
+pub(crate) const MIN_PEOPLE: usize = 5;
 
 /// How many distinct texts are followed at a time, and how long one may be.
 const MAX_TEXTS: usize = 1 << 14;
@@ -27,7 +27,7 @@ pub(crate) struct TextCount {
 
 impl TextCount {
     pub fn is_common(&self) -> bool {
-        self.senders.len() == COMMON_FROM
+        self.senders.len() == MIN_PEOPLE
     }
 
     fn add(&mut self, messages: u64, senders: &[u64]) {

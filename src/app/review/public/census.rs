@@ -11,6 +11,8 @@ pub struct Census {
     pub shown: Vec<usize>,
     /// The other groups that have a vote. They are shown as one.
     pub pooled: Vec<usize>,
+    /// The most messages that one sender sent.
+    pub(super) most_messages: usize,
     /// For each of the ledger's parts, the senders of its rows that were received and passed the filters.
     senders: Vec<Crowd>,
     /// The group of each message, by the message's index. It is empty if the poll has no groups.
@@ -22,26 +24,33 @@ impl Census {
         let groups = ledger.outcome().groups();
         let group_of = ledger.group_of_each_message(rules);
         let nobody = || [ledger.parts().len(), groups.len()].map(|length| vec![Crowd::default(); length]);
-        let shards = ledger.fold(rules, nobody, |[senders, voters], messages| {
-            let person = Person::of(messages);
-            for message in messages {
-                if !matches!(message.fate, Fate::NotReceived | Fate::Filtered) {
-                    senders[message.part].add(person);
+        let shards = ledger.fold(
+            rules,
+            || (nobody(), 0),
+            |([senders, voters], most), messages| {
+                *most = messages.len().max(*most);
+                let person = Person::of(messages);
+                for message in messages {
+                    if !matches!(message.fate, Fate::NotReceived | Fate::Filtered) {
+                        senders[message.part].add(person);
+                    }
+                    if let Some(&group) = group_of.get(message.index as usize).filter(|_| message.fate == Fate::Counted)
+                    {
+                        voters[usize::from(group)].add(person);
+                    }
                 }
-                if let Some(&group) = group_of.get(message.index as usize).filter(|_| message.fate == Fate::Counted) {
-                    voters[usize::from(group)].add(person);
-                }
-            }
-        });
+            },
+        );
         let mut all = nobody();
-        for shard in shards {
+        for (shard, _) in &shards {
             for (crowd, more) in all.iter_mut().flatten().zip(shard.iter().flatten()) {
                 crowd.join(more);
             }
         }
         let [senders, voters] = all;
         let (shown, pooled) = shown_and_pooled(groups, voters);
-        Self { shown, pooled, senders, group_of }
+        let most_messages = shards.iter().map(|&(_, most)| most).max().unwrap_or(0);
+        Self { shown, pooled, most_messages, senders, group_of }
     }
 
     /// Whether these parts of the ledger have enough senders for a name or a value of theirs to be shown.

@@ -1,9 +1,7 @@
 //! The rule, and the pooling of sets of voters until each obeys it.
 
+use crate::app::recount::texts::MIN_PEOPLE;
 use crate::app::recount::{Decided, Fate};
-
-/// Nothing is published of fewer people than this: neither their votes, nor a name or a text that only they have.
-pub const MIN_PEOPLE: usize = 5;
 
 /// What the rule needs to know of a set of people.
 #[derive(Clone, Debug)]

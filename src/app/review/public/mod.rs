@@ -9,6 +9,5 @@ mod race;
 mod withheld;
 
 pub use self::census::Census;
-pub use self::crowd::MIN_PEOPLE;
 pub use self::race::{Race, Stretch};
 pub use self::withheld::Withheld;

@@ -1,6 +1,10 @@
 //! Counts that might have been, and differ from the true one by so few voters that they would show how those voted.
 
-use super::crowd::{Crowd, MIN_PEOPLE, Person};
+use std::cell::LazyCell;
+
+use super::census::Census;
+use super::crowd::{Crowd, Person};
+use crate::app::recount::texts::MIN_PEOPLE;
 use crate::app::recount::{Decided, Fate};
 use crate::app::review::announced::Comparison;
 use crate::app::review::answers::Review;
@@ -17,12 +21,12 @@ pub struct Withheld {
 }
 
 impl Withheld {
-    pub fn of(review: &Review<'_>) -> Self {
-        let count = Count::of(review);
+    pub fn of(review: &Review<'_>, census: &Census) -> Self {
+        let count = LazyCell::new(|| Count::of(review));
         let margin = review.decision.margin.max(1);
         let mut variants = Vec::new();
         // Each message moves the margin by one at most, so a clear result needs no further counts.
-        if count.most_messages * (MIN_PEOPLE as u64 - 1) >= margin {
+        if census.most_messages as u64 * (MIN_PEOPLE as u64 - 1) >= margin {
             for variant in &review.variants {
                 let (voters, messages) = count.difference(review, variant.change);
                 if !voters.is_many() && messages >= margin {
@@ -42,22 +46,19 @@ impl Withheld {
 struct Count {
     /// Whether each message counts, by its index.
     is_vote: Vec<bool>,
-    /// The most messages that one sender sent.
-    most_messages: u64,
 }
 
 impl Count {
     fn of(review: &Review<'_>) -> Self {
-        let shards = review.ledger.fold(review.rules, <(Vec<_>, usize)>::default, |(votes, most), messages| {
+        let shards = review.ledger.fold(review.rules, Vec::new, |votes, messages| {
             votes.extend(messages.iter().filter(|message| message.fate == Fate::Counted).map(|vote| vote.index));
-            *most = messages.len().max(*most);
         });
-        let votes = || shards.iter().flat_map(|(votes, _)| votes).map(|&index| index as usize);
+        let votes = || shards.iter().flatten().map(|&index| index as usize);
         let mut is_vote = vec![false; votes().max().map_or(0, |last| last + 1)];
         for index in votes() {
             is_vote[index] = true;
         }
-        Self { is_vote, most_messages: shards.iter().map(|&(_, most)| most as u64).max().unwrap_or(0) }
+        Self { is_vote }
     }
 
     /// The senders of the messages that count only with the `change` or only without it, and how many those messages are.

@@ -5,8 +5,9 @@ use std::ops::Range;
 use super::clock::Clock;
 use super::phrase::listed;
 use crate::app::recount::SenderKind;
+use crate::app::recount::texts::MIN_PEOPLE;
 use crate::app::review::Review;
-use crate::app::review::public::{Census, MIN_PEOPLE, Race, Withheld};
+use crate::app::review::public::{Census, Race, Withheld};
 use crate::cli::review::audience::{Audience, disambiguate, plain};
 use crate::cli::review::setup::{Condition, Role, Setup};
 
@@ -47,13 +48,15 @@ impl<'a> View<'a> {
             let labels = review.rules.choices.labels().iter().map(|label| as_label(audience.label(label, columns)));
             disambiguate(labels.collect(), "choice")
         };
+        let census = (audience == Audience::Public).then(|| Census::of(review.ledger, review.rules));
+        let withheld = census.as_ref().map(|census| Withheld::of(review, census)).unwrap_or_default();
         let mut view = Self {
             review,
             setup,
             audience,
-            census: (audience == Audience::Public).then(|| Census::of(review.ledger, review.rules)),
+            census,
             race: None,
-            withheld: if audience == Audience::Public { Withheld::of(review) } else { Withheld::default() },
+            withheld,
             clock: Clock::new(review.rules.zone().clone(), &review.facts),
             labels: labels(NAME_COLUMNS),
             long_labels: labels(LONG_COLUMNS),
